@@ -1,0 +1,1 @@
+"""The BrowserGym task and environment, and the browser behind them."""

@@ -1,0 +1,84 @@
+"""Runs the code that a BrowserGym action set makes of an action."""
+
+import functools
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from browsergym.core.action import get_global_demo_mode
+from browsergym.core.action.utils import get_elem_by_bid
+from playwright.sync_api import Page
+
+from workarena_pp.env.blocking import unwrap
+from workarena_pp.env.driver import driver
+from workarena_pp.env.tabs import Tab, Tabs
+
+
+def execute(code: str, page: Page, tabs: Tabs, **callbacks: Callable[[str], None]) -> None:
+    namespace: dict[str, Any] = {"page": page, "DEMO_MODE": get_global_demo_mode(), **callbacks}
+    # A high-level action set puts the same 30 kB of definitions before every action.
+    definitions, _, calls = code.rpartition("\n\n\n")
+    if "def get_elem_by_bid(" not in definitions or calls[:1].isspace():
+        exec(code, namespace)
+        return
+    exec(_compiled(definitions), namespace)
+    if namespace.get("demo_mode") == "off":
+        namespace["get_elem_by_bid"] = functools.partial(_element, tabs)
+    exec(calls, namespace)
+
+
+@functools.lru_cache(maxsize=16)
+def _compiled(definitions: str) -> CodeType:
+    return compile(definitions, "<string>", "exec")
+
+
+def _element(tabs: Tabs, page: Page, bid: object, scroll_into_view: bool = False) -> object:
+    if not isinstance(bid, str) or scroll_into_view:
+        return get_elem_by_bid(page, bid, scroll_into_view)  # type: ignore[arg-type]
+    return _Element(driver().run(tabs.of(unwrap(page))), page, bid)
+
+
+class _Element:
+    """A locator that does plain clicks, fills and selections itself and leaves the rest to Playwright.
+
+    Playwright spends most of such an action loading its selector engine into each new document and watching
+    the element over two frames to see that it is still. A portal page at rest needs neither.
+    """
+
+    def __init__(self, tab: Tab, page: Page, bid: str) -> None:
+        self._tab = tab
+        self._page = page
+        self._bid = bid
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._locator(), name)
+
+    def click(self, **options: Any) -> None:
+        plain = options.get("button", "left") == "left" and not options.get("modifiers")
+        plain = plain and options.keys() <= {"button", "modifiers", "force", "timeout"}
+        if plain and (point := self._ask("pointToClick")):
+            self._page.mouse.click(point["x"], point["y"])
+        else:
+            self._locator().click(**options)
+
+    def fill(self, value: Any, **options: Any) -> None:
+        if not (isinstance(value, str) and self._ask("selectText")):
+            self._locator().fill(value, **options)
+        elif value:
+            self._page.keyboard.insert_text(value)
+        else:
+            self._page.keyboard.press("Delete")
+
+    def select_option(self, value: Any = None, **options: Any) -> Any:
+        chosen = isinstance(value, str) and self._ask("selectOption", value)
+        return chosen or self._locator().select_option(value, **options)
+
+    def _locator(self) -> Any:
+        return get_elem_by_bid(self._page, self._bid)
+
+    def _ask(self, tool: str, *arguments: object) -> Any:
+        async def ask_at_rest() -> Any:
+            await self._tab.settle()
+            return await self._tab.call(tool, self._bid, *arguments)
+
+        return driver().run(ask_at_rest())

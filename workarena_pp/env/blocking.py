@@ -1,0 +1,119 @@
+"""Playwright's sync API, from any thread, over the async objects that live on the driver's loop."""
+
+import asyncio
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+import playwright.sync_api
+
+from workarena_pp.env.driver import driver
+
+Overrides = Mapping[str, Callable[..., Awaitable[Any]]]
+"""Replacements for Playwright methods by name, such as "Locator.click". Each takes the object first."""
+
+_TAKE_HANDLERS = frozenset(
+    {
+        "add_locator_handler",
+        "expose_binding",
+        "expose_function",
+        "on",
+        "once",
+        "remove_listener",
+        "route",
+        "unroute",
+    }
+)
+
+
+def blocking(value: Any, overrides: Overrides) -> Any:
+    """Wrap every Playwright object in `value`. Whatever is reached through them has the same overrides."""
+    if type(value) is list:
+        return [blocking(item, overrides) for item in value]
+    if type(value) is dict:
+        return {key: blocking(item, overrides) for key, item in value.items()}
+    if type(value).__module__ in ("playwright.async_api._generated", "playwright._impl._async_base"):
+        # Kept on the object, so that one page is always the same wrapper and the two are freed together.
+        if "_blocking" not in vars(value):
+            value._blocking = Blocking(value, overrides)
+        return value._blocking
+    return value
+
+
+def unwrap(value: Any) -> Any:
+    """The async Playwright objects behind `value`."""
+    if type(value) in (list, tuple):
+        return type(value)(unwrap(item) for item in value)
+    if type(value) is dict:
+        return {key: unwrap(item) for key, item in value.items()}
+    return value._target if type(value) is Blocking else value
+
+
+class Blocking:
+    """Stands in for the sync twin of an async Playwright object, `isinstance` included."""
+
+    def __init__(self, target: Any, overrides: Overrides) -> None:
+        self._target = target
+        self._overrides = overrides
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return getattr(playwright.sync_api, type(self._target).__name__, Blocking)
+
+    def __repr__(self) -> str:
+        return repr(self._target)
+
+    def __dir__(self) -> list[str]:
+        return dir(self._target)
+
+    def __enter__(self) -> Any:
+        return self._call("__aenter__")
+
+    def __exit__(self, *exception: object) -> None:
+        self._call("__aexit__", *exception)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = getattr(self._target, name)
+        if inspect.ismethod(value):
+            return functools.partial(self._call, name)
+        if inspect.iscoroutine(value):  # The `value` of an `expect_…` block.
+            value = driver().run(value, may_wait_forever=True)
+        return blocking(value, self._overrides)
+
+    def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        method = getattr(self._target, name)
+        if override := self._overrides.get(f"{type(self._target).__name__}.{name}"):
+            method = functools.partial(override, self._target)
+        args = tuple(self._argument(name, value) for value in args)
+        kwargs = {key: self._argument(name, value) for key, value in kwargs.items()}
+
+        async def call() -> Any:
+            result = method(*args, **kwargs)
+            return await result if inspect.isawaitable(result) else result
+
+        waits = name.startswith(("wait_for", "pause", "__aexit__"))
+        return blocking(driver().run(call(), may_wait_forever=waits), self._overrides)
+
+    def _argument(self, method: str, value: Any) -> Any:
+        if not callable(value) or isinstance(value, type):
+            return unwrap(value)
+        if method not in _TAKE_HANDLERS:
+            return lambda subject: value(blocking(subject, self._overrides))
+        # Remembered, because removing a handler takes the very function that was added.
+        handlers = vars(self).setdefault("_handlers", {})
+        if value not in handlers:
+            handlers[value] = self._off_the_loop(value)
+        return handlers[value]
+
+    def _off_the_loop(self, handler: Callable[..., Any]) -> Callable[..., Awaitable[Any]]:
+        """A handler may call the browser in turn, so it must not hold up the loop that serves that call."""
+
+        @functools.wraps(handler)
+        async def run(*args: Any) -> Any:
+            arguments = blocking(list(args), self._overrides)
+            return await asyncio.get_running_loop().run_in_executor(driver().handlers, handler, *arguments)
+
+        return run

@@ -1,0 +1,99 @@
+"""A fast line to a tab's DevTools protocol, through Playwright's pipe and with no debugging port.
+
+Playwright walks every reply node by node, once in its driver and again in Python, which for an
+accessibility tree costs more than Chromium takes to build it. Messages to a session that is not
+"flattened" travel as strings instead, which nobody looks into until we parse them.
+"""
+
+import asyncio
+import itertools
+import json
+from collections.abc import Callable
+from typing import Any
+
+from playwright.async_api import CDPSession
+from playwright.async_api import Error as PlaywrightError
+
+from workarena_pp.errors import InfrastructureError
+
+Json = dict[str, Any]
+
+
+class ProtocolError(Exception):
+    """Chromium refused a command, most often because its document went away meanwhile."""
+
+
+class TabClosedError(ProtocolError):
+    pass
+
+
+class Switchboard:
+    """Carries the sessions of all of a browser's tabs."""
+
+    def __init__(self, carrier: CDPSession) -> None:
+        self.carrier = carrier
+        self._sessions: dict[str, Session] = {}
+        carrier.on("Target.receivedMessageFromTarget", self._deliver)
+        carrier.on("Target.detachedFromTarget", self._forget)
+
+    async def attach(self, target_id: str, on_event: Callable[[str, Json], None]) -> "Session":
+        reply = await self.carrier.send("Target.attachToTarget", {"targetId": target_id, "flatten": False})
+        session = self._sessions[reply["sessionId"]] = Session(self.carrier, reply["sessionId"], on_event)
+        return session
+
+    def disconnect(self) -> None:
+        while self._sessions:
+            self._sessions.popitem()[1].end(InfrastructureError("The browser crashed or was closed."))
+
+    def _deliver(self, event: Json) -> None:
+        if session := self._sessions.get(event["sessionId"]):
+            session.receive(json.loads(event["message"]))
+
+    def _forget(self, event: Json) -> None:
+        if session := self._sessions.pop(event["sessionId"], None):
+            session.end(TabClosedError("The tab was closed."))
+
+
+class Session:
+    def __init__(self, carrier: CDPSession, session_id: str, on_event: Callable[[str, Json], None]) -> None:
+        self._carrier = carrier
+        self._session_id = session_id
+        self._on_event = on_event
+        self._command_ids = itertools.count(1)
+        self._replies: dict[int, asyncio.Future[Json | Exception]] = {}
+        self._ended: Exception | None = None
+
+    async def send(self, method: str, params: Json | None = None) -> Json:
+        """Commands that are sent together run in the order in which they were sent."""
+        if self._ended:
+            raise self._ended
+        command_id = next(self._command_ids)
+        reply = self._replies[command_id] = asyncio.get_running_loop().create_future()
+        message = json.dumps({"id": command_id, "method": method, "params": params or {}})
+        try:
+            await self._carrier.send(
+                "Target.sendMessageToTarget", {"sessionId": self._session_id, "message": message}
+            )
+            outcome = await reply
+        except PlaywrightError as error:
+            raise self._ended or error from None
+        finally:
+            del self._replies[command_id]
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def receive(self, message: Json) -> None:
+        if message.get("method") == "Inspector.targetCrashed":
+            self.end(InfrastructureError("The page crashed."))
+        elif "method" in message:
+            self._on_event(message["method"], message.get("params", {}))
+        elif (reply := self._replies.get(message["id"])) and not reply.done():
+            failure = message.get("error")
+            reply.set_result(ProtocolError(failure["message"]) if failure else message["result"])
+
+    def end(self, reason: Exception) -> None:
+        self._ended = self._ended or reason
+        for reply in self._replies.values():
+            if not reply.done():
+                reply.set_result(self._ended)

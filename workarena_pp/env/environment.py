@@ -1,0 +1,281 @@
+"""The environment that `gym.make` returns: a BrowserEnv with the same observations, in less time."""
+
+import contextlib
+import copy
+import operator
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from browsergym.core.env import BrowserEnv, _try_to_extract_legacy_goal
+from browsergym.core.observation import extract_dom_extra_properties, extract_screenshot
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Page
+
+from workarena_pp.env import actions
+from workarena_pp.env.blocking import Overrides, blocking, unwrap
+from workarena_pp.env.browsers import WarmBrowser, warm_browser
+from workarena_pp.env.chat import ChatWindow, WindowlessChat
+from workarena_pp.env.confinement import confined_actions
+from workarena_pp.env.devtools import ProtocolError
+from workarena_pp.env.driver import driver
+from workarena_pp.env.observation import empty_screenshot, view_page
+from workarena_pp.env.page_tools import init_script
+from workarena_pp.env.patience import PATIENT_ACTIONS
+from workarena_pp.env.spaces import ActionText
+from workarena_pp.env.tabs import Tabs
+from workarena_pp.env.task import context_kwargs, task_class
+from workarena_pp.errors import InfrastructureError
+
+Observation = dict[str, Any]
+Info = dict[str, Any]
+Transition = tuple[Observation, float, bool, bool, Info]
+
+CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
+GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
+
+_CHOICES = {"skin": ("default",), "reward": ("sparse", "dense"), "interface": ("browser",)}
+# Other actions, scrolling above all, may take effect only when the page is next drawn.
+_TAKES_EFFECT_AT_ONCE = re.compile(r"(click|fill|select_option|send_msg_to_user|report_infeasible)\(.*\)")
+
+
+class PortalEnv(BrowserEnv):
+    """One task of the suite, in a browser that stays warm between episodes.
+
+    Takes every argument of `BrowserEnv`; `pre_observation_delay` is 0 unless given, because the environment
+    knows when the portal has come to rest. With `screenshot=False` that key holds an empty image.
+    `reset` and `step` raise `InfrastructureError` when the browser or the portal fails.
+    """
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        task_id: str,
+        *,
+        screenshot: bool = True,
+        skin: str = "default",
+        reward: str = "sparse",
+        interface: str = "browser",
+        render_mode: str | None = None,
+        pre_observation_delay: float = 0.0,
+        **browser_env_arguments: Any,
+    ) -> None:
+        for name, value in (("skin", skin), ("reward", reward), ("interface", interface)):
+            if value not in _CHOICES[name]:
+                raise ValueError(f"{name} must be {' or '.join(map(repr, _CHOICES[name]))}, not {value!r}.")
+        if render_mode not in (None, "rgb_array"):
+            raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}.")
+        super().__init__(
+            task_class(task_id), pre_observation_delay=pre_observation_delay or 0.0, **browser_env_arguments
+        )
+        if "proxy" in self.pw_context_kwargs:
+            raise ValueError("pw_context_kwargs cannot set a proxy: the portal is the browser's proxy.")
+        self.task_id = task_id
+        self.screenshot = screenshot
+        self.reward = reward
+        self.render_mode = render_mode
+        self.action_space = ActionText()
+        self._cannot_step: str | None = "No episode has started"
+        self._frames_to_wait = 0
+
+    def reset(  # type: ignore[override]
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, Info]:
+        seed = None if seed is None else operator.index(seed)
+        gym.Env.reset(self, seed=seed)
+        self.close()
+        task_seed = self._draw_seed() if seed is None else seed
+        self.task = self.task_entrypoint(seed=task_seed, **{"reward": self.reward, **self.task_kwargs})
+        self.task.stable_address = True
+        with self._browser_failures_as_infrastructure_errors():
+            self._open_browser_context()
+            recording_start_time = time.time()
+            goal, task_info = self.task.setup(page=self.page)
+            self._start_chat(goal)
+            self._wait_dom_loaded()
+            self.start_time = time.time()
+            self.last_action = self.last_action_error = ""
+            self.infeasible_message_received = False
+            self._wait_for_user_message()
+            observation = self._get_obs()
+            info: Info = {"task_info": {"seed": task_seed, **task_info}}
+            if self.record_video_dir:
+                info["recording_start_time"] = recording_start_time
+                info["recording_file"] = str(self.page.video.path())
+                info["chat"] = {
+                    "recording_start_time": self.chat.recording_start_time,
+                    "recording_file": str(self.chat.page.video.path()),
+                }
+        self._cannot_step = None
+        return observation, info
+
+    def step(self, action: str) -> Transition:
+        if self._cannot_step:
+            raise gym.error.ResetNeeded(f"{self._cannot_step}: call reset() before step().")
+        self.last_action = action if isinstance(action, str) else repr(action)
+        info, send_message, report_infeasible = self.pre_step()
+        with self._browser_failures_as_infrastructure_errors():
+            try:
+                actions.execute(
+                    self._code_for(action),
+                    self.page,
+                    self._tabs,
+                    send_message_to_user=send_message,
+                    report_infeasible_instructions=report_infeasible,
+                )
+                self.last_action_error = ""
+            except InfrastructureError:
+                raise
+            except Exception as error:
+                # If it failed because the browser died, so will the observation.
+                self.last_action_error = f"{type(error).__name__}: {error}"
+                if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
+                    info["action_exec_timeout"] = int(timeout[1]) / 1000
+            self._frames_to_wait = 0 if _TAKES_EFFECT_AT_ONCE.fullmatch(self.last_action.strip()) else 2
+            observation, reward, terminated, truncated, info = self.post_step(info)
+        if terminated:
+            self._cannot_step = "The episode has ended"
+        return observation, reward, terminated, truncated, info
+
+    def render(self) -> Any:
+        return extract_screenshot(self.page) if self.render_mode == "rgb_array" and self.page else None
+
+    def close(self) -> None:
+        """End the episode. The browser stays warm for the next one, until the process ends."""
+        self._cannot_step = "No episode has started"
+        task, chat, context = self.task, self.chat, self.context
+        self.task = self.chat = self.context = self.page = self.browser = None
+        self.page_history = {}
+        for window in (context, chat):
+            if window is not None:
+                with contextlib.suppress(Exception):  # After a crash there is nothing left to close.
+                    window.close()
+        if task is not None:
+            task.teardown()
+
+    def _draw_seed(self) -> int:
+        seed = int(self.np_random.integers(2**31 - len(CURRICULUM_SEEDS)))
+        return seed if seed < CURRICULUM_SEEDS.start else seed + len(CURRICULUM_SEEDS)
+
+    def _setting(self, name: str) -> Any:
+        """The environment's value where it was given one, else the task's."""
+        value = getattr(self, name)
+        return getattr(self.task, name) if value is None else value
+
+    def _open_browser_context(self) -> None:
+        viewport = self._setting("viewport")
+        launch_options = dict(self.pw_chromium_kwargs)
+        if self.resizeable_window:
+            window_size = f"--window-size={viewport['width']},{viewport['height']}"
+            launch_options["args"] = [window_size, *launch_options.get("args", ())]
+        warm = warm_browser(self.headless, self._setting("slow_mo"), **launch_options)
+        self._overrides: Overrides = {
+            **PATIENT_ACTIONS,
+            **confined_actions(self.task),
+            "Page.go_back": lambda page, **_: self._go_through_history(page, -1),
+            "Page.go_forward": lambda page, **_: self._go_through_history(page, +1),
+        }
+        self.browser = blocking(warm.browser, {})
+        driver().run(self._open_page(warm, viewport))
+
+    async def _open_page(self, warm: WarmBrowser, viewport: Any) -> None:
+        context = await warm.browser.new_context(
+            no_viewport=self.resizeable_window or None,
+            viewport=None if self.resizeable_window else viewport,
+            record_video_dir=Path(self.record_video_dir) / "task_video" if self.record_video_dir else None,
+            record_video_size=viewport,
+            locale=self._setting("locale"),
+            timezone_id=self._setting("timezone_id"),
+            **context_kwargs(),
+            **self.pw_context_kwargs,
+        )
+        self.context = blocking(context, self._overrides)
+        context.set_default_timeout(self._setting("timeout"))
+        await context.add_init_script(init_script())
+        page = await context.new_page()
+        self.page = blocking(page, self._overrides)
+        self._tabs = Tabs(context, warm.switchboard)
+        await self._tabs.of(page)
+
+    async def _go_through_history(self, page: Page, offset: int) -> None:
+        await (await self._tabs.of(page)).go_through_history(offset)
+
+    def _start_chat(self, goal: str | list[dict[str, Any]]) -> None:
+        if self.headless and not self.record_video_dir and not self.wait_for_user_message:
+            self.chat = WindowlessChat()
+        else:
+            height = max(self._setting("viewport")["height"], 800)
+            self.chat = ChatWindow(self.browser, height, self.record_video_dir)
+        self.goal_object = [{"type": "text", "text": goal}] if isinstance(goal, str) else goal
+        self.chat.add_message(role="assistant", msg=GREETING)
+        for part in self.goal_object:
+            if part["type"] == "text":
+                self.chat.add_message(role="user", msg=part["text"])
+            else:
+                image = part["image_url"]
+                self.chat.add_message(
+                    role="user_image", msg=image["url"] if isinstance(image, dict) else image
+                )
+
+    def _code_for(self, action: object) -> str:
+        code = action
+        if self.action_mapping is not None:
+            try:
+                code = self.action_mapping(action)
+            except (AttributeError, TypeError):
+                # A mapping of the caller's own may take other things than text, so it is asked first.
+                if isinstance(action, str):
+                    raise
+        if not isinstance(code, str):
+            raise TypeError(f"An action is a string such as \"click('12')\", not {type(action).__name__}.")
+        return code
+
+    @contextlib.contextmanager
+    def _browser_failures_as_infrastructure_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            self._cannot_step = "The episode was cut short"
+            # Playwright reports the death of its driver process with a bare Exception.
+            if isinstance(error, PlaywrightError | ProtocolError) or type(error) is Exception:
+                raise InfrastructureError(f"The browser failed: {error}") from error
+            raise
+
+    def _wait_dom_loaded(self) -> None:
+        pages = blocking(driver().run(self._tabs.settle(self._frames_to_wait)), self._overrides)
+        self._frames_to_wait = 0
+        self.page_history = dict.fromkeys(pages)
+        self.page = pages[-1]
+
+    def _get_obs(self) -> Observation:
+        if self.use_raw_page_output:
+            return super()._get_obs()
+        scale_factor = getattr(self.page, "_bgym_scale_factor", 1.0)
+        rescaled = scale_factor != 1 or self.pw_context_kwargs.get("device_scale_factor", 1) != 1
+        tab = driver().run(self._tabs.of(unwrap(self.page)))
+        view = view_page(tab, self.tags_to_mark, screenshot=self.screenshot and not rescaled)
+        if view is None:
+            return super()._get_obs() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
+        pages = self.context.pages
+        return {
+            "chat_messages": tuple(dict(message) for message in self.chat.messages),
+            "goal": _try_to_extract_legacy_goal(self.goal_object),
+            "goal_object": tuple(copy.deepcopy(self.goal_object)),
+            "open_pages_urls": tuple(page.url for page in pages),
+            "open_pages_titles": tuple(view.title if page is self.page else page.title() for page in pages),
+            "active_page_index": np.asarray([pages.index(self.page)]),
+            "url": self.page.url,
+            "screenshot": extract_screenshot(self.page) if self.screenshot and rescaled else view.screenshot,
+            "dom_object": view.dom,
+            "axtree_object": view.axtree,
+            "extra_element_properties": extract_dom_extra_properties(view.dom, scale_factor),
+            "focused_element_bid": view.focused_bid,
+            "last_action": self.last_action,
+            "last_action_error": self.last_action_error,
+            "elapsed_time": np.asarray([time.time() - self.start_time]),
+        }

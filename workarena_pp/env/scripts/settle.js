@@ -1,0 +1,30 @@
+// Knowing when a tab has come to rest, and which tab was used last.
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// The timer is for a hidden tab, which draws no frames.
+const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), document.hidden ? pause(20) : new Promise(() => {})]);
+
+const isIdle = () => (window.portalIsIdle ? window.portalIsIdle() : document.readyState === "complete");
+
+tools.settle = async (frames) => {
+  for (let frame = 0; frame < frames; frame++) await nextFrame();
+  while (!isIdle()) await pause(2);
+};
+
+// BrowserGym's active tab is the last to load or get input; its tab actions announce one with "pageshow".
+tools.usedAt = Date.now();
+tools.lastUsed = () => tools.usedAt;
+for (const type of ["pageshow", "mousemove", "mousedown", "wheel", "keydown", "input", "focusin"]) {
+  addEventListener(
+    type,
+    () => {
+      try {
+        top[TOOLS].usedAt = Date.now();
+      } catch {
+        // A frame of another origin cannot reach the top.
+      }
+    },
+    { capture: true, passive: true },
+  );
+}

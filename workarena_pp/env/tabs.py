@@ -1,0 +1,123 @@
+"""The tabs of an episode, and waiting until they have come to rest. All of it runs on the driver's loop."""
+
+import asyncio
+import time
+from typing import Any
+
+from playwright.async_api import BrowserContext, Page
+from playwright.async_api import Error as PlaywrightError
+
+from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
+from workarena_pp.env.driver import PATIENCE_SECONDS
+from workarena_pp.env.page_tools import TOOLS, init_script, tool_call
+from workarena_pp.errors import InfrastructureError
+
+_POLL_SECONDS = 0.002
+_POPUP_SECONDS = 10.0
+
+
+class Tab:
+    session: Session
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.popups_requested = 0
+        self.navigations = 0
+        self._loading_frames: set[str] = set()
+
+    async def attach(self, switchboard: Switchboard) -> None:
+        probe = await self.page.context.new_cdp_session(self.page)
+        target = await probe.send("Target.getTargetInfo")
+        self.session = await switchboard.attach(target["targetInfo"]["targetId"], self._on_event)
+        await asyncio.gather(self.session.send("Page.enable"), probe.detach())
+
+    async def call(self, tool: str, *arguments: object) -> Any:
+        """Call one of the page tools in the top document."""
+        reply = await self._evaluate(f"window.{TOOLS} ? {tool_call(tool, *arguments)} : 'no tools'")
+        if reply == "no tools":  # A tab's first, empty document can be older than the init script.
+            reply = await self._evaluate(f"window.{TOOLS} || {init_script()} {tool_call(tool, *arguments)}")
+        return reply
+
+    async def settle(self, frames: int = 0) -> None:
+        """Wait for `frames` renderings, then until nothing is loading and the portal says it is idle."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                await self.call("settle", frames)
+                if not self._loading_frames:
+                    return
+            except TabClosedError:
+                return
+            except ProtocolError:
+                pass  # The document was replaced while we waited in it.
+            await asyncio.sleep(_POLL_SECONDS)
+        raise InfrastructureError(f"{self.page.url} did not finish loading.")
+
+    async def go_through_history(self, offset: int) -> None:
+        """Playwright's back and forward wait for the top frame, and so time out if only the iframe moves."""
+        history = await self.session.send("Page.getNavigationHistory")
+        index = history["currentIndex"] + offset
+        if 0 <= index < len(history["entries"]):
+            await self.session.send(
+                "Page.navigateToHistoryEntry", {"entryId": history["entries"][index]["id"]}
+            )
+            await self.settle(frames=1)
+
+    async def _evaluate(self, expression: str) -> Any:
+        reply = await self.session.send(
+            "Runtime.evaluate",
+            {"expression": expression, "awaitPromise": True, "returnByValue": True, "userGesture": True},
+        )
+        if "exceptionDetails" in reply:
+            raise ProtocolError(reply["result"].get("description", "The script failed."))
+        return reply["result"].get("value")
+
+    def _on_event(self, name: str, event: Json) -> None:
+        if name == "Page.frameStartedLoading":
+            self._loading_frames.add(event["frameId"])
+            self.navigations += 1
+        elif name in ("Page.frameStoppedLoading", "Page.frameDetached"):
+            self._loading_frames.discard(event["frameId"])
+        elif name == "Page.windowOpen" or (
+            name == "Page.frameRequestedNavigation" and event["disposition"] in ("newTab", "newWindow")
+        ):
+            self.popups_requested += 1
+
+
+class Tabs:
+    def __init__(self, context: BrowserContext, switchboard: Switchboard) -> None:
+        self._context = context
+        self._switchboard = switchboard
+        self._tabs: dict[Page, Tab] = {}
+
+    async def of(self, page: Page) -> Tab:
+        if page not in self._tabs:
+            tab = Tab(page)
+            await tab.attach(self._switchboard)
+            self._tabs[page] = tab
+        return self._tabs[page]
+
+    async def settle(self, frames: int) -> list[Page]:
+        """Wait for every tab, and for those they opened. Returns the pages, the one used last at the end."""
+        if not self._context.pages:
+            await self._context.new_page()
+        for page in self._context.pages:
+            await (await self.of(page)).settle(frames)
+        await self._wait_for_popups()
+        if any(page not in self._tabs for page in self._context.pages):
+            return await self.settle(frames)
+        self._tabs = {page: self._tabs[page] for page in self._context.pages}
+        if len(self._tabs) == 1:
+            return list(self._tabs)
+        last_used = {page: await tab.call("lastUsed") for page, tab in self._tabs.items()}
+        return sorted(last_used, key=last_used.__getitem__)
+
+    async def _wait_for_popups(self) -> None:
+        expected = sum(tab.popups_requested for tab in self._tabs.values())
+        for tab in self._tabs.values():
+            tab.popups_requested = 0
+        while expected > sum(page not in self._tabs for page in self._context.pages):
+            try:
+                await self._context.wait_for_event("page", timeout=1000 * _POPUP_SECONDS)
+            except PlaywrightError:
+                return  # The request led to no tab, as with a download.
