@@ -1,6 +1,7 @@
 """Runs the code that a BrowserGym action set makes of an action."""
 
 import functools
+import re
 from collections.abc import Callable
 from types import CodeType
 from typing import Any
@@ -12,6 +13,17 @@ from playwright.sync_api import Page
 from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.driver import driver
 from workarena_pp.env.tabs import Tab, Tabs
+
+_PLAIN_CALLS = re.compile(r"((click|fill|select_option|send_msg_to_user|report_infeasible)\(.*\n)+")
+
+
+def frames_to_take_effect(code: str) -> int:
+    """How often the page must be drawn before all that `code` did has at least begun to happen.
+
+    Some events, such as a dialog's "close", are delivered with the next frame. Scrolling by wheel or key
+    goes to the compositor first and reaches the document later still.
+    """
+    return 1 if _PLAIN_CALLS.fullmatch(code.rpartition("\n\n\n")[2]) else 3
 
 
 def execute(code: str, page: Page, tabs: Tabs, **callbacks: Callable[[str], None]) -> None:
@@ -77,8 +89,4 @@ class _Element:
         return get_elem_by_bid(self._page, self._bid)
 
     def _ask(self, tool: str, *arguments: object) -> Any:
-        async def ask_at_rest() -> Any:
-            await self._tab.settle()
-            return await self._tab.call(tool, self._bid, *arguments)
-
-        return driver().run(ask_at_rest())
+        return driver().run(self._tab.call_at_rest(tool, self._bid, *arguments))

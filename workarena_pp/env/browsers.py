@@ -17,6 +17,8 @@ from workarena_pp.env.discovery import INSTALL_COMMAND, find_browser
 from workarena_pp.env.driver import PATIENCE_SECONDS, Driver, driver
 from workarena_pp.errors import InfrastructureError
 
+DEFAULT_VIEWPORT = {"width": 1280, "height": 720}
+
 _ARGUMENTS = (
     # Screenshots show scrollbars, as BrowserGym's do.
     "--disable-features=OverlayScrollbars,ExtendedOverlayScrollbars",
@@ -62,9 +64,20 @@ class _Pool:
 _pools: weakref.WeakKeyDictionary[Driver, _Pool] = weakref.WeakKeyDictionary()
 
 
-def warm_browser(headless: bool = True, slow_mo: float = 0, **launch_options: Any) -> WarmBrowser:
+def window_size_argument(viewport: Mapping[str, int] = DEFAULT_VIEWPORT) -> str:
+    """BrowserGym's `extract_screenshot` makes the headless shell drop the viewport for its window's size."""
+    return f"--window-size={viewport['width']},{viewport['height']}"
+
+
+def warm_browser(
+    headless: bool = True,
+    slow_mo: float = 0,
+    viewport: Mapping[str, int] = DEFAULT_VIEWPORT,
+    **launch_options: Any,
+) -> WarmBrowser:
     """The running browser with these Playwright launch options, started or replaced if need be."""
-    options = _with_defaults({**launch_options, "headless": headless, "slow_mo": slow_mo})
+    args = [*_ARGUMENTS, window_size_argument(viewport), *launch_options.get("args", ())]
+    options = _with_defaults({**launch_options, "headless": headless, "slow_mo": slow_mo, "args": args})
     return driver().run(_pools.setdefault(driver(), _Pool()).get(options), may_wait_forever=True)
 
 
@@ -79,7 +92,6 @@ def _with_defaults(options: Mapping[str, Any]) -> dict[str, Any]:
         "handle_sigint": False,
         "ignore_default_args": ["--hide-scrollbars"],
         **options,
-        "args": [*_ARGUMENTS, *options.get("args", ())],
     }
     if not options.get("channel"):
         merged["executable_path"] = find_browser(options["headless"], options.get("executable_path")).path

@@ -51,7 +51,8 @@ def task_files(task: object, names: object) -> list[Path]:
 async def _goto(frame: Page | Frame, url: object, **options: Any) -> Any:
     if not isinstance(url, str) or not _ALLOWED_URL.fullmatch(url.strip()):
         raise PermissionError(f"Cannot open {url!r}: this browser only reaches addresses under {PORTAL_URL}")
-    return await sure_to_finish(frame.goto(url.strip(), **options | {"timeout": PATIENCE_MS}))
+    options["timeout"] = PATIENCE_MS
+    return await sure_to_finish(frame.goto(url.strip(), **options))
 
 
 async def _upload(task: object, method: str, target: object, files: object, **options: Any) -> None:

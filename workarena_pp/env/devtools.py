@@ -6,9 +6,11 @@ accessibility tree costs more than Chromium takes to build it. Messages to a ses
 """
 
 import asyncio
+import contextlib
+import gc
 import itertools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from playwright.async_api import CDPSession
@@ -47,7 +49,7 @@ class Switchboard:
 
     def _deliver(self, event: Json) -> None:
         if session := self._sessions.get(event["sessionId"]):
-            session.receive(json.loads(event["message"]))
+            session.receive(_parse(event["message"]))
 
     def _forget(self, event: Json) -> None:
         if session := self._sessions.pop(event["sessionId"], None):
@@ -68,12 +70,14 @@ class Session:
         if self._ended:
             raise self._ended
         command_id = next(self._command_ids)
-        reply = self._replies[command_id] = asyncio.get_running_loop().create_future()
+        reply: asyncio.Future[Json | Exception] = asyncio.get_running_loop().create_future()
+        self._replies[command_id] = reply
         message = json.dumps({"id": command_id, "method": method, "params": params or {}})
         try:
-            await self._carrier.send(
-                "Target.sendMessageToTarget", {"sessionId": self._session_id, "message": message}
-            )
+            with _without_stack_traces(self._carrier):
+                await self._carrier.send(
+                    "Target.sendMessageToTarget", {"sessionId": self._session_id, "message": message}
+                )
             outcome = await reply
         except PlaywrightError as error:
             raise self._ended or error from None
@@ -97,3 +101,28 @@ class Session:
         for reply in self._replies.values():
             if not reply.done():
                 reply.set_result(self._ended)
+
+
+def _parse(message: str) -> Any:
+    # A tree of thousands of new dicts would set off the garbage collector dozens of times, to no purpose.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return json.loads(message)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@contextlib.contextmanager
+def _without_stack_traces(carrier: CDPSession) -> Iterator[None]:
+    """Playwright reads the source of the whole stack at each call, unless told that it already has."""
+    known_stack = getattr(carrier._impl_obj._connection, "_api_zone", None)
+    if known_stack is None:
+        yield
+        return
+    token = known_stack.set({"frames": [], "apiName": "", "title": None})
+    try:
+        yield
+    finally:
+        known_stack.reset(token)

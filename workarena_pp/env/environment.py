@@ -39,8 +39,6 @@ CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
 GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
 
 _CHOICES = {"skin": ("default",), "reward": ("sparse", "dense"), "interface": ("browser",)}
-# Other actions, scrolling above all, may take effect only when the page is next drawn.
-_TAKES_EFFECT_AT_ONCE = re.compile(r"(click|fill|select_option|send_msg_to_user|report_infeasible)\(.*\)")
 
 
 class PortalEnv(BrowserEnv):
@@ -52,6 +50,14 @@ class PortalEnv(BrowserEnv):
     """
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
+
+    # All None between episodes.
+    task: Any
+    browser: Any
+    context: Any
+    page: Any
+    chat: Any
+    action_mapping: Any
 
     def __init__(
         self,
@@ -79,11 +85,11 @@ class PortalEnv(BrowserEnv):
         self.screenshot = screenshot
         self.reward = reward
         self.render_mode = render_mode
-        self.action_space = ActionText()
+        self.action_space = ActionText()  # type: ignore[no-untyped-call]
         self._cannot_step: str | None = "No episode has started"
         self._frames_to_wait = 0
 
-    def reset(  # type: ignore[override]
+    def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
         seed = None if seed is None else operator.index(seed)
@@ -101,7 +107,7 @@ class PortalEnv(BrowserEnv):
             self.start_time = time.time()
             self.last_action = self.last_action_error = ""
             self.infeasible_message_received = False
-            self._wait_for_user_message()
+            self._wait_for_user_message()  # type: ignore[no-untyped-call]
             observation = self._get_obs()
             info: Info = {"task_info": {"seed": task_seed, **task_info}}
             if self.record_video_dir:
@@ -121,8 +127,10 @@ class PortalEnv(BrowserEnv):
         info, send_message, report_infeasible = self.pre_step()
         with self._browser_failures_as_infrastructure_errors():
             try:
+                code = self._code_for(action)
+                self._frames_to_wait = actions.frames_to_take_effect(code)
                 actions.execute(
-                    self._code_for(action),
+                    code,
                     self.page,
                     self._tabs,
                     send_message_to_user=send_message,
@@ -136,7 +144,6 @@ class PortalEnv(BrowserEnv):
                 self.last_action_error = f"{type(error).__name__}: {error}"
                 if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
                     info["action_exec_timeout"] = int(timeout[1]) / 1000
-            self._frames_to_wait = 0 if _TAKES_EFFECT_AT_ONCE.fullmatch(self.last_action.strip()) else 2
             observation, reward, terminated, truncated, info = self.post_step(info)
         if terminated:
             self._cannot_step = "The episode has ended"
@@ -169,11 +176,7 @@ class PortalEnv(BrowserEnv):
 
     def _open_browser_context(self) -> None:
         viewport = self._setting("viewport")
-        launch_options = dict(self.pw_chromium_kwargs)
-        if self.resizeable_window:
-            window_size = f"--window-size={viewport['width']},{viewport['height']}"
-            launch_options["args"] = [window_size, *launch_options.get("args", ())]
-        warm = warm_browser(self.headless, self._setting("slow_mo"), **launch_options)
+        warm = warm_browser(self.headless, self._setting("slow_mo"), viewport, **self.pw_chromium_kwargs)
         self._overrides: Overrides = {
             **PATIENT_ACTIONS,
             **confined_actions(self.task),
@@ -196,10 +199,10 @@ class PortalEnv(BrowserEnv):
         )
         self.context = blocking(context, self._overrides)
         context.set_default_timeout(self._setting("timeout"))
+        self._tabs = Tabs(context, warm.switchboard)
         await context.add_init_script(init_script())
         page = await context.new_page()
         self.page = blocking(page, self._overrides)
-        self._tabs = Tabs(context, warm.switchboard)
         await self._tabs.of(page)
 
     async def _go_through_history(self, page: Page, offset: int) -> None:
@@ -222,18 +225,14 @@ class PortalEnv(BrowserEnv):
                     role="user_image", msg=image["url"] if isinstance(image, dict) else image
                 )
 
-    def _code_for(self, action: object) -> str:
-        code = action
-        if self.action_mapping is not None:
-            try:
-                code = self.action_mapping(action)
-            except (AttributeError, TypeError):
-                # A mapping of the caller's own may take other things than text, so it is asked first.
-                if isinstance(action, str):
-                    raise
-        if not isinstance(code, str):
-            raise TypeError(f"An action is a string such as \"click('12')\", not {type(action).__name__}.")
-        return code
+    def _code_for(self, action: Any) -> str:
+        if isinstance(action, str):
+            return action if self.action_mapping is None else str(self.action_mapping(action))
+        # A mapping of the caller's own may take other things than text.
+        with contextlib.suppress(Exception):
+            if isinstance(code := self.action_mapping(action), str):
+                return code
+        raise TypeError(f"An action is a string such as \"click('12')\", not {type(action).__name__}.")
 
     @contextlib.contextmanager
     def _browser_failures_as_infrastructure_errors(self) -> Iterator[None]:
@@ -252,15 +251,18 @@ class PortalEnv(BrowserEnv):
         self.page_history = dict.fromkeys(pages)
         self.page = pages[-1]
 
+    def _stock_observation(self) -> Observation:
+        return dict(super()._get_obs())  # type: ignore[no-untyped-call]
+
     def _get_obs(self) -> Observation:
         if self.use_raw_page_output:
-            return super()._get_obs()
+            return self._stock_observation()
         scale_factor = getattr(self.page, "_bgym_scale_factor", 1.0)
         rescaled = scale_factor != 1 or self.pw_context_kwargs.get("device_scale_factor", 1) != 1
         tab = driver().run(self._tabs.of(unwrap(self.page)))
         view = view_page(tab, self.tags_to_mark, screenshot=self.screenshot and not rescaled)
         if view is None:
-            return super()._get_obs() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
+            return self._stock_observation() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
         pages = self.context.pages
         return {
             "chat_messages": tuple(dict(message) for message in self.chat.messages),

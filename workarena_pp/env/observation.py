@@ -56,12 +56,13 @@ async def _view(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | Non
     if marked is None:
         return None
     frame_ids = _frame_ids(frames["frameTree"])
-    image, dom, *axtrees, _ = await asyncio.gather(
+    results: list[Any] = await asyncio.gather(
         _screenshot(tab, screenshot),
         send("DOMSnapshot.captureSnapshot", _DOM_SNAPSHOT),
         *(send("Accessibility.getFullAXTree", {"frameId": frame_id}) for frame_id in frame_ids),
         tab.call("unmark"),
     )
+    image, dom, *axtrees, _ = results
     replies: Any = _Replies(frames, dom, dict(zip(frame_ids, axtrees, strict=True)))
     return PageView(
         title=marked["title"],

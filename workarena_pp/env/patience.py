@@ -26,7 +26,8 @@ _SCROLL_POSITIONS = 4  # How many Playwright tries in turn.
 _OFFERS_OPTIONS = """(element, wanted) => {
   const select = element.closest("label")?.control ?? element;
   const offered = (text) => [...select.options].some(({ value, label }) => value === text || label === text);
-  return !select.options || !wanted.length || (select.multiple ? wanted.every(offered) : wanted.some(offered));
+  if (!select.options || !wanted.length) return true;
+  return select.multiple ? wanted.every(offered) : wanted.some(offered);
 }"""
 
 

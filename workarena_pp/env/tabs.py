@@ -1,11 +1,12 @@
 """The tabs of an episode, and waiting until they have come to rest. All of it runs on the driver's loop."""
 
 import asyncio
+import contextlib
 import time
 from typing import Any
 
 from playwright.async_api import BrowserContext, Page
-from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
 from workarena_pp.env.driver import PATIENCE_SECONDS
@@ -36,6 +37,11 @@ class Tab:
         reply = await self._evaluate(f"window.{TOOLS} ? {tool_call(tool, *arguments)} : 'no tools'")
         if reply == "no tools":  # A tab's first, empty document can be older than the init script.
             reply = await self._evaluate(f"window.{TOOLS} || {init_script()} {tool_call(tool, *arguments)}")
+        return reply
+
+    async def call_at_rest(self, tool: str, *arguments: object) -> Any:
+        while self._loading_frames or (reply := await self.call("ifIdle", tool, *arguments)) == "busy":
+            await self.settle()
         return reply
 
     async def settle(self, frames: int = 0) -> None:
@@ -89,6 +95,8 @@ class Tabs:
         self._context = context
         self._switchboard = switchboard
         self._tabs: dict[Page, Tab] = {}
+        self._pages_opened = 0
+        context.on("page", self._count_page)
 
     async def of(self, page: Page) -> Tab:
         if page not in self._tabs:
@@ -114,10 +122,12 @@ class Tabs:
 
     async def _wait_for_popups(self) -> None:
         expected = sum(tab.popups_requested for tab in self._tabs.values())
+        with contextlib.suppress(PlaywrightTimeoutError):  # A request may lead to no tab, as with a download.
+            while self._pages_opened < expected:
+                await self._context.wait_for_event("page", timeout=1000 * _POPUP_SECONDS)
+        self._pages_opened = 0
         for tab in self._tabs.values():
             tab.popups_requested = 0
-        while expected > sum(page not in self._tabs for page in self._context.pages):
-            try:
-                await self._context.wait_for_event("page", timeout=1000 * _POPUP_SECONDS)
-            except PlaywrightError:
-                return  # The request led to no tab, as with a download.
+
+    def _count_page(self, page: Page) -> None:
+        self._pages_opened += 1

@@ -3,6 +3,8 @@
 // Marking waits for an IntersectionObserver by polling every 40 ms, and gives up after a second. These two
 // take the place of the names it uses, so that it goes on the moment the observer has reported.
 let onObserved = () => {};
+let stopWaiting = () => {};
+addEventListener("pagehide", () => stopWaiting());
 
 class IntersectionObserver extends window.IntersectionObserver {
   constructor(callback, options) {
@@ -15,11 +17,11 @@ class IntersectionObserver extends window.IntersectionObserver {
 
 function until(condition) {
   return new Promise((resolve) => {
+    stopWaiting = resolve;
     onObserved = () => condition() && resolve();
     onObserved();
     // A document that is not drawn is never observed, and its elements rightly stay at visibility 0.
     if (document.hidden || frameElement?.checkVisibility() === false) setTimeout(resolve, 100);
-    addEventListener("pagehide", resolve, { once: true });
   });
 }
 

@@ -2,8 +2,8 @@
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-// The timer is for a hidden tab, which draws no frames.
-const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), document.hidden ? pause(20) : new Promise(() => {})]);
+// A hidden tab draws no frames.
+const nextFrame = () => (document.hidden ? pause(20) : new Promise(requestAnimationFrame));
 
 const isIdle = () => (window.portalIsIdle ? window.portalIsIdle() : document.readyState === "complete");
 
@@ -11,6 +11,8 @@ tools.settle = async (frames) => {
   for (let frame = 0; frame < frames; frame++) await nextFrame();
   while (!isIdle()) await pause(2);
 };
+
+tools.ifIdle = (name, ...rest) => (isIdle() ? tools[name](...rest) : "busy");
 
 // BrowserGym's active tab is the last to load or get input; its tab actions announce one with "pageshow".
 tools.usedAt = Date.now();
