@@ -12,6 +12,7 @@ from typing import Any
 from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
 
+from workarena_pp.env.contexts import Contexts
 from workarena_pp.env.devtools import Switchboard
 from workarena_pp.env.discovery import INSTALL_COMMAND, find_browser
 from workarena_pp.env.driver import PATIENCE_SECONDS, Driver, driver
@@ -24,6 +25,9 @@ _ARGUMENTS = (
     "--disable-features=OverlayScrollbars,ExtendedOverlayScrollbars",
     # An animated scroll would still be under way when the page is observed.
     "--disable-smooth-scrolling",
+    # The portal has no WebGL, and emulating a GPU costs memory.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
 )
 
 
@@ -31,6 +35,7 @@ _ARGUMENTS = (
 class WarmBrowser:
     browser: Browser
     switchboard: Switchboard
+    contexts: Contexts
 
     async def responds(self) -> bool:
         try:
@@ -113,4 +118,4 @@ async def _launch(options: dict[str, Any]) -> WarmBrowser:
             f"`{INSTALL_COMMAND}` checks the set-up.\n{error}"
         ) from error
     browser.on("disconnected", lambda _: switchboard.disconnect())
-    return WarmBrowser(browser, switchboard)
+    return WarmBrowser(browser, switchboard, Contexts(browser, switchboard))

@@ -24,10 +24,8 @@ from workarena_pp.env.confinement import confined_actions
 from workarena_pp.env.devtools import ProtocolError
 from workarena_pp.env.driver import driver
 from workarena_pp.env.observation import empty_screenshot, view_page
-from workarena_pp.env.page_tools import init_script
 from workarena_pp.env.patience import PATIENT_ACTIONS
 from workarena_pp.env.spaces import ActionText
-from workarena_pp.env.tabs import Tabs
 from workarena_pp.env.task import context_kwargs, task_class
 from workarena_pp.errors import InfrastructureError
 
@@ -99,7 +97,10 @@ class PortalEnv(BrowserEnv):
         self.task = self.task_entrypoint(seed=task_seed, **{"reward": self.reward, **self.task_kwargs})
         self.task.stable_address = True
         with self._browser_failures_as_infrastructure_errors():
-            self._open_browser_context()
+            warm = warm_browser(
+                self.headless, self._setting("slow_mo"), self._setting("viewport"), **self.pw_chromium_kwargs
+            )
+            self._enter_fresh_context(warm)
             recording_start_time = time.time()
             goal, task_info = self.task.setup(page=self.page)
             self._start_chat(goal)
@@ -117,6 +118,9 @@ class PortalEnv(BrowserEnv):
                     "recording_start_time": self.chat.recording_start_time,
                     "recording_file": str(self.chat.page.video.path()),
                 }
+            # An unused context must leave no trace: no window, video or file of the caller's choosing.
+            if self.headless and not self.record_video_dir and not self.pw_context_kwargs:
+                driver().run(warm.contexts.prepare_spare(self._context_options()))
         self._cannot_step = None
         return observation, info
 
@@ -174,9 +178,18 @@ class PortalEnv(BrowserEnv):
         value = getattr(self, name)
         return getattr(self.task, name) if value is None else value
 
-    def _open_browser_context(self) -> None:
+    def _context_options(self) -> dict[str, Any]:
         viewport = self._setting("viewport")
-        warm = warm_browser(self.headless, self._setting("slow_mo"), viewport, **self.pw_chromium_kwargs)
+        options = {"locale": self._setting("locale"), "timezone_id": self._setting("timezone_id")}
+        options |= {"no_viewport": True} if self.resizeable_window else {"viewport": viewport}
+        if self.record_video_dir:
+            options["record_video_dir"] = Path(self.record_video_dir) / "task_video"
+            options["record_video_size"] = viewport
+        return options | self.pw_context_kwargs | context_kwargs()
+
+    def _enter_fresh_context(self, warm: WarmBrowser) -> None:
+        fresh = driver().run(warm.contexts.open(self._context_options()))
+        self._tabs = fresh.tabs
         self._overrides: Overrides = {
             **PATIENT_ACTIONS,
             **confined_actions(self.task),
@@ -184,26 +197,9 @@ class PortalEnv(BrowserEnv):
             "Page.go_forward": lambda page, **_: self._go_through_history(page, +1),
         }
         self.browser = blocking(warm.browser, {})
-        driver().run(self._open_page(warm, viewport))
-
-    async def _open_page(self, warm: WarmBrowser, viewport: Any) -> None:
-        context = await warm.browser.new_context(
-            no_viewport=self.resizeable_window or None,
-            viewport=None if self.resizeable_window else viewport,
-            record_video_dir=Path(self.record_video_dir) / "task_video" if self.record_video_dir else None,
-            record_video_size=viewport,
-            locale=self._setting("locale"),
-            timezone_id=self._setting("timezone_id"),
-            **context_kwargs(),
-            **self.pw_context_kwargs,
-        )
-        self.context = blocking(context, self._overrides)
-        context.set_default_timeout(self._setting("timeout"))
-        self._tabs = Tabs(context, warm.switchboard)
-        await context.add_init_script(init_script())
-        page = await context.new_page()
-        self.page = blocking(page, self._overrides)
-        await self._tabs.of(page)
+        self.context = blocking(fresh.context, self._overrides)
+        self.page = blocking(fresh.page, self._overrides)
+        self.context.set_default_timeout(self._setting("timeout"))
 
     async def _go_through_history(self, page: Page, offset: int) -> None:
         await (await self._tabs.of(page)).go_through_history(offset)
