@@ -1,0 +1,1 @@
+"""The company knowledge base: Markdown articles with front matter, and their loaders."""

@@ -1,0 +1,69 @@
+"""One episode's articles: the general ones, and three editions of every policy."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from workarena_pp.dice import Dice
+from workarena_pp.knowledge_base.facts import draw_facts
+from workarena_pp.knowledge_base.pages import Page
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.library import Article
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A policy's pages with one set of parameters."""
+
+    pages: Sequence[Page]
+    values: Mapping[str, object]
+    region: str
+    superseded: bool = False
+
+
+def write_articles(seed: int, editions: Sequence[Edition]) -> list[Article]:
+    dice = Dice("articles", seed)
+    numbers = _numbers(dice)
+    articles = []
+    for page, facts in groupby(draw_facts(seed), key=lambda fact: fact.page):
+        body = page.render({fact.name: fact.text for fact in facts})
+        updated = str(dice.day(TODAY, -60, -1))
+        articles.append(
+            Article(next(numbers), page.title, page.category, page.summary, body, updated, dice.between(1, 6))
+        )
+    for edition in editions:
+        # A superseded edition is older than its successor; neither date nor version tells regions apart.
+        version = dice.between(1, 3) if edition.superseded else dice.between(4, 7)
+        updated = str(dice.day(TODAY, -700, -250) if edition.superseded else dice.day(TODAY, -240, -5))
+        own = {page.name: next(numbers) for page in edition.pages}
+        for page in edition.pages:
+            body = _link(page.render({**edition.values, "region": edition.region}), own)
+            articles.append(
+                Article(
+                    own[page.name],
+                    page.title,
+                    page.category,
+                    page.summary,
+                    body,
+                    updated,
+                    version,
+                    edition.region,
+                    edition.superseded,
+                )
+            )
+    return articles
+
+
+def _numbers(dice: Dice) -> Iterator[str]:
+    taken = set()
+    while True:
+        number = f"KB{dice.between(10_000, 99_999):07}"
+        if number not in taken:
+            taken.add(number)
+            yield number
+
+
+def _link(body: str, numbers: Mapping[str, str]) -> str:
+    """Points each `[text](other-page.md)` at the same edition of that page."""
+    return re.sub(r"\]\(([\w-]+)\.md\)", lambda link: f"]({numbers[link[1]]})", body)

@@ -1,0 +1,53 @@
+"""The oracle on a bare Playwright page, for `task.cheat`."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from browsergym.core.action.base import execute_python_code
+from browsergym.core.action.highlevel import HighLevelActionSet
+from browsergym.core.observation import _post_extract, _pre_extract, extract_merged_axtree
+from playwright.sync_api import Page
+
+from workarena_pp.oracle.solver import Solver
+from workarena_pp.scenario import Step, branches
+from workarena_pp.tasks.l1.steps import Rule
+from workarena_pp.tasks.l1.steps.reading import Read
+from workarena_pp.tasks.l3.tickets import UseTicket
+
+PATIENCE_MS = 30_000
+
+
+def subtasks(steps: Sequence[Step]) -> list[list[Step]]:
+    """The reference solution in parts, each ending in a step that does something."""
+    parts: list[list[Step]] = [[]]
+    for step in next(branches(steps)):
+        parts[-1].append(step)
+        if not isinstance(step, Read | Rule) and type(step) is not UseTicket:
+            parts.append([])
+    return parts[:-1]
+
+
+def cheat(steps: Sequence[Step], page: Page, chat_messages: list[dict[str, Any]]) -> None:
+    def sender(role: str) -> Any:
+        return lambda text: chat_messages.append({"role": role, "timestamp": time.time(), "message": text})
+
+    solver = Solver(steps)
+    while move := solver.next_move(_observe(page)):
+        # A busy machine can outlast the half second that BrowserGym gives an action.
+        code = _actions().to_python_code(move.action).replace("timeout=500", f"timeout={PATIENCE_MS}")
+        execute_python_code(code, page, sender("assistant"), sender("infeasible"))
+
+
+@cache
+def _actions() -> HighLevelActionSet:
+    return HighLevelActionSet("workarena++")
+
+
+def _observe(page: Page) -> dict[str, Any]:
+    page.wait_for_function("window.portalIsIdle?.()", polling=10, timeout=PATIENCE_MS)
+    _pre_extract(page)
+    axtree: dict[str, Any] = extract_merged_axtree(page)
+    _post_extract(page)
+    return axtree

@@ -1,0 +1,108 @@
+"""Reaching pages and filling them in: the intents that steps are carried out with."""
+
+from collections.abc import Sequence
+
+from workarena_pp.oracle.screen import OracleError
+from workarena_pp.oracle.widgets import Moves, Widgets
+from workarena_pp.portal import menu
+from workarena_pp.portal.query import VALUELESS, Query
+from workarena_pp.portal.schema import Field, Record, Table
+
+Entries = Sequence[tuple[Field, str]]
+
+
+class Driver(Widgets):
+    def open_list(self, table: Table) -> Moves:
+        """Under whatever filter it last had."""
+        if self.heading == table.plural:
+            return
+        trail = self.content.find("navigation", "Breadcrumb")
+        if link := trail and trail.find("link", table.plural):
+            yield from self.click(link, f"I go back to the {table.plural} list.")
+        else:
+            yield from self.open_module(menu.list_module(table.name))
+
+    def show_list(self, table: Table, query: Query) -> Moves:
+        yield from self.open_list(table)
+        applied = self.content.find("group", "Applied")
+        chips = (
+            [each.name for each in applied.all("StaticText") if each.name != "Clear all"] if applied else []
+        )
+        is_replaced_by_search = query.search and len(chips) == 1 and chips[0].startswith("Search for")
+        if applied and not is_replaced_by_search:
+            yield from self.click(
+                applied.get("link", "Clear all"), "I clear what the list was narrowed to before."
+            )
+        if query.search:
+            yield from self.search(query.search, f'I search the list for "{query.search}".')
+        if query.conditions or query.sort:
+            yield from self._build(table, query)
+
+    def open_record(self, record: Record, search: str = "") -> Moves:
+        if self.heading == record.name:
+            return
+        if record.table.name == "ticket" and not self.content.find("link", record.name):
+            yield from self.open_module(menu.BY_PATH["Self-service > My tickets"])
+        if not self.content.find("link", record.name):
+            yield from self.open_named(record.table, record.name, search)
+        else:
+            yield from self.click(self.content.get("link", record.name), f"I open {record.name}.")
+
+    def open_named(self, table: Table, name: str, search: str = "") -> Moves:
+        yield from self.open_list(table)
+        if not self.content.find("link", name):
+            yield from self.show_list(table, Query(search=search or name))
+        yield from self.click(self.content.get("link", name), f"I open {name}.")
+
+    def open_new_form(self, table: Table, entries: Entries) -> Moves:
+        if self.heading != f"New {table.singular}" and not self.heading.startswith("Choose a"):
+            yield from self.open_module(
+                next(each for each in menu.MODULES if each.page == f"new/{table.name}")
+            )
+        if self.heading.startswith("Choose a"):
+            field = table[table.chooser]
+            choice = next((value for each, value in entries if each is field), str(field.default))
+            yield from self.click(self.content.get("link", choice), f"The {field.label.lower()} is {choice}.")
+
+    def open_item(self, item: str) -> Moves:
+        if not (self.heading == "Service catalog" or self.content.find("searchbox", "Search the catalog")):
+            yield from self.open_module(menu.CATALOG)
+        yield from self.search(item, f'I search the catalog for "{item}".')
+        yield from self.click(self.content.get("link", item), f"I open {item}.")
+
+    def open_tab_of(self, field: Field) -> Moves:
+        yield from self.open_tab(
+            field.tab, f"{field.label} is not on this part of the form, so I open the {field.tab} tab."
+        )
+
+    def fill_form(self, table: Table, entries: Entries) -> Moves:
+        """In the form's own order, so that each tab opens once and a select is set before those that depend on it."""
+        for field, value in sorted(entries, key=lambda entry: table.fields.index(entry[0])):
+            yield from self.open_tab_of(field)
+            yield from self.set(field.label, value)
+
+    def open_builder(self) -> Moves:
+        button = self.content.get("button", "Filter and sort")
+        if not button.is_("expanded"):
+            yield from self.click(button, "I open the filter and sort panel.")
+
+    def expect(self, text: str, facts: Sequence[str]) -> None:
+        for fact in facts:
+            if " ".join(fact.split()) not in text:
+                raise OracleError(f"The page {self.heading!r} does not show {fact!r}.")
+
+    def _build(self, table: Table, query: Query) -> Moves:
+        yield from self.open_builder()
+        if query.match == "any" and len(query.conditions) > 1:
+            yield from self.set("Match", "Any condition (OR)")
+        for number, condition in enumerate(query.conditions, 1):
+            yield from self.press("Add condition", f"I add a row for: {condition.describe(table)}.")
+            yield from self.set(f"Condition {number} field", table[condition.field].label)
+            yield from self.set(f"Condition {number} operator", condition.operator)
+            if condition.operator not in VALUELESS:
+                yield from self.set(f"Condition {number} value", condition.value)
+        for number, key in enumerate(query.sort, 1):
+            yield from self.press("Add sort key", f"I add a row to sort by {key.describe(table)}.")
+            yield from self.set(f"Sort key {number} field", table[key.field].label)
+            yield from self.set(f"Sort key {number} direction", key.direction)
+        yield from self.press("Run", "The rows are complete, so I run them.")

@@ -1,0 +1,1 @@
+"""The steps, and the atomic tasks that are one step each."""

@@ -1,0 +1,33 @@
+"""What an atomic task is, and how it becomes an episode."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.episode import Episode, closing, redrawing
+from workarena_pp.scenario import Step
+from workarena_pp.world import World
+
+
+@dataclass(frozen=True)
+class Atom:
+    page: str
+    """Where the episode opens."""
+    step: Step
+    reading: Sequence[Step] = ()
+    """Where the step's facts are shown."""
+
+
+@dataclass(frozen=True)
+class AtomicTask:
+    name: str
+    kind: str
+    draw: Callable[[World], Atom]
+    max_steps: int = 15
+
+    def episode(self, seed: int) -> Episode:
+        def attempt(world: World) -> Episode:
+            atom = self.draw(world)
+            goal = f"{atom.step.wording(world.dice.between(0, 2))}\n\n{closing(atom.step)}"
+            return Episode(world.portal, goal, (*atom.reading, atom.step), atom.page)
+
+        return redrawing(self.name, seed, attempt)

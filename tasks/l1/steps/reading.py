@@ -1,0 +1,63 @@
+"""Steps that say where a fact is shown. They are never graded; the oracle must see the facts there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workarena_pp.portal.charts import Chart
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.scenario import Step
+
+
+@dataclass(frozen=True, eq=False)
+class Read(Step):
+    """A step that only looks."""
+
+
+@dataclass(frozen=True, eq=False)
+class ReadList(Read):
+    """The list under `query` shows these records, on its first page, with these columns."""
+
+    table: str
+    query: Query
+    records: Sequence[Record]
+    columns: Sequence[str] = ()
+
+    def wording(self, style: int = 0) -> str:
+        return f"Look through the {TABLES[self.table].plural} list."
+
+
+@dataclass(frozen=True, eq=False)
+class ReadRecord(Read):
+    record: Record
+    fields: Sequence[str]
+
+    def wording(self, style: int = 0) -> str:
+        return f"Read {self.record.table.singular} {self.record.name}."
+
+
+@dataclass(frozen=True, eq=False)
+class ReadChart(Read):
+    chart: Chart
+    dashboard: str = ""
+    """Where it is, if not on its own report page."""
+    search: str = ""
+    """What finds the report in the list of reports, if not its whole title."""
+
+    def wording(self, style: int = 0) -> str:
+        return f'Read the chart "{self.chart.title}".'
+
+
+@dataclass(frozen=True, eq=False)
+class ReadArticle(Read):
+    """The current article of this title and region."""
+
+    title: str
+    search: str
+    """What to search for. Empty where the article just read links to this one."""
+    region: str = "All regions"
+    facts: Sequence[str] = ()
+
+    def wording(self, style: int = 0) -> str:
+        return f'Read the article "{self.title}".'

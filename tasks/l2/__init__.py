@@ -1,0 +1,1 @@
+"""The workflow families, one to a file. Each lists its variants in `WORKFLOWS`."""

@@ -1,0 +1,77 @@
+"""Offboarding: take a leaver's laptop back and delete their account."""
+
+from dataclasses import dataclass
+
+from workarena_pp.dice import Dice
+from workarena_pp.portal.background.words import LOCATIONS
+from workarena_pp.portal.catalog import LAPTOPS
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.tables.inventory import SUBSTATES
+from workarena_pp.scenario import Redraw, Step
+from workarena_pp.tasks.l1.steps import Delete, ReadList, Update
+from workarena_pp.tasks.l2.workflow import Scenario, Workflow
+from workarena_pp.tasks.l3.policy import Policy
+from workarena_pp.world import World
+
+
+@dataclass(frozen=True)
+class Rules:
+    state: str
+    substate: str
+    depot: str
+
+
+def draw_rules(dice: Dice) -> Rules:
+    state = dice.pick(("In stock", "In repair", "Retired"))
+    return Rules(state, dice.pick(SUBSTATES[state]), dice.pick(list(LOCATIONS)))
+
+
+def build(world: World, rules: Rules) -> Scenario[Rules]:
+    dice = world.dice
+    leaver = world.add("user", active=True)
+    namesake = world.add("user", last_name=leaver["last_name"], active=True)
+    laptop, other_laptop = (
+        world.add(
+            "hardware", device_type="Laptop", model=dice.pick(LAPTOPS), state="In use", assigned_to=owner
+        )
+        for owner in (leaver, namesake)
+    )
+    if laptop["location"] == rules.depot:
+        raise Redraw("The laptop is at the depot already.")
+
+    def plan(rules: Rules) -> list[Step]:
+        returned = {
+            "assigned_to": None,
+            "state": rules.state,
+            "substate": rules.substate,
+            "location": rules.depot,
+        }
+        return [
+            ReadList("hardware", Query(search=leaver.name), [laptop], ("assigned_to",)),
+            Update(laptop, returned, why=f"{laptop.name} is the laptop assigned to {leaver.name}."),
+            Delete(leaver),
+        ]
+
+    name = leaver.name
+    return Scenario(
+        subject=dice.pick((f"Offboard {name}", f"Leaver: {name}", f"Employee {name} leaves today")),
+        request=dice.pick(
+            (
+                f"Today is {name}'s last day at Norvale, and the laptop has been handed in. Please do the rest.",
+                f"{name} has left the company and returned the laptop. Please complete the offboarding.",
+                f"We said goodbye to {name} this morning and have the laptop back. Over to you for the records.",
+            )
+        ),
+        procedure=(
+            "In Hardware > All, find the laptop that is assigned to the leaver.",
+            f'On that record, clear Assigned to, and set State to "{rules.state}", Substate to "{rules.substate}" '
+            f'and Location to "{rules.depot}".',
+            "In Users > All, delete the leaver's user record.",
+        ),
+        plan=plan,
+        wrong={"the namesake's laptop": [Update(other_laptop, {"assigned_to": None}), Delete(leaver)]},
+    )
+
+
+POLICY = Policy(("offboarding",), draw_rules)
+WORKFLOWS = [Workflow("offboard", "offboard", "memory", POLICY, build)]

@@ -1,0 +1,65 @@
+"""Seeded draws that come out the same in every process."""
+
+import hashlib
+import string
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from typing import TypeVar
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+class Dice:
+    """A random stream named by its keys: `Dice("onboard", 7)` always rolls the same."""
+
+    def __init__(self, *keys: str | int) -> None:
+        digest = hashlib.sha256("/".join(map(str, keys)).encode()).digest()
+        self._state = np.random.RandomState(np.frombuffer(digest, dtype="<u4"))
+        self._drawn: list[float] = []
+
+    def fraction(self) -> float:
+        if not self._drawn:
+            # One call into numpy costs as much as a hundred pops.
+            self._drawn = self._state.random_sample(256).tolist()
+        return self._drawn.pop()
+
+    def chance(self, probability: float) -> bool:
+        return self.fraction() < probability
+
+    def between(self, low: int, high: int, step: int = 1) -> int:
+        """An integer from `low` to `high`, both included."""
+        if high < low:
+            raise ValueError(f"Cannot draw between {low} and {high}.")
+        return low + step * int(self.fraction() * ((high - low) // step + 1))
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.between(0, len(options) - 1)]
+
+    def maybe(self, options: Sequence[T], probability: float = 0.7) -> T | None:
+        return self.pick(options) if self.chance(probability) else None
+
+    def sample(self, options: Iterable[T], count: int) -> list[T]:
+        pool = list(options)
+        if count > len(pool):
+            raise ValueError(f"Cannot draw {count} of {len(pool)} options.")
+        return [pool.pop(self.between(0, len(pool) - 1)) for _ in range(count)]
+
+    def shuffled(self, options: Iterable[T]) -> list[T]:
+        pool = list(options)
+        return self.sample(pool, len(pool))
+
+    def code(self, pattern: str) -> str:
+        """`pattern` with a digit for each # and a capital letter for each ?."""
+        alphabets = {"#": string.digits, "?": "ABCDEFGHJKLMNPQRSTUVWXYZ"}
+        return "".join(self.pick(alphabets[mark]) if mark in alphabets else mark for mark in pattern)
+
+    def day(self, around: date, earliest: int, latest: int) -> date:
+        """A date from `earliest` to `latest` days after `around`."""
+        return around + timedelta(days=self.between(earliest, latest))
+
+    def moment(self, around: date, earliest: int, latest: int) -> datetime:
+        """A quarter of an hour in the working day of such a date."""
+        day = self.day(around, earliest, latest)
+        return datetime(day.year, day.month, day.day, self.between(8, 17), self.between(0, 45, 15))

@@ -1,0 +1,61 @@
+"""One task at one seed, ready to be played."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from workarena_pp.dice import Dice
+from workarena_pp.grading import Grader
+from workarena_pp.knowledge_base.editions import Edition
+from workarena_pp.portal.state import Portal
+from workarena_pp.scenario import Redraw, Step
+from workarena_pp.tasks.l1.steps import Answer
+from workarena_pp.world import World
+
+MAX_DRAWS = 200
+
+
+@dataclass
+class Episode:
+    portal: Portal
+    goal: str
+    steps: Sequence[Step]
+    page: str = "home"
+    editions: Sequence[Edition] = ()
+    """Of the task's own policy: the current one, then the decoys."""
+    also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
+    wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
+    """These two are named solutions for the audit to try."""
+    grader: Grader = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.grader = Grader(self.portal, self.steps)
+
+    @property
+    def policy_opened(self) -> bool:
+        """Whether the current edition of the task's policy was ever on screen."""
+        wanted = [(each.pages[0].title, each.region, False) for each in self.editions[:1]]
+        opened = (self.portal.library.articles[number] for number in self.portal.session.articles_opened)
+        return any((each.title, each.region, each.superseded) in wanted for each in opened)
+
+
+def redrawing(name: str, seed: int, attempt: Callable[[World], Episode]) -> Episode:
+    """The first draw that is well-posed."""
+    reason = None
+    for draw in range(MAX_DRAWS):
+        try:
+            episode = attempt(World(seed, Dice(name, seed, draw)))
+        except Redraw as redraw:
+            reason = redraw
+        else:
+            return episode
+    raise RuntimeError(
+        f"{name} drew no well-posed instance for seed {seed} in {MAX_DRAWS} tries. Last: {reason}"
+    )
+
+
+def closing(last: Step) -> str:
+    """How every goal ends."""
+    message = f'reply in the form "{last.form}"' if isinstance(last, Answer) else 'send "done"'
+    return (
+        f"Change nothing else. Your first chat message ends the episode: when you have finished, {message}."
+    )

@@ -1,0 +1,1 @@
+"""The web application that agents operate. It knows nothing of tasks."""

@@ -1,0 +1,136 @@
+"""The company that every episode starts from: the same few thousand rows, built once per process."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+from itertools import product
+
+from workarena_pp.dice import Dice
+from workarena_pp.portal.background import words
+from workarena_pp.portal.background.rows import Values, draw_row
+from workarena_pp.portal.charts import DASHBOARDS
+from workarena_pp.portal.schema import Table, Value
+from workarena_pp.portal.store import FIRST_ID, Row, Store
+from workarena_pp.portal.tables import TABLES
+
+ROW_COUNTS = {
+    "problem": 300,
+    "change": 450,
+    "incident": 1200,
+    "ticket": 60,
+    "asset": 450,
+    "hardware": 700,
+    "request": 400,
+    "stock": 60,
+    "expense": 400,
+}
+USER_COUNT = 600
+
+
+@dataclass(frozen=True)
+class Company:
+    store: Store
+    names: dict[str, list[str]]
+    """Of each table's records."""
+    lock: threading.Lock
+
+    def copy(self) -> Store:
+        with self.lock:
+            return Store(self.store)
+
+
+@cache
+def company() -> Company:
+    return build_company()
+
+
+def build_company(scale: int = 1) -> Company:
+    dice = Dice("company")
+    store = Store()
+    ids: dict[str, dict[str, int]] = {name: {} for name in TABLES}
+    names: dict[str, list[str]] = {name: [] for name in TABLES}
+    for name, givens in _contents(dice, scale):
+        table, id, rows = TABLES[name], FIRST_ID, []
+        for given in givens:
+            # Gaps leave room for a task's rows, whose numbers then say nothing about them.
+            id += dice.between(2, 9)
+            row = _stored(table, id, draw_row(table, dice, names.__getitem__, given), ids)
+            key = str(row[table.key.name])
+            if key not in ids[name]:
+                ids[name][key] = id
+                names[name].append(key)
+                rows.append((id, row))
+        store.load(name, rows)
+    return Company(store, names, threading.Lock())
+
+
+def _contents(dice: Dice, scale: int) -> Iterator[tuple[str, Sequence[Values]]]:
+    """Each table after those it refers to, with the values that are not left to chance."""
+    yield (
+        "department",
+        [
+            {
+                "name": name,
+                "cost_center": dice.code("CC-####"),
+                "description": f"{', '.join(titles)} and others",
+            }
+            for name, titles in words.JOB_TITLES.items()
+        ],
+    )
+    yield (
+        "location",
+        [
+            {"name": name, "country": country, "region": region, "seats": dice.between(40, 200, 10)}
+            for name, (country, region) in words.LOCATIONS.items()
+        ],
+    )
+    people = dice.sample(product(words.FIRST_NAMES, words.LAST_NAMES), USER_COUNT * scale)
+    yield "user", [{"first_name": first, "last_name": last} for first, last in people]
+    yield (
+        "group",
+        [
+            {
+                "name": name,
+                "email": f"{name.lower().replace(' ', '-')}@norvale.example",
+                "description": f"The {name} queue",
+            }
+            for name in words.GROUPS
+        ],
+    )
+    yield "vendor", [{"name": name} for name in words.VENDORS]
+    yield "service", [{"name": name} for name in words.SERVICES]
+    yield (
+        "catalog_item",
+        [
+            {"name": name, "category": category, "short_description": description, "price": price}
+            for category, items in words.CATALOG.items()
+            for name, description, price in items
+        ],
+    )
+    for table, count in ROW_COUNTS.items():
+        yield table, [{}] * (count * scale)
+    yield (
+        "report",
+        [
+            dict(zip(("title", "chart", "source", "group_by", "split_by"), report, strict=True))
+            for reports in DASHBOARDS.values()
+            for report in reports
+        ],
+    )
+
+
+def _stored(table: Table, id: int, values: Values, ids: dict[str, dict[str, int]]) -> Row:
+    """Skips the store's checks, which would triple the start-up time; a test saves every row through them."""
+    row: Row = {}
+    for field in table.fields:
+        value: Value | date = values.get(field.name, field.initial)
+        if isinstance(value, date):
+            value = value.isoformat(" ", "minutes") if isinstance(value, datetime) else value.isoformat()
+        row[field.name] = (
+            ids[field.target][str(value)] if field.target and value else None if value == "" else value
+        )
+    if table.prefix:
+        row["number"] = f"{table.prefix}{id:07d}"
+    return row | {field.name: field.derive(row) for field in table.fields if field.derive}

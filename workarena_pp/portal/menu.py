@@ -1,0 +1,134 @@
+"""The application menu. Most modules are saved views of a list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.portal.addresses import list_path, slug
+from workarena_pp.portal.charts import DASHBOARDS
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.query import EVERYTHING, Condition, Query, where
+from workarena_pp.portal.tables import TABLES
+
+ME = "@me"
+"""In a saved view, stands for the current user's name."""
+
+
+@dataclass(frozen=True)
+class Module:
+    application: str
+    group: str
+    label: str
+    page: str = ""
+    table: str = ""
+    query: Query = EVERYTHING
+
+    @property
+    def path(self) -> str:
+        return " > ".join(part for part in (self.application, self.group, self.label) if part)
+
+    @property
+    def slug(self) -> str:
+        return slug(self.path)
+
+    def destination(self, user: str) -> str:
+        conditions = (
+            Condition(each.field, each.operator, user) if each.value == ME else each
+            for each in self.query.conditions
+        )
+        return self.page or list_path(self.table, Query(tuple(conditions), self.query.match))
+
+
+def _application(
+    name: str, table: str, *views: tuple[str, Query], by: Sequence[str] = (), dashboard: str = ""
+) -> Iterator[Module]:
+    schema = TABLES[table]
+    if schema.creatable:
+        yield Module(name, "", "Create new", page=f"new/{table}")
+    for label, query in (("All", Query()), *views):
+        yield Module(name, "", label, table=table, query=query)
+    if dashboard:
+        yield Module(name, "", "Overview", page=f"dashboard/{slug(dashboard)}")
+    for field in (schema[each] for each in by):
+        for choice in field.choices:
+            yield Module(
+                name, f"By {field.label.lower()}", choice, table=table, query=where(**{field.name: choice})
+            )
+
+
+def _lists(application: str, *tables: str) -> Iterator[Module]:
+    return (Module(application, "", TABLES[table].plural, table=table) for table in tables)
+
+
+def _before_today(field: str) -> Query:
+    return Query((Condition(field, "is before", str(TODAY)),))
+
+
+MINE = ("Assigned to me", where(assigned_to=ME))
+UNASSIGNED = ("Unassigned", where(assigned_to=None))
+MODULES: tuple[Module, ...] = (
+    Module("Self-service", "", "Home", page="home"),
+    Module("Self-service", "", "Service catalog", page="catalog"),
+    Module("Self-service", "", "Knowledge base", page="knowledge"),
+    Module("Self-service", "", "My tickets", table="ticket", query=where(assigned_to=ME)),
+    Module("Self-service", "", "My requests", table="request", query=where(requested_for=ME)),
+    Module("Self-service", "", "My hardware", table="hardware", query=where(assigned_to=ME)),
+    *_application("Tickets", "ticket", MINE, by=("state", "region")),
+    *_application(
+        "Incidents",
+        "incident",
+        MINE,
+        UNASSIGNED,
+        ("Escalated", where(escalated="Yes")),
+        by=("state", "priority", "category"),
+        dashboard="Incident overview",
+    ),
+    *_application(
+        "Problems",
+        "problem",
+        MINE,
+        UNASSIGNED,
+        ("Known errors", where(known_error="Yes")),
+        by=("state", "priority", "category"),
+        dashboard="Problem overview",
+    ),
+    *_application(
+        "Changes",
+        "change",
+        MINE,
+        ("Unscheduled", where(planned_start=None)),
+        by=("state", "type", "risk"),
+        dashboard="Change overview",
+    ),
+    *_application("Requests", "request", by=("state", "shipping")),
+    *_application("Catalog items", "catalog_item", ("Featured", where(featured="Yes")), by=("category",)),
+    *_application("Assets", "asset", UNASSIGNED, by=("state", "asset_class")),
+    *_application(
+        "Hardware",
+        "hardware",
+        UNASSIGNED,
+        ("Out of warranty", _before_today("warranty_end")),
+        by=("state", "device_type"),
+        dashboard="Hardware overview",
+    ),
+    *_application("Stock", "stock"),
+    *_application("Expenses", "expense", by=("state", "category"), dashboard="Spending overview"),
+    *_application(
+        "Users",
+        "user",
+        ("Inactive", where(active="No")),
+        ("Locked out", where(locked_out="Yes")),
+        by=("employment_type", "access_profile"),
+    ),
+    *_lists("Organization", "department", "location", "group", "vendor", "service"),
+    *_application("Reports", "report", by=("chart",)),
+    *(Module("Dashboards", "", name, page=f"dashboard/{slug(name)}") for name in DASHBOARDS),
+)
+BY_SLUG = {module.slug: module for module in MODULES}
+BY_PATH = {module.path: module for module in MODULES}
+CATALOG = BY_PATH["Self-service > Service catalog"]
+KNOWLEDGE_BASE = BY_PATH["Self-service > Knowledge base"]
+
+
+def list_module(table: str) -> Module:
+    """The module that lists all of a table's records."""
+    return next(module for module in MODULES if module.table == table and module.query == Query())

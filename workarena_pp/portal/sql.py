@@ -1,0 +1,65 @@
+"""SQL for the data dictionary. Names come from the dictionary; values are always bound."""
+
+from workarena_pp.portal.query import VALUELESS, Query
+from workarena_pp.portal.schema import DELETED, Field, Kind, Table, Value
+from workarena_pp.portal.tables import TABLES
+
+COLUMN_TYPES = {
+    Kind.REFERENCE: "INTEGER",
+    Kind.BOOLEAN: "INTEGER",
+    Kind.INTEGER: "INTEGER",
+    Kind.MONEY: "REAL",
+}
+TESTS = {
+    "is": "{0} = ? COLLATE NOCASE",
+    "is not": "{0} IS NOT ? COLLATE NOCASE",
+    "contains": "instr(lower({0}), lower(?)) > 0",
+    "does not contain": "instr(lower(ifnull({0}, '')), lower(?)) = 0",
+    "starts with": "instr(lower({0}), lower(?)) = 1",
+    "is empty": "{0} IS NULL",
+    "is not empty": "{0} IS NOT NULL",
+    "is on": "substr({0}, 1, 10) = ?",
+    "is before": "substr({0}, 1, 10) < ?",
+    "is after": "substr({0}, 1, 10) > ?",
+    "is more than": "{0} > ?",
+    "is less than": "{0} < ?",
+}
+SEARCHED_KINDS = (Kind.TEXT, Kind.LONG_TEXT, Kind.CHOICE, Kind.REFERENCE)
+
+
+def create_table(table: Table) -> str:
+    columns = ", ".join(f'"{each.name}" {COLUMN_TYPES.get(each.kind, "TEXT")}' for each in table.fields)
+    return (
+        f'CREATE TABLE "{table.name}" (id INTEGER PRIMARY KEY, {columns});'
+        f'CREATE INDEX "{table.name}_key" ON "{table.name}" ("{table.key.name}" COLLATE NOCASE);'
+    )
+
+
+def shown(field: Field) -> str:
+    """The field of row `t` as people see it: a reference is its target's name."""
+    column = f't."{field.name}"'
+    if field.kind is not Kind.REFERENCE:
+        return column
+    target = TABLES[field.target]
+    name = f'(SELECT "{target.key.name}" FROM "{target.name}" WHERE id = {column})'
+    return f"(CASE WHEN {column} IS NOT NULL THEN ifnull({name}, '{DELETED}') END)"
+
+
+def source(table: Table, query: Query) -> tuple[str, list[Value]]:
+    """The FROM and WHERE clauses, and their parameters."""
+    parameters = [each.operand(table) for each in query.conditions if each.operator not in VALUELESS]
+    tests = [TESTS[each.operator].format(shown(table[each.field])) for each in query.conditions]
+    clause = (" OR " if query.match == "any" else " AND ").join(tests) or "1"
+    if query.search:
+        searched = [table[name] for name in table.columns if table[name].kind in SEARCHED_KINDS]
+        clause = f"({clause}) AND ({' OR '.join(TESTS['contains'].format(shown(each)) for each in searched)})"
+        parameters += [query.search] * len(searched)
+    return f'FROM "{table.name}" t WHERE {clause}', parameters
+
+
+def order(table: Table, query: Query) -> str:
+    keys = [
+        f"{shown(table[key.field])} COLLATE NOCASE {'DESC' if key.direction == 'descending' else 'ASC'}"
+        for key in query.sort
+    ]
+    return "ORDER BY " + ", ".join([*keys, f't."{table.key.name}" COLLATE NOCASE', "t.id"])

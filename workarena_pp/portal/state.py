@@ -1,0 +1,69 @@
+"""Everything that one episode's portal holds."""
+
+import copy
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from workarena_pp.portal.library import Library
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.schema import Field, Table
+from workarena_pp.portal.store import Store
+
+Mark = Literal["absent", "locked", "not filterable", "not sortable", "withdrawn"]
+THEMES = ("indigo", "teal", "plum", "forest", "slate", "ocean", "rust", "berry", "olive", "graphite")
+
+
+@dataclass
+class Session:
+    account: int
+    """Who signed in."""
+    user: int
+    """Who they act as."""
+    module: str | None = None
+    lists: dict[str, Query] = field(default_factory=dict)
+    articles_opened: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Portal:
+    store: Store
+    session: Session
+    library: Library = field(default_factory=Library)
+    theme: str = THEMES[0]
+    restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
+    """By (table, field name) or (catalog item, option label)."""
+    fault: Exception | None = None
+    """Set when a request crashed, so that the episode is not graded as the agent's failure."""
+    lock: threading.RLock = field(default_factory=threading.RLock)
+
+    @property
+    def user_name(self) -> str:
+        return self.store.name_of("user", self.session.user)
+
+    def mark(self, scope: str, name: str) -> Mark | None:
+        return self.restrictions.get((scope, name))
+
+    def fields(self, table: Table) -> list[Field]:
+        return [each for each in table.fields if self.mark(table.name, each.name) != "absent"]
+
+    def can_edit(self, table: Table, field: Field) -> bool:
+        return field.editable and self.mark(table.name, field.name) not in ("absent", "locked")
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Takes back whatever is done to the rows and the session inside."""
+        session = self.session
+        self.session = copy.deepcopy(session)
+        try:
+            with self.store.rehearsal():
+                yield
+        finally:
+            self.session = session
+
+    def close(self) -> None:
+        with self.lock:
+            self.store.close()
+            self.library.close()

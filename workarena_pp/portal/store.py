@@ -1,0 +1,242 @@
+"""An episode's private database. Every write passes through here, which is what makes the diff whole."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from workarena_pp.portal import sql
+from workarena_pp.portal.clock import NOW
+from workarena_pp.portal.query import EVERYTHING, Query
+from workarena_pp.portal.schema import DELETED, Field, InvalidValue, Kind, Record, Table, Value
+from workarena_pp.portal.tables import TABLES
+
+Row = dict[str, Value]
+"""A record as stored, with references as ids."""
+FIRST_ID = 10_001
+
+
+class InvalidRecord(ValueError):
+    def __init__(self, errors: Mapping[str, str]) -> None:
+        super().__init__(" ".join(errors.values()))
+        self.errors = dict(errors)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A record that differs from the start. A new one is compared with an untouched form."""
+
+    before: Record | None
+    after: Record | None
+    fields: tuple[str, ...]
+    """Those that differ, without bookkeeping and derived ones."""
+
+    @property
+    def record(self) -> Record:
+        record = self.after or self.before
+        assert record is not None
+        return record
+
+
+class Store:
+    def __init__(self, original: "Store | None" = None) -> None:
+        """An empty database, or a copy of `original`."""
+        # The server's threads and the grader take turns under the portal's lock.
+        self._db = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
+        self._at_start: dict[tuple[str, int], Row | None] = {}
+        # Ids are never reused, so a new record cannot pass for a deleted one.
+        self._next_id: dict[str, int] = (
+            dict(original._next_id) if original else dict.fromkeys(TABLES, FIRST_ID)
+        )
+        if original:
+            original._db.backup(self._db)
+        else:
+            self._db.executescript("".join(map(sql.create_table, TABLES.values())))
+
+    def close(self) -> None:
+        self._db.close()
+
+    def get(self, table: str, id: int) -> Record | None:
+        row = self._row(table, id)
+        return self._record(TABLES[table], id, row) if row else None
+
+    def named(self, table: str, name: str) -> list[int]:
+        key = TABLES[table].key.name
+        found = self._db.execute(f'SELECT id FROM "{table}" WHERE "{key}" = ? COLLATE NOCASE', (name,))
+        return [id for (id,) in found]
+
+    def name_of(self, table: str, id: Value) -> str:
+        key = TABLES[table].key.name
+        found = self._db.execute(f'SELECT "{key}" FROM "{table}" WHERE id = ?', (id,)).fetchone()
+        return str(found[0]) if found else DELETED
+
+    def count(self, table: str, query: Query = EVERYTHING) -> int:
+        source, parameters = sql.source(TABLES[table], query)
+        return int(self._db.execute(f"SELECT count(*) {source}", parameters).fetchone()[0])
+
+    def ids(self, table: str, query: Query = EVERYTHING, limit: int = -1, offset: int = 0) -> list[int]:
+        return [id for (id,) in self._select(TABLES[table], "t.id", query, limit, offset)]
+
+    def cells(self, table: str, names: Sequence[str], query: Query = EVERYTHING) -> list[tuple[Value, ...]]:
+        """The named fields of each row, in the list's order."""
+        columns = ", ".join(sql.shown(TABLES[table][name]) for name in names)
+        return self._select(TABLES[table], columns, query).fetchall()
+
+    def select(self, table: str, query: Query = EVERYTHING, limit: int = -1, offset: int = 0) -> list[Record]:
+        records = (self.get(table, id) for id in self.ids(table, query, limit, offset))
+        return [record for record in records if record]
+
+    def next_id(self, table: str) -> int:
+        return self._next_id[table]
+
+    def insert(self, table: str, values: Mapping[str, object], *, by: str, id: int | None = None) -> Record:
+        schema = TABLES[table]
+        id = self._next_id[table] if id is None else id
+        row: Row = {field.name: field.initial for field in schema.fields}
+        row |= {"created": NOW.isoformat(" ", "minutes"), "created_by": by}
+        if schema.prefix:
+            row["number"] = f"{schema.prefix}{id:07d}"
+        return self._save(schema, id, row, values, by)
+
+    def update(self, table: str, id: int, values: Mapping[str, object], *, by: str) -> Record:
+        row = self._row(table, id)
+        if row is None:
+            raise InvalidRecord({"": f"That {TABLES[table].singular} no longer exists."})
+        return self._save(TABLES[table], id, row, values, by)
+
+    def delete(self, table: str, id: int) -> None:
+        """References to the record stay, and read as deleted."""
+        self._at_start.setdefault((table, id), self._row(table, id))
+        self._db.execute(f'DELETE FROM "{table}" WHERE id = ?', (id,))
+
+    def load(self, table: str, rows: Iterable[tuple[int, Row]]) -> None:
+        """Writes stored rows as they are. For building a database, before it starts."""
+        fields = TABLES[table].fields
+        cells = [(id, *(row[field.name] for field in fields)) for id, row in rows]
+        self._db.executemany(f'INSERT OR REPLACE INTO "{table}" VALUES (?{", ?" * len(fields)})', cells)
+        self._next_id[table] = max([self._next_id[table], *(int(str(row[0])) + 1 for row in cells)])
+
+    def forget(self, table: str, ids: Iterable[int]) -> None:
+        """Removes rows and every reference to them. For building a database, before it starts."""
+        listed = ", ".join(str(int(id)) for id in ids)
+        self._db.execute(f'DELETE FROM "{table}" WHERE id IN ({listed})')
+        for other in TABLES.values():
+            for name in (field.name for field in other.fields if field.target == table):
+                self._db.execute(f'UPDATE "{other.name}" SET "{name}" = NULL WHERE "{name}" IN ({listed})')
+
+    def start(self) -> None:
+        """Makes the present state the one that `changes` compares with."""
+        self._at_start.clear()
+
+    def changes(self) -> list[Change]:
+        changes = []
+        for (table, id), before in self._at_start.items():
+            schema, after = TABLES[table], self._row(table, id)
+            if before is None and (after is None or _is_void(schema, after)):
+                continue
+            fields = tuple(
+                field.name
+                for field in schema.fields
+                if after
+                and not field.automatic
+                and after[field.name] != (before[field.name] if before else field.initial)
+            )
+            if fields or before is None or after is None:
+                old, new = (self._record(schema, id, row) if row else None for row in (before, after))
+                changes.append(Change(old, new, fields))
+        return changes
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Takes back whatever is written inside."""
+        at_start, next_id = dict(self._at_start), dict(self._next_id)
+        self._db.execute("SAVEPOINT rehearsal")
+        try:
+            yield
+        finally:
+            self._db.execute("ROLLBACK TO rehearsal")
+            self._db.execute("RELEASE rehearsal")
+            self._at_start, self._next_id = at_start, next_id
+
+    def _select(
+        self, table: Table, columns: str, query: Query, limit: int = -1, offset: int = 0
+    ) -> sqlite3.Cursor:
+        source, parameters = sql.source(table, query)
+        statement = f"SELECT {columns} {source} {sql.order(table, query)} LIMIT ? OFFSET ?"
+        return self._db.execute(statement, [*parameters, limit, offset])
+
+    def _row(self, table: str, id: int) -> Row | None:
+        found = self._db.execute(f'SELECT * FROM "{table}" WHERE id = ?', (id,)).fetchone()
+        return dict(zip(TABLES[table].by_name, found[1:], strict=True)) if found else None
+
+    def _record(self, table: Table, id: int, row: Row) -> Record:
+        cells = dict(row)
+        for field in table.fields:
+            if field.kind is Kind.BOOLEAN:
+                cells[field.name] = bool(row[field.name])
+            elif field.target and row[field.name] is not None:
+                cells[field.name] = self.name_of(field.target, row[field.name])
+        return Record(table, id, cells)
+
+    def _save(self, table: Table, id: int, row: Row, values: Mapping[str, object], by: str) -> Record:
+        row |= {"updated": NOW.isoformat(" ", "minutes"), "updated_by": by}
+        errors = {}
+        for name, given in values.items():
+            try:
+                row[name] = self._stored(table[name], given, row[name])
+            except InvalidValue as error:
+                errors[name] = str(error)
+        errors = dict(self._broken_rules(table, id, row)) | errors
+        if errors:
+            raise InvalidRecord({name: errors[name] for name in table.by_name if name in errors})
+        row |= {field.name: field.derive(row) for field in table.fields if field.derive}
+        self._at_start.setdefault((table.name, id), self._row(table.name, id))
+        self.load(table.name, [(id, row)])
+        return self._record(table, id, row)
+
+    def _stored(self, field: Field, given: object, current: Value) -> Value:
+        value = field.parse(given)
+        if not field.target or value is None:
+            return value
+        # An untouched reference keeps its target, even one that was deleted or now has a namesake.
+        if current is not None and value == self.name_of(field.target, current):
+            return current
+        found = self.named(field.target, str(value))
+        if len(found) != 1:
+            how_many = "more than one" if found else "no"
+            raise InvalidValue(
+                f'{field.label}: {how_many} {TABLES[field.target].singular} is named "{value}".'
+            )
+        return found[0]
+
+    def _broken_rules(self, table: Table, id: int, row: Row) -> Iterator[tuple[str, str]]:
+        for field in table.fields:
+            value = row[field.name]
+            if value is None:
+                if field.mandatory:
+                    yield field.name, f"{field.label} is mandatory."
+            elif field.pattern and not re.fullmatch(field.pattern, str(value)):
+                yield field.name, f'"{value}" is not a valid {field.label}.'
+            elif field.depends_on and value not in field.choices_by_parent.get(
+                str(row[field.depends_on]), ()
+            ):
+                yield (
+                    field.name,
+                    f'{field.label} "{value}" does not go with that {table[field.depends_on].label}.',
+                )
+            elif field.action and field.target == table.name and value == id:
+                yield field.name, f"{field.label} cannot be this {table.singular} itself."
+            elif field.unique and self._is_taken(table, field, id, value):
+                yield field.name, f'Another {table.singular} already has the {field.label} "{value}".'
+        for first, second in table.ordered:
+            if row[first] and row[second] and str(row[second]) < str(row[first]):
+                yield second, f"{table[second].label} cannot be before {table[first].label}."
+
+    def _is_taken(self, table: Table, field: Field, id: int, value: Value) -> bool:
+        statement = f'SELECT 1 FROM "{table.name}" WHERE "{field.name}" = ? COLLATE NOCASE AND id != ?'
+        return self._db.execute(statement, (value, id)).fetchone() is not None
+
+
+def _is_void(table: Table, row: Row) -> bool:
+    return table.void_when is not None and row[table.void_when[0]] == table.void_when[1]

@@ -1,0 +1,93 @@
+"""Forms for new and existing records."""
+
+from collections.abc import Iterable, Mapping
+
+from flask import Blueprint, abort, render_template, request
+from werkzeug import Response
+
+from workarena_pp.portal.addresses import record_path
+from workarena_pp.portal.schema import Field, Kind, Record, Table
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.portal.views.common import current, go_to, record_at, table_named
+
+pages = Blueprint("forms", __name__)
+Page = tuple[str, int]
+
+
+def posted(fields: Iterable[Field]) -> dict[str, str]:
+    """What was typed into these fields. A browser sends nothing for a cleared checkbox."""
+    return {
+        field.name: request.form.get(field.name, "No")
+        for field in fields
+        if field.name in request.form or field.kind is Kind.BOOLEAN
+    }
+
+
+@pages.route("/new/<table_name>", methods=["GET", "POST"])
+def new(table_name: str) -> Page | Response:
+    table = table_named(table_name)
+    if not table.creatable:
+        abort(403, f"{table.plural} cannot be created from a form.")
+    if request.method == "POST":
+        return _save(table, None, _typed(table))
+    if not table.chooser:
+        return _form(table, None)
+    chosen = request.args.get(table.chooser, "")
+    if chosen not in table[table.chooser].choices:
+        return render_template("chooser.html", table=table, field=table[table.chooser]), 200
+    return _form(table, None, {table.chooser: chosen})
+
+
+@pages.route("/record/<table_name>/<id>", methods=["GET", "POST"])
+def edit(table_name: str, id: str) -> Page | Response:
+    table = table_named(table_name)
+    record = record_at(table, id)
+    if request.method == "GET":
+        return _form(table, record)
+    if "action" not in request.form:
+        return _save(table, record, _typed(table))
+    fields = [each for each in current().fields(table) if each.action and each.name == request.form["action"]]
+    if not fields:
+        abort(400, f"{table.plural} have no such action.")
+    return _save(table, record, posted(fields))
+
+
+def _typed(table: Table) -> dict[str, str]:
+    return posted(field for field in table.fields if current().can_edit(table, field))
+
+
+def _save(table: Table, record: Record | None, typed: Mapping[str, str]) -> Page | Response:
+    portal = current()
+    try:
+        if record:
+            saved = portal.store.update(table.name, record.id, typed, by=portal.user_name)
+        else:
+            saved = portal.store.insert(table.name, typed, by=portal.user_name)
+    except InvalidRecord as invalid:
+        return _form(table, record, typed, invalid.errors)
+    return go_to(f"{record_path(saved)}?{'saved' if record else 'created'}")
+
+
+def _form(
+    table: Table,
+    record: Record | None,
+    typed: Mapping[str, str] | None = None,
+    errors: Mapping[str, str] | None = None,
+) -> Page:
+    fields = current().fields(table)
+    stored = {each.name: each.show(record[each.name] if record else each.initial) for each in fields}
+    errors = errors or {}
+    tabs = [tab for tab in table.tabs if any(each.tab == tab for each in fields)]
+    tabs_with_errors = [each.tab for each in fields if each.name in errors and each.tab]
+    html = render_template(
+        "form.html",
+        table=table,
+        record=record,
+        fields=fields,
+        stored=stored,
+        values=stored | dict(typed or {}),
+        errors=errors,
+        tabs=tabs,
+        open_tab=(tabs_with_errors or tabs)[0],
+    )
+    return html, 422 if errors else 200

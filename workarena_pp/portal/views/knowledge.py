@@ -1,0 +1,45 @@
+"""The knowledge base: search, categories and articles."""
+
+from collections import Counter
+
+from flask import Blueprint, abort, render_template, request
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from workarena_pp.portal.views.common import current, paging
+
+pages = Blueprint("knowledge", __name__)
+PAGE_SIZE = 10
+_markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+@pages.get("/knowledge")
+def search() -> str:
+    library = current().library
+    text, category = request.args.get("q", "").strip(), request.args.get("category", "")
+    categories = Counter(article.category for article in library.articles.values())
+    if category and category not in categories:
+        abort(404, f'The knowledge base has no category "{category}".')
+    found = library.search(text) if text else sorted(library.articles.values(), key=lambda each: each.title)
+    found = [article for article in found if category in ("", article.category)]
+    page, last_page = paging(len(found), PAGE_SIZE)
+    return render_template(
+        "knowledge.html",
+        search=text,
+        category=category,
+        categories=sorted(categories.items()),
+        total=len(found),
+        articles=found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        page=page,
+        last_page=last_page,
+    )
+
+
+@pages.get("/knowledge/<number>")
+def article(number: str) -> str:
+    portal = current()
+    found = portal.library.articles.get(number)
+    if found is None:
+        abort(404, f'There is no article "{number}".')
+    portal.session.articles_opened.add(number)
+    return render_template("article.html", article=found, body=Markup(_markdown.render(found.body)))

@@ -1,0 +1,32 @@
+"""Reports and dashboards."""
+
+from flask import Blueprint, abort, render_template
+
+from workarena_pp.portal.addresses import slug
+from workarena_pp.portal.charts import DASHBOARDS, chart_of
+from workarena_pp.portal.drawing import draw
+from workarena_pp.portal.query import where
+from workarena_pp.portal.tables.inventory import REPORT
+from workarena_pp.portal.views.common import current, record_at
+
+pages = Blueprint("reports", __name__)
+
+
+@pages.get("/record/report/<id>")
+def report(id: str) -> str:
+    record = record_at(REPORT, id)
+    return render_template(
+        "report.html", report=record, drawing=draw(chart_of(current().store, record), 900, 440)
+    )
+
+
+@pages.get("/dashboard/<name>")
+def dashboard(name: str) -> str:
+    title = next((each for each in DASHBOARDS if slug(each) == name), None)
+    if title is None:
+        abort(404, f'There is no dashboard "{name}".')
+    store = current().store
+    reports = [store.select("report", where(title=spec[0]))[0] for spec in DASHBOARDS[title]]
+    return render_template(
+        "dashboard.html", title=title, drawings=[draw(chart_of(store, each), 470, 215) for each in reports]
+    )

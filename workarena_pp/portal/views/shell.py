@@ -1,0 +1,85 @@
+"""The shell around the content frame: menu, home page, impersonation and name suggestions."""
+
+from urllib.parse import quote
+
+from flask import Blueprint, abort, jsonify, render_template, request
+from werkzeug import Response
+
+from workarena_pp.portal import menu
+from workarena_pp.portal.clock import MONTHS, TODAY
+from workarena_pp.portal.query import Condition, Query, SortKey, where
+from workarena_pp.portal.views.common import current, go_to, table_named
+
+pages = Blueprint("shell", __name__)
+MAX_SUGGESTIONS = 8
+HOME_TILES = {
+    "New incidents": "Incidents > By state > New",
+    "Problems under analysis": "Problems > By state > Under analysis",
+    "Changes in review": "Changes > By state > In review",
+    "Open requests": "Requests > By state > Open",
+}
+
+
+@pages.get("/")
+@pages.get("/nav/")
+@pages.get("/nav/<path:path>")
+def frame(path: str = "home") -> str:
+    applications: dict[str, dict[str, list[menu.Module]]] = {}
+    for module in menu.MODULES:
+        applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
+    query = request.query_string.decode(errors="replace")
+    return render_template(
+        "shell.html",
+        applications=applications,
+        content=f"/ui/{quote(path)}?{query}".removesuffix("?"),
+        today=f"{MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
+    )
+
+
+@pages.get("/ui/home")
+def home() -> str:
+    portal = current()
+    tiles = [(label, menu.BY_PATH[path]) for label, path in HOME_TILES.items()]
+    newest_critical = Query(
+        where(priority="1 - Critical").conditions, sort=(SortKey("created", "descending"),)
+    )
+    mine = Query((Condition("assigned_to", "is", portal.user_name),))
+    return render_template(
+        "home.html",
+        tiles=[(label, each, portal.store.count(each.table, each.query)) for label, each in tiles],
+        tickets=portal.store.select("ticket", mine, limit=5),
+        incidents=portal.store.select("incident", newest_critical, limit=5),
+    )
+
+
+@pages.get("/ui/module/<slug>")
+def module(slug: str) -> Response:
+    if slug not in menu.BY_SLUG:
+        abort(404, f'There is no module "{slug}".')
+    portal = current()
+    portal.session.module = slug
+    return go_to(menu.BY_SLUG[slug].destination(portal.user_name))
+
+
+@pages.get("/api/suggest/<table_name>")
+def suggest(table_name: str) -> Response:
+    table, typed = table_named(table_name), " ".join(request.args.get("q", "").split())
+    store, found = current().store, []
+    if typed.isprintable() and 0 < len(typed) <= 100:
+        # The name typed in full comes first, however many others contain it.
+        for operator in ("is", "contains"):
+            query = Query((Condition(table.key.name, operator, typed),))
+            found += [store.name_of(table.name, id) for id in store.ids(table.name, query, MAX_SUGGESTIONS)]
+    return jsonify(list(dict.fromkeys(found))[:MAX_SUGGESTIONS])
+
+
+@pages.post("/api/impersonate")
+def impersonate() -> Response:
+    portal, name = current(), " ".join(request.form.get("user", "").split())
+    found = [portal.session.account] if "end" in request.form else portal.store.named("user", name)
+    if len(found) != 1:
+        return Response(
+            f'{"More than one" if found else "No"} user is named "{name}".', 422, mimetype="text/plain"
+        )
+    portal.session.user = found[0]
+    return Response(status=204)
