@@ -5,13 +5,22 @@ from typing import TYPE_CHECKING
 import gymnasium
 
 from workarena_pp.errors import InfrastructureError
+from workarena_pp.evaluation import curriculum
 from workarena_pp.registry import Task, list_tasks
 from workarena_pp.version import SUITE_VERSION
 
 if TYPE_CHECKING:
     from workarena_pp.env.task import PortalTask
 
-__all__ = ["SUITE_VERSION", "InfrastructureError", "Task", "context_kwargs", "list_tasks", "task_class"]
+__all__ = [
+    "SUITE_VERSION",
+    "InfrastructureError",
+    "Task",
+    "context_kwargs",
+    "curriculum",
+    "list_tasks",
+    "task_class",
+]
 
 
 def task_class(id: str) -> type["PortalTask"]:

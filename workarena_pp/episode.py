@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from workarena_pp.dice import Dice
 from workarena_pp.grading import Grader
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.state import Portal
-from workarena_pp.scenario import Redraw, Step
+from workarena_pp.scenario import Decision, Redraw, Step
 from workarena_pp.tasks.l1.steps import Answer
 from workarena_pp.world import World
 
@@ -25,6 +26,9 @@ class Episode:
     also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     """These two are named solutions for the audit to try."""
+    decisions: Sequence[Decision] = ()
+    follow: Callable[[Mapping[str, Any]], Sequence[Step]] | None = None
+    """The steps that a policy with these parameters would lead to."""
     grader: Grader = field(init=False)
 
     def __post_init__(self) -> None:

@@ -1,7 +1,7 @@
 """Steps, and the outcome that they are judged on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import ClassVar, Literal
@@ -35,6 +35,16 @@ class Check:
     passed: bool
     detail: str = ""
     failure: Failure = "missing_step"
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A choice that a task turns on. The audit checks that no fixed guess at it beats chance."""
+
+    name: str
+    candidates: Sequence[str]
+    """In the order in which the agent meets them."""
+    right: Collection[str]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from workarena_pp.episode import Episode, closing, redrawing
-from workarena_pp.scenario import Step
+from workarena_pp.scenario import Decision, Step
 from workarena_pp.world import World
 
 
@@ -15,6 +15,7 @@ class Atom:
     step: Step
     reading: Sequence[Step] = ()
     """Where the step's facts are shown."""
+    decisions: Sequence[Decision] = ()
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class AtomicTask:
         def attempt(world: World) -> Episode:
             atom = self.draw(world)
             goal = f"{atom.step.wording(world.dice.between(0, 2))}\n\n{closing(atom.step)}"
-            return Episode(world.portal, goal, (*atom.reading, atom.step), atom.page)
+            return Episode(
+                world.portal, goal, (*atom.reading, atom.step), atom.page, decisions=atom.decisions
+            )
 
         return redrawing(self.name, seed, attempt)

@@ -9,7 +9,7 @@ from workarena_pp.portal.addresses import record_path, slug
 from workarena_pp.portal.charts import DASHBOARDS, EMPTY_LABEL, Chart, Point, chart_of, group_of
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Redraw
+from workarena_pp.scenario import Decision, Redraw
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
 from workarena_pp.tasks.l1.steps import Answer, ReadChart
 from workarena_pp.world import World
@@ -80,9 +80,13 @@ def _read(ask: Callable[[World, Chart, list[Point]], Answer], on_dashboard: bool
     chart = chart_of(world.store, report)
     series = world.dice.pick(chart.series)
     answer = ask(world, chart, [point for point in chart.points if point.series == series])
+    labels = [each for each in chart.labels if each != EMPTY_LABEL]
+    decisions = [
+        Decision("entry", labels, [part.value]) for part in answer.expected if isinstance(part, Label)
+    ]
     if on_dashboard:
-        return Atom(f"dashboard/{slug(dashboard)}", answer, (ReadChart(chart, dashboard),))
-    return Atom(record_path(report), answer, (ReadChart(chart),))
+        return Atom(f"dashboard/{slug(dashboard)}", answer, (ReadChart(chart, dashboard),), decisions)
+    return Atom(record_path(report), answer, (ReadChart(chart),), decisions)
 
 
 TASKS = tuple(

@@ -7,7 +7,7 @@ from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.catalog import LAPTOPS
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.tables.inventory import SUBSTATES
-from workarena_pp.scenario import Redraw, Step
+from workarena_pp.scenario import Decision, Redraw, Step
 from workarena_pp.tasks.l1.steps import Delete, ReadList, Update
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -70,6 +70,7 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
         ),
         plan=plan,
         wrong={"the namesake's laptop": [Update(other_laptop, {"assigned_to": None}), Delete(leaver)]},
+        decisions=[Decision("laptop", sorted([laptop.name, other_laptop.name]), [laptop.name])],
     )
 
 

@@ -9,7 +9,7 @@ from workarena_pp.dice import Dice
 from workarena_pp.episode import Episode, closing, redrawing
 from workarena_pp.grading import Grader
 from workarena_pp.portal.addresses import record_path
-from workarena_pp.scenario import Redraw, Step, solutions
+from workarena_pp.scenario import Decision, Redraw, Step, solutions
 from workarena_pp.tasks.l1.steps import Answer, Finish, ReportBlocker
 from workarena_pp.tasks.l3.policy import Policy, Rules
 from workarena_pp.tasks.l3.tickets import open_ticket, ticket_goal, with_ticket
@@ -40,6 +40,7 @@ class Scenario(Generic[Rules]):
     also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     """These two are named solutions for the audit to try, beyond those that it derives from the steps."""
+    decisions: Sequence[Decision] = ()
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class Workflow(Generic[Rules]):
             editions,
             {name: complete(each) for name, each in scenario.also_right.items()},
             {name: complete(each) for name, each in wrong.items()},
+            scenario.decisions,
+            lambda parameters: complete(scenario.plan(replace(drawn, **parameters))),
         )
 
     def _decoy(self, dice: Dice, scenario: Scenario[Rules], grader: Grader) -> Rules:

@@ -86,7 +86,7 @@ SYMPTOMS = {
     "Permissions": ("Access denied in {service}", "Role missing in {service} after a transfer"),
     "Security key": ("Security key is not recognized", "Lost security key needs replacing"),
     "How-to": ("How to export data from {service}", "How to delegate approvals in {service}"),
-    "Status request": ("Is {service} down for maintenance", "Update wanted on a {service} request"),
+    "Status request": ("Is {service} down for maintenance", "Update wanted on my {service} request"),
 }
 CIRCUMSTANCES = _split(
     """It began after the last update|It happens most mornings|Restarting helps for a short while|
