@@ -1,0 +1,1 @@
+"""The agents that `workarena-pp run` can run."""

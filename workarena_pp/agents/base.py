@@ -1,0 +1,74 @@
+"""What the runner asks of an agent. It makes a new one for each episode, in a worker process."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Protocol
+
+from browsergym.core.action.highlevel import HighLevelActionSet
+
+from workarena_pp.runs.format import ActionKind, AgentSettings, Observation, Step, Usage
+
+__all__ = [
+    "Agent",
+    "AgentFailure",
+    "AgentMisconfigured",
+    "AgentOutage",
+    "AgentSettings",
+    "Decision",
+    "Turn",
+    "Usage",
+    "action_set",
+]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """All but `raw` is recorded as given, so a prompt built from it can be built again from a trace."""
+
+    goal: str
+    observation: Observation
+    history: Sequence[Step] = ()
+    """The earlier steps, oldest first, each with the error of its action."""
+    screenshot: bytes | None = None
+    """A PNG without marks."""
+    raw: Mapping[str, Any] = field(default_factory=dict)
+    """BrowserGym's observation."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    action: str
+    """One call from `action_set`. Anything else costs a step and comes back as that step's error."""
+    thought: str = ""
+    usage: Usage | None = None
+    """Of every request made for this decision."""
+
+
+class Agent(Protocol):
+    def act(self, turn: Turn) -> Decision:
+        """Any other exception than the three below counts as `AgentFailure`."""
+
+
+class AgentFailure(Exception):
+    """The agent cannot go on, through its own fault. The episode scores 0."""
+
+    def __init__(self, message: str, usage: Usage | None = None) -> None:
+        super().__init__(message)
+        self.usage = usage
+
+
+class AgentOutage(Exception):
+    """A service that the agent needs is down. The episode is an `error`, and is run again on resume."""
+
+
+class AgentMisconfigured(ValueError):
+    """No episode can work, as with a wrong key or model. The run stops with this message."""
+
+
+@cache
+def action_set(kind: ActionKind = "bid") -> HighLevelActionSet:
+    """The actions that the runner accepts, one at a time."""
+    if kind == "coord":
+        return HighLevelActionSet(["chat", "infeas", "coord", "nav", "tab"], multiaction=False)
+    return HighLevelActionSet("workarena++", multiaction=False)

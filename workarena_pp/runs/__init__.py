@@ -1,0 +1,1 @@
+"""Running agents on many episodes, and the folder that holds the outcome."""

@@ -1,0 +1,157 @@
+"""Reading and writing a run folder.
+
+An episode counts once its line in results.jsonl is complete. Its trace is on disk before that line is begun,
+so a writer can die at any moment, and a reader needs no lock.
+"""
+
+import contextlib
+import gzip
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import ValidationError
+
+from workarena_pp.runs.format import FORMAT_VERSION, EpisodeKey, Manifest, Observation, Result, Trace
+
+MANIFEST = "manifest.json"
+RESULTS = "results.jsonl"
+TRACES = "traces"
+TRACE = "trace.json.gz"
+LOCK = ".lock"
+DRAFT = ".manifest.draft"
+
+
+class Run:
+    """A run folder, for reading. Raises ValueError with a message for the user if it is none, or damaged."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        file = self.path / MANIFEST
+        if not file.is_file():
+            raise ValueError(f"{self.path} is not a run folder: it has no {MANIFEST}.")
+        try:
+            fields = json.loads(file.read_bytes())
+            too_new = fields["format_version"] > FORMAT_VERSION
+            if not too_new:
+                self.manifest = Manifest.model_validate(fields)
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{file} is damaged, or not the manifest of a run.") from error
+        if too_new:
+            raise ValueError(f"{self.path} was written by a newer version. Upgrade workarena-pp to open it.")
+
+    def results(self) -> list[Result]:
+        """The latest result of each episode, by task, seed and repeat."""
+        file = self.path / RESULTS
+        latest: dict[EpisodeKey, Result] = {}
+        with contextlib.suppress(FileNotFoundError), file.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.endswith(b"\n") and line.strip():
+                    try:
+                        result = Result.model_validate_json(line)
+                    except ValidationError as error:
+                        raise ValueError(
+                            f"Line {number} of {file} is damaged. Delete it to run that episode again."
+                        ) from error
+                    latest[result.key] = result
+        return [latest[key] for key in sorted(latest)]
+
+    def trace(self, result: Result) -> Trace:
+        """Empty for an episode that ended in an error."""
+        if result.status == "error":
+            return Trace()
+        file = self.path / TRACES / result.key.name / TRACE
+        try:
+            return Trace.model_validate_json(gzip.decompress(file.read_bytes()))
+        except Exception as error:
+            raise ValueError(f"The trace {file} is missing or damaged.") from error
+
+    def screenshot(self, result: Result, observation: Observation) -> Path | None:
+        if observation.screenshot is None:
+            return None
+        return self.path / TRACES / result.key.name / Path(observation.screenshot).name
+
+
+class RunWriter(Run):
+    """Made by `write_run`."""
+
+    def add(
+        self, result: Result, trace: Trace | None = None, files: Mapping[str, bytes] | None = None
+    ) -> None:
+        """`files` are the screenshots that the trace names."""
+        folder = self.path / TRACES / result.key.name
+        shutil.rmtree(folder, ignore_errors=True)
+        if result.status != "error":
+            text = (trace or Trace()).model_dump_json()
+            try:
+                folder.mkdir(parents=True)
+                for name, data in {**(files or {}), TRACE: gzip.compress(text.encode(), 6, mtime=0)}.items():
+                    _write(folder / name, data)
+            except OSError:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+        _drop_unfinished_line(self.path / RESULTS)
+        _write(self.path / RESULTS, result.model_dump_json().encode() + b"\n", append=True)
+
+
+@contextlib.contextmanager
+def write_run(path: str | Path, manifest: Manifest) -> Iterator[RunWriter]:
+    """Starts a run in `path`, or continues the one there, adding any episodes that it did not plan."""
+    path = Path(path)
+    if path.is_file():
+        raise ValueError(f"{path} is a file. Choose a folder for the run.")
+    path.mkdir(parents=True, exist_ok=True)
+    if not (path / MANIFEST).exists() and {each.name for each in path.iterdir()} - {LOCK, DRAFT}:
+        raise ValueError(f"{path} holds other files than a run. Choose a new or empty folder.")
+    lock = FileLock(path / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise ValueError(
+            f"Another process is writing to {path}. Wait for it, or choose another folder."
+        ) from None
+    try:
+        if (path / MANIFEST).exists():
+            earlier = Run(path).manifest
+            _refuse_other_settings(path, earlier, manifest)
+            episodes = list(dict.fromkeys([*earlier.episodes, *manifest.episodes]))
+            manifest = earlier.model_copy(update={"episodes": episodes})
+        _write(path / DRAFT, manifest.model_dump_json().encode() + b"\n")
+        os.replace(path / DRAFT, path / MANIFEST)
+        yield RunWriter(path)
+    finally:
+        lock.release()
+
+
+def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> None:
+    def settings(manifest: Manifest) -> dict[str, object]:
+        fields = manifest.settings.model_dump()
+        agent = fields.pop("agent")
+        suite = manifest.model_dump(include={"suite_version", "suite_checksum"})
+        return {"agent": agent.pop("name"), **agent, **fields, **suite}
+
+    was, now = settings(earlier), settings(wanted)
+    if differences := [
+        f"{name} was {was[name]!r}, not {now[name]!r}" for name in was if was[name] != now[name]
+    ]:
+        raise ValueError(
+            f"{path} holds a run with other settings: {'; '.join(differences)}. Choose another folder."
+        )
+
+
+def _write(file: Path, data: bytes, append: bool = False) -> None:
+    with file.open("ab" if append else "wb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _drop_unfinished_line(file: Path) -> None:
+    with contextlib.suppress(FileNotFoundError), file.open("r+b") as stream:
+        stream.seek(max(0, file.stat().st_size - 1))
+        if stream.read() not in (b"", b"\n"):
+            stream.seek(0)
+            stream.truncate(stream.read().rfind(b"\n") + 1)

@@ -1,0 +1,179 @@
+"""What a run folder holds. docs/traces.md describes it for readers.
+
+Old runs must always open: give every new field a default, and never change the meaning of an old one.
+"""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+FORMAT_VERSION = 1
+
+ObservationKind = Literal["axtree", "html", "screenshot", "axtree+screenshot", "som"]
+ActionKind = Literal["bid", "coord"]
+Status = Literal["success", "failure", "error"]
+"""`error` says nothing about the agent: it is left out of rates, and run again on resume."""
+Ending = Literal["finished", "out_of_steps", "out_of_time", "agent_failed", "error"]
+Box = tuple[int, int, int, int]
+"""Left, top, width and height in the screenshot's pixels."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class AgentSettings(Record):
+    """Recorded in the manifest, so there is no place for a key."""
+
+    name: str
+    """`oracle`, `openai`, `noop`, `random`, `module:Class`, or `human` for `play`."""
+    model: str | None = None
+    base_url: str | None = None
+    observation: ObservationKind = "axtree"
+    actions: ActionKind = "bid"
+    token_budget: int = 32_000
+    """For the whole prompt."""
+    max_output_tokens: int | None = None
+    temperature: float | None = None
+
+
+class RunSettings(Record):
+    """Everything that can change an episode's record. A folder holds one set of them."""
+
+    agent: AgentSettings
+    skin: str = "default"
+    interface: str = "browser"
+    screenshots: bool = True
+    deadline: float = 1800
+    """Seconds for one episode."""
+
+
+class EpisodeKey(NamedTuple):
+    task: str
+    seed: int
+    repeat: int = 0
+
+    @property
+    def name(self) -> str:
+        """Safe as a file name."""
+        return f"{self.task.removeprefix('workarena_pp.')}_s{self.seed}_r{self.repeat}"
+
+
+class Manifest(Record):
+    format_version: int = FORMAT_VERSION
+    created: datetime
+    suite_version: str
+    suite_checksum: str
+    packages: dict[str, str] = Field(default_factory=dict)
+    browser: str = ""
+    settings: RunSettings
+    episodes: list[EpisodeKey] = Field(default_factory=list)
+    """All that were asked for. Those without a result have not been run yet."""
+
+
+class Usage(Record):
+    """Tokens, as the model's server counted them."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+        )
+
+
+class CheckResult(Record):
+    name: str
+    passed: bool
+    detail: str = ""
+
+
+class TaskInfo(Record):
+    """The last `info["task_info"]` of an episode."""
+
+    success: bool = False
+    progress: float = 0.0
+    side_effects: tuple[str, ...] = ()
+    checks: tuple[CheckResult, ...] = ()
+    failure: str | None = None
+    policy_opened: bool | None = None
+    """At L3 only."""
+
+
+class Result(Record):
+    """One line of results.jsonl."""
+
+    task: str
+    seed: int
+    repeat: int = 0
+    level: int
+    suite: str
+    skill: str
+    family: str
+    max_steps: int
+    skin: str = "default"
+    interface: str = "browser"
+    status: Status
+    ending: Ending
+    reward: float = 0.0
+    task_info: TaskInfo | None = None
+    """None if no step was taken."""
+    steps: int = 0
+    action_errors: int = 0
+    usage: Usage | None = None
+    """None if the agent reported none."""
+    started: datetime
+    seconds: float = 0.0
+    agent_seconds: float = 0.0
+    error: str = ""
+    """What went wrong, when the ending is `error`, `agent_failed` or `out_of_time`."""
+
+    @property
+    def key(self) -> EpisodeKey:
+        return EpisodeKey(self.task, self.seed, self.repeat)
+
+    @property
+    def truncated(self) -> bool:
+        return self.ending in ("out_of_steps", "out_of_time")
+
+
+class Tab(Record):
+    title: str
+    url: str
+
+
+class Observation(Record):
+    url: str = ""
+    axtree: str = ""
+    html: str | None = None
+    """Only when the agent's observation is `html`."""
+    focused_bid: str = ""
+    tabs: tuple[Tab, ...] = ()
+    active_tab: int = 0
+    screenshot: str | None = None
+    """The name of a PNG file beside the trace."""
+    marks: dict[str, Box] = Field(default_factory=dict)
+    """The Set-of-Marks boxes by bid. Empty without a screenshot."""
+
+
+class Step(Record):
+    observation: Observation
+    """What the agent saw before it acted."""
+    thought: str = ""
+    action: str
+    target: Box | None = None
+    """The element that the action names, or its point as a box of no size. It may lie outside the screenshot."""
+    error: str = ""
+    """The error of this action, which the agent is shown at the next step."""
+    reward: float = 0.0
+    usage: Usage | None = None
+
+
+class Trace(Record):
+    goal: str = ""
+    steps: tuple[Step, ...] = ()
+    final: Observation | None = None
+    """The page after the last action."""
