@@ -63,7 +63,7 @@ class EpisodeKey(NamedTuple):
 class Manifest(Record):
     format_version: int = FORMAT_VERSION
     created: datetime
-    suite_version: str
+    suite_version: int
     suite_checksum: str
     packages: dict[str, str] = Field(default_factory=dict)
     browser: str = ""
