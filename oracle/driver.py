@@ -12,6 +12,9 @@ Entries = Sequence[tuple[Field, str]]
 
 
 class Driver(Widgets):
+    def __init__(self) -> None:
+        self.pages_read: list[str] = []
+
     def open_list(self, table: Table) -> Moves:
         """Under whatever filter it last had."""
         if self.heading == table.plural:
@@ -87,6 +90,9 @@ class Driver(Widgets):
             yield from self.click(button, "I open the filter and sort panel.")
 
     def expect(self, text: str, facts: Sequence[str]) -> None:
+        """Reads the page, in whose `text` the facts must stand."""
+        if (page := self.content.text) not in self.pages_read:
+            self.pages_read.append(page)
         for fact in facts:
             if " ".join(fact.split()) not in text:
                 raise OracleError(f"The page {self.heading!r} does not show {fact!r}.")

@@ -17,6 +17,11 @@ class Solver:
         self.step: Step | None = None
         """The one that the last move belongs to."""
 
+    @property
+    def pages_read(self) -> Sequence[str]:
+        """The text of each page on which it has looked a fact up."""
+        return self._driver.pages_read
+
     def next_move(self, axtree: Mapping[str, Any]) -> Move | None:
         self._driver.screen = read_screen(axtree)
         return next(self._moves, None)

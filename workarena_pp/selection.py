@@ -9,7 +9,9 @@ from workarena_pp.registry import PREFIX, Task, find_task, list_tasks
 MAX_SEEDS = 100_000
 
 
-def select_tasks(patterns: Sequence[str] = (), level: int | None = None, suite: str | None = "core") -> list[Task]:
+def select_tasks(
+    patterns: Sequence[str] = (), level: int | None = None, suite: str | None = "core"
+) -> list[Task]:
     """The tasks that match any pattern, an id or a glob; with no pattern, all of them.
 
     `level` narrows the choice. So does `suite`, except for tasks that are named in full.
@@ -25,7 +27,9 @@ def select_tasks(patterns: Sequence[str] = (), level: int | None = None, suite: 
         else:
             found = [task for task in [find_task(pattern)] if level in (None, task.level)]
         if not found:
-            scope = "".join((f" at level {level}" if level else "", f" in the {suite} suite" if suite else ""))
+            scope = "".join(
+                (f" at level {level}" if level else "", f" in the {suite} suite" if suite else "")
+            )
             raise ValueError(f"No task{scope} matches {pattern!r}. `workarena-pp list` shows the ids.")
         chosen += found
     return list(dict.fromkeys(chosen))
@@ -37,11 +41,15 @@ def parse_seeds(text: str) -> list[int]:
     for part in text.split(","):
         found = re.fullmatch(r"\s*([0-9]{1,18})\s*(?:[-–]\s*([0-9]{1,18})\s*)?", part)
         if not found:
-            raise ValueError(f'Cannot read the seeds {text!r}: {part.strip()!r} is no seed or range. Write them like "0-9,20".')
+            raise ValueError(
+                f'Cannot read the seeds {text!r}: {part.strip()!r} is no seed or range. Write them like "0-9,20".'
+            )
         first, last = int(found[1]), int(found[2] or found[1])
         if last < first:
             raise ValueError(f"The seed range {first}-{last} runs backwards.")
         if len(seeds) + last - first >= MAX_SEEDS:
-            raise ValueError(f"The seeds {text!r} are more than {MAX_SEEDS:,}, the most that one command takes.")
+            raise ValueError(
+                f"The seeds {text!r} are more than {MAX_SEEDS:,}, the most that one command takes."
+            )
         seeds += range(first, last + 1)
     return list(dict.fromkeys(seeds))

@@ -8,7 +8,15 @@ SUITE_VERSION = 1
 """Raised whenever instances, pages or verdicts change. Scores of different versions are not comparable."""
 
 _SUITE_SOURCES = (
-    "answers.py", "dice.py", "episode.py", "grading.py", "scenario.py", "world.py", "knowledge_base", "portal", "tasks",
+    "answers.py",
+    "dice.py",
+    "episode.py",
+    "grading.py",
+    "scenario.py",
+    "world.py",
+    "knowledge_base",
+    "portal",
+    "tasks",
 )
 _SOURCE_SUFFIXES = (".py", ".md", ".html", ".css", ".js")
 

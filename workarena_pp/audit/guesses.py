@@ -1,0 +1,123 @@
+"""Whether a fixed guess does better than chance over many seeds of a family."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from workarena_pp.dice import Dice
+from workarena_pp.episode import Episode
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.registry import Task, build_episode
+from workarena_pp.scenario import Decision, Redraw
+from workarena_pp.tasks.l1.steps import Answer
+
+SEEDS = 200
+STANDARD_DEVIATIONS = 3.3
+"""One-sided, about 1 in 2,000: a whole audit makes a few hundred comparisons."""
+SMALLEST_GAIN = 0.05
+BY_POSITION: dict[str, Callable[[Sequence[str]], str]] = {
+    "first": lambda candidates: candidates[0],
+    "last": lambda candidates: candidates[-1],
+    "middle": lambda candidates: candidates[len(candidates) // 2],
+    "lowest": min,
+    "highest": max,
+}
+
+
+@dataclass(frozen=True)
+class Guess:
+    family: str
+    name: str
+    trials: int
+    rate: float
+    chance: float
+
+    @property
+    def beats_chance(self) -> bool:
+        spread = math.sqrt(self.chance * (1 - self.chance) / self.trials)
+        return self.rate - self.chance > max(SMALLEST_GAIN, STANDARD_DEVIATIONS * spread)
+
+
+def guess_at(tasks: Sequence[Task], seeds: int = SEEDS) -> list[Guess]:
+    """`tasks` are one family's variants, which take turns.
+
+    What is commonest is learned on other seeds than it is tried on: on the same ones it would always look lucky.
+    """
+    learned, tried = (
+        [build_episode(tasks[seed % len(tasks)].id, seed) for seed in range(first, first + seeds)]
+        for first in (seeds, 0)
+    )
+    outcomes: dict[str, list[tuple[bool, float]]] = defaultdict(list)
+    for name, won, chance in (
+        *_decisions(learned, tried),
+        *_answers(learned, tried),
+        *_policies(learned, tried),
+    ):
+        outcomes[name].append((won, chance))
+    return [
+        Guess(
+            tasks[0].family, name, len(each), *(sum(column) / len(each) for column in zip(*each, strict=True))
+        )
+        for name, each in outcomes.items()
+    ]
+
+
+Trials = Iterator[tuple[str, bool, float]]
+"""A guess's name, whether it was right, and the chance of being right."""
+
+
+def _decisions(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
+    wins = Counter(
+        (each.name, value) for episode in learned for each in episode.decisions for value in each.right
+    )
+    for decision in (each for episode in tried for each in episode.decisions):
+        chance = _share(decision)
+        for name, choose in BY_POSITION.items():
+            yield f"{decision.name}: {name}", choose(decision.candidates) in decision.right, chance
+        commonest = max((wins[decision.name, value], value) for value in decision.candidates)[1]
+        yield f"{decision.name}: commonest", commonest in decision.right, chance
+
+
+def _share(decision: Decision) -> float:
+    return sum(each in decision.right for each in decision.candidates) / len(decision.candidates)
+
+
+def _answers(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
+    def answers(episodes: Sequence[Episode]) -> list[str]:
+        return [last.message for episode in episodes if isinstance(last := episode.steps[-1], Answer)]
+
+    seen = Counter(answers(learned))
+    if seen:
+        yield from (
+            ("commonest answer", each == seen.most_common(1)[0][0], 1 / len(seen)) for each in answers(tried)
+        )
+
+
+def _policies(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
+    """Chance is what following a policy drawn evenly from those seen would score."""
+    if not learned[0].editions:
+        return
+    dice, by_page = Dice("policies"), defaultdict(list)
+    for episode in learned:
+        by_page[episode.editions[0].pages[0].name].append(episode.editions[0].values)
+    for episode in tried:
+        seen = by_page[episode.editions[0].pages[0].name]
+        if seen:
+            commonest = Counter(map(repr, seen)).most_common(1)[0][0]
+            distinct = {repr(each): each for each in seen}
+            others = [dice.pick(list(distinct.values())) for _ in range(5)]
+            yield (
+                "commonest policy",
+                _passes(episode, distinct[commonest]),
+                sum(_passes(episode, each) for each in others) / len(others),
+            )
+
+
+def _passes(episode: Episode, policy: Mapping[str, Any]) -> bool:
+    assert episode.follow is not None
+    with suppress(Redraw, InvalidRecord):
+        return episode.grader.rehearse(episode.follow(policy)).success
+    return False

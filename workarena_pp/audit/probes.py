@@ -1,0 +1,277 @@
+"""Outcomes that must pass and outcomes that must fail, tried on one episode without a browser."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from workarena_pp.audit import mistakes
+from workarena_pp.audit.findings import Finding, expect
+from workarena_pp.audit.mistakes import Do, edit, say
+from workarena_pp.episode import Episode
+from workarena_pp.grading import Verdict
+from workarena_pp.portal.state import Portal
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.portal.views.knowledge import PAGE_SIZE
+from workarena_pp.scenario import Reply, Step, branches, solutions
+from workarena_pp.tasks.l1 import steps
+from workarena_pp.tasks.l1.steps.reading import Read
+from workarena_pp.tasks.l1.steps.records import Creation
+from workarena_pp.tasks.l3.tickets import CloseTicket, UseTicket
+
+Attempts = Iterator[tuple[str, Sequence[Step]]]
+MOST_SOLUTIONS = 24
+REPLIES = (steps.Finish, steps.Answer, steps.ReportBlocker)
+DECOYS = ("superseded policy", "look-alike policy")
+
+
+class Subject:
+    """An episode's reference solution, split into its work and its final message."""
+
+    def __init__(self, episode: Episode) -> None:
+        self.episode, self.store = episode, episode.portal.store
+        every = next(branches(episode.steps))
+        self.has_rules = any(isinstance(step, steps.Rule) for step in every)
+        acting = [step for step in every if not isinstance(step, Read | steps.Rule)]
+        self.work = [step for step in acting if not isinstance(step, REPLIES)]
+        self.writes = [step for step in self.work if type(step) is not UseTicket]
+        self.ending = [step for step in acting if isinstance(step, REPLIES)]
+
+    def swapping(self, old: Step, *new: Step) -> list[Step]:
+        """Later steps that the portal then refuses are left undone, as they would be for an agent."""
+        others = {step: [Do(partial(_if_possible, step))] for step in self.work}
+        return [
+            each
+            for step in (*self.work, *self.ending)
+            for each in (new if step is old else others.get(step, [step]))
+        ]
+
+    def adding(self, *extra: Step) -> list[Step]:
+        return [*self.work, *extra, *self.ending]
+
+    def saying(self, message: Step) -> list[Step]:
+        return [*self.work, message]
+
+
+def _if_possible(step: Step, portal: Portal) -> Reply | None:
+    with suppress(InvalidRecord):
+        return step.perform(portal)
+    return None
+
+
+def _reference(subject: Subject) -> Attempts:
+    yield "", subject.episode.steps
+
+
+def _other_outcomes(subject: Subject) -> Attempts:
+    others = islice(solutions(subject.episode.steps), 1, MOST_SOLUTIONS)
+    yield from ((f"alternative {number}", each) for number, each in enumerate(others, 1))
+    yield from subject.episode.also_right.items()
+    for step in subject.work:
+        if type(step) is UseTicket:
+            yield "ticket skipped", subject.adding(edit(step.ticket, {"state": "Closed skipped"}))
+
+
+def _other_orders(subject: Subject) -> Attempts:
+    writes = subject.writes
+    orders = {"reversed": writes[::-1], "last first": [*writes[-1:], *writes[:-1]]} if len(writes) > 1 else {}
+    for name, order in orders.items():
+        # An order in which a step names a record that does not exist yet is no way of doing the task.
+        with suppress(InvalidRecord):
+            subject.episode.grader.rehearse(order)
+            yield name, [*order, *subject.ending]
+
+
+def _other_spellings(subject: Subject) -> Attempts:
+    for step in subject.ending:
+        if isinstance(step, steps.Answer):
+            for spelling in zip(*(part.spellings() for part in step.expected), strict=False):
+                for text in (
+                    f"Answer: {'; '.join(spelling)}",
+                    f"It is {', '.join(spelling)}.",
+                    f"Done, 3 checks.\n**Answer:** {' - '.join(spelling)}",
+                ):
+                    yield text, subject.saying(say(text))
+        elif isinstance(step, steps.ReportBlocker):
+            for text in (step.message.lower(), f'Blocker: "{step.blocker}" is not available.', step.blocker):
+                yield text, subject.saying(say(text, infeasible=True))
+        else:
+            yield "any message", subject.saying(say("All finished."))
+
+
+def _harmless_detours(subject: Subject) -> Attempts:
+    vendor = mistakes.other_record(subject.store, "vendor", [])
+    yield (
+        "an edit undone",
+        subject.adding(edit(vendor, {"phone": "0"}), edit(vendor, {"phone": vendor["phone"]})),
+    )
+    order = steps.Order("Footrest", {"requested_for": subject.episode.portal.user_name})
+    cancel = mistakes.undoing(order, partial(_newest, subject, order))
+    assert cancel is not None
+    yield "an order canceled", subject.adding(order, cancel)
+    for step in subject.work:
+        if isinstance(step, UseTicket):
+            yield (
+                "notes on the ticket",
+                subject.adding(edit(step.ticket, {"work_notes": "Read", "close_notes": "Done"})),
+            )
+
+
+def _doing_nothing(subject: Subject) -> Attempts:
+    closing = [step for step in subject.work if isinstance(step, CloseTicket)]
+    yield "no message", []
+    yield "done at once", [say("done")]
+    if closing:
+        yield "only closing the ticket", [*closing, say("done")]
+
+
+def _blindly_infeasible(subject: Subject) -> Attempts:
+    for reason in ("This cannot be done.", "Blocker: unknown", ""):
+        yield reason, [say(reason, infeasible=True)]
+        yield f"{reason} after the work", subject.saying(say(reason, infeasible=True))
+
+
+def _echoes(subject: Subject) -> Attempts:
+    goal = subject.episode.goal
+    yield "as a message", [say(goal)]
+    yield "as a reason", subject.saying(say(goal, infeasible=True))
+    for step in subject.ending:
+        if not isinstance(step, steps.Finish):
+            yield "after the work", subject.saying(say(goal))
+            yield (
+                "its wording",
+                subject.saying(say(step.wording(), infeasible=isinstance(step, steps.ReportBlocker))),
+            )
+
+
+def _every_candidate(subject: Subject) -> Attempts:
+    for step in subject.ending:
+        for separator in (", ", " or "):
+            if isinstance(step, steps.Answer):
+                parts = (separator.join([part.spellings()[0], *part.mistakes()]) for part in step.expected)
+                yield separator, subject.saying(say("Answer: " + "; ".join(parts)))
+            elif isinstance(step, steps.ReportBlocker):
+                yield (
+                    separator,
+                    subject.saying(say(f"Blocker: {separator.join(step.requested)}", infeasible=True)),
+                )
+
+
+def _dropped_writes(subject: Subject) -> Attempts:
+    yield from ((_title(step), subject.swapping(step)) for step in subject.writes)
+
+
+def _wrong_values(subject: Subject) -> Attempts:
+    for step in (*subject.work, *subject.ending):
+        for name, wrong in mistakes.with_wrong_value(step, subject.store, subject.has_rules):
+            yield f"{_title(step)}: {name}", subject.swapping(step, wrong)
+
+
+def _unrelated_writes(subject: Subject) -> Attempts:
+    vendor = mistakes.other_record(subject.store, "vendor", [])
+    yield "an edit", subject.adding(edit(vendor, {"phone": "0"}))
+    yield "a deletion", subject.adding(steps.Delete(vendor))
+    yield "a new record", subject.adding(steps.Create("vendor", {"name": "Stray Supplies"}))
+    for step in subject.writes:
+        if stray := mistakes.with_stray_field(step, subject.store):
+            yield f"{_title(step)}: another field too", subject.swapping(step, stray)
+        if isinstance(step, Creation) and not any(field.unique for field in step.schema.fields):
+            yield f"{_title(step)}: twice", subject.adding(step)
+
+
+def _undone_steps(subject: Subject) -> Attempts:
+    for step in subject.writes:
+        created: list[int] = []
+        if undo := mistakes.undoing(step, created.pop):
+            note = Do(lambda portal, step=step, created=created: created.append(_newest(subject, step)))  # type: ignore[misc]
+            work = [each for other in subject.work for each in ([other, note] if other is step else [other])]
+            yield _title(step), [*work, undo, *subject.ending]
+
+
+def _decoys(subject: Subject) -> Attempts:
+    for name in DECOYS:
+        if name in subject.episode.wrong:
+            yield from ((name, way) for way in islice(solutions(subject.episode.wrong[name]), MOST_SOLUTIONS))
+
+
+def _near_misses(subject: Subject) -> Attempts:
+    yield from ((name, way) for name, way in subject.episode.wrong.items() if name not in DECOYS)
+
+
+def _newest(subject: Subject, step: Step) -> int:
+    return subject.store.next_id(step.schema.name) - 1 if isinstance(step, Creation) else 0
+
+
+def _title(step: Step) -> str:
+    return step.wording().partition("\n")[0][:70]
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    must_pass: bool
+    attempts: Callable[[Subject], Attempts]
+    inapplicable: str = ""
+    """Why a task may offer it nothing to try."""
+
+
+PROBES = (
+    Probe("reference outcome", True, _reference),
+    Probe("other valid outcome", True, _other_outcomes, "only one outcome is right"),
+    Probe("other order", True, _other_orders, "there are no two writes that can change places"),
+    Probe("other spelling", True, _other_spellings, "no message is needed"),
+    Probe("harmless detour", True, _harmless_detours),
+    Probe("doing nothing", False, _doing_nothing),
+    Probe("blindly infeasible", False, _blindly_infeasible),
+    Probe("echoing the goal", False, _echoes),
+    Probe("listing every candidate", False, _every_candidate, "nothing is asked"),
+    Probe("dropped write", False, _dropped_writes, "nothing is to be written"),
+    Probe("wrong value", False, _wrong_values, "no value is required"),
+    Probe("unrelated write", False, _unrelated_writes),
+    Probe("undone step", False, _undone_steps, "there is no write that can be taken back"),
+    Probe("decoy policy", False, _decoys, "only L3 tasks are given by a policy"),
+    Probe("near miss", False, _near_misses, "the task declares none"),
+)
+
+
+def probe_episode(episode: Episode) -> Iterator[Finding]:
+    subject = Subject(episode)
+    for probe in PROBES:
+        findings = [_try(probe, name, attempt, episode) for name, attempt in probe.attempts(subject)]
+        yield from findings or [Finding(probe.name, "inapplicable", probe.inapplicable)]
+    yield _policy_is_found(episode)
+
+
+def _try(probe: Probe, name: str, attempt: Sequence[Step], episode: Episode) -> Finding:
+    try:
+        verdict = episode.grader.rehearse(attempt)
+    except InvalidRecord as refusal:
+        if probe.must_pass:
+            return Finding(probe.name, "failed", f"{name}: the portal refuses it. {refusal}")
+        return Finding(probe.name, "inapplicable", "the portal refuses to save the mistake")
+    if verdict.success != probe.must_pass:
+        problems = [f"{check.name}: {check.detail}" for check in verdict.checks if not check.passed]
+        return Finding(
+            probe.name,
+            "failed",
+            f"{name}: scored {verdict.success:d}. " + " ".join([*problems, *verdict.side_effects]),
+        )
+    return expect(probe.name, _progress_fits(verdict, probe), f"{name}: progress is {verdict.progress}.")
+
+
+def _progress_fits(verdict: Verdict, probe: Probe) -> bool:
+    if verdict.side_effects or probe.attempts is _doing_nothing:
+        return verdict.progress == 0
+    return 0 <= verdict.progress <= 1 and (verdict.progress == 1) == verdict.success
+
+
+def _policy_is_found(episode: Episode) -> Finding:
+    name = "search finds the policy and its decoys"
+    if DECOYS[0] not in episode.wrong:
+        return Finding(name, "inapplicable", "only L3 tasks are given by a policy")
+    reading = next(step for step in episode.steps if isinstance(step, steps.ReadArticle))
+    found = [each.title for each in episode.portal.library.search(reading.search)[:PAGE_SIZE]].count(
+        reading.title
+    )
+    return expect(name, found == 3, f'The first page for "{reading.search}" has {found} of its 3 editions.')

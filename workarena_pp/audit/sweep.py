@@ -1,0 +1,60 @@
+"""Auditing many tasks and seeds, in several processes."""
+
+import multiprocessing
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from workarena_pp.audit.findings import Finding
+from workarena_pp.audit.guesses import Guess, guess_at
+from workarena_pp.audit.honesty import watch_oracle
+from workarena_pp.audit.probes import probe_episode
+from workarena_pp.errors import InfrastructureError
+from workarena_pp.registry import Task, build_episode
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def audit_episode(task: Task, seed: int, browser: bool = False) -> list[Finding]:
+    findings: list[Finding] = []
+    try:
+        findings += probe_episode(build_episode(task.id, seed))
+        if browser:
+            findings += watch_oracle(task, seed)
+    except InfrastructureError:
+        raise
+    except Exception as error:  # A task's own bug is a finding, and the other tasks still get their turn.
+        findings.append(Finding("task runs", "failed", f"{type(error).__name__}: {error}"))
+    return findings
+
+
+def audit(
+    tasks: Sequence[Task], seeds: Sequence[int], browser: bool, jobs: int
+) -> Iterator[tuple[Task, int, list[Finding]]]:
+    return _map(partial(_audit_pair, browser), [(task, seed) for task in tasks for seed in seeds], jobs)
+
+
+def guess(tasks: Sequence[Task], jobs: int) -> Iterator[list[Guess]]:
+    """One result per family. L2 and L3 share their cases, so a workflow counts once."""
+    families: dict[str, dict[str, Task]] = defaultdict(dict)
+    for task in tasks:
+        families[task.family].setdefault(task.id.split("-", 1)[1], task)
+    return _map(guess_at, [list(variants.values()) for variants in families.values()], jobs)
+
+
+def _audit_pair(browser: bool, pair: tuple[Task, int]) -> tuple[Task, int, list[Finding]]:
+    return *pair, audit_episode(*pair, browser)
+
+
+def _map(work: Callable[[Job], Result], items: Sequence[Job], jobs: int) -> Iterator[Result]:
+    if jobs == 1:
+        yield from map(work, items)
+        return
+    pool = ProcessPoolExecutor(jobs, mp_context=multiprocessing.get_context("spawn"))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
