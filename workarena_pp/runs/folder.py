@@ -45,25 +45,38 @@ class Run:
 
     def results(self) -> list[Result]:
         """The latest result of each episode, by task, seed and repeat."""
+        latest = {result.key: result for _, result in self._lines()}
+        return [latest[key] for key in sorted(latest)]
+
+    def stream(self) -> Iterator[Result]:
+        """The same as `results`, with only one in memory at a time."""
+        offsets = {result.key: offset for offset, result in self._lines()}
+        if offsets:
+            with (self.path / RESULTS).open("rb") as lines:
+                for key in sorted(offsets):
+                    lines.seek(offsets[key])
+                    yield Result.model_validate_json(lines.readline())
+
+    def _lines(self) -> Iterator[tuple[int, Result]]:
         file = self.path / RESULTS
-        latest: dict[EpisodeKey, Result] = {}
         with contextlib.suppress(FileNotFoundError), file.open("rb") as lines:
             for number, line in enumerate(lines, 1):
                 if line.endswith(b"\n") and line.strip():
                     try:
-                        result = Result.model_validate_json(line)
+                        yield lines.tell() - len(line), Result.model_validate_json(line)
                     except ValidationError as error:
                         raise ValueError(
                             f"Line {number} of {file} is damaged. Delete it to run that episode again."
                         ) from error
-                    latest[result.key] = result
-        return [latest[key] for key in sorted(latest)]
+
+    def trace_file(self, result: Result) -> Path:
+        return self.path / TRACES / result.key.name / TRACE
 
     def trace(self, result: Result) -> Trace:
         """Empty for an episode that ended in an error."""
         if result.status == "error":
             return Trace()
-        file = self.path / TRACES / result.key.name / TRACE
+        file = self.trace_file(result)
         try:
             return Trace.model_validate_json(gzip.decompress(file.read_bytes()))
         except Exception as error:

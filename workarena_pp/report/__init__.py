@@ -1,0 +1,1 @@
+"""Scores and tables from run folders. Nothing here builds a task or starts a browser."""

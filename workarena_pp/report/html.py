@@ -1,0 +1,96 @@
+"""A report as one HTML file that loads nothing but the run's own screenshots."""
+
+import base64
+import os
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+
+from workarena_pp.report.reasons import REASONS, reason
+from workarena_pp.report.scores import UNGRADED, grouped, instance
+from workarena_pp.report.summary import Report, agent_name
+from workarena_pp.report.tables import groups, percent, tables
+from workarena_pp.runs.folder import TRACES
+from workarena_pp.runs.format import EpisodeKey, Result
+
+
+def write_html(report: Report, path: Path, trace_bytes: float) -> None:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("workarena_pp.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    traces = dict(_traces(report, trace_bytes))
+    page = environment.get_template("report.html").stream(
+        report=report,
+        manifest=report.run.manifest,
+        agent=agent_name(report.run),
+        tables=tables,
+        groups=groups,
+        percent=percent,
+        reasons=REASONS,
+        traces=traces,
+        episodes=list(_episodes(report, traces)),
+        screenshots=_address(report.run.path / TRACES, path.resolve().parent),
+    )
+    page.dump(str(path), encoding="utf-8")
+
+
+def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[str, Any]]:
+    other_run = {
+        (change.task, change.seed): change.before
+        for suite in report.suites
+        for paired in suite.comparison.values()
+        for change in paired.changes
+    }
+    for result in report.results:
+        info, why = result.task_info or UNGRADED, reason(result)
+        yield {
+            "name": result.key.name,
+            "task": result.task.removeprefix("workarena_pp."),
+            # JavaScript would round a large seed.
+            "seed": str(result.seed),
+            "repeat": result.repeat,
+            "status": result.status,
+            "outcome": REASONS.get(why, why) if why else result.status.capitalize(),
+            "steps": result.steps,
+            "progress": info.progress,
+            "other": other_run.get(instance(result)),
+            "error": result.error,
+            "verdict": info.model_dump(include={"checks", "side_effects"}) if result.key in traces else None,
+        }
+
+
+def _traces(report: Report, budget: float) -> Iterator[tuple[EpisodeKey, str]]:
+    """Traces stay compressed as they are on disk, and the page unpacks the one being viewed."""
+    for result in _most_telling_first(report.results):
+        try:
+            packed = base64.b64encode(report.run.trace_file(result).read_bytes()).decode()
+        except FileNotFoundError:  # A run that is shared for its scores may come without traces.
+            continue
+        budget -= len(packed)
+        if budget < 0:
+            return
+        yield result.key, packed
+
+
+def _most_telling_first(results: Sequence[Result]) -> Iterator[Result]:
+    """Failures before successes, taking from each task in turn."""
+    for status in ("failure", "success"):
+        by_task = grouped((result for result in results if result.status == status), attrgetter("task"))
+        for turn in zip_longest(*by_task.values()):
+            yield from filter(None, turn)
+
+
+def _address(target: Path, start: Path) -> str:
+    try:
+        return quote(Path(os.path.relpath(target.resolve(), start)).as_posix())
+    except ValueError:  # Another drive, on Windows.
+        return target.resolve().as_uri()

@@ -1,0 +1,63 @@
+"""Differences between two conditions, over the instances that were graded in both."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from statistics import fmean
+
+from workarena_pp.report.scores import Instance, tallies
+from workarena_pp.report.statistics import Interval, Tally, difference_interval, sign_test
+from workarena_pp.runs.format import Result
+
+
+@dataclass(frozen=True)
+class Change:
+    task: str
+    seed: int
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Repeats are averaged within an instance first."""
+
+    pairs: int
+    unpaired: int
+    before: float
+    after: float
+    difference: float
+    ci95: Interval
+    better: int
+    worse: int
+    p_value: float
+    changes: list[Change]
+
+
+def compare(before: Iterable[Result], after: Iterable[Result]) -> Paired | None:
+    return _paired(tallies(before), tallies(after))
+
+
+def l2_to_l3(level_2: Iterable[Result], level_3: Iterable[Result]) -> Paired | None:
+    twins = {(task.replace(".L2-", ".L3-", 1), seed): each for (task, seed), each in tallies(level_2).items()}
+    return _paired(twins, tallies(level_3))
+
+
+def _paired(first: Mapping[Instance, Tally], second: Mapping[Instance, Tally]) -> Paired | None:
+    pairs = [Change(*key, first[key].rate, second[key].rate) for key in first if key in second]
+    if not pairs:
+        return None
+    before, after = [pair.before for pair in pairs], [pair.after for pair in pairs]
+    changes = [pair for pair in pairs if pair.before != pair.after]
+    better = sum(pair.after > pair.before for pair in changes)
+    return Paired(
+        pairs=len(pairs),
+        unpaired=len(first) + len(second) - 2 * len(pairs),
+        before=fmean(before),
+        after=fmean(after),
+        difference=fmean(after) - fmean(before),
+        ci95=difference_interval(before, after),
+        better=better,
+        worse=len(changes) - better,
+        p_value=sign_test(better, len(changes) - better),
+        changes=changes,
+    )

@@ -1,0 +1,32 @@
+"""One reason for each failed episode, so that the counts add up to the failures."""
+
+from workarena_pp.runs.format import Result, TaskInfo
+
+REASONS = {
+    "wrong_value": "Wrong value",
+    "missing_step": "Missing step",
+    "side_effect": "Side effect",
+    "policy_never_opened": "Policy never opened",
+    "false_infeasible": "False infeasibility",
+    "missed_infeasible": "Missed infeasibility",
+    "action_error": "Action or grounding error",
+    "out_of_steps": "Out of steps",
+    "out_of_time": "Out of time",
+    "agent_failed": "Agent raised or gave no action",
+}
+
+
+def reason(result: Result) -> str | None:
+    """The first that applies, from what stopped the agent down to what the validator found."""
+    if result.status != "failure":
+        return None
+    if result.ending in ("agent_failed", "out_of_time"):
+        return result.ending
+    if result.action_errors and result.action_errors * 2 >= result.steps:
+        return "action_error"
+    if result.ending == "out_of_steps":
+        return result.ending
+    info = result.task_info or TaskInfo()
+    if info.policy_opened is False and info.failure not in ("false_infeasible", "missed_infeasible"):
+        return "policy_never_opened"
+    return info.failure or "missing_step"

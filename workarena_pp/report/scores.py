@@ -1,0 +1,124 @@
+"""The figures for one group of episodes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TypeVar
+
+from workarena_pp.report.reasons import REASONS, reason
+from workarena_pp.report.statistics import Interval, Tally, pass_k, success_interval
+from workarena_pp.runs.format import Result, TaskInfo
+
+Instance = tuple[str, int]
+Key = TypeVar("Key", str, int, Instance)
+UNGRADED = TaskInfo()
+
+
+@dataclass(frozen=True)
+class AgainstOracle:
+    """Over successes only, because giving up early is not efficiency."""
+
+    episodes: int
+    steps: float
+    oracle_steps: float
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Means over the episodes whose agent reported any."""
+
+    episodes: int
+    input: float
+    output: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """Errors count in `episodes` and `errors` only. A figure with nothing to go on is None."""
+
+    episodes: int
+    successes: int
+    errors: int
+    success_rate: float | None
+    ci95: Interval | None
+    incomplete: bool
+    instances: int
+    pass_k: dict[int, float]
+    side_effect_rate: float | None
+    progress: float | None
+    policy_opened_rate: float | None
+    steps: float | None
+    action_error_rate: float | None
+    against_oracle: AgainstOracle | None
+    tokens: Tokens | None
+    failures: dict[str, int]
+
+
+def score(results: Sequence[Result], oracle_steps: Mapping[Instance, int], unfinished: bool = False) -> Score:
+    graded = [result for result in results if result.status != "error"]
+    infos = [result.task_info or UNGRADED for result in graded]
+    successes = [result for result in graded if result.status == "success"]
+    instances = list(tallies(graded).values())
+    repeats = max((tally.trials for tally in instances), default=0)
+    steps = sum(result.steps for result in graded)
+    reasons = Counter(filter(None, map(reason, graded)))
+    return Score(
+        episodes=len(results),
+        successes=len(successes),
+        errors=len(results) - len(graded),
+        success_rate=len(successes) / len(graded) if graded else None,
+        ci95=success_interval(instances) if graded else None,
+        incomplete=unfinished or len(graded) < len(results),
+        instances=len(instances),
+        pass_k={k: pass_k(instances, k) for k in range(1, repeats + 1)} if repeats > 1 else {},
+        side_effect_rate=_mean([bool(info.side_effects) for info in infos]),
+        progress=_mean([info.progress for info in infos]),
+        policy_opened_rate=_mean([info.policy_opened for info in infos if info.policy_opened is not None]),
+        steps=steps / len(graded) if graded else None,
+        action_error_rate=sum(result.action_errors for result in graded) / steps if steps else None,
+        against_oracle=_against_oracle(successes, oracle_steps),
+        tokens=_tokens(graded),
+        failures=dict.fromkeys(REASONS, 0) | reasons,
+    )
+
+
+def instance(result: Result) -> Instance:
+    return result.task, result.seed
+
+
+def grouped(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key, list[Result]]:
+    groups: dict[Key, list[Result]] = defaultdict(list)
+    for result in results:
+        groups[key(result)].append(result)
+    return {name: groups[name] for name in sorted(groups)}
+
+
+def tallies(results: Iterable[Result]) -> dict[Instance, Tally]:
+    graded = grouped((result for result in results if result.status != "error"), instance)
+    return {
+        key: Tally(sum(result.status == "success" for result in repeats), len(repeats))
+        for key, repeats in graded.items()
+    }
+
+
+def _against_oracle(successes: Sequence[Result], oracle: Mapping[Instance, int]) -> AgainstOracle | None:
+    shared = [result for result in successes if oracle.get(instance(result))]
+    if not shared:
+        return None
+    own, best = fmean(each.steps for each in shared), fmean(oracle[instance(each)] for each in shared)
+    return AgainstOracle(len(shared), own, best, own / best)
+
+
+def _tokens(results: Sequence[Result]) -> Tokens | None:
+    used = [result.usage for result in results if result.usage]
+    if not used:
+        return None
+    return Tokens(
+        len(used), fmean(each.input_tokens for each in used), fmean(each.output_tokens for each in used)
+    )
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None

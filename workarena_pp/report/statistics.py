@@ -1,0 +1,84 @@
+"""Intervals and tests. An instance is a task at one seed; its repeats are not independent of each other."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import NormalDist, fmean
+from typing import NamedTuple
+
+import numpy as np
+
+Z = NormalDist().inv_cdf(0.975)
+RESAMPLES = 10_000
+Interval = tuple[float, float]
+
+
+class Tally(NamedTuple):
+    """The graded episodes of one instance."""
+
+    successes: int
+    trials: int
+
+    @property
+    def rate(self) -> float:
+        return self.successes / self.trials
+
+
+def wilson(successes: float, trials: int) -> Interval:
+    centre = (successes + Z**2 / 2) / (trials + Z**2)
+    half = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
+    return 0.0 if successes == 0 else centre - half, 1.0 if successes == trials else centre + half
+
+
+def success_interval(tallies: Sequence[Tally]) -> Interval:
+    """Wilson's 95% interval, or with repeats a bootstrap over instances."""
+    rates = [tally.rate for tally in tallies]
+    # Where every instance has the same rate, a bootstrap would claim certainty.
+    if all(tally.trials == 1 for tally in tallies) or len(set(rates)) == 1:
+        return wilson(sum(rates), len(rates))
+    return _bootstrap(tallies)
+
+
+def pass_k(tallies: Sequence[Tally], k: int) -> float:
+    """The chance that k tries at an instance all succeed, over the instances that were tried k times."""
+    return fmean(math.comb(wins, k) / math.comb(trials, k) for wins, trials in tallies if trials >= k)
+
+
+def difference_interval(first: Sequence[float], second: Sequence[float]) -> Interval:
+    """95% interval of the mean of `second - first`, by Newcombe's method for pairs.
+
+    It joins the two Wilson intervals through their correlation, so it keeps a width where all pairs agree.
+    Rates between 0 and 1, from repeats, vary less than single outcomes, which makes it conservative.
+    """
+    a, b = fmean(first), fmean(second)
+    (a_low, a_high), (b_low, b_high) = wilson(sum(first), len(first)), wilson(sum(second), len(second))
+    spread = math.sqrt(a * (1 - a) * b * (1 - b))
+    covariance = fmean(x * y for x, y in zip(first, second, strict=True)) - a * b
+    if covariance > 0:  # Newcombe's continuity correction
+        covariance = max(covariance - 0.5 / len(first), 0)
+    correlation = covariance / spread if spread else 0.0
+
+    def joined(x: float, y: float) -> float:
+        return math.sqrt(max(x**2 + y**2 - 2 * correlation * x * y, 0))
+
+    return b - a - joined(b - b_low, a_high - a), b - a + joined(b_high - b, a - a_low)
+
+
+def sign_test(better: int, worse: int) -> float:
+    """The exact two-sided p-value. Without repeats this is McNemar's exact test."""
+    pairs = better + worse
+    tail, ways = 0, 1
+    for count in range(min(better, worse) + 1):
+        tail += ways
+        ways = ways * (pairs - count) // (count + 1)
+    return min(1.0, 2 * tail / (1 << pairs))
+
+
+def _bootstrap(tallies: Sequence[Tally]) -> Interval:
+    # Instances with equal tallies are interchangeable, so a resample is one multinomial draw over the few kinds.
+    kinds = sorted(Counter(tallies).items())
+    shares = [count / len(tallies) for _, count in kinds]
+    draws = np.random.RandomState(0).multinomial(len(tallies), shares, size=RESAMPLES)
+    successes, trials = (draws @ np.array([tally for tally, _ in kinds])).T
+    low, high = np.quantile(successes / trials, [0.025, 0.975])
+    return float(low), float(high)

@@ -1,0 +1,123 @@
+"""A report as tables of text, shared by the terminal, Markdown and HTML."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.report.pairs import Paired
+from workarena_pp.report.reasons import REASONS
+from workarena_pp.report.scores import Score
+from workarena_pp.report.summary import BREAKDOWNS, Report, Suite, agent_name
+
+NOTHING = "–"
+Groups = Sequence[tuple[str, Score]]
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    """The first cell names the row. The others are figures."""
+    note: str = ""
+
+
+def percent(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:.1%}"
+
+
+def _interval(score: Score) -> str:
+    return f"{score.ci95[0] * 100:.1f}–{score.ci95[1] * 100:.1f}" if score.ci95 else NOTHING
+
+
+def _tokens(score: Score) -> str:
+    return f"{score.tokens.input:,.0f} / {score.tokens.output:,.0f}" if score.tokens else NOTHING
+
+
+_COLUMNS: dict[str, Callable[[Score], str]] = {
+    "Episodes": lambda score: f"{score.episodes:,}",
+    "Success": lambda score: percent(score.success_rate) + "*" * score.incomplete,
+    "95% CI": _interval,
+    "Errors": lambda score: f"{score.errors:,}",
+    "Side effects": lambda score: percent(score.side_effect_rate),
+    "Progress": lambda score: percent(score.progress),
+    "Steps": lambda score: NOTHING if score.steps is None else f"{score.steps:.1f}",
+    "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
+    "Tokens in / out": _tokens,
+}
+
+
+def tables(report: Report, suite: Suite, breakdowns: Sequence[str] = tuple(BREAKDOWNS)) -> Iterator[Table]:
+    yield level_table(suite)
+    levels = _levels(suite)
+    if any(score.pass_k for _, score in levels):
+        yield _pass_k(levels)
+    if any(any(score.failures.values()) for _, score in levels):
+        yield _failures(levels)
+    if suite.l2_to_l3:
+        yield _paired("From L2 to L3", "L2", "L3", [("L2 to L3", suite.l2_to_l3)])
+    if report.against and suite.comparison:
+        rows = [(f"L{number}", paired) for number, paired in suite.comparison.items()]
+        yield _paired(f"Against {agent_name(report.against)} in {report.against.path}", "That", "This", rows)
+    for plural in breakdowns:
+        yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
+
+
+def level_table(suite: Suite) -> Table:
+    return _scores("By level", "Level", _levels(suite))
+
+
+def groups(suite: Suite, plural: str) -> Groups:
+    return [
+        (f"L{number} {name}", score)
+        for number, level in suite.levels.items()
+        for name, score in level.breakdowns[plural].items()
+    ]
+
+
+def _levels(suite: Suite) -> Groups:
+    return [(f"L{number}", level.total) for number, level in suite.levels.items()]
+
+
+def _scores(title: str, kind: str, scores: Groups) -> Table:
+    cells = {name: [cell(score) for _, score in scores] for name, cell in _COLUMNS.items()}
+    filled = {name: column for name, column in cells.items() if set(column) != {NOTHING}}
+    rows = list(zip([name for name, _ in scores], *filled.values(), strict=True))
+    note = "* Incomplete." if any(score.incomplete for _, score in scores) else ""
+    return Table(title, [kind, *filled], rows, note)
+
+
+def _pass_k(levels: Groups) -> Table:
+    most = max(len(score.pass_k) for _, score in levels)
+    ks = [k for k in range(1, most + 1) if k <= 5 or k == most]
+    rows = [[name, *(percent(score.pass_k.get(k)) for k in ks)] for name, score in levels]
+    note = "pass^k is the chance that k tries at the same task and seed all succeed."
+    return Table("Reliability", ["Level", *(f"pass^{k}" for k in ks)], rows, note)
+
+
+def _failures(levels: Groups) -> Table:
+    found = dict.fromkeys(key for _, score in levels for key, count in score.failures.items() if count)
+    rows = [
+        [REASONS.get(key, key), *(f"{score.failures.get(key, 0):,}" for _, score in levels)]
+        for key in sorted(found, key=lambda key: -sum(score.failures.get(key, 0) for _, score in levels))
+    ]
+    return Table("Why episodes failed", ["Reason", *(name for name, _ in levels)], rows)
+
+
+def _paired(title: str, before: str, after: str, pairs: Sequence[tuple[str, Paired]]) -> Table:
+    rows = [
+        [
+            name,
+            f"{each.pairs:,}",
+            percent(each.before),
+            percent(each.after),
+            f"{each.difference * 100:+.1f}",
+            f"{each.ci95[0] * 100:+.1f} to {each.ci95[1] * 100:+.1f}",
+            f"{each.better:,} / {each.worse:,}",
+            "<0.001" if each.p_value < 0.001 else f"{each.p_value:.3f}",
+        ]
+        for name, each in pairs
+    ]
+    note = "Paired by task and seed. The change is in points, and p is from an exact sign test."
+    if unpaired := sum(each.unpaired for _, each in pairs):
+        note += f" Left out for want of a graded partner: {unpaired:,}."
+    return Table(title, ["", "Pairs", before, after, "Change", "95% CI", "Better / worse", "p"], rows, note)

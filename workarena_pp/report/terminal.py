@@ -1,0 +1,51 @@
+"""A report in the terminal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import rich.box
+import rich.table
+from rich.console import Console
+
+from workarena_pp.report.summary import Report, agent_name, summarise
+from workarena_pp.report.tables import Table, level_table, tables
+from workarena_pp.runs.folder import Run
+
+
+def print_levels(folder: str | Path) -> None:
+    """The success of each level, for the end of a run."""
+    report, console = summarise(Run(folder)), _console()
+    for suite in report.suites:
+        _print(console, suite.name, level_table(suite))
+    for warning in report.warnings:
+        console.print(warning, style="yellow", soft_wrap=True)
+
+
+def print_report(report: Report, breakdowns: Sequence[str]) -> None:
+    console, version = _console(), report.run.manifest.suite_version
+    console.print(f"{agent_name(report.run)} on suite version {version}\n", style="bold", soft_wrap=True)
+    for suite in report.suites:
+        for table in tables(report, suite, breakdowns):
+            _print(console, suite.name, table)
+    for warning in report.warnings:
+        console.print(warning, style="yellow", soft_wrap=True)
+    for note in report.notes:
+        console.print(note, soft_wrap=True)
+
+
+def _console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def _print(console: Console, suite: str, table: Table) -> None:
+    shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for at, name in enumerate(table.header):
+        # Headings wrap and figures never do: a narrow window gets long lines rather than clipped numbers.
+        width = max(map(len, [*name.split(), *(row[at] for row in table.rows)]))
+        shown.add_column(name, justify="right" if at else "left", width=width)
+    for row in table.rows:
+        shown.add_row(*row)
+    shown.width = console.measure(shown, options=console.options.update_width(1000)).maximum
+    console.print(f"{table.title} ({suite} suite)", style="bold", soft_wrap=True)
+    console.print(shown, crop=False)
+    console.print(table.note + "\n" * bool(table.note), style="dim", soft_wrap=True)
