@@ -19,6 +19,7 @@ __all__ = [
     "Turn",
     "Usage",
     "action_set",
+    "every_action",
 ]
 
 
@@ -72,3 +73,9 @@ def action_set(kind: ActionKind = "bid") -> HighLevelActionSet:
     if kind == "coord":
         return HighLevelActionSet(["chat", "infeas", "coord", "nav", "tab"], multiaction=False)
     return HighLevelActionSet("workarena++", multiaction=False)
+
+
+@cache
+def every_action() -> HighLevelActionSet:
+    """For a `module:Class` agent, whose prompt may offer any of BrowserGym's high-level actions."""
+    return HighLevelActionSet(["chat", "infeas", "bid", "coord", "nav", "tab"], multiaction=False)

@@ -45,8 +45,8 @@ class RunSettings(Record):
     skin: str = "default"
     interface: str = "browser"
     screenshots: bool = True
-    deadline: float = 1800
-    """Seconds for one episode."""
+    deadline: float = 3600
+    """Seconds that the agent may take in one episode. The environment's time is not counted."""
 
 
 class EpisodeKey(NamedTuple):
@@ -138,6 +138,12 @@ class Result(Record):
     @property
     def truncated(self) -> bool:
         return self.ending in ("out_of_steps", "out_of_time")
+
+    @property
+    def error_summary(self) -> str:
+        """One line of it."""
+        lines = self.error.strip().splitlines() or [""]
+        return lines[-1 if lines[0].startswith("Traceback") else 0][:300]
 
 
 class Tab(Record):

@@ -1,0 +1,56 @@
+"""The agents that need no model: the ceiling, two floors, and a script."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import gymnasium
+
+from workarena_pp.agents.base import AgentFailure, Decision, Turn
+from workarena_pp.dice import Dice
+from workarena_pp.oracle import Oracle
+from workarena_pp.runs.format import EpisodeKey
+
+DONE = "send_msg_to_user('done')"
+
+
+class OracleAgent:
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        self._oracle = Oracle(env)
+
+    def act(self, turn: Turn) -> Decision:
+        action = self._oracle.act(turn.raw)
+        return Decision(action, self._oracle.thought)
+
+
+class NoopAgent:
+    """Says at once that it has finished."""
+
+    def act(self, turn: Turn) -> Decision:
+        return Decision(DONE)
+
+
+class RandomAgent:
+    """Clicks anything clickable in view, and now and then says that it has finished."""
+
+    MEAN_STEPS = 10
+
+    def __init__(self, key: EpisodeKey) -> None:
+        self._dice = Dice("random agent", *key)
+
+    def act(self, turn: Turn) -> Decision:
+        elements = turn.raw["extra_element_properties"]
+        bids = sorted(bid for bid, each in elements.items() if each["clickable"] and each["visibility"])
+        if not bids or self._dice.pick(range(self.MEAN_STEPS)) == 0:
+            return Decision(DONE)
+        return Decision(f"click({self._dice.pick(bids)!r})")
+
+
+class ScriptedAgent:
+    def __init__(self, actions: Iterable[str]) -> None:
+        self._actions = iter(actions)
+
+    def act(self, turn: Turn) -> Decision:
+        action = next(self._actions, None)
+        if action is None:
+            raise AgentFailure("The script has no more actions.")
+        return Decision(action)

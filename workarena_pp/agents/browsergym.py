@@ -1,0 +1,42 @@
+"""Runs an agent written for BrowserGym: one with `get_action`, and perhaps `obs_preprocessor`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from workarena_pp.agents.base import (
+    AgentFailure,
+    AgentMisconfigured,
+    Decision,
+    Turn,
+    Usage,
+    every_action,
+)
+
+
+class BrowserGymAgent:
+    def __init__(self, agent: Any) -> None:
+        offered = getattr(getattr(agent, "action_set", None), "action_set", ())
+        if custom := sorted(set(offered) - set(every_action().action_set)):
+            raise AgentMisconfigured(
+                f"{type(agent).__name__} has actions of its own ({', '.join(custom)}). "
+                "Only BrowserGym's high-level actions can be run and replayed."
+            )
+        self._agent = agent
+
+    def act(self, turn: Turn) -> Decision:
+        preprocess = getattr(self._agent, "obs_preprocessor", dict)
+        answer = self._agent.get_action(preprocess(dict(turn.raw)))
+        action, info = answer if isinstance(answer, tuple) else (answer, None)
+        usage = _usage(_entry(info, "stats") or {})
+        if action is None:
+            raise AgentFailure("The agent gave no action.", usage)
+        return Decision(action, str(_entry(info, "think") or ""), usage)
+
+
+def _entry(info: Any, name: str) -> Any:
+    return info.get(name) if isinstance(info, Mapping) else getattr(info, name, None)
+
+
+def _usage(stats: Mapping[str, Any]) -> Usage | None:
+    counts = {name: int(stats[name]) for name in Usage.model_fields if stats.get(name) is not None}
+    return Usage(**counts) if counts else None

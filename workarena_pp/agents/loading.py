@@ -1,0 +1,63 @@
+"""From the name after `--agent` to an agent."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+from browsergym.core.action.highlevel import HighLevelActionSet
+
+from workarena_pp.agents.base import Agent, AgentMisconfigured, AgentSettings, action_set, every_action
+from workarena_pp.agents.baselines import NoopAgent, OracleAgent, RandomAgent
+from workarena_pp.agents.browsergym import BrowserGymAgent
+from workarena_pp.runs.format import EpisodeKey
+
+AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
+"""Called after each reset. Only the oracle is handed the environment."""
+
+
+def load_agent(settings: AgentSettings) -> AgentMaker:
+    match settings.name:
+        case "oracle":
+            return lambda env, key: OracleAgent(env)
+        case "noop":
+            return lambda env, key: NoopAgent()
+        case "random":
+            return lambda env, key: RandomAgent(key)
+        case "openai":
+            from workarena_pp.agents.openai import OpenAIAgent
+
+            return lambda env, key: OpenAIAgent(settings)
+        case name if ":" in name:
+            factory = _import(name)
+            return lambda env, key: _make(name, factory)
+    raise AgentMisconfigured(
+        f"There is no agent {settings.name!r}. Choose from oracle, openai, noop, random, or give module:Class."
+    )
+
+
+def accepted_actions(settings: AgentSettings) -> HighLevelActionSet:
+    return every_action() if ":" in settings.name else action_set(settings.actions)
+
+
+def _import(name: str) -> Any:
+    # A console script, unlike `python`, does not look in the current folder.
+    sys.path.append(os.getcwd())
+    try:
+        return pkgutil.resolve_name(name)
+    except Exception as error:
+        raise AgentMisconfigured(f"The agent {name} cannot be imported: {error!r}") from error
+
+
+def _make(name: str, factory: Any) -> Agent:
+    try:
+        agent = factory() if callable(factory) else factory
+        if hasattr(agent, "make_agent"):  # BrowserGym's and AgentLab's AgentArgs.
+            agent = agent.make_agent()
+    except Exception as error:
+        raise AgentMisconfigured(f"The agent {name} cannot be made without arguments: {error!r}") from error
+    if hasattr(agent, "get_action"):
+        return BrowserGymAgent(agent)
+    raise AgentMisconfigured(f"The agent {name} has no method get_action(obs).")

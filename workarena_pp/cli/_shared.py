@@ -1,0 +1,76 @@
+"""Options and output that several commands have in common."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from workarena_pp.runs.format import EpisodeKey, Result, RunSettings
+    from workarena_pp.runs.jobs import Backend
+
+Tasks = Annotated[
+    list[str] | None, typer.Option("--task", help="A task id or a glob such as 'L1-order-*'. Repeatable.")
+]
+Level = Annotated[int | None, typer.Option(help="1, 2 or 3.")]
+Suite = Annotated[str | None, typer.Option(help="The suite to draw tasks from.", show_default="core")]
+Seeds = Annotated[
+    str | None,
+    typer.Option(help="Such as 0-9,20.", show_default="the curriculum for --level alone, else 0"),
+]
+EpisodeFile = Annotated[
+    Path | None, typer.Option("--episodes", help="A CSV or JSONL file with a task and a seed on each line.")
+]
+Jobs = Annotated[int, typer.Option(min=1, help="Episodes to run at a time, each in its own browser.")]
+Screenshots = Annotated[bool, typer.Option(help="Take and keep a screenshot at every step.")]
+
+
+@contextlib.contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[str, str], None]]:
+    """Yields a function that counts one more episode under a word, and prints a line if given one."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}"),
+    )
+    counts: Counter[str] = Counter()
+    with progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bar:
+        row = bar.add_task("", total=total)
+
+        def count(word: str, line: str) -> None:
+            counts[word] += 1
+            if line:
+                printable = "".join(each if each.isprintable() else " " for each in line)
+                bar.console.out(printable, highlight=False)
+            bar.update(
+                row, advance=1, description=", ".join(f"{word} {n}" for word, n in sorted(counts.items()))
+            )
+
+        yield count
+
+
+def run_and_report(
+    out: Path, episodes: Sequence["EpisodeKey"], settings: "RunSettings", backend: "Backend"
+) -> list["Result"]:
+    from workarena_pp.runs.runner import run
+
+    try:
+        with contextlib.closing(backend), progress_bar(len(episodes)) as count:
+            results = run(
+                out,
+                episodes,
+                settings,
+                backend,
+                lambda each: count(each.status, each.error and f"{each.key.name}: {each.error_summary}"),
+            )
+    except KeyboardInterrupt:
+        typer.echo(f"Interrupted. Finished episodes are in {out}, and the same command resumes.", err=True)
+        raise typer.Exit(130) from None
+    return results

@@ -1,0 +1,83 @@
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from workarena_pp.cli._shared import (
+    EpisodeFile,
+    Jobs,
+    Level,
+    Screenshots,
+    Seeds,
+    Suite,
+    Tasks,
+    run_and_report,
+)
+
+OPENAI = "For --agent openai"
+
+
+def command(
+    agent: Annotated[str, typer.Option(help="oracle, openai, noop, random, or module:Class.")],
+    tasks: Tasks = None,
+    level: Level = None,
+    suite: Suite = None,
+    seeds: Seeds = None,
+    episodes: EpisodeFile = None,
+    repeats: Annotated[int, typer.Option(min=1, help="Times to run each episode.")] = 1,
+    out: Annotated[Path | None, typer.Option(help="The run folder.", show_default="runs/<agent>")] = None,
+    jobs: Jobs = 1,
+    deadline: Annotated[float, typer.Option(help="Seconds that the agent may take in one episode.")] = 3600,
+    screenshots: Screenshots = True,
+    backend: Annotated[Literal["local", "ray"], typer.Option(help="Where the workers run.")] = "local",
+    ray_address: Annotated[
+        str | None, typer.Option(help="An existing Ray cluster, or 'auto'.", show_default="start one here")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="The model's name.", rich_help_panel=OPENAI)] = None,
+    base_url: Annotated[
+        str | None, typer.Option(help="The endpoint. Its key is $OPENAI_API_KEY.", rich_help_panel=OPENAI)
+    ] = None,
+    observation: Annotated[
+        Literal["axtree", "html", "screenshot", "axtree+screenshot", "som"],
+        typer.Option(help="What the model is shown.", rich_help_panel=OPENAI),
+    ] = "axtree",
+    actions: Annotated[
+        Literal["bid", "coord"], typer.Option(help="How it points at things.", rich_help_panel=OPENAI)
+    ] = "bid",
+    token_budget: Annotated[
+        int, typer.Option(min=1, help="Tokens for the whole prompt.", rich_help_panel=OPENAI)
+    ] = 32_000,
+    max_output_tokens: Annotated[
+        int | None, typer.Option(min=1, help="Tokens for one reply.", rich_help_panel=OPENAI)
+    ] = None,
+    temperature: Annotated[
+        float | None, typer.Option(min=0, help="Left to the endpoint if not given.", rich_help_panel=OPENAI)
+    ] = None,
+) -> None:
+    """Run an agent on some episodes. The same command resumes an unfinished run."""
+    from workarena_pp.runs.format import AgentSettings, RunSettings
+    from workarena_pp.runs.local import LocalBackend
+    from workarena_pp.runs.planning import plan
+
+    planned = plan(tasks or (), level, suite, seeds, episodes, repeats)
+    settings = RunSettings(
+        agent=AgentSettings(
+            name=agent,
+            model=model,
+            base_url=base_url,
+            observation=observation,
+            actions=actions,
+            token_budget=token_budget,
+            max_output_tokens=max_output_tokens,
+            temperature=temperature,
+        ),
+        screenshots=screenshots,
+        deadline=deadline,
+    )
+    out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent))
+    results = run_and_report(out, planned, settings, LocalBackend(jobs))
+    typer.echo(f"The run is in {out}.")
+    if errors := sum(result.status == "error" for result in results):
+        typer.echo(f"{errors} of {len(results)} ended in an error. The same command retries them.", err=True)
+        raise typer.Exit(1)

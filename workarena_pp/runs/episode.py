@@ -1,0 +1,88 @@
+"""One episode, told as it happens, so that whoever listens keeps the steps if this process has to be killed."""
+
+import contextlib
+import errno
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import gymnasium
+
+from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, Turn
+from workarena_pp.agents.loading import AgentMaker, accepted_actions
+from workarena_pp.errors import InfrastructureError
+from workarena_pp.runs.events import Acted, Decided, Ended, Event, Observed
+from workarena_pp.runs.format import EpisodeKey, RunSettings, Step, TaskInfo, Usage
+from workarena_pp.runs.observing import observe, screenshot_png, target_box
+
+
+def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) -> Iterator[Event]:
+    """Raises AgentMisconfigured, and whatever the environment raises."""
+    env = gymnasium.make(
+        key.task,
+        screenshot=settings.screenshots,
+        skin=settings.skin,
+        interface=settings.interface,
+        action_mapping=accepted_actions(settings.agent).to_python_code,
+        disable_env_checker=True,
+    )
+    with contextlib.closing(env):
+        obs, _ = env.reset(seed=key.seed)
+        agent = None
+        steps: list[Step] = []
+        terminated = truncated = False
+        while not (terminated or truncated):
+            seen = _observed(obs, len(steps), settings)
+            yield seen
+            try:
+                agent = agent or make_agent(env, key)
+                decision = agent.act(Turn(seen.goal, seen.observation, tuple(steps), seen.png, obs))
+                if not isinstance(decision.action, str):
+                    raise TypeError(f"An action is a string, not {type(decision.action).__name__}.")
+            except AgentMisconfigured:
+                raise
+            except (Exception, SystemExit) as error:
+                usage = getattr(error, "usage", None)
+                yield Ended(
+                    "error" if _is_outage(error) else "agent_failed",
+                    f"{type(error).__name__}: {error}",
+                    usage if isinstance(usage, Usage) else None,
+                )
+                return
+            yield Decided()
+            target = target_box(obs, decision.action)
+            obs, reward, terminated, truncated, info = env.step(decision.action)
+            steps.append(
+                Step(
+                    observation=seen.observation,
+                    thought=decision.thought,
+                    action=decision.action,
+                    target=target,
+                    error=obs["last_action_error"],
+                    reward=float(reward),
+                    usage=decision.usage,
+                )
+            )
+            yield Acted(steps[-1], TaskInfo.model_validate(info["task_info"]))
+        yield _observed(obs, len(steps), settings, last=True)
+        yield Ended("finished" if terminated else "out_of_steps")
+
+
+def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, last: bool = False) -> Observed:
+    name = f"{index:03}.png" if settings.screenshots else None
+    observation = observe(obs, html=settings.agent.observation == "html", screenshot=name)
+    return Observed(obs["goal"], observation, screenshot_png(obs) if name else None, awaits_agent=not last)
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    """Other people's agents do not know our exceptions, so this also knows those of the usual API clients."""
+    while error is not None:
+        status = getattr(error, "status_code", None)
+        if (
+            isinstance(error, AgentOutage | InfrastructureError | ConnectionError | MemoryError)
+            or (isinstance(error, OSError) and error.errno == errno.ENOSPC)
+            or (isinstance(status, int) and (status in (408, 429) or status >= 500))
+            or any(kind.__name__.endswith("ConnectionError") for kind in type(error).__mro__)
+        ):
+            return True
+        error = error.__cause__
+    return False

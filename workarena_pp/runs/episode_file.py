@@ -1,0 +1,120 @@
+"""Reads a list of episodes: JSONL, or CSV however a spreadsheet saved it."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from workarena_pp.registry import find_task
+
+TASK_HEADINGS = ("task", "taskid", "taskname")
+SEED_HEADINGS = ("seed", "taskseed")
+DELIMITERS = ",;\t|"
+
+_ENCODINGS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Digits, perhaps in groups of three, perhaps with a fraction of zeros. Three zeros would be a group.
+_WHOLE_NUMBER = re.compile(
+    r"(?P<whole>[0-9]+|[1-9][0-9]{0,2}(?P<mark>[,.' ’])[0-9]{3}((?P=mark)[0-9]{3})*)([.,]00?)?"
+)
+_ONE_GROUP = re.compile(r"[0-9]{1,3}[.,]000")
+
+Row = tuple[int, object, object]
+"""Line number, task and seed."""
+
+
+def read_episode_file(path: Path) -> list[tuple[str, int]]:
+    """(task id, seed) pairs. Raises ValueError, naming the line, for whatever is not plainly one."""
+    try:
+        text = _decode(path.read_bytes())
+        rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text)
+        pairs = [_pair(*row) for row in rows]
+    except OSError as error:
+        raise ValueError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path}: {error}") from error
+    if not pairs:
+        raise ValueError(f"{path} lists no episodes.")
+    return pairs
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ValueError("This is a workbook. Save it as CSV.")
+    encoding = next((name for mark, name in _ENCODINGS.items() if data.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")  # Tasks and seeds are ASCII, so any code page will do.
+    return re.sub("\r\n?", "\n", text).rstrip("\x1a\0")
+
+
+def _json_rows(text: str) -> Iterator[Row]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                fields = json.loads(line)
+                task, seed = _columns(list(fields.keys())) or (None, None)
+            except (json.JSONDecodeError, AttributeError):
+                task = seed = None
+            if task is None or seed is None:
+                raise ValueError(f'Line {number} should look like {{"task": "L1-open-module", "seed": 0}}.')
+            values = list(fields.values())
+            yield number, values[task], values[seed]
+
+
+def _csv_rows(text: str) -> Iterator[Row]:
+    for delimiter in DELIMITERS:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        # Titles and a "sep=" line may come before the headings.
+        headings = next((row for row in reader if _columns(row)), [])
+        if columns := _columns(headings):
+            task, seed = columns
+            for row in reader:
+                if any(cell.strip() for cell in row[len(headings) :]):
+                    raise ValueError(f"Line {reader.line_num} has more cells than there are headings.")
+                if any(cell.strip() for cell in row) and _columns(row) != columns:
+                    cells = row + [""] * len(headings)
+                    yield reader.line_num, cells[task], cells[seed]
+            return
+    raise ValueError('No line has the headings "task" and "seed".')
+
+
+def _columns(headings: list[str]) -> tuple[int, int] | None:
+    names = [re.sub("[^a-z0-9]", "", heading.lower()) for heading in headings]
+    tasks, seeds = (
+        [at for at, name in enumerate(names) if name in each] for each in (TASK_HEADINGS, SEED_HEADINGS)
+    )
+    if not (tasks and seeds):
+        return None
+    if len(tasks) > 1 or len(seeds) > 1:
+        raise ValueError("More than one column names the task or the seed. Keep one of each.")
+    return tasks[0], seeds[0]
+
+
+def _pair(number: int, task: object, seed: object) -> tuple[str, int]:
+    try:
+        return find_task(str(task).strip()).id, _seed(" ".join(str(seed).split()))
+    except ValueError as error:
+        raise ValueError(f"Line {number}: {error}") from error
+
+
+def _seed(text: str) -> int:
+    if _ONE_GROUP.fullmatch(text):
+        raise ValueError(
+            f"The seed {text!r} could be {text[:-4]} or {text[:-4]}000. Write it in digits alone."
+        )
+    number = _WHOLE_NUMBER.fullmatch(text)
+    if number is None:
+        # This covers 1E+06 too, to which a spreadsheet may have rounded any nearby seed.
+        raise ValueError(f"The seed {text!r} is not a whole number from 0 up, written out in digits.")
+    return int(re.sub("[^0-9]", "", number["whole"]))

@@ -1,0 +1,115 @@
+"""What a worker tells of an episode, and how that adds up to a result and a trace."""
+
+import time
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, timezone
+
+from workarena_pp.registry import find_task
+from workarena_pp.runs.format import (
+    Ending,
+    EpisodeKey,
+    Observation,
+    Result,
+    RunSettings,
+    Step,
+    TaskInfo,
+    Trace,
+    Usage,
+)
+
+
+@dataclass(frozen=True)
+class Observed:
+    goal: str
+    observation: Observation
+    png: bytes | None
+    awaits_agent: bool
+
+
+@dataclass(frozen=True)
+class Decided:
+    """The agent's turn is over."""
+
+
+@dataclass(frozen=True)
+class Acted:
+    step: Step
+    task_info: TaskInfo
+
+
+@dataclass(frozen=True)
+class Ended:
+    ending: Ending
+    error: str = ""
+    usage: Usage | None = None
+    """Spent on a decision that never came."""
+
+
+Event = Observed | Decided | Acted | Ended
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    trace: Trace
+    screenshots: dict[str, bytes]
+
+
+@dataclass
+class Recording:
+    key: EpisodeKey
+    settings: RunSettings
+    goal: str = ""
+    steps: list[Step] = field(default_factory=list)
+    task_info: TaskInfo | None = None
+    latest: Observation | None = None
+    screenshots: dict[str, bytes] = field(default_factory=dict)
+    started: datetime = field(default_factory=lambda: datetime.now(timezone.utc))
+    agent_seconds: float = 0.0
+    thinking_since: float | None = None
+    """None while it is not the agent's turn."""
+
+    def add(self, event: Event) -> None:
+        self._stop_agent_clock()
+        if isinstance(event, Observed):
+            self.goal, self.latest = event.goal, event.observation
+            if event.observation.screenshot and event.png:
+                self.screenshots[event.observation.screenshot] = event.png
+            if event.awaits_agent:
+                self.thinking_since = time.monotonic()
+        elif isinstance(event, Acted):
+            self.steps.append(event.step)
+            self.task_info = event.task_info
+
+    def end(self, event: Ended) -> Outcome:
+        self._stop_agent_clock()
+        task = asdict(find_task(self.key.task))
+        success = event.ending == "finished" and self.task_info is not None and self.task_info.success
+        usages = [each for each in (*(step.usage for step in self.steps), event.usage) if each is not None]
+        result = Result(
+            task=task.pop("id"),
+            seed=self.key.seed,
+            repeat=self.key.repeat,
+            **task,
+            skin=self.settings.skin,
+            interface=self.settings.interface,
+            status="error" if event.ending == "error" else "success" if success else "failure",
+            ending=event.ending,
+            reward=float(success),
+            task_info=self.task_info,
+            steps=len(self.steps),
+            action_errors=sum(bool(step.error) for step in self.steps),
+            usage=sum(usages, Usage()) if usages else None,
+            started=self.started,
+            seconds=round((datetime.now(timezone.utc) - self.started).total_seconds(), 3),
+            agent_seconds=round(self.agent_seconds, 3),
+            error=event.error,
+        )
+        return Outcome(
+            result, Trace(goal=self.goal, steps=tuple(self.steps), final=self.latest), self.screenshots
+        )
+
+    def _stop_agent_clock(self) -> None:
+        if self.thinking_since is not None:
+            self.agent_seconds += time.monotonic() - self.thinking_since
+            self.thinking_since = None

@@ -1,0 +1,48 @@
+"""What a worker can be asked to do, and the interface of the places where workers run."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass
+from typing import Protocol
+
+from workarena_pp.runs.events import Outcome
+from workarena_pp.runs.format import EpisodeKey, Manifest, RunSettings
+
+
+@dataclass(frozen=True)
+class Job:
+    key: EpisodeKey
+    settings: RunSettings
+    script: tuple[str, ...] | None = None
+    """Actions to take in place of the agent's."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Load the agent, start the browser, and say what versions run there."""
+
+    settings: RunSettings
+
+
+class Backend(Protocol):
+    jobs: int
+
+    def probe(self, settings: RunSettings) -> Manifest: ...
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        """The future raises only what must stop the run."""
+
+    def close(self) -> None: ...
+
+
+def outcomes(backend: Backend, jobs: Iterable[Job]) -> Iterator[Outcome]:
+    """In the order in which they finish. Few are under way at a time, so that little waits in memory."""
+    waiting = iter(jobs)
+    running = {backend.submit(job) for job in itertools.islice(waiting, backend.jobs)}
+    while running:
+        finished, running = wait(running, return_when=FIRST_COMPLETED)
+        for future in sorted(finished, key=lambda each: each.exception() is not None):
+            outcome = future.result()
+            running |= {backend.submit(job) for job in itertools.islice(waiting, 1)}
+            yield outcome

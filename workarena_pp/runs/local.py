@@ -1,0 +1,135 @@
+"""Worker processes on this machine, watched from outside so that nothing an agent does can hang a run."""
+
+import contextlib
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from workarena_pp.errors import InfrastructureError
+from workarena_pp.runs.events import Ended, Outcome, Recording
+from workarena_pp.runs.format import Manifest, RunSettings
+from workarena_pp.runs.jobs import Job, Probe
+
+ENVIRONMENT_PATIENCE_SECONDS = 600
+"""For one reset or step. The environment's own limits are shorter, so this is a last resort."""
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from workarena_pp.runs.worker import serve; serve()"
+
+
+class Worker:
+    """One process, started when first needed and again after it has died."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._closed = False
+
+    def probe(self, settings: RunSettings) -> Manifest:
+        self._send(Probe(settings))
+        answer = self._receive(None)
+        if not isinstance(answer, Manifest):
+            raise InfrastructureError(answer.error)
+        return answer
+
+    def run(self, job: Job) -> Outcome:
+        recording = Recording(job.key, job.settings)
+        self._send(job)
+        while True:
+            if recording.thinking_since is None:
+                limit: float = ENVIRONMENT_PATIENCE_SECONDS
+                late = Ended("error", "The environment stopped responding.")
+            else:
+                limit = max(0, job.settings.deadline - recording.agent_seconds)
+                late = Ended("out_of_time", f"The agent used up its {job.settings.deadline:g} seconds.")
+            try:
+                event = self._receive(limit)
+            except queue.Empty:
+                self._kill()
+                event = late
+            if isinstance(event, Ended):
+                return recording.end(event)
+            recording.add(event)
+
+    def close(self) -> None:
+        self._closed = True
+        self._kill()
+
+    def _send(self, job: Job | Probe) -> None:
+        process = self._process
+        if process is None or process.poll() is not None:
+            self._kill()
+            process = self._start()
+        assert process.stdin
+        with contextlib.suppress(OSError, ValueError):  # If it has just died, the listener will say so.
+            process.stdin.write(pickle.dumps(job))
+            process.stdin.flush()
+
+    def _receive(self, limit: float | None) -> Any:
+        message = self._messages.get(timeout=limit)
+        if isinstance(message, Exception):
+            raise message
+        return message
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        # In a session of its own, so that Ctrl-C reaches the runner alone.
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-c", _PROGRAM, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        self._messages = queue.SimpleQueue()
+        threading.Thread(target=_listen, args=(process, self._messages), daemon=True).start()
+        if self._closed:  # By another thread, meanwhile.
+            self._kill()
+        return process
+
+    def _kill(self) -> None:
+        process, self._process = self._process, None
+        if process is not None and process.stdin:
+            process.kill()
+            process.wait()
+            with contextlib.suppress(OSError):
+                process.stdin.close()
+
+
+def _listen(process: "subprocess.Popen[bytes]", messages: "queue.SimpleQueue[Any]") -> None:
+    assert process.stdout
+    with process.stdout, contextlib.suppress(Exception):
+        while True:
+            messages.put(pickle.load(process.stdout))
+    process.kill()
+    messages.put(Ended("error", f"The worker process died with status {process.wait()}."))
+
+
+class LocalBackend:
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self._workers = [Worker() for _ in range(jobs)]
+        self._threads = ThreadPoolExecutor(jobs)
+        # Last in, first out: a warm worker is preferred to one that has yet to start.
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def probe(self, settings: RunSettings) -> Manifest:
+        return self._workers[-1].probe(settings)
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        return self._threads.submit(self._run, job)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _run(self, job: Job) -> Outcome:
+        worker = self._idle.get()
+        try:
+            return worker.run(job)
+        finally:
+            self._idle.put(worker)

@@ -1,0 +1,55 @@
+"""Runs the episodes that a folder still lacks."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from workarena_pp.errors import InfrastructureError
+from workarena_pp.runs.events import Outcome
+from workarena_pp.runs.folder import RunWriter, write_run
+from workarena_pp.runs.format import EpisodeKey, Result, RunSettings
+from workarena_pp.runs.jobs import Backend, Job, outcomes
+
+MAX_ERRORS_IN_A_ROW = 10
+"""Beyond one for each job, since a single fault can end every episode under way."""
+
+
+def run(
+    out: Path,
+    episodes: Sequence[EpisodeKey],
+    settings: RunSettings,
+    backend: Backend,
+    on_result: Callable[[Result], object] = lambda result: None,
+) -> list[Result]:
+    """The results of `episodes`. `on_result` hears of each, first of those that were finished already."""
+    manifest = backend.probe(settings).model_copy(update={"episodes": list(episodes)})
+    with write_run(out, manifest) as folder:
+        wanted = set(episodes)
+        results = {
+            each.key: each for each in folder.results() if each.key in wanted and each.status != "error"
+        }
+        for result in results.values():
+            on_result(result)
+        errors_in_a_row = 0
+        for outcome in outcomes(backend, [Job(key, settings) for key in episodes if key not in results]):
+            result = results[outcome.result.key] = outcome.result
+            _store(folder, outcome)
+            on_result(result)
+            errors_in_a_row = errors_in_a_row + 1 if result.status == "error" else 0
+            if errors_in_a_row >= MAX_ERRORS_IN_A_ROW + backend.jobs:
+                raise InfrastructureError(
+                    f"Stopped after {errors_in_a_row} errors in a row; the same command resumes. "
+                    f"The last: {result.error_summary}"
+                )
+    return [results[key] for key in episodes]
+
+
+def _store(folder: RunWriter, outcome: Outcome) -> None:
+    try:
+        folder.add(outcome.result, outcome.trace, outcome.screenshots)
+    except OSError as error:
+        message = f"Cannot write to {folder.path}: {error.strerror}."
+        lost = {"status": "error", "ending": "error", "reward": 0.0, "task_info": None, "error": message}
+        with contextlib.suppress(OSError):
+            folder.add(outcome.result.model_copy(update=lost))
+        raise InfrastructureError(f"{message} Once that is mended, the same command resumes.") from error
