@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import gymnasium
-
+from workarena_pp import registry
 from workarena_pp.errors import InfrastructureError
 from workarena_pp.evaluation import curriculum
 from workarena_pp.registry import Task, list_tasks
@@ -37,17 +36,4 @@ def context_kwargs() -> dict[str, dict[str, str]]:
     return task.context_kwargs()
 
 
-def _register() -> None:
-    for task in list_tasks():
-        for id in (task.id, f"browsergym/{task.id}"):
-            gymnasium.register(
-                id,
-                entry_point="workarena_pp.env.environment:PortalEnv",
-                kwargs={"task_id": task.id},
-                max_episode_steps=task.max_steps,
-                # Observations hold timestamps and the elapsed time.
-                nondeterministic=True,
-            )
-
-
-_register()
+registry.load_tasks()

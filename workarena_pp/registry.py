@@ -4,11 +4,15 @@ import difflib
 import importlib
 import pkgutil
 import re
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import entry_points
 from typing import Any
+
+import gymnasium
 
 from workarena_pp.episode import Episode
 from workarena_pp.knowledge_base.editions import Edition, write_articles
@@ -19,6 +23,7 @@ from workarena_pp.tasks.l2.workflow import Workflow
 
 PREFIX = "workarena_pp."
 ENTRY_POINT_GROUP = "workarena_pp.workflows"
+BUILT_IN_SUITES = ("core", "office")
 LEVELS = (1, 2, 3)
 CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -40,9 +45,12 @@ class _Entry:
     build: Callable[[int], Episode]
 
 
+_ENTRIES: dict[str, _Entry] = {}
+
+
 def list_tasks(level: int | None = None, skill: str | None = None, suite: str | None = None) -> list[Task]:
     """The tasks that match every argument given."""
-    tasks = [entry.task for entry in _entries().values()]
+    tasks = [entry.task for entry in _ENTRIES.values()]
     wanted = {"level": level, "skill": skill, "suite": suite}
     for name, value in wanted.items():
         known = sorted({getattr(task, name) for task in tasks})
@@ -56,18 +64,18 @@ def list_tasks(level: int | None = None, skill: str | None = None, suite: str | 
 def find_task(id: str) -> Task:
     """The task with this id. Its prefixes may be left out."""
     name = id.removeprefix("browsergym/").removeprefix(PREFIX)
-    if PREFIX + name not in _entries():
+    if PREFIX + name not in _ENTRIES:
         nearest = difflib.get_close_matches(
-            name, [each.removeprefix(PREFIX) for each in _entries()], 3, cutoff=0
+            name, [each.removeprefix(PREFIX) for each in _ENTRIES], 3, cutoff=0
         )
         raise ValueError(
             f"There is no task {id!r}. The nearest are {', '.join(PREFIX + each for each in nearest)}."
         )
-    return _entries()[PREFIX + name].task
+    return _ENTRIES[PREFIX + name].task
 
 
 def build_episode(id: str, seed: int) -> Episode:
-    episode = _entries()[find_task(id).id].build(seed)
+    episode = _ENTRIES[find_task(id).id].build(seed)
     episode.portal.library = Library(partial(_articles, seed, list(episode.editions)))
     return episode
 
@@ -88,6 +96,30 @@ def _articles(seed: int, own: list[Edition]) -> list[Article]:
     )
 
 
+def register(suite: str, workflows: Iterable[Workflow[Any]]) -> None:
+    """Adds each workflow at L2 and L3, as part of a suite of your own naming."""
+    if suite in BUILT_IN_SUITES or not NAME.fullmatch(suite):
+        raise ValueError(
+            f"The suite name {suite!r} must be kebab-case and none of {', '.join(BUILT_IN_SUITES)}."
+        )
+    _add(list(_workflow_entries(suite, workflows)))
+
+
+def load_tasks() -> None:
+    """Registers the built-in tasks, then imports each plugin, which calls `register`."""
+    atomic = [
+        _Entry(Task(f"{PREFIX}L1-{each.name}", 1, "core", each.kind, each.kind, each.max_steps), each.episode)
+        for each in ATOMIC_TASKS
+    ]
+    _add([*atomic, *_workflow_entries("core", core_workflows())])
+    for plugin in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda each: each.name):
+        try:
+            # Only imported: when the user imported the plugin first, it is still half loaded here.
+            importlib.import_module(plugin.module)
+        except Exception as error:
+            warnings.warn(f"The workflows of {plugin.module} are left out: {error!r}", stacklevel=2)
+
+
 def _workflow_entries(suite: str, workflows: Iterable[Workflow[Any]]) -> Iterator[_Entry]:
     for workflow in workflows:
         if not NAME.fullmatch(workflow.name) or re.search(r"-v\d+$", workflow.name):
@@ -100,17 +132,18 @@ def _workflow_entries(suite: str, workflows: Iterable[Workflow[Any]]) -> Iterato
             yield _Entry(task, partial(workflow.episode, level))
 
 
-@cache
-def _entries() -> dict[str, _Entry]:
-    found = [
-        _Entry(Task(f"{PREFIX}L1-{each.name}", 1, "core", each.kind, each.kind, each.max_steps), each.episode)
-        for each in ATOMIC_TASKS
-    ]
-    found += _workflow_entries("core", core_workflows())
-    for plugin in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda each: each.name):
-        found += _workflow_entries(plugin.name, plugin.load())
-    entries: dict[str, _Entry] = {}
-    for entry in sorted(found, key=lambda each: each.task.level):
-        if entries.setdefault(entry.task.id, entry) is not entry:
-            raise ValueError(f"Two tasks have the id {entry.task.id}.")
-    return entries
+def _add(entries: Sequence[_Entry]) -> None:
+    ids = Counter([*_ENTRIES, *(entry.task.id for entry in entries)])
+    if repeated := [id for id, count in ids.items() if count > 1]:
+        raise ValueError(f"Two tasks have the id {repeated[0]}.")
+    for entry in sorted(entries, key=lambda each: each.task.level):
+        _ENTRIES[entry.task.id] = entry
+        for id in (entry.task.id, f"browsergym/{entry.task.id}"):
+            gymnasium.register(
+                id,
+                entry_point="workarena_pp.env.environment:PortalEnv",
+                kwargs={"task_id": entry.task.id},
+                max_episode_steps=entry.task.max_steps,
+                # Observations hold timestamps and the elapsed time.
+                nondeterministic=True,
+            )

@@ -1,0 +1,53 @@
+BIN := .venv/bin
+# BrowserGym pins a Playwright that installs on these versions only.
+SUPPORTED := import sys; sys.exit(not (3, 10) <= sys.version_info[:2] <= (3, 12))
+PYTHON ?= $(shell for python in python3 python3.12 python3.11 python3.10; do \
+	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
+JOBS ?= 2
+
+.PHONY: demo test setup lint docs lock audit audit-browser sweep check-install
+
+demo: setup
+	$(BIN)/workarena-pp demo
+
+test: lint
+	$(BIN)/pytest -n $(JOBS) --dist worksteal
+
+setup: .venv/.installed
+	@$(BIN)/python -m workarena_pp.env.install
+
+.venv/.installed: pyproject.toml constraints.txt
+	@test -n "$(PYTHON)" || { echo "Python 3.10, 3.11 or 3.12 is needed: make PYTHON=/path/to/python3.12" >&2; exit 1; }
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: setup
+	$(BIN)/python docs/catalog.py > docs/tasks.md
+
+# Some of the pinned releases need Python 3.11, so 3.10 resolves freely.
+lock: setup
+	$(BIN)/pip freeze --exclude-editable | sed 's/$$/; python_version >= "3.11"/' > constraints.txt
+
+audit: setup
+	$(BIN)/workarena-pp audit --seeds 0-19 --jobs $(JOBS)
+	$(BIN)/workarena-pp audit --guesses --jobs $(JOBS)
+
+audit-browser: setup
+	$(BIN)/workarena-pp audit --browser --jobs $(JOBS)
+
+# The oracle on the atomic tasks, onboarding and offboarding; then its recorded actions, in new processes.
+sweep: setup
+	$(BIN)/workarena-pp run --agent oracle --task 'L1-*' --task 'L?-onboard' --task 'L?-offboard' --seeds 0-9 \
+		--no-screenshots --jobs $(JOBS) --out runs/sweep
+	$(BIN)/workarena-pp replay runs/sweep --jobs $(JOBS)
+
+check-install: setup
+	tests/install_elsewhere.sh $(BIN)/python
+
+include $(wildcard make/*.mk)
