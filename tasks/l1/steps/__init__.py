@@ -3,7 +3,7 @@
 from workarena_pp.tasks.l1.steps.lists import Filter, Sort
 from workarena_pp.tasks.l1.steps.navigation import Impersonate, OpenModule
 from workarena_pp.tasks.l1.steps.reading import ReadArticle, ReadChart, ReadList, ReadRecord
-from workarena_pp.tasks.l1.steps.records import Create, Delete, Order, Rule, Update
+from workarena_pp.tasks.l1.steps.records import Create, Delete, DeleteOneOf, Order, Rule, Update
 from workarena_pp.tasks.l1.steps.replies import Answer, Finish, ReportBlocker
 from workarena_pp.tasks.l1.steps.values import Constrained, OneOf
 
@@ -12,6 +12,7 @@ __all__ = [
     "Constrained",
     "Create",
     "Delete",
+    "DeleteOneOf",
     "Filter",
     "Finish",
     "Impersonate",

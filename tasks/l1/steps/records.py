@@ -1,7 +1,7 @@
 """Steps that write records."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -230,6 +230,24 @@ class Delete(Step):
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         yield self.record.table.name, self.record.id, EXISTENCE
+
+
+@dataclass(frozen=True, eq=False)
+class DeleteOneOf(Delete):
+    """The `rank`th deletion among interchangeable records. An `AnyOf` would need a branch for every subset."""
+
+    among: Sequence[Record]
+    rank: int
+
+    def _gone(self, outcome: Outcome) -> list[Record]:
+        return [each for each in self.among if outcome.portal.store.get(each.table.name, each.id) is None]
+
+    def checks(self, outcome: Outcome) -> list[Check]:
+        name, gone = f"Delete {self.rank} of {', '.join(map(str, self.among))}", len(self._gone(outcome))
+        return [Check(name, gone >= self.rank, "" if gone >= self.rank else f"Deleted: {gone}.")]
+
+    def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
+        yield from ((each.table.name, each.id, EXISTENCE) for each in self._gone(outcome)[: self.rank])
 
 
 @dataclass(frozen=True, eq=False)
