@@ -1,0 +1,174 @@
+"""The messages that a model is sent. The `openai` agent and the exports both build them here."""
+
+import ast
+import base64
+import io
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from browsergym.utils.obs import overlay_som
+from PIL import Image
+
+from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, action_set
+from workarena_pp.agents.memory import new_text
+from workarena_pp.agents.replies import FORM, write_reply
+from workarena_pp.runs.format import ActionKind, Observation, Step
+
+WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
+BYTES_PER_TOKEN = 2.5
+IMAGE_TOKENS = 1500
+HISTORY_SHARE = 0.25
+"""Of the room for page and history, what the history keeps when the page could fill it all."""
+SMALLEST_ROOM = 500
+LONGEST_REMARK = 2000
+CUT = "(The rest is left out.)"
+
+_POINTING = {
+    "bid": "Name an element by its bid, the short id shown with it, as a string: click('a12').",
+    "coord": "Point with pixel coordinates, counted from the top left corner of the screenshot.",
+}
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+    image: bytes | None
+    """A PNG."""
+
+    def messages(self) -> list[dict[str, Any]]:
+        """As the Chat Completions API takes them."""
+        content: Any = self.user
+        if self.image:
+            url = f"data:image/png;base64,{base64.b64encode(self.image).decode()}"
+            content = [{"type": "text", "text": self.user}, {"type": "image_url", "image_url": {"url": url}}]
+        return [{"role": "system", "content": self.system}, {"role": "user", "content": content}]
+
+
+def check_settings(settings: AgentSettings) -> None:
+    if settings.actions == "coord" and settings.observation not in WITH_IMAGE:
+        raise AgentMisconfigured(f"Coordinate actions need a screenshot, which {settings.observation} lacks.")
+    if settings.actions == "bid" and settings.observation == "screenshot":
+        raise AgentMisconfigured("A bare screenshot shows no bids. Use --actions coord or --observation som.")
+
+
+def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
+    """What changes least comes first, so that servers can reuse the start of the last prompt."""
+    system, goal, image = _system(settings.actions), f"# Goal\n{turn.goal}", _image(turn, settings)
+    heading = f"# Current page\n{_whereabouts(turn.observation)}"
+    room = int((settings.token_budget - (IMAGE_TOKENS if image else 0)) * BYTES_PER_TOKEN)
+    room -= _size(system, goal, heading)
+    if room < SMALLEST_ROOM:
+        needed = settings.token_budget + math.ceil((SMALLEST_ROOM - room) / BYTES_PER_TOKEN)
+        raise AgentMisconfigured(
+            f"The token budget leaves no room for the page. It must be {needed} or more."
+        )
+    page = _page(turn.observation, settings)
+    history = _history(turn, settings, max(int(room * HISTORY_SHARE), room - _size(page)))
+    current = f"{heading}\n{_shortened(page, room - _size(history))}".rstrip()
+    return Prompt(system, "\n\n".join(filter(None, [goal, history, current])), image)
+
+
+@cache
+def _system(kind: ActionKind) -> str:
+    return "\n\n".join(
+        [
+            f"You do tasks in a company's web portal, one browser action at a time. {_POINTING[kind]}",
+            "# Actions\n" + "\n".join(_actions(kind)),
+            f"# Reply in this form\n{FORM}",
+        ]
+    )
+
+
+def _actions(kind: ActionKind) -> Iterator[str]:
+    for name, action in action_set(kind).action_set.items():
+        definition: Any = ast.parse(f"def {action.signature}: ...").body[0]
+        required = definition.args.args[: -len(definition.args.defaults) or None]
+        summary = action.description.split(". ")[0].rstrip(".")
+        yield f"{name}({', '.join(each.arg for each in required)}): {summary}."
+
+
+def _whereabouts(observation: Observation) -> str:
+    if len(observation.tabs) < 2:
+        return f"URL: {observation.url}"
+    return "\n".join(
+        f"Tab {at}{' (active)' * (at == observation.active_tab)}: {tab.title}, {tab.url}"
+        for at, tab in enumerate(observation.tabs)
+    )
+
+
+def _page(observation: Observation, settings: AgentSettings) -> str:
+    if settings.observation == "screenshot":
+        return ""
+    if settings.observation != "html":
+        return observation.axtree
+    if observation.html is None:
+        raise AgentMisconfigured("Only a run with --observation html records the HTML.")
+    # Indentation would be about half of it.
+    return "\n".join(line.strip() for line in observation.html.splitlines())
+
+
+def _image(turn: Turn, settings: AgentSettings) -> bytes | None:
+    if settings.observation not in WITH_IMAGE:
+        return None
+    if turn.screenshot is None:
+        raise AgentMisconfigured(f"The observation {settings.observation} needs a run with screenshots.")
+    if settings.observation != "som":
+        return turn.screenshot
+    marks = {bid: {"set_of_marks": True, "bbox": box} for bid, box in turn.observation.marks.items()}
+    png = io.BytesIO()
+    Image.fromarray(overlay_som(np.array(Image.open(io.BytesIO(turn.screenshot))), marks)).save(png, "PNG")
+    return png.getvalue()
+
+
+def _history(turn: Turn, settings: AgentSettings, room: int) -> str:
+    """Steps are kept from the latest back. Then pages, from both ends: tickets and policies are read early."""
+    if not turn.history:
+        return ""
+    steps = [_step(number, step) for number, step in enumerate(turn.history, 1)]
+    room -= _size("# Earlier steps")
+    kept = sum(total <= room for total in accumulate(map(_size, reversed(steps))))
+    room -= _size(*steps[len(steps) - kept :])
+    steps[: len(steps) - kept] = [""] * (len(steps) - kept)
+    pages = [""] * len(steps)
+    if settings.observation != "screenshot":
+        left = _pages_left(turn.history, turn.observation)
+        for at in sorted(left, key=lambda at: min(at, len(steps) - 1 - at)):
+            if _size(left[at]) <= room:
+                pages[at], room = left[at], room - _size(left[at])
+    parts = [part for pair in zip(pages, steps, strict=True) for part in pair if part]
+    return "\n\n".join(["# Earlier steps", *parts]) if parts else ""
+
+
+def _step(number: int, step: Step) -> str:
+    error = f"\nError: {step.error.splitlines()[0][:LONGEST_REMARK]}" if step.error else ""
+    return f"Step {number}\n{write_reply(step.thought[-LONGEST_REMARK:], step.action)}{error}"
+
+
+def _pages_left(history: Sequence[Step], now: Observation) -> dict[int, str]:
+    """By step: what was on screen then and is gone at the next step, unless an earlier step said the same."""
+    seen = [*(step.observation for step in history), now]
+    first: dict[str, int] = {}
+    for at, step in enumerate(history):
+        moved = seen[at + 1].url != step.observation.url
+        # After a move, whatever two pages share by chance is still a fact about each.
+        if text := new_text(step.observation.axtree, "" if moved else seen[at + 1].axtree):
+            first.setdefault(text, at)
+    return {at: f"Seen at step {at + 1}:\n{text}" for text, at in first.items()}
+
+
+def _shortened(page: str, room: int) -> str:
+    if _size(page) <= room:
+        return page
+    start = page.encode()[: max(room - _size(CUT) - 1, 0)].decode(errors="ignore")
+    return start.rpartition("\n")[0] + f"\n{CUT}"
+
+
+def _size(*texts: str) -> int:
+    """In bytes, with the blank line after each."""
+    return sum(len(text.encode(errors="replace")) + 2 for text in texts)

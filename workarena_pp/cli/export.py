@@ -1,0 +1,49 @@
+"""`workarena-pp export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+OWN = "the run's"
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(help="A run folder.")],
+    format: Annotated[Literal["trl", "trl-vision", "openai"], typer.Option(help="Who will read the rows.")],
+    out: Annotated[Path, typer.Option(help="A JSONL file, or for trl-vision a new folder.")],
+    observation: Annotated[
+        Literal["axtree", "html", "screenshot", "axtree+screenshot", "som"] | None,
+        typer.Option(help="What the model is shown.", show_default=OWN),
+    ] = None,
+    actions: Annotated[
+        Literal["bid", "coord"] | None, typer.Option(help="How it points at things.", show_default=OWN)
+    ] = None,
+    token_budget: Annotated[
+        int | None, typer.Option(min=1, help="Tokens for the whole prompt.", show_default=OWN)
+    ] = None,
+    include_curriculum: Annotated[
+        bool, typer.Option("--include-curriculum", help="Also export the seeds of the standard evaluation.")
+    ] = False,
+) -> None:
+    """Write a fine-tuning row for each step of a run's successful episodes."""
+    from workarena_pp.export.writing import export, prompt_settings
+    from workarena_pp.runs.folder import Run
+    from workarena_pp.version import SUITE_VERSION
+
+    run = Run(folder)
+    settings = prompt_settings(run, format, observation, actions, token_budget)
+    counts = export(run, format, out, settings, include_curriculum)
+    print(f"Wrote {counts.rows:,} rows from {counts.episodes:,} episodes to {out}.")
+    for kind, left_out in (("episodes", counts.episodes_left_out), ("steps", counts.steps_left_out)):
+        for why, count in left_out.items():
+            print(f"Left out {count:,} {kind}: {why}.")
+    print(f"{counts.goals_in_curriculum:,} of the {counts.episodes:,} goals also occur in the curriculum.")
+    if run.manifest.suite_version != SUITE_VERSION:
+        print(
+            f"That is the curriculum of suite version {SUITE_VERSION}; the run's is {run.manifest.suite_version}."
+        )
+    print(
+        f"To send a model the same prompts, run it with --observation {settings.observation} "
+        f"--actions {settings.actions} --token-budget {settings.token_budget}."
+    )

@@ -1,0 +1,1 @@
+"""Fine-tuning rows from the successful episodes of a run."""
