@@ -41,36 +41,49 @@ def progress_bar(total: int) -> Iterator[Callable[[str, str], None]]:
         progress.TextColumn("{task.description}"),
     )
     counts: Counter[str] = Counter()
-    with progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bar:
+    console = Console(stderr=True)
+    with progress.Progress(
+        *columns, console=console, refresh_per_second=2, disable=not console.is_terminal
+    ) as bar:
         row = bar.add_task("", total=total)
 
         def count(word: str, line: str) -> None:
             counts[word] += 1
             if line:
-                printable = "".join(each if each.isprintable() else " " for each in line)
-                bar.console.out(printable, highlight=False)
-            bar.update(
-                row, advance=1, description=", ".join(f"{word} {n}" for word, n in sorted(counts.items()))
-            )
+                console.out("".join(each if each.isprintable() else " " for each in line), highlight=False)
+            tally = ", ".join(f"{word} {number}" for word, number in sorted(counts.items()))
+            bar.update(row, advance=1, description=tally)
+            # A log file gets a line for each twentieth in place of a bar.
+            if bar.disable and counts.total() % max(1, total // 20) == 0:
+                console.out(f"{counts.total()}/{total}: {tally}", highlight=False)
 
         yield count
 
 
-def run_and_report(
-    out: Path, episodes: Sequence["EpisodeKey"], settings: "RunSettings", backend: "Backend"
-) -> list["Result"]:
-    from workarena_pp.runs.runner import run
-
+@contextlib.contextmanager
+def resumable(out: Path) -> Iterator[None]:
     try:
-        with contextlib.closing(backend), progress_bar(len(episodes)) as count:
-            results = run(
-                out,
-                episodes,
-                settings,
-                backend,
-                lambda each: count(each.status, each.error and f"{each.key.name}: {each.error_summary}"),
-            )
+        yield
     except KeyboardInterrupt:
         typer.echo(f"Interrupted. Finished episodes are in {out}, and the same command resumes.", err=True)
         raise typer.Exit(130) from None
+
+
+def run_and_report(
+    out: Path,
+    episodes: Sequence["EpisodeKey"],
+    settings: "RunSettings",
+    backend: "Backend",
+    afresh: bool = False,
+) -> list["Result"]:
+    from workarena_pp.report.terminal import print_levels
+    from workarena_pp.runs.runner import run
+
+    with resumable(out), contextlib.closing(backend), progress_bar(len(episodes)) as count:
+
+        def on_result(result: "Result") -> None:
+            count(result.status, result.error and f"{result.key.name}: {result.error_summary}")
+
+        results = run(out, episodes, settings, backend, on_result, afresh)
+    print_levels(out)
     return results

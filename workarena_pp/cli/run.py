@@ -1,3 +1,4 @@
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,6 +17,7 @@ from workarena_pp.cli._shared import (
 )
 
 OPENAI = "For --agent openai"
+MAX_DEADLINE = 1_000_000
 
 
 def command(
@@ -43,8 +45,13 @@ def command(
         typer.Option(help="What the model is shown.", rich_help_panel=OPENAI),
     ] = "axtree",
     actions: Annotated[
-        Literal["bid", "coord"], typer.Option(help="How it points at things.", rich_help_panel=OPENAI)
-    ] = "bid",
+        Literal["bid", "coord"] | None,
+        typer.Option(
+            help="How it points at things.",
+            show_default="bid, or coord on a screenshot",
+            rich_help_panel=OPENAI,
+        ),
+    ] = None,
     token_budget: Annotated[
         int, typer.Option(min=1, help="Tokens for the whole prompt.", rich_help_panel=OPENAI)
     ] = 32_000,
@@ -56,10 +63,23 @@ def command(
     ] = None,
 ) -> None:
     """Run an agent on some episodes. The same command resumes an unfinished run."""
+    from workarena_pp.runs.cluster import RayBackend
     from workarena_pp.runs.format import AgentSettings, RunSettings
     from workarena_pp.runs.local import LocalBackend
     from workarena_pp.runs.planning import plan
 
+    if agent == "openai":
+        base_url = base_url or os.environ.get("OPENAI_BASE_URL")
+    if base_url and (set(base_url) & set("@?")):
+        raise ValueError(
+            "--base-url is recorded, so it cannot hold a password or a query. Set OPENAI_API_KEY."
+        )
+    if not screenshots and observation not in ("axtree", "html"):
+        raise ValueError(f"--observation {observation} needs screenshots, so leave out --no-screenshots.")
+    if not 0 < deadline <= MAX_DEADLINE:
+        raise ValueError(f"--deadline must be more than 0 and at most {MAX_DEADLINE} seconds.")
+    if ray_address and backend != "ray":
+        raise ValueError("--ray-address needs --backend ray.")
     planned = plan(tasks or (), level, suite, seeds, episodes, repeats)
     settings = RunSettings(
         agent=AgentSettings(
@@ -67,7 +87,7 @@ def command(
             model=model,
             base_url=base_url,
             observation=observation,
-            actions=actions,
+            actions=actions or ("coord" if observation == "screenshot" else "bid"),
             token_budget=token_budget,
             max_output_tokens=max_output_tokens,
             temperature=temperature,
@@ -76,7 +96,8 @@ def command(
         deadline=deadline,
     )
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent))
-    results = run_and_report(out, planned, settings, LocalBackend(jobs))
+    workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
+    results = run_and_report(out, planned, settings, workers)
     typer.echo(f"The run is in {out}.")
     if errors := sum(result.status == "error" for result in results):
         typer.echo(f"{errors} of {len(results)} ended in an error. The same command retries them.", err=True)

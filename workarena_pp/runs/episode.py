@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -48,7 +49,9 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
                     usage if isinstance(usage, Usage) else None,
                 )
                 return
-            yield Decided()
+            # A noop waits for as long as the agent likes, so the agent's clock runs on.
+            if not re.search(r"\bnoop\s*\(", decision.action):
+                yield Decided()
             target = target_box(obs, decision.action)
             obs, reward, terminated, truncated, info = env.step(decision.action)
             steps.append(

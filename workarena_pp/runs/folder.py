@@ -10,12 +10,13 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from workarena_pp.runs.format import FORMAT_VERSION, EpisodeKey, Manifest, Observation, Result, Trace
+from workarena_pp.runs.format import FORMAT_VERSION, Manifest, Observation, Result, Trace
 
 MANIFEST = "manifest.json"
 RESULTS = "results.jsonl"
@@ -98,21 +99,24 @@ class RunWriter(Run):
         folder = self.path / TRACES / result.key.name
         shutil.rmtree(folder, ignore_errors=True)
         if result.status != "error":
-            text = (trace or Trace()).model_dump_json()
+            packed = gzip.compress(_json(trace or Trace()), compresslevel=6, mtime=0)
             try:
                 folder.mkdir(parents=True)
-                for name, data in {**(files or {}), TRACE: gzip.compress(text.encode(), 6, mtime=0)}.items():
+                for name, data in {**(files or {}), TRACE: packed}.items():
                     _write(folder / name, data)
             except OSError:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
         _drop_unfinished_line(self.path / RESULTS)
-        _write(self.path / RESULTS, result.model_dump_json().encode() + b"\n", append=True)
+        _write(self.path / RESULTS, _json(result), append=True)
 
 
 @contextlib.contextmanager
-def write_run(path: str | Path, manifest: Manifest) -> Iterator[RunWriter]:
-    """Starts a run in `path`, or continues the one there, adding any episodes that it did not plan."""
+def write_run(path: str | Path, manifest: Manifest, afresh: bool = False) -> Iterator[RunWriter]:
+    """Starts a run in `path`, or continues the one there, adding any episodes that it did not plan.
+
+    `afresh` discards a run of the same agent on the same episodes, and no other.
+    """
     path = Path(path)
     if path.is_file():
         raise ValueError(f"{path} is a file. Choose a folder for the run.")
@@ -128,15 +132,26 @@ def write_run(path: str | Path, manifest: Manifest) -> Iterator[RunWriter]:
         ) from None
     try:
         if (path / MANIFEST).exists():
-            earlier = Run(path).manifest
-            _refuse_other_settings(path, earlier, manifest)
-            episodes = list(dict.fromkeys([*earlier.episodes, *manifest.episodes]))
-            manifest = earlier.model_copy(update={"episodes": episodes})
-        _write(path / DRAFT, manifest.model_dump_json().encode() + b"\n")
+            manifest = _continuing(Run(path), manifest, afresh)
+        _write(path / DRAFT, _json(manifest))
         os.replace(path / DRAFT, path / MANIFEST)
         yield RunWriter(path)
     finally:
         lock.release()
+
+
+def _continuing(run: Run, wanted: Manifest, afresh: bool) -> Manifest:
+    earlier = run.manifest
+    is_rerun = afresh and (earlier.settings.agent, earlier.episodes) == (
+        wanted.settings.agent,
+        wanted.episodes,
+    )
+    # A run that never got going, as with a misspelt model, has no claim to its folder.
+    if is_rerun or all(result.status == "error" for result in run.results()):
+        (run.path / RESULTS).unlink(missing_ok=True)
+        return wanted
+    _refuse_other_settings(run.path, earlier, wanted)
+    return earlier.model_copy(update={"episodes": list(dict.fromkeys([*earlier.episodes, *wanted.episodes]))})
 
 
 def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> None:
@@ -153,6 +168,14 @@ def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> N
         raise ValueError(
             f"{path} holds a run with other settings: {'; '.join(differences)}. Choose another folder."
         )
+
+
+def _json(record: BaseModel) -> bytes:
+    # Pydantic's own JSON refuses half of a surrogate pair, which a model's cut-off reply can end in.
+    text = json.dumps(
+        record.model_dump(), ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
+    )
+    return text.encode(errors="replace") + b"\n"
 
 
 def _write(file: Path, data: bytes, append: bool = False) -> None:

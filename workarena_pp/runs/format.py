@@ -183,3 +183,5 @@ class Trace(Record):
     steps: tuple[Step, ...] = ()
     final: Observation | None = None
     """The page after the last action."""
+    reply: str | None = None
+    """A person's final message. Their trace has no steps."""

@@ -77,7 +77,7 @@ class Worker:
     def _start(self) -> "subprocess.Popen[bytes]":
         # In a session of its own, so that Ctrl-C reaches the runner alone.
         self._process = process = subprocess.Popen(
-            [sys.executable, "-c", _PROGRAM, *sys.path],
+            [sys.executable, "-u", "-c", _PROGRAM, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -20,10 +20,11 @@ def run(
     settings: RunSettings,
     backend: Backend,
     on_result: Callable[[Result], object] = lambda result: None,
+    afresh: bool = False,
 ) -> list[Result]:
     """The results of `episodes`. `on_result` hears of each, first of those that were finished already."""
     manifest = backend.probe(settings).model_copy(update={"episodes": list(episodes)})
-    with write_run(out, manifest) as folder:
+    with write_run(out, manifest, afresh) as folder:
         wanted = set(episodes)
         results = {
             each.key: each for each in folder.results() if each.key in wanted and each.status != "error"

@@ -1,5 +1,6 @@
 """The program of a worker process: it reads jobs on its input and writes events on its output, as pickles."""
 
+import dataclasses
 import os
 import pickle
 import queue
@@ -27,6 +28,8 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
 
     def send(message: object) -> None:
+        if isinstance(message, Ended):
+            message = dataclasses.replace(message, error=_without_keys(message.error))
         events.write(pickle.dumps(message))
         events.flush()
 
@@ -40,7 +43,7 @@ def serve() -> None:
             for event in run_episode(job.key, job.settings, make_agent):
                 send(event)
         except AgentMisconfigured as error:
-            send(AgentMisconfigured(str(error)))
+            send(AgentMisconfigured(_without_keys(str(error))))
         except InfrastructureError as error:
             send(Ended("error", str(error)))
         except Exception:
@@ -51,6 +54,14 @@ def _agent_maker(job: Job | Probe) -> AgentMaker:
     if isinstance(job, Job) and (script := job.script) is not None:
         return lambda env, key: ScriptedAgent(script)
     return load_agent(job.settings.agent)
+
+
+def _without_keys(text: str) -> str:
+    """A server's error message may quote the key that it was sent."""
+    for name, value in os.environ.items():
+        if name.endswith("_API_KEY") and len(value) >= 8:
+            text = text.replace(value, f"${name}")
+    return text
 
 
 def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Job | Probe]") -> None:

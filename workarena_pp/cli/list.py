@@ -1,0 +1,32 @@
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from workarena_pp.cli._shared import Level, Tasks
+
+
+def command(
+    tasks: Tasks = None,
+    level: Level = None,
+    suite: Annotated[str | None, typer.Option(help="Only this suite.")] = None,
+    skill: Annotated[str | None, typer.Option(help="Only this skill.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+) -> None:
+    """List the tasks."""
+    from workarena_pp import list_tasks
+    from workarena_pp.selection import select_tasks
+
+    allowed = set(list_tasks(skill=skill))
+    rows = [asdict(task) for task in select_tasks(tasks or (), level, suite) if task in allowed]
+    if not rows:
+        raise ValueError(f"None of those tasks has the skill {skill!r}.")
+    if as_json:
+        typer.echo(json.dumps(rows, indent=2))
+        return
+    # Plain columns, so that an id is never wrapped and grep finds it.
+    lines = [tuple(rows[0]), *(tuple(map(str, row.values())) for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())

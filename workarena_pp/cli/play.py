@@ -1,0 +1,44 @@
+import time
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workarena_pp.cli._shared import EpisodeFile, Level, Seeds, Suite, Tasks, resumable
+
+
+def command(
+    tasks: Tasks = None,
+    level: Level = None,
+    suite: Suite = None,
+    seeds: Seeds = None,
+    episodes: EpisodeFile = None,
+    out: Annotated[Path, typer.Option(help="The run folder. Use one for each person.")] = Path("runs/human"),
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any")] = 0,
+    open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open your browser.")] = True,
+) -> None:
+    """Do tasks yourself, in your own browser, and keep the results as a run."""
+    from workarena_pp.report.terminal import print_levels
+    from workarena_pp.runs.folder import write_run
+    from workarena_pp.runs.manifest import new_manifest
+    from workarena_pp.runs.planning import plan
+    from workarena_pp.runs.play import HUMAN, PlayServer, Sitting
+
+    planned = plan(tasks or (), level, suite, seeds, episodes)
+    with (
+        resumable(out),
+        write_run(out, new_manifest(HUMAN).model_copy(update={"episodes": planned})) as folder,
+    ):
+        sitting = Sitting(folder, planned)
+        if sitting.waiting:
+            server = PlayServer(sitting, port)
+            typer.echo(f"Open {server.url}")
+            if open_browser:
+                webbrowser.open(server.url)
+            server.over.wait()
+            time.sleep(0.5)  # The last page is still on its way.
+        else:
+            typer.echo("These have all been played. To play them again, choose another folder with --out.")
+    print_levels(out)
+    typer.echo(f"The run is in {out}.")

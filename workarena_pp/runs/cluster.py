@@ -1,0 +1,88 @@
+"""Workers on a Ray cluster. Outcomes come back through Ray, so only the runner's machine needs the folder."""
+
+import importlib
+import logging
+import os
+from concurrent.futures import Future
+from functools import cache
+from typing import Any
+
+from workarena_pp.errors import InfrastructureError
+from workarena_pp.runs.events import Ended, Outcome, Recording
+from workarena_pp.runs.format import Manifest, RunSettings
+from workarena_pp.runs.jobs import Job
+from workarena_pp.runs.local import Worker
+from workarena_pp.version import suite_checksum
+
+RETRIES_AFTER_A_LOST_NODE = 3
+
+
+class RayBackend:
+    def __init__(self, jobs: int, address: str | None = None) -> None:
+        """Without an address, starts a cluster on this machine."""
+        try:
+            self._ray: Any = importlib.import_module("ray")
+        except ImportError:
+            raise ValueError("--backend ray needs Ray: pip install 'workarena-pp[ray]'.") from None
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        where = {"address": address} if address else {"address": "local", "num_cpus": jobs}
+        try:
+            self._ray.init(**where, include_dashboard=False, logging_level=logging.ERROR)
+        except (ConnectionError, ValueError) as error:
+            raise InfrastructureError(f"Cannot reach Ray at {where['address']}: {error}") from error
+        self.jobs = jobs
+        self._on_a_node = self._ray.remote(num_cpus=1, max_retries=RETRIES_AFTER_A_LOST_NODE)(_on_a_node)
+
+    def probe(self, settings: RunSettings) -> Manifest:
+        try:
+            manifest: Manifest = _unwrap(self._start(settings))
+        except self._ray.exceptions.RayError as error:
+            raise InfrastructureError(
+                f"Ray cannot run a worker. Is workarena-pp on every node? {error}"
+            ) from error
+        return manifest
+
+    def submit(self, job: Job) -> Future[Outcome]:
+        outcome: Future[Outcome] = Future()
+        recording = Recording(job.key, job.settings)
+
+        def deliver(finished: Future[Any]) -> None:
+            try:
+                outcome.set_result(_unwrap(finished))
+            except self._ray.exceptions.RayError as error:
+                outcome.set_result(recording.end(Ended("error", f"Ray failed: {error}")))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        self._start(job).add_done_callback(deliver)
+        return outcome
+
+    def close(self) -> None:
+        self._ray.shutdown()
+
+    def _start(self, request: Job | RunSettings) -> Future[Any]:
+        future: Future[Any] = self._on_a_node.remote(request, suite_checksum()).future()
+        return future
+
+
+@cache
+def _worker() -> Worker:
+    """Ray reuses its processes, so the browser stays warm from one episode to the next."""
+    return Worker()
+
+
+def _on_a_node(request: Job | RunSettings, checksum: str) -> Outcome | Manifest | Exception:
+    # What must stop the run is returned: raised, it would come back wrapped in a traceback.
+    if checksum != suite_checksum():
+        return ValueError("A Ray node has another version of the suite. Install the same one on every node.")
+    try:
+        return _worker().run(request) if isinstance(request, Job) else _worker().probe(request)
+    except (ValueError, InfrastructureError) as error:
+        return error
+
+
+def _unwrap(future: Future[Any]) -> Any:
+    answer = future.result()
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
