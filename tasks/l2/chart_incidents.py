@@ -1,0 +1,109 @@
+"""Chart, then incidents: give a practice incident to each agent who resolved few."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from workarena_pp.dice import Dice
+from workarena_pp.portal.tables.service_desk import LEVELS, SUBCATEGORIES
+from workarena_pp.scenario import Step
+from workarena_pp.tasks.l1.steps import Create
+from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart
+from workarena_pp.tasks.l2.workflow import Scenario, Workflow
+from workarena_pp.tasks.l3.policy import Policy
+from workarena_pp.world import World
+
+SIDE: Final = "at or below"
+SUMMARIES = (
+    "Triage drill",
+    "Escalation drill",
+    "Callback practice",
+    "Diagnosis exercise",
+    "Handover practice",
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    statistic: Statistic
+    summary: str
+    category: str
+    impact: str
+    urgency: str
+
+
+def draw_rules(dice: Dice) -> Rules:
+    return Rules(
+        statistic=dice.pick(CUTOFFS[SIDE]),
+        summary=dice.pick(SUMMARIES),
+        category=dice.pick(list(SUBCATEGORIES)),
+        impact=dice.pick(LEVELS),
+        urgency=dice.pick(LEVELS),
+    )
+
+
+def build(world: World, rules: Rules) -> Scenario[Rules]:
+    team, (coach,) = add_team_chart(world, SIDE, rules.statistic), world.colleagues(1)
+
+    def drills(rules: Rules, agents: Sequence[str], why: str = "") -> list[Step]:
+        values = {
+            "caller": coach,
+            "short_description": rules.summary,
+            "category": rules.category,
+            "impact": rules.impact,
+            "urgency": rules.urgency,
+        }
+        return [
+            Create("incident", values | {"assigned_to": agent}, why="" if at else why)
+            for at, agent in enumerate(agents)
+        ]
+
+    def plan(rules: Rules) -> list[Step]:
+        agents = team.chosen(SIDE, rules.statistic)
+        return [team.read, *drills(rules, agents, team.why(SIDE, rules.statistic))]
+
+    report = f'the report "{team.chart.title}"'
+    return Scenario(
+        subject=world.dice.pick(
+            (
+                "Practice for agents who had a quiet shift",
+                "Quiet shift: some agents need drills",
+                "Set up practice drills after a quiet shift",
+            )
+        ),
+        request=world.dice.pick(
+            (
+                f"Going by {report}, some agents had a quiet shift and need practice. {coach} will coach them.",
+                f"Please arrange drills for the agents who had too little to do, as seen in {report}. "
+                f"The coach is {coach}.",
+                f"{coach} has agreed to coach the agents who got little practice on their shift. "
+                f"The numbers are in {report}; please set the drills up.",
+            )
+        ),
+        procedure=(
+            team.instruction(SIDE, rules.statistic),
+            "In Incidents > Create new, create one incident for each agent who qualifies, with that agent in "
+            f'Assigned to, the coach as Caller, Short description "{rules.summary}", Category "{rules.category}", '
+            f'Impact "{rules.impact}" and Urgency "{rules.urgency}". Leave the other fields as the form has them.',
+        ),
+        plan=plan,
+        also_right={"in reverse order": drills(rules, team.chosen(SIDE, rules.statistic)[::-1])},
+        wrong=team.near_misses(SIDE, rules.statistic, lambda agents: drills(rules, agents)),
+        decisions=[team.decision(SIDE, rules.statistic)],
+    )
+
+
+POLICY = Policy(("practice-incidents",), draw_rules)
+WORKFLOWS = [
+    Workflow(
+        f"chart-incidents-{statistic.value}",
+        "chart-incidents",
+        statistic.skill,
+        POLICY,
+        build,
+        fixed={"statistic": statistic},
+        max_steps=60,
+        bucket=statistic.value,
+    )
+    for statistic in CUTOFFS[SIDE]
+]

@@ -1,0 +1,91 @@
+"""Chart, then orders: reward each agent who resolved many incidents with a device."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Final
+
+from workarena_pp.dice import Dice
+from workarena_pp.portal.addresses import slug
+from workarena_pp.portal.catalog import PRODUCTS
+from workarena_pp.portal.tables.inventory import REQUEST
+from workarena_pp.scenario import Step
+from workarena_pp.tasks.l1.steps import Order
+from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart
+from workarena_pp.tasks.l2.workflow import Scenario, Workflow
+from workarena_pp.tasks.l3.policy import Policy
+from workarena_pp.world import World
+
+SIDE: Final = "at or above"
+DEVICES = (*PRODUCTS, "Wren 8 Phone")
+
+
+@dataclass(frozen=True)
+class Rules:
+    statistic: Statistic
+    shipping: str
+    reference: str
+
+
+def draw_rules(dice: Dice) -> Rules:
+    return Rules(dice.pick(CUTOFFS[SIDE]), dice.pick(REQUEST["shipping"].choices), dice.code("AWD-####"))
+
+
+def build(device: str, world: World, rules: Rules) -> Scenario[Rules]:
+    team = add_team_chart(world, SIDE, rules.statistic)
+
+    def awards(rules: Rules, agents: Sequence[str], why: str = "") -> list[Step]:
+        delivery = {"quantity": 1, "shipping": rules.shipping, "order_reference": rules.reference}
+        return [
+            Order(device, delivery | {"requested_for": agent}, why="" if at else why)
+            for at, agent in enumerate(agents)
+        ]
+
+    def plan(rules: Rules) -> list[Step]:
+        agents = team.chosen(SIDE, rules.statistic)
+        return [team.read, *awards(rules, agents, team.why(SIDE, rules.statistic))]
+
+    report = f'the report "{team.chart.title}"'
+    return Scenario(
+        subject=world.dice.pick(
+            (
+                "Reward the top performers of the shift",
+                "Recognition for the shift's best agents",
+                "Awards for our top performers",
+            )
+        ),
+        request=world.dice.pick(
+            (
+                f'We want to reward the top performers in {report}. This time the award is the "{device}".',
+                f'The agents who did best in {report} have each earned the "{device}". Please see to it.',
+                f'Please get the "{device}" for those who deserve recognition, going by {report}.',
+            )
+        ),
+        procedure=(
+            team.instruction(SIDE, rules.statistic),
+            "In Self-service > Service catalog, place a separate order of that device for each agent who "
+            f'qualifies, with Quantity 1, the agent as Requested for, Shipping "{rules.shipping}" and Order '
+            f'reference "{rules.reference}". Leave the options and the other fields as the form has them.',
+        ),
+        plan=plan,
+        also_right={"in reverse order": awards(rules, team.chosen(SIDE, rules.statistic)[::-1])},
+        wrong=team.near_misses(SIDE, rules.statistic, lambda agents: awards(rules, agents)),
+        decisions=[team.decision(SIDE, rules.statistic)],
+    )
+
+
+POLICY = Policy(("recognition-awards",), draw_rules)
+WORKFLOWS = [
+    Workflow(
+        f"request-devices-{statistic.value}-{slug(device)}",
+        "request-devices",
+        statistic.skill,
+        POLICY,
+        partial(build, device),
+        fixed={"statistic": statistic},
+        max_steps=60,
+        bucket=statistic.value,
+    )
+    for statistic in CUTOFFS[SIDE]
+    for device in DEVICES
+]
