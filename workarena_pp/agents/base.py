@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from browsergym.core.action.highlevel import HighLevelActionSet
 
+from workarena_pp.agents.pointer import mouse_fill, mouse_select_option
 from workarena_pp.runs.format import ActionKind, AgentSettings, Observation, Step, Usage
 
 __all__ = [
@@ -71,7 +72,8 @@ class AgentMisconfigured(ValueError):
 def action_set(kind: ActionKind = "bid") -> HighLevelActionSet:
     """The actions that the runner accepts, one at a time."""
     if kind == "coord":
-        return HighLevelActionSet(["chat", "infeas", "coord", "nav", "tab"], multiaction=False)
+        subsets: Any = ["chat", "infeas", "coord", "custom", "nav", "tab"]
+        return HighLevelActionSet(subsets, [mouse_fill, mouse_select_option], multiaction=False)
     return HighLevelActionSet("workarena++", multiaction=False)
 
 

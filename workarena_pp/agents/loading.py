@@ -29,7 +29,8 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
         case "openai":
             from workarena_pp.agents.openai import OpenAIAgent
 
-            return lambda env, key: OpenAIAgent(settings)
+            agent = OpenAIAgent(settings)
+            return lambda env, key: agent
         case name if ":" in name:
             factory = _import(name)
             return lambda env, key: _make(name, factory)

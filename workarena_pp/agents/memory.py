@@ -11,6 +11,7 @@ _NODE = re.compile(r"""(\t*)(?:\[\w+\] )?(\w+) ('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.
 _STATE = re.compile(r""" value=(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|, checked='\w+'|, disabled=True""")
 _CELLS = ("cell", "gridcell", "columnheader", "rowheader")
 _CONTROLS = ("button", "tab", "LabelText", "MenuListPopup", "navigation", "banner")
+_LAYOUT = ("RootWebArea", "Iframe", "tablist", "tabpanel")
 _FIELDS = ("textbox", "searchbox", "combobox", "spinbutton")
 
 
@@ -34,6 +35,6 @@ def _content(axtree: str) -> list[str]:
             lines.append("|")
         elif role in _CELLS and lines:
             lines[-1] += f" {name} |"
-        elif name and role not in _CONTROLS and (role not in _FIELDS or "value=" in state):
+        elif name and role not in (*_CONTROLS, *_LAYOUT) and (role not in _FIELDS or "value=" in state):
             lines.append(name + state)
     return lines

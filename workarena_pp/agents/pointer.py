@@ -3,7 +3,8 @@
 BrowserGym copies their source into the code that it runs, where `page` and its own actions are defined.
 """
 
-from browsergym.core.action.functions import map_coordinates, mouse_click, page
+from browsergym.core.action.functions import mouse_click, page
+from browsergym.core.action.utils import map_coordinates
 
 
 def mouse_fill(x: float, y: float, value: str) -> None:

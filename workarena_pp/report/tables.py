@@ -29,10 +29,6 @@ def _interval(score: Score) -> str:
     return f"{score.ci95[0] * 100:.1f}–{score.ci95[1] * 100:.1f}" if score.ci95 else NOTHING
 
 
-def _tokens(score: Score) -> str:
-    return f"{score.tokens.input:,.0f} / {score.tokens.output:,.0f}" if score.tokens else NOTHING
-
-
 _COLUMNS: dict[str, Callable[[Score], str]] = {
     "Episodes": lambda score: f"{score.episodes:,}",
     "Success": lambda score: percent(score.success_rate) + "*" * score.incomplete,
@@ -42,7 +38,8 @@ _COLUMNS: dict[str, Callable[[Score], str]] = {
     "Progress": lambda score: percent(score.progress),
     "Steps": lambda score: NOTHING if score.steps is None else f"{score.steps:.1f}",
     "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
-    "Tokens in / out": _tokens,
+    "Tokens in": lambda score: f"{score.tokens.input:,.0f}" if score.tokens else NOTHING,
+    "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,
 }
 
 
@@ -112,7 +109,8 @@ def _paired(title: str, before: str, after: str, pairs: Sequence[tuple[str, Pair
             percent(each.after),
             f"{each.difference * 100:+.1f}",
             f"{each.ci95[0] * 100:+.1f} to {each.ci95[1] * 100:+.1f}",
-            f"{each.better:,} / {each.worse:,}",
+            f"{each.better:,}",
+            f"{each.worse:,}",
             "<0.001" if each.p_value < 0.001 else f"{each.p_value:.3f}",
         ]
         for name, each in pairs
@@ -120,4 +118,4 @@ def _paired(title: str, before: str, after: str, pairs: Sequence[tuple[str, Pair
     note = "Paired by task and seed. The change is in points, and p is from an exact sign test."
     if unpaired := sum(each.unpaired for _, each in pairs):
         note += f" Left out for want of a graded partner: {unpaired:,}."
-    return Table(title, ["", "Pairs", before, after, "Change", "95% CI", "Better / worse", "p"], rows, note)
+    return Table(title, ["", "Pairs", before, after, "Change", "95% CI", "Better", "Worse", "p"], rows, note)
