@@ -14,10 +14,11 @@ from playwright.async_api import Frame, Page
 
 from workarena_pp.env.blocking import Overrides
 from workarena_pp.env.patience import PATIENCE_MS, sure_to_finish
+from workarena_pp.portal.server import STABLE_ORIGIN
 
-PORTAL_URL = "http://portal.test/"
-
-_ALLOWED_URL = re.compile(r"about:blank|http://portal\.test(:80)?([/?#].*)?", re.IGNORECASE | re.DOTALL)
+_ALLOWED_URL = re.compile(
+    rf"about:blank|{re.escape(STABLE_ORIGIN)}(:80)?([/?#].*)?", re.IGNORECASE | re.DOTALL
+)
 
 
 def confined_actions(task: object) -> Overrides:
@@ -50,7 +51,9 @@ def task_files(task: object, names: object) -> list[Path]:
 
 async def _goto(frame: Page | Frame, url: object, **options: Any) -> Any:
     if not isinstance(url, str) or not _ALLOWED_URL.fullmatch(url.strip()):
-        raise PermissionError(f"Cannot open {url!r}: this browser only reaches addresses under {PORTAL_URL}")
+        raise PermissionError(
+            f"Cannot open {url!r}: this browser only reaches addresses under {STABLE_ORIGIN}/"
+        )
     options["timeout"] = PATIENCE_MS
     return await sure_to_finish(frame.goto(url.strip(), **options))
 

@@ -28,12 +28,12 @@ from workarena_pp.env.patience import PATIENT_ACTIONS
 from workarena_pp.env.spaces import ActionText
 from workarena_pp.env.task import context_kwargs, task_class
 from workarena_pp.errors import InfrastructureError
+from workarena_pp.registry import CURRICULUM_SEEDS
 
 Observation = dict[str, Any]
 Info = dict[str, Any]
 Transition = tuple[Observation, float, bool, bool, Info]
 
-CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
 GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
 
 _CHOICES = {"skin": ("default",), "reward": ("sparse", "dense"), "interface": ("browser",)}
@@ -110,7 +110,7 @@ class PortalEnv(BrowserEnv):
             self.infeasible_message_received = False
             self._wait_for_user_message()  # type: ignore[no-untyped-call]
             observation = self._get_obs()
-            info: Info = {"task_info": {"seed": task_seed, **task_info}}
+            info: Info = {"task_info": task_info}
             if self.record_video_dir:
                 info["recording_start_time"] = recording_start_time
                 info["recording_file"] = str(self.page.video.path())

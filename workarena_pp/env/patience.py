@@ -19,9 +19,8 @@ from workarena_pp.errors import InfrastructureError
 
 PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
-_LASTING_OBSTACLES = ("element is not visible", "element is not enabled")
-_OBSTACLES_THAT_SCROLLING_MAY_CLEAR = ("intercepts pointer events", "element is outside of the viewport")
-_SCROLL_POSITIONS = 4  # How many Playwright tries in turn.
+_OBSTACLES = ("intercepts pointer events", "is outside of the viewport", "is not visible", "is not stable")
+_SCROLL_POSITIONS = 4  # Playwright tries this many in turn, to get from under a sticky header.
 
 _OFFERS_OPTIONS = """(element, wanted) => {
   const select = element.closest("label")?.control ?? element;
@@ -66,32 +65,29 @@ async def _select_option(locator: Locator, value: Any = None, **options: Any) ->
 
 
 async def _with_pointer(action: str, locator: Locator, /, **options: Any) -> Any:
-    timeout = options.get("timeout")
-    if not timeout or options.get("trial") or not await locator.count():
-        return await getattr(locator, action)(**options)
-    if options.get("force"):
-        return await _perform(action, locator, True, **options)
-    # A trial makes every check and no click, so it can be repeated until it has had time to reach a verdict.
-    allowed = timeout
-    while True:
-        try:
-            await getattr(locator, action)(**options | {"trial": True, "timeout": allowed})
-        except PlaywrightTimeoutError as error:
-            if _shows_obstacle(error.message):
-                message = error.message.replace(" (trial run)", "")
-                raise PlaywrightTimeoutError(message.replace(f"{allowed}ms", f"{timeout}ms", 1)) from None
-            allowed *= 2
-            if allowed > PATIENCE_MS:
-                raise InfrastructureError(f"The browser stopped responding. {error}") from error
-        else:
-            return await _perform(action, locator, True, **options)
-
-
-def _shows_obstacle(call_log: str) -> bool:
-    return (
-        any(obstacle in call_log for obstacle in _LASTING_OBSTACLES)
-        or sum(map(call_log.count, _OBSTACLES_THAT_SCROLLING_MAY_CLEAR)) >= _SCROLL_POSITIONS
+    ready = await locator.is_visible() and (
+        options.get("force")
+        or (
+            (action == "hover" or await locator.is_enabled(timeout=PATIENCE_MS))
+            and await _pointer_reaches(locator, options.get("position"))
+        )
     )
+    return await _perform(action, locator, bool(ready), **options)
+
+
+async def _pointer_reaches(locator: Locator, position: Any) -> bool:
+    """Repeats a trial hover until it has had time for a verdict. A trial click that is cut short can land."""
+    allowed_ms = 500
+    while allowed_ms < PATIENCE_MS:
+        try:
+            await locator.hover(trial=True, position=position, timeout=allowed_ms)
+        except PlaywrightTimeoutError as error:
+            if sum(map(error.message.count, _OBSTACLES)) >= _SCROLL_POSITIONS:
+                return False
+            allowed_ms *= 2
+        else:
+            return True
+    raise InfrastructureError("The browser stopped responding.")
 
 
 PATIENT_ACTIONS: Overrides = {

@@ -47,11 +47,20 @@ class Tab:
     async def settle(self, frames: int = 0) -> None:
         """Wait for `frames` renderings, then until nothing is loading and the portal says it is idle."""
         deadline = time.monotonic() + PATIENCE_SECONDS
+        quiet_since: int | None = None
         while time.monotonic() < deadline:
             try:
-                await self.call("settle", frames)
-                if not self._loading_frames:
+                idle = await self.call("settle", frames)
+                frames = 0
+                if self._loading_frames:
+                    quiet_since = None
+                elif idle:
                     return
+                elif quiet_since == self.navigations:
+                    # A page cannot tell that its leaving came to nothing: a download, a form sent to a new tab.
+                    await self.call("stay")
+                else:
+                    quiet_since = self.navigations
             except TabClosedError:
                 return
             except ProtocolError:

@@ -7,9 +7,16 @@ const nextFrame = () => (document.hidden ? pause(20) : new Promise(requestAnimat
 
 const isIdle = () => (window.portalIsIdle ? window.portalIsIdle() : document.readyState === "complete");
 
+// Whether the tab became idle within about half a second of its own running time.
 tools.settle = async (frames) => {
   for (let frame = 0; frame < frames; frame++) await nextFrame();
-  while (!isIdle()) await pause(2);
+  for (let polls = 0; polls < 125 && !isIdle(); polls++) await pause(4);
+  return isIdle();
+};
+
+tools.stay = () => {
+  window.portalStays?.();
+  for (const frame of frameElements()) toolsOf(frame)?.stay();
 };
 
 tools.ifIdle = (name, ...rest) => (isIdle() ? tools[name](...rest) : "busy");

@@ -1,0 +1,60 @@
+"""The memory (PSS, so Linux only) of one worker with its driver and browser, over many episodes."""
+
+import argparse
+import contextlib
+import itertools
+import statistics
+from typing import Any
+
+import gymnasium as gym
+import psutil
+from episodes import describe_machine
+
+import workarena_pp
+from workarena_pp.oracle import Oracle
+
+WINDOW = 10
+
+
+def megabytes() -> float:
+    total = 0
+    for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+        with contextlib.suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total / 1e6
+
+
+def play(env: gym.Env[Any, Any], seed: int, steps: int) -> None:
+    observation, _ = env.reset(seed=seed)
+    oracle = Oracle(env)
+    for _ in range(steps):
+        observation, _, terminated, truncated, _ = env.step(oracle.act(observation))
+        if terminated or truncated:
+            return
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--episodes", type=int, default=500)
+    parser.add_argument("--steps", type=int, default=1000, help="at most this many per episode")
+    arguments = parser.parse_args()
+
+    print(describe_machine(), flush=True)
+    task_ids = itertools.cycle(task.id for task in workarena_pp.list_tasks())
+    samples, means = [], {}
+    for episode in range(1, arguments.episodes + 1):
+        with gym.make(next(task_ids)) as env:
+            play(env, episode, arguments.steps)
+            samples.append(megabytes())
+        if episode % 50 == 0:
+            # Pages differ in size, so a single episode would say more about its task than about growth.
+            means[episode] = statistics.mean(samples[-WINDOW:])
+            print(f"episode {episode}: {means[episode]:.0f} MB (mean of the last {WINDOW})", flush=True)
+    print(f"Peak {max(samples):.0f} MB (target: under 700)")
+    if means:
+        growth = means[max(means)] / means[50] - 1
+        print(f"Growth from episode 50 to {max(means)}: {growth:+.1%} (target: under 10%)")
+
+
+if __name__ == "__main__":
+    main()

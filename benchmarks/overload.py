@@ -1,0 +1,47 @@
+"""Oracle episodes with twice as many workers as cores. A busy machine must not fail a single action."""
+
+import argparse
+import itertools
+import multiprocessing
+import os
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+
+from episodes import describe_machine, record
+
+import workarena_pp
+
+
+def failure(task_id: str, seed: int) -> str | None:
+    try:
+        recording = record(task_id, seed, screenshot=seed % 2 == 1)
+    except Exception as error:
+        return f"{task_id}, seed {seed}: {type(error).__name__}: {error}"
+    if recording.reward != 1 or recording.errors:
+        return f"{task_id}, seed {seed}: reward {recording.reward}, action errors {recording.errors}"
+    return None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--episodes", type=int, default=200)
+    parser.add_argument("--workers", type=int, default=2 * (os.cpu_count() or 1))
+    arguments = parser.parse_args()
+
+    print(describe_machine(), flush=True)
+    task_ids = itertools.cycle(task.id for task in workarena_pp.list_tasks())
+    started, failures = time.perf_counter(), 0
+    with ProcessPoolExecutor(arguments.workers, multiprocessing.get_context("spawn")) as pool:
+        for problem in filter(None, pool.map(failure, task_ids, range(arguments.episodes))):
+            failures += 1
+            print(problem, flush=True)
+    print(
+        f"{arguments.episodes} episodes with {arguments.workers} workers "
+        f"in {time.perf_counter() - started:.0f} s: {failures} failed"
+    )
+    sys.exit(1 if failures else 0)
+
+
+if __name__ == "__main__":
+    main()
