@@ -16,14 +16,18 @@ NUMBER_WORDS = re.findall(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen twenty",
 )
+TAKEN = "§"
+"""Stands where a part of the answer was taken out."""
 MULTIPLIERS = {"k": 1000, "thousand": 1000, "million": 1_000_000}
 NUMERAL = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|\.\d+"
-NUMBER = re.compile(rf"(?<![\w.])((?<![\w-])-(?=[$\d]))?\$?({NUMERAL})(?: ?({'|'.join(MULTIPLIERS)})\b)?")
+NUMBER = re.compile(
+    rf"(?<![\w.])((?<![\w{TAKEN}-])-(?=[$\d]))?\$?({NUMERAL})(?: ?({'|'.join(MULTIPLIERS)})\b)?"
+)
 TOKEN = re.compile(rf"(?:{NUMERAL})(?!\w)|[^\W_]+(?:'t)?")
 NEGATION = re.compile(
     r"\b(?:not|never|neither|nor|cannot|except|no(?! (?:more|less|fewer|later|earlier) than|\.))\b|n't\b"
 )
-CONNECTIVES = frozenset(("or", "and", "maybe", "either", "possibly", "perhaps", "to"))
+HEDGES = frozenset(("or", "either", "maybe", "possibly", "perhaps"))
 _MONTH = rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in map(str.lower, MONTHS))}|sept)\b\.?"
 _DAY, _YEAR = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?P<year>\d{4})"
 DATE_SPELLINGS = tuple(
@@ -65,7 +69,7 @@ class Reading:
 
     def take(self, pattern: re.Pattern[str]) -> list[re.Match[str]]:
         found = list(pattern.finditer(self.text))
-        self.text = pattern.sub(" ; ", self.text)
+        self.text = pattern.sub(TAKEN, self.text)
         return found
 
     def take_labels(self, labels: Iterable[str]) -> list[str]:
@@ -73,7 +77,7 @@ class Reading:
         found = []
         for label in sorted(dict.fromkeys(labels), key=len, reverse=True):
             words = map(re.escape, re.findall(r"[^\W_]+", normalize(label)))
-            if self.take(re.compile(r"(?<![^\W_])" + r"[^\w;\n]*".join(words) + r"(?![^\W_])")):
+            if self.take(re.compile(r"(?<![^\W_])" + rf"[^\w;{TAKEN}\n]*".join(words) + r"(?![^\W_])")):
                 found.append(label)
         return found
 
@@ -125,7 +129,7 @@ class Number(Expected):
         return [_plain(self.value + 1), _plain(self.value * 10 + 1), _plain(-self.value - 1)]
 
     def problem(self, reading: Reading) -> str | None:
-        wanted, is_sentence = Decimal(_plain(self.value)), _has_words(reading.text)
+        wanted, is_sentence = Decimal(_plain(self.value)), _is_statement(reading.text)
         asked = set(_numbers(Reading(reading.question)))
         if is_sentence and wanted in asked:
             reading.drop_quotations(2)
@@ -156,7 +160,7 @@ class Day(Expected):
 
     def problem(self, reading: Reading) -> str | None:
         given = set(_dates(reading))
-        if _has_words(reading.text):
+        if _is_statement(reading.text):
             given -= set(_dates(Reading(reading.question))) - {self.value.isoformat()}
         return _compare("date", given, {self.value.isoformat()})
 
@@ -180,7 +184,7 @@ class Label(Expected):
 
     def problem(self, reading: Reading) -> str | None:
         given = set(reading.take_labels([self.value, *self.candidates]))
-        if _has_words(reading.text):
+        if _is_statement(reading.text):
             given -= set(Reading(reading.question).take_labels(self.mistakes()))
         return _compare(self.noun, given, {self.value})
 
@@ -233,9 +237,10 @@ def problem_with(message: str, question: str, expected: Sequence[Expected]) -> s
     return "The answer contains a negation." if NEGATION.search(reading.text) else None
 
 
-def _has_words(text: str) -> bool:
-    """False for a bare list of values, in which nothing counts as quoted from the question."""
-    return any(word not in CONNECTIVES for word in re.findall(r"[a-z]{2,}", text))
+def _is_statement(text: str) -> bool:
+    """False for a bare list of values and for a hedge: there nothing counts as quoted from the question."""
+    words = set(re.findall(r"[a-z]{2,}", text))
+    return bool(words - {"and", "to"}) and not words & HEDGES
 
 
 def _plain(number: float | Decimal) -> str:

@@ -1,0 +1,76 @@
+"""Prints docs/tasks.md from the registry."""
+
+import sys
+from collections import Counter, defaultdict
+from functools import partial
+
+from workarena_pp import curriculum, list_tasks
+from workarena_pp.registry import PREFIX, core_workflows
+
+KINDS = {
+    "menu": "Open a module from the menu, or impersonate a person.",
+    "form": "Create a record with 5 to 26 given values, across tabs, look-ups, dependent selects and dates.",
+    "filter": "Filter a list by 2 to 5 conditions, joined by AND or by OR.",
+    "sort": "Sort a list by 1 to 3 keys.",
+    "catalog": "Order a product with a quantity and options.",
+    "knowledge": "Find one fact in the knowledge base.",
+    "chart": "Read a value or an extreme from a report or a dashboard.",
+}
+
+
+def summary(workflow):
+    """The first line of the family's file."""
+    build = workflow.build.func if isinstance(workflow.build, partial) else workflow.build
+    text = sys.modules[build.__module__].__doc__.splitlines()[0].split(": ", 1)[-1]
+    return text[0].upper() + text[1:]
+
+
+def budgets(tasks):
+    low, high = min(task.max_steps for task in tasks), max(task.max_steps for task in tasks)
+    return str(low) if low == high else f"{low}–{high}"
+
+
+def names(tasks):
+    return ", ".join(f"`{task.id.removeprefix(PREFIX)[3:]}`" for task in tasks)
+
+
+def lines():
+    tasks = defaultdict(list)
+    for task in list_tasks(suite="core"):
+        tasks[task.level, task.family].append(task)
+    families = {workflow.family: workflow for workflow in core_workflows()}
+    family_of = {task.id: task.family for task in list_tasks(2)}
+    drawn = Counter(family_of[id] for id, _ in curriculum(2))
+
+    yield "<!-- Written by `make docs`. -->\n# Tasks\n"
+    yield (
+        f"The core suite has {len(list_tasks(1, suite='core'))} atomic tasks of {len(KINDS)} kinds, and "
+        f"{len(core_workflows())} workflows that each come at L2 and at L3. Those workflows are variants of "
+        f"{len(families)} families: variants of one family share their procedure and differ in a product, a size or "
+        "a rule, so count families when you speak of diversity. Every seed draws new rows, values and policy "
+        "parameters.\n\n"
+        "An id is `workarena_pp.L<level>-<name>`. `curriculum(level)` is the standard evaluation: "
+        f"{len(curriculum(1))}, {len(curriculum(2))} and {len(curriculum(3))} episodes on seeds from 1,000,000 to "
+        "1,000,999, which `seed=None` never draws. L2 and L3 use the same workflows and seeds.\n"
+    )
+    yield "## Level 1\n\n| Kind | Request | Step budget | Names |\n|---|---|---|---|"
+    for kind, request in KINDS.items():
+        yield f"| {kind} | {request} | {budgets(tasks[1, kind])} | {names(tasks[1, kind])} |"
+    yield (
+        "\n## Levels 2 and 3\n\n"
+        "At L2 the goal gives the procedure. At L3 the goal points to a ticket that states the need, and the "
+        "procedure is a policy in the knowledge base. Search also returns a superseded edition and one for another "
+        "region, and following either fails.\n\n"
+        "| Family | Request | Skills | Variants | In the curriculum | Policy pages | Budget, L2 | Budget, L3 |\n"
+        "|---|---|---|---|---|---|---|---|"
+    )
+    for family, workflow in families.items():
+        skills = ", ".join(dict.fromkeys(task.skill for task in tasks[2, family]))
+        counts = f"{len(tasks[2, family])} | {drawn[family]} | {len(workflow.policy.pages)}"
+        steps = f"{budgets(tasks[2, family])} | {budgets(tasks[3, family])}"
+        yield f"| {family} | {summary(workflow)} | {skills} | {counts} | {steps} |"
+    yield "\n`workarena-pp list` prints every id."
+
+
+if __name__ == "__main__":
+    print("\n".join(lines()))

@@ -1,0 +1,111 @@
+"""Each test breaks a validator, a generator or the oracle, and expects the audit to notice."""
+
+from dataclasses import replace
+
+import pytest
+
+from workarena_pp import answers, grading, registry
+from workarena_pp.audit import guesses
+from workarena_pp.audit.sweep import audit_episode
+from workarena_pp.portal.store import Store
+from workarena_pp.scenario import Check, Decision
+from workarena_pp.tasks.l1.steps import Delete, Filter, Finish, ReadArticle, Sort, records, replies
+from workarena_pp.tasks.l2.workflow import Workflow
+from workarena_pp.tasks.l3.tickets import CloseTicket
+
+
+def failed_probes(name, browser=False, **changes):
+    task = replace(registry.find_task(name), **changes)
+    return {
+        each.probe
+        for seed in range(1 if browser else 4)
+        for each in audit_episode(task, seed, browser)
+        if each.status == "failed"
+    }
+
+
+def always_passes(step, outcome):
+    return [Check("Planted", True)]
+
+
+def substring(message, question, expected):
+    return None if all(part.spellings()[0] in message for part in expected) else "Missing."
+
+
+def exact_text(message, question, expected):
+    return None if message == "Answer: " + "; ".join(part.spellings()[0] for part in expected) else "Differs."
+
+
+def ignores_the_last_field(record, values, original=records._mismatches):
+    return original(record, dict(list(values.items())[:-1]))
+
+
+def misses_deletions(store, original=Store.changes):
+    return [change for change in original(store) if change.after]
+
+
+def first_key_only(step, store, query):
+    return query.sort[0] == step.keys[0]
+
+
+def any_filter(step, outcome):
+    return [Check("Planted", step.table in outcome.portal.session.lists)]
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "bug", "task", "probe"),
+    [
+        (replies, "problem_with", substring, "L1-report-value", "listing every candidate"),
+        (replies, "problem_with", exact_text, "L1-knowledge-search", "other spelling"),
+        (answers, "NEGATION", answers.re.compile("(?!)"), "L1-report-extreme", "wrong value"),
+        (records, "_mismatches", ignores_the_last_field, "L1-create-user", "wrong value"),
+        (Store, "changes", misses_deletions, "L1-impersonate", "unrelated write"),
+        (Delete, "checks", always_passes, "L2-offboard", "dropped write"),
+        (CloseTicket, "checks", always_passes, "L3-onboard", "undone step"),
+        (Sort, "_is_met_by", first_key_only, "L1-sort-user-list", "wrong value"),
+        (Filter, "checks", any_filter, "L1-filter-user-list", "wrong value"),
+        (Finish, "wraps_up", False, "L2-onboard", "doing nothing"),
+        (grading, "FALSE_INFEASIBLE", Check("Planted", True), "L1-open-module", "blindly infeasible"),
+    ],
+)
+def test_a_broken_validator_is_caught(monkeypatch, owner, name, bug, task, probe):
+    monkeypatch.setattr(owner, name, bug)
+    assert probe in failed_probes(task)
+
+
+def test_a_decoy_that_passes_is_caught(monkeypatch):
+    def editions_alike(workflow, level, world, original=Workflow._attempt):
+        rules = workflow.policy.draw(world.dice)
+        return original(
+            replace(workflow, policy=replace(workflow.policy, draw=lambda dice: rules)), level, world
+        )
+
+    monkeypatch.setattr(Workflow, "_attempt", editions_alike)
+    monkeypatch.setattr(Workflow, "_decoy", lambda workflow, dice, *_: workflow.policy.draw(dice))
+    assert failed_probes("L3-offboard") == {"decoy policy"}
+
+
+def test_an_oracle_that_skips_the_article_is_caught_and_so_is_a_tight_budget(monkeypatch):
+    entry = registry._ENTRIES["workarena_pp.L3-offboard"]
+
+    def without_reading(seed):
+        episode = entry.build(seed)
+        episode.steps = [step for step in episode.steps if not isinstance(step, ReadArticle)]
+        episode.wrong = {}
+        return episode
+
+    monkeypatch.setitem(registry._ENTRIES, entry.task.id, replace(entry, build=without_reading))
+    assert failed_probes("L3-offboard", browser=True, max_steps=40) == {"facts were seen", "budget has room"}
+
+
+def test_a_choice_that_position_gives_away_is_caught(monkeypatch):
+    def first_row_wins(id, seed):
+        episode = registry.build_episode(id, seed)
+        (decision,) = episode.decisions
+        episode.decisions = [Decision("laptop", decision.candidates, decision.candidates[:1])]
+        return episode
+
+    tasks = [registry.find_task("L2-offboard")]
+    assert not any(guess.beats_chance for guess in guesses.guess_at(tasks, 40))
+    monkeypatch.setattr(guesses, "build_episode", first_row_wins)
+    assert "laptop: first" in [guess.name for guess in guesses.guess_at(tasks, 40) if guess.beats_chance]

@@ -1,0 +1,60 @@
+"""The worked example in the manual, as an installed plugin."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from workarena_pp import authoring, registry
+
+MANUAL = (Path(__file__).parents[1] / "docs" / "adding-a-task.md").read_text()
+FILES = dict(re.findall(r"^`([\w.]+)`\n\n```\w+\n(.*?)```", MANUAL, re.DOTALL | re.MULTILINE))
+
+
+@pytest.fixture
+def python(tmp_path):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    group, entry = re.fullmatch(r'\[project.entry-points."(.+)"\]\n(.+)\n', FILES["pyproject.toml"]).groups()
+    (metadata := tmp_path / "acme-1.dist-info").mkdir()
+    (metadata / "METADATA").write_text("Name: acme\nVersion: 1\n")
+    (metadata / "entry_points.txt").write_text(f"[{group}]\n{entry.replace(chr(34), '')}\n")
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    }
+    return lambda *arguments: subprocess.run(
+        [sys.executable, *arguments], env=environment, capture_output=True, text=True, cwd=tmp_path
+    )
+
+
+def test_the_example_is_short_and_passes_the_audit_in_worker_processes(python):
+    assert sum(len(text.splitlines()) for text in FILES.values()) < 80
+    result = python("-m", "workarena_pp", "audit", "--suite", "acme", "--browser", "--jobs", "2", "--json")
+    report = json.loads(result.stdout)
+    assert (report["failures"], result.returncode) == ([], 0)
+    assert report["probes"]["facts were seen"]["passed"] == report["probes"]["decoy policy"]["passed"] == 2
+
+
+def test_the_plugin_may_be_imported_first(python):
+    result = python(
+        "-c",
+        "import escalation, gymnasium; print(gymnasium.spec('workarena_pp.L3-escalate').max_episode_steps)",
+    )
+    assert result.stdout == "80\n", result.stderr
+
+
+def test_a_broken_plugin_is_named_and_left_out(python, tmp_path):
+    (tmp_path / "escalation.py").write_text("raise KeyError('oops')")
+    result = python("-c", "import workarena_pp; print(len(workarena_pp.list_tasks(1)))")
+    assert result.stdout == "33\n"
+    assert "escalation are left out: KeyError('oops')" in result.stderr
+
+
+@pytest.mark.parametrize(("suite", "cause"), [("core", "suite name"), ("mine", "Two tasks have the id")])
+def test_built_in_tasks_cannot_be_replaced(suite, cause):
+    with pytest.raises(ValueError, match=cause):
+        authoring.register(suite, registry.core_workflows()[:1])

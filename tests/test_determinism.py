@@ -1,0 +1,88 @@
+"""Instances, pages and verdicts are pinned. After changing one on purpose, raise SUITE_VERSION and run
+
+python tests/test_determinism.py > tests/golden.json
+"""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from workarena_pp import SUITE_VERSION, curriculum, list_tasks
+from workarena_pp.portal.app import PORTAL_KEY, create_app
+from workarena_pp.portal.menu import MODULES
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.registry import BUILT_IN_SUITES, build_episode
+
+PLAY = """
+import gymnasium as gym, workarena_pp
+from browsergym.utils.obs import flatten_axtree_to_str
+from workarena_pp.oracle import Oracle
+
+with gym.make("workarena_pp.L3-offboard", screenshot=False) as env:
+    obs, _ = env.reset(seed=5)
+    oracle, over = Oracle(env), False
+    while not over:
+        print(obs["goal"], obs["url"], flatten_axtree_to_str(obs["axtree_object"]))
+        obs, reward, over, _, _ = env.step(oracle.act(obs))
+    print("reward", reward)
+"""
+ELSEWHERE = {"TZ": "Pacific/Kiritimati", "PYTHONHASHSEED": "77", "LC_ALL": "de_DE.UTF-8", "PYTHONUTF8": "1"}
+
+
+def fingerprints():
+    app, parts = create_app(), defaultdict(list)
+
+    def pages(episode, *paths):
+        client = app.test_client()
+        client.environ_base[PORTAL_KEY] = episode.portal
+        return [client.get(path, follow_redirects=True).text for path in paths]
+
+    by_family = defaultdict(list)
+    for task in list_tasks():
+        if task.suite in BUILT_IN_SUITES:
+            by_family[f"{task.suite} L{task.level} {task.family}"].append(task)
+    for family, tasks in by_family.items():
+        parts[family].append([(task.id, task.skill, task.max_steps) for task in tasks])
+        for task in dict.fromkeys((tasks[0], tasks[len(tasks) // 2], tasks[-1])):
+            episode = build_episode(task.id, 7)
+            verdicts = [
+                episode.grader.rehearse(steps).as_info()
+                for steps in ([], episode.steps, *episode.wrong.values())
+            ]
+            parts[family] += [episode.goal, verdicts, pages(episode, f"/ui/{episode.page}")]
+
+    episode = build_episode("L3-onboard", 7)
+    store = episode.portal.store
+    filled = [table for table in TABLES.values() if store.count(table.name)]
+    parts["rows"] = [store.cells(table.name, list(table.by_name)) for table in filled]
+    parts["articles"] = [vars(article) for article in episode.portal.library.articles.values()]
+    records = [f"/ui/record/{table.name}/{store.ids(table.name)[0]}" for table in filled]
+    parts["pages"] = pages(episode, "/", *records, *(f"/ui/module/{module.slug}" for module in MODULES[::4]))
+    parts["curriculum"] = [curriculum(level) for level in (1, 2, 3)]
+    hashes = {
+        name: hashlib.sha256(json.dumps(each).encode()).hexdigest()[:12] for name, each in parts.items()
+    }
+    return {"suite_version": SUITE_VERSION, **hashes}
+
+
+def python(*arguments, **settings):
+    return subprocess.check_output([sys.executable, *arguments], env=os.environ | settings, encoding="utf-8")
+
+
+def test_the_suite_is_the_one_that_its_version_names_in_any_time_zone_and_hash_seed():
+    golden = json.loads(Path(__file__).with_name("golden.json").read_text())
+    assert json.loads(python(__file__, **ELSEWHERE)) == golden, __doc__
+
+
+def test_two_processes_see_the_same_goal_addresses_and_accessibility_text():
+    here = python("-c", PLAY, TZ="America/Los_Angeles", PYTHONHASHSEED="1", PYTHONUTF8="1")
+    assert here.endswith("reward 1.0\n")
+    assert python("-c", PLAY, **ELSEWHERE) == here
+
+
+if __name__ == "__main__":
+    print(json.dumps(fingerprints(), indent=2))
