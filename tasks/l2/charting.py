@@ -83,7 +83,7 @@ def counts_of(chart: Chart) -> dict[str, int]:
 
 
 def recite(counts: Mapping[str, int]) -> str:
-    return "The chart shows " + ", ".join(f"{label} {count}" for label, count in counts.items())
+    return "The chart shows " + ", ".join(f"{label}: {count}" for label, count in counts.items())
 
 
 def _passes(count: int, side: Side, cutoff: int) -> bool:

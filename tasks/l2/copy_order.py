@@ -75,13 +75,13 @@ def build(product: str, world: World, rules: Rules) -> Scenario[Rules]:
     def plan(rules: Rules) -> list[Step]:
         at, field = to_copy(rules), CRITERIA[rules.criterion][0]
         original = orders[at]
-        compared = ", ".join(f"{order.name} {order.show(field)}" for order in listed)
+        compared = ", ".join(f"{order.show(field)} for {order.name}" for order in listed)
         return [
             ReadList("request", Query(search=colleague.name), listed, ("item", "requested_for", field)),
             ReadRecord(
                 original,
                 ("item", "options") if options[at] else ("item",),
-                why=f"{colleague}'s orders have {compared}, so {original.name} has {rules.criterion}.",
+                why=f"{REQUEST[field].label} is {compared}, so {original.name} has {rules.criterion}.",
             ),
             copy_of(at, rules),
         ]

@@ -82,7 +82,7 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
 
     def plan(rules: Rules) -> list[Step]:
         field, laptop = CRITERIA[rules.criterion][0], _covered(laptops, rules)
-        compared = ", ".join(f"{each.name} {each.show(field)}" for each in laptops)
+        compared = ", ".join(f"{each.show(field)} for {each.name}" for each in laptops)
         extension = (
             f"Its Warranty end is {laptop['warranty_end']} and its plan, {laptop['support_plan']}, adds "
             f"{rules.grace_days[laptop['support_plan']]} days, which gives {last_day(laptop, rules)}."
@@ -93,7 +93,7 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             ReadRecord(
                 laptop,
                 ("warranty_end", "support_plan"),
-                why=f"The laptops have {compared}, so {laptop.name} has {rules.criterion}.",
+                why=f"{HARDWARE[field].label} is {compared}, so {laptop.name} has {rules.criterion}.",
             ),
             answer(last_day(laptop, rules), extension),
         ]

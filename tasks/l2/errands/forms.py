@@ -30,8 +30,8 @@ NOUNS = {
     "incident": "an incident",
     "change": "a change request",
     "problem": "a problem",
-    "hardware": "a hardware asset that was never registered",
-    "user": "a user who works here but has no record",
+    "hardware": "an unregistered hardware asset",
+    "user": "a user record for an existing employee",
 }
 
 
