@@ -1,0 +1,112 @@
+"""Runs on Ray. `make test-ray` runs this file; its name keeps it out of the default tests."""
+
+import contextlib
+import json
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from workarena_pp.env.discovery import SETTING, find_browser
+from workarena_pp.runs.folder import Run
+from workarena_pp.runs.format import AgentSettings, RunSettings
+from workarena_pp.runs.planning import plan
+from workarena_pp.runs.runner import run
+
+EPISODES = ["--task", "L1-open-module", "--seeds", "0-5", "--no-screenshots"]
+
+
+@pytest.fixture
+def calm(backend, tmp_path):
+    settings = RunSettings(agent=AgentSettings(name="oracle"), screenshots=False)
+    run(tmp_path / "calm", plan(["L1-open-module"], seeds="0-5"), settings, backend)
+    return tmp_path / "calm"
+
+
+@pytest.fixture
+def quiet_ray(monkeypatch, tmp_path):
+    """Keeps Ray on loopback. Without the bootstrap file it asks cloud metadata addresses where it is."""
+    monkeypatch.setenv(SETTING, str(find_browser().path))
+    # Ray's sockets need a short path.
+    with tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as home:
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+        monkeypatch.setenv("HOME", home)
+        monkeypatch.setenv("RAY_TMPDIR", home)
+        monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        monkeypatch.setenv("PARROT_FOLDER", str(tmp_path))
+        monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
+        yield
+
+
+def kill_tree(node):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        root = psutil.Process(node.pid)
+        for process in (root, *root.children(recursive=True)):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+    node.wait()
+
+
+@pytest.fixture
+def two_nodes(quiet_ray, eventually):
+    """The cluster's address, and the process of each of its two workers. The head runs no episode."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    address, nodes = f"127.0.0.1:{port}", []
+
+    def start(*arguments):
+        command = [Path(sys.executable).with_name("ray"), "start", "--block", "--disable-usage-stats"]
+        command += ["--node-ip-address=127.0.0.1", "--object-store-memory=100000000", *arguments]
+        nodes.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        assert any("Ray runtime started" in line for line in nodes[-1].stdout)
+
+    try:
+        start("--head", f"--port={port}", "--include-dashboard=false", "--num-cpus=0")
+        for _ in range(2):
+            start(f"--address={address}", "--num-cpus=1")
+        yield address, nodes[1:]
+    finally:
+        for node in reversed(nodes):
+            if node.poll() is None:
+                kill_tree(node)
+
+
+def test_a_node_is_lost_in_the_middle_of_an_episode(
+    calm, two_nodes, cli, teach_parrot, contents, eventually, tmp_path
+):
+    address, nodes = two_nodes
+    teach_parrot(calm)
+    (tmp_path / "mishap-2").write_text("hang")
+    options = ["--backend", "ray", "--ray-address", address, "--jobs", "2", "--out", "rough"]
+    process = cli("run", "--agent", "trial_agents:Parrot", *EPISODES, *options)
+    eventually(lambda: (tmp_path / "hanging").exists() or process.poll() is not None)
+    assert process.poll() is None, process.communicate()[0]
+    ancestors = {each.pid for each in psutil.Process(int((tmp_path / "hanging").read_text())).parents()}
+    (busy,) = [node for node in nodes if node.pid in ancestors]
+    kill_tree(busy)
+    output = process.communicate()[0]
+    assert process.returncode == 0, output
+    assert contents(tmp_path / "rough") == contents(calm)
+    lines = map(json.loads, (tmp_path / "rough" / "results.jsonl").read_text().splitlines())
+    assert sorted(line["seed"] for line in lines) == list(range(6))
+
+
+def test_a_cluster_of_its_own(calm, quiet_ray, cli, contents, tmp_path):
+    process = cli("run", "--agent", "oracle", *EPISODES, "--backend", "ray", "--out", "own")
+    output = process.communicate()[0]
+    assert process.returncode == 0, output
+    assert contents(tmp_path / "own") == contents(calm)
+    assert Run(tmp_path / "own").manifest.browser
+
+
+def test_a_wrong_agent_gets_one_line(quiet_ray, cli):
+    process = cli("run", "--agent", "orcale", *EPISODES, "--backend", "ray")
+    output = process.communicate()[0]
+    assert process.returncode == 2
+    assert "Error: There is no agent 'orcale'" in output
+    assert "Traceback" not in output

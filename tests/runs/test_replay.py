@@ -1,0 +1,29 @@
+import pytest
+
+from workarena_pp.runs.folder import Run, write_run
+from workarena_pp.runs.format import AgentSettings, EpisodeKey, RunSettings
+from workarena_pp.runs.replay import replay
+from workarena_pp.runs.runner import run
+
+KEY = EpisodeKey("workarena_pp.L1-open-module", 0)
+
+
+@pytest.mark.parametrize("agent", ["oracle", "random"])
+def test_a_run_replays_the_same(backend, tmp_path, agent):
+    results = run(tmp_path, [KEY], RunSettings(agent=AgentSettings(name=agent)), backend)
+    assert results[0].steps > 1
+    assert list(replay(Run(tmp_path), results, backend)) == [(results[0], [])]
+
+
+def test_another_action_shows_in_the_page_and_the_verdict(backend, tmp_path):
+    (result,) = run(
+        tmp_path, [KEY], RunSettings(agent=AgentSettings(name="oracle"), screenshots=False), backend
+    )
+    with write_run(tmp_path, Run(tmp_path).manifest) as folder:
+        trace = folder.trace(result)
+        steps = (*trace.steps[:-1], trace.steps[-1].model_copy(update={"action": "send_msg_to_user('done')"}))
+        folder.add(result, trace.model_copy(update={"steps": steps}))
+    ((_, differences),) = replay(Run(tmp_path), [result], backend)
+    assert differences[0].startswith("the address at the end had")
+    assert differences[1] == "the reward was 1, and is now 0"
+    assert "success" in differences[2]
