@@ -14,7 +14,7 @@ SCALES = (1, 10)
 
 def time_episode(task_id: str, company: background.Company) -> tuple[float, list[float]]:
     """Seconds for the reset and for each step. The oracle plays anew, since other rows make another task."""
-    with mock.patch.object(background, "company", lambda: company), PortalEnv(task_id) as env:
+    with mock.patch.object(background, "company", return_value=company), PortalEnv(task_id) as env:
         started = time.perf_counter()
         observation, _ = env.reset(seed=0)
         reset, steps = time.perf_counter() - started, []

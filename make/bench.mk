@@ -1,0 +1,20 @@
+# Measurements behind docs/performance.md. Pass options as ARGS="…".
+.PHONY: bench bench-memory bench-overload bench-rows bench-import parity
+
+bench: setup
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+bench-memory: setup
+	$(BIN)/python benchmarks/memory.py $(ARGS)
+
+bench-overload: setup
+	$(BIN)/python benchmarks/overload.py $(ARGS)
+
+bench-rows: setup
+	$(BIN)/python benchmarks/rows.py
+
+bench-import: setup
+	$(BIN)/python benchmarks/import_time.py
+
+parity: setup
+	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py
