@@ -109,7 +109,7 @@ class OpenAIAgent:
             advice = "Check OPENAI_API_KEY."
         elif error.status_code == 404:
             advice = "Check --model and --base-url."
-        elif error.status_code == 413 or "context" in said.lower():
+        elif error.status_code == 413 or "context" in f"{error.code} {said}".lower():
             advice = "Lower --token-budget to fit the model's context."
         else:
             advice = ""

@@ -1,0 +1,26 @@
+# Checks that need PyTorch and download small models. They have their own environment and are not in `make test`.
+TRAIN := .venv-train/bin
+TRAINING_RUNS := runs/check-training
+# Where PyTorch's default build is a CUDA one, install the CPU build into .venv-train first to save 3 GB.
+TORCH ?= torch==2.13.0
+
+.PHONY: check-training check-served-model benchmark-reports
+
+.venv-train/.installed:
+	test -x $(TRAIN)/pip || $(BIN)/python -m venv .venv-train
+	$(TRAIN)/pip install --quiet '$(TORCH)'
+	$(TRAIN)/pip install --quiet 'trl>=1.20' peft pillow 'transformers[serving]' requests
+	@touch $@
+
+check-training: setup .venv-train/.installed
+	rm -rf $(TRAINING_RUNS)
+	$(BIN)/workarena-pp run --agent oracle --task L1-report-value --task L1-open-module --out $(TRAINING_RUNS)/oracle
+	$(BIN)/workarena-pp export $(TRAINING_RUNS)/oracle --format trl --out $(TRAINING_RUNS)/text.jsonl
+	$(BIN)/workarena-pp export $(TRAINING_RUNS)/oracle --format trl-vision --out $(TRAINING_RUNS)/vision
+	$(TRAIN)/python tests/export/trainer_check.py $(TRAINING_RUNS)/text.jsonl $(TRAINING_RUNS)/vision/train.jsonl
+
+check-served-model: setup .venv-train/.installed
+	$(BIN)/python tests/agents/served_model_check.py $(TRAIN)/transformers
+
+benchmark-reports: setup
+	$(BIN)/python benchmarks/reports.py

@@ -1,0 +1,203 @@
+"""The official client talks to a scripted server on loopback."""
+
+import base64
+import json
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from workarena_pp import cli
+from workarena_pp.agents import openai
+from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, AgentSettings, Turn, Usage
+from workarena_pp.agents.openai import OpenAIAgent
+from workarena_pp.registry import build_episode
+from workarena_pp.runs.folder import Run
+from workarena_pp.runs.format import Observation
+from workarena_pp.scenario import perform
+
+KEY = "sk-test-0123456789"
+TURN = Turn("Press Save.", Observation(url="http://portal.test/", axtree="[a1] button 'Save'"))
+GOOD = "Thought: There it is.\nAction: click('a1')"
+
+
+def reply(content, finish_reason="stop", usage=True):
+    choice = {
+        "index": 0,
+        "finish_reason": finish_reason,
+        "message": {"role": "assistant", "content": content},
+    }
+    counted = {"usage": {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}} if usage else {}
+    return 200, {"id": "1", "object": "chat.completion", "model": "m", "choices": [choice], **counted}
+
+
+def refusal(status, code=None, message="No."):
+    return status, {"error": {"message": message, "type": "error", "param": None, "code": code}}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.server.authorization = self.headers["Authorization"]
+        script = self.server.script
+        status, body = script.pop(0) if len(script) > 1 else script[0]
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After", "0.01")
+        self.end_headers()
+        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Answers from its `script` in order, and repeats the last answer."""
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.received, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def act(server, *script, **settings):
+    server.script = list(script)
+    return OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, **settings)).act(TURN)
+
+
+def test_a_reply_becomes_a_decision(server):
+    decision = act(server, reply(GOOD), temperature=0)
+    assert (decision.thought, decision.action) == ("There it is.", "click('a1')")
+    assert decision.usage == Usage(input_tokens=100, output_tokens=7)
+    (request,) = server.received
+    assert request | {"messages": ...} == {"model": "m", "temperature": 0, "messages": ...}
+    assert server.authorization == f"Bearer {KEY}"
+
+
+def test_a_local_server_needs_no_key_and_need_not_count_tokens(server, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    assert act(server, reply(GOOD, usage=False)).usage is None
+
+
+@pytest.mark.parametrize(
+    ("bad", "complaint"),
+    [
+        (reply("I would press Save. \ud83d"), "no action"),
+        (reply(None), "no action"),
+        (reply("", "content_filter"), "no action"),
+        (reply("Perhaps\nclick('a9')\nor", "length"), "cut off"),
+    ],
+)
+def test_an_unusable_reply_is_asked_for_again(server, bad, complaint):
+    decision = act(server, bad, reply(GOOD))
+    assert (decision.action, decision.usage.input_tokens) == ("click('a1')", 200)
+    first, second = (request["messages"] for request in server.received)
+    assert second[:2] == first
+    assert complaint in second[3]["content"]
+
+
+def test_bad_output_every_time_is_the_agents_failure(server):
+    with pytest.raises(AgentFailure, match="Hmm") as failure:
+        act(server, reply("Hmm."))
+    assert failure.value.usage.output_tokens == 3 * 7
+
+
+def test_rate_limits_and_brief_outages_are_waited_out(server):
+    script = refusal(429, "rate_limit_exceeded"), refusal(503), reply(GOOD)
+    assert act(server, *script).action == "click('a1')"
+
+
+@pytest.mark.parametrize(
+    ("answer", "meaning", "words"),
+    [
+        (refusal(429, "rate_limit_exceeded"), AgentOutage, "429"),
+        (refusal(500), AgentOutage, "500"),
+        ((200, {"error": {"message": "Upstream is down"}}), AgentOutage, "Upstream is down"),
+        ((200, b'{"choices": ['), AgentOutage, "No answer"),
+        (refusal(401, "invalid_api_key", f"Wrong key {KEY}"), AgentMisconfigured, "Check OPENAI_API_KEY"),
+        (refusal(404, "model_not_found"), AgentMisconfigured, "Check --model"),
+        (refusal(429, "insufficient_quota"), AgentMisconfigured, "refused a request"),
+        (refusal(400, "context_length_exceeded"), AgentMisconfigured, "Lower --token-budget"),
+        (refusal(400, "content_filter"), AgentFailure, "refused the prompt"),
+    ],
+)
+def test_what_an_error_means(server, answer, meaning, words):
+    with pytest.raises(meaning, match=words) as raised:
+        act(server, answer)
+    assert KEY not in str(raised.value)
+
+
+def test_a_server_that_is_not_listening_is_an_outage(server, monkeypatch):
+    monkeypatch.setattr(openai, "RETRIES", 0)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        server.url = f"http://127.0.0.1:{closed.getsockname()[1]}/v1"
+        with pytest.raises(AgentOutage):
+            act(server)
+
+
+def test_the_output_limit_takes_the_name_that_the_model_knows(server):
+    renamed = refusal(400, "unsupported_parameter", "Use 'max_completion_tokens' instead of 'max_tokens'.")
+    act(server, renamed, reply(GOOD), max_output_tokens=50)
+    limits = [{name: each[name] for name in each if name.startswith("max")} for each in server.received]
+    assert limits == [{"max_tokens": 50}, {"max_completion_tokens": 50}]
+
+
+def command(*words):
+    return CliRunner().invoke(cli.build(), [str(word) for word in words])
+
+
+def run(server, out, *options):
+    agent = "--agent", "openai", "--model", "m", "--base-url", server.url
+    return command("run", *agent, "--task", "L1-report-value", "--out", out, *options)
+
+
+def test_a_wrong_key_stops_the_run_at_once(server, tmp_path):
+    server.script = [refusal(401, "invalid_api_key")]
+    outcome = run(server, tmp_path, "--seeds", "0-9", "--no-screenshots")
+    assert "Check OPENAI_API_KEY" in str(outcome.exception)
+    assert len(server.received) == 1
+    assert Run(tmp_path).results() == []
+
+
+@pytest.mark.parametrize("observation", ["axtree", "som"])
+def test_exports_hold_the_very_requests_of_the_agent(server, tmp_path, observation):
+    episode = build_episode("L1-report-value", 0)
+    answer = perform(episode.steps, episode.portal).text
+    replies = [
+        "Thought: A bid that is not there.\nAction: click('a99999')",
+        "Thought: I look elsewhere.\nAction: goto('http://portal.test/nav/list/user')",
+        f"Thought: The chart said so.\nAction: send_msg_to_user({answer!r})",
+    ]
+    server.script = [reply(each) for each in replies]
+    folder = tmp_path / "run"
+    assert run(server, folder, "--observation", observation, "--token-budget", 5000).exit_code == 0
+    assert all(KEY.encode() not in file.read_bytes() for file in folder.glob("*.json*"))
+    # The step that failed is history to the others, but nothing to learn.
+    wanted = [
+        [*request["messages"], {"role": "assistant", "content": text}]
+        for request, text in zip(server.received, replies, strict=True)
+    ][1:]
+
+    def exported(format):
+        out = tmp_path / format
+        assert command("export", folder, "--format", format, "--out", out).exit_code == 0
+        return [
+            json.loads(line)
+            for line in (out / "train.jsonl" if out.is_dir() else out).read_text().splitlines()
+        ]
+
+    assert [row["messages"] for row in exported("openai")] == wanted
+    if observation == "axtree":
+        assert [row["prompt"] + row["completion"] for row in exported("trl")] == wanted
+        return
+    for row, (system, user, assistant) in zip(exported("trl-vision"), wanted, strict=True):
+        text, image = user["content"]
+        texts = [message["content"][0]["text"] for message in row["prompt"] + row["completion"]]
+        assert texts == [system["content"], text["text"], assistant["content"]]
+        assert Path(*row["images"]).read_bytes() == base64.b64decode(image["image_url"]["url"].split(",")[1])

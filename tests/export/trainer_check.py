@@ -1,0 +1,80 @@
+"""TRL's trainer takes a step on each export given. `make check-training` runs this in its own environment.
+
+The tokenizer, processor and chat template are those of published models. The weights are tiny and random.
+"""
+
+import math
+import sys
+import tempfile
+from pathlib import Path
+
+import torch
+from datasets import load_dataset
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+    AutoTokenizer,
+    Idefics3Processor,
+)
+from trl import SFTConfig, SFTTrainer
+
+TEXT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+VISION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+TINY = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+TINY_TEXT = {**TINY, "num_key_value_heads": 2, "head_dim": 8}
+
+
+def text_model():
+    config = AutoConfig.from_pretrained(TEXT_MODEL, **TINY_TEXT)
+    return AutoModelForCausalLM.from_config(config, dtype=torch.float32), AutoTokenizer.from_pretrained(
+        TEXT_MODEL
+    )
+
+
+def vision_model():
+    config = AutoConfig.from_pretrained(VISION_MODEL)
+    config.text_config.update(TINY_TEXT)
+    config.vision_config.update(TINY)
+    processor = Idefics3Processor.from_pretrained(VISION_MODEL)
+    processor.image_processor.do_image_splitting = False
+    return AutoModelForImageTextToText.from_config(config, dtype=torch.float32), processor
+
+
+def check(file: str, scratch: str) -> None:
+    rows = load_dataset("json", data_files=file, split="train", cache_dir=scratch)
+    vision = "images" in rows.column_names
+    model, processor = vision_model() if vision else text_model()
+    settings = SFTConfig(
+        scratch,
+        max_length=None,
+        max_steps=1,
+        per_device_train_batch_size=1,
+        use_cpu=True,
+        bf16=False,
+        save_strategy="no",
+        report_to="none",
+    )
+    trainer = SFTTrainer(model, settings, train_dataset=rows, processing_class=processor)
+    assert len(trainer.train_dataset) == len(Path(file).read_text().splitlines()), "Rows were dropped."
+
+    for row, prepared in zip(rows, trainer.train_dataset, strict=True):
+        batch = trainer.data_collator([prepared])
+        learnt = processor.decode(batch["labels"][batch["labels"] != -100], skip_special_tokens=True)
+        reply = row["completion"][0]["content"]
+        assert learnt.strip() == (reply[0]["text"] if vision else reply), f"The loss is on {learnt!r}."
+        assert not vision or batch["pixel_values"].std() > 0, "A row has no pixels."
+
+    first_layer = next((model.model.vision_model if vision else model).parameters())
+    before = first_layer.detach().clone()
+    loss = trainer.train().training_loss
+    assert math.isfinite(loss)
+    assert not torch.equal(before, first_layer), "The step did not reach the first layer."
+    print(f"{file}: {len(rows)} rows, none dropped, loss on the reply alone. One step, at loss {loss:.2f}.")
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    for file in sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as scratch:
+            check(file, scratch)
