@@ -22,10 +22,15 @@ class Recording:
     reward: float
 
 
+def measured_tasks() -> list[workarena_pp.Task]:
+    """The atomic tasks, onboarding and offboarding: between them they visit every kind of page."""
+    tasks = workarena_pp.list_tasks(suite="core")
+    return [task for task in tasks if task.level == 1 or task.family in ("onboard", "offboard")]
+
+
 def one_task_of_each_kind() -> list[str]:
-    """The first task of every family at every level."""
     first: dict[tuple[int, str], str] = {}
-    for task in workarena_pp.list_tasks():
+    for task in measured_tasks():
         first.setdefault((task.level, task.family), task.id)
     return list(first.values())
 

@@ -8,12 +8,11 @@ from typing import Any
 
 import gymnasium as gym
 import psutil
-from episodes import describe_machine
+from episodes import describe_machine, measured_tasks
 
-import workarena_pp
 from workarena_pp.oracle import Oracle
 
-WINDOW = 10
+WINDOW = len(measured_tasks())
 
 
 def megabytes() -> float:
@@ -40,14 +39,14 @@ def main() -> None:
     arguments = parser.parse_args()
 
     print(describe_machine(), flush=True)
-    task_ids = itertools.cycle(task.id for task in workarena_pp.list_tasks())
+    task_ids = itertools.cycle(task.id for task in measured_tasks())
     samples, means = [], {}
     for episode in range(1, arguments.episodes + 1):
         with gym.make(next(task_ids)) as env:
             play(env, episode, arguments.steps)
             samples.append(megabytes())
         if episode % 50 == 0:
-            # Pages differ in size, so a single episode would say more about its task than about growth.
+            # Pages differ in size, so the mean is over one whole round of the tasks.
             means[episode] = statistics.mean(samples[-WINDOW:])
             print(f"episode {episode}: {means[episode]:.0f} MB (mean of the last {WINDOW})", flush=True)
     print(f"Peak {max(samples):.0f} MB (target: under 700)")

@@ -8,9 +8,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from episodes import describe_machine, record
-
-import workarena_pp
+from episodes import describe_machine, measured_tasks, record
 
 
 def failure(task_id: str, seed: int) -> str | None:
@@ -30,12 +28,13 @@ def main() -> None:
     arguments = parser.parse_args()
 
     print(describe_machine(), flush=True)
-    task_ids = itertools.cycle(task.id for task in workarena_pp.list_tasks())
+    task_ids = itertools.cycle(task.id for task in measured_tasks())
     started, failures = time.perf_counter(), 0
     with ProcessPoolExecutor(arguments.workers, multiprocessing.get_context("spawn")) as pool:
-        for problem in filter(None, pool.map(failure, task_ids, range(arguments.episodes))):
-            failures += 1
-            print(problem, flush=True)
+        for done, problem in enumerate(pool.map(failure, task_ids, range(arguments.episodes)), start=1):
+            failures += problem is not None
+            if problem or done % 20 == 0:
+                print(problem or f"  {done} episodes", flush=True)
     print(
         f"{arguments.episodes} episodes with {arguments.workers} workers "
         f"in {time.perf_counter() - started:.0f} s: {failures} failed"
