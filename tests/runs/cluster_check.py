@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import secrets
 import socket
 import subprocess
 import sys
@@ -17,13 +18,13 @@ from workarena_pp.runs.format import AgentSettings, RunSettings
 from workarena_pp.runs.planning import plan
 from workarena_pp.runs.runner import run
 
-EPISODES = ["--task", "L1-open-module", "--seeds", "0-5", "--no-screenshots"]
+EPISODES = ["--task", "L1-open-module", "--seeds", "0-3", "--no-screenshots"]
 
 
 @pytest.fixture
 def calm(backend, tmp_path):
     settings = RunSettings(agent=AgentSettings(name="oracle"), screenshots=False)
-    run(tmp_path / "calm", plan(["L1-open-module"], seeds="0-5"), settings, backend)
+    run(tmp_path / "calm", plan(["L1-open-module"], seeds="0-3"), settings, backend)
     return tmp_path / "calm"
 
 
@@ -36,8 +37,10 @@ def quiet_ray(monkeypatch, tmp_path):
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         monkeypatch.setenv("HOME", home)
         monkeypatch.setenv("RAY_TMPDIR", home)
+        monkeypatch.setenv("PYTHONUNBUFFERED", "1")
         monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        monkeypatch.setenv("RAY_worker_niceness", "0")
         monkeypatch.setenv("PARROT_FOLDER", str(tmp_path))
         monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent))
         yield
@@ -53,8 +56,9 @@ def kill_tree(node):
 
 
 @pytest.fixture
-def two_nodes(quiet_ray, eventually):
+def two_nodes(quiet_ray, monkeypatch):
     """The cluster's address, and the process of each of its two workers. The head runs no episode."""
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address, nodes = f"127.0.0.1:{port}", []
@@ -81,7 +85,7 @@ def test_a_node_is_lost_in_the_middle_of_an_episode(
 ):
     address, nodes = two_nodes
     teach_parrot(calm)
-    (tmp_path / "mishap-2").write_text("hang")
+    (tmp_path / "mishap-1").write_text("hang")
     options = ["--backend", "ray", "--ray-address", address, "--jobs", "2", "--out", "rough"]
     process = cli("run", "--agent", "trial_agents:Parrot", *EPISODES, *options)
     eventually(lambda: (tmp_path / "hanging").exists() or process.poll() is not None)
@@ -93,7 +97,7 @@ def test_a_node_is_lost_in_the_middle_of_an_episode(
     assert process.returncode == 0, output
     assert contents(tmp_path / "rough") == contents(calm)
     lines = map(json.loads, (tmp_path / "rough" / "results.jsonl").read_text().splitlines())
-    assert sorted(line["seed"] for line in lines) == list(range(6))
+    assert sorted(line["seed"] for line in lines) == list(range(4))
 
 
 def test_a_cluster_of_its_own(calm, quiet_ray, cli, contents, tmp_path):

@@ -4,6 +4,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import gymnasium
@@ -18,6 +19,7 @@ AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
 """Called after each reset. Only the oracle is handed the environment."""
 
 
+@cache
 def load_agent(settings: AgentSettings) -> AgentMaker:
     match settings.name:
         case "oracle":

@@ -1,7 +1,6 @@
 """The `workarena-pp` command. Each subcommand is the function `command` of the module of its name."""
 
 import importlib
-import importlib.util
 import os
 import sys
 
@@ -22,8 +21,7 @@ def build() -> typer.Typer:
     )
     app.callback()(lambda: None)
     for name in COMMANDS:
-        if importlib.util.find_spec(f"{__name__}.{name}"):
-            app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
+        app.command(name)(importlib.import_module(f"{__name__}.{name}").command)
     return app
 
 

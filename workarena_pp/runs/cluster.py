@@ -1,10 +1,13 @@
 """Workers on a Ray cluster. Outcomes come back through Ray, so only the runner's machine needs the folder."""
 
-import importlib
+import importlib.util
 import logging
 import os
+import secrets
+import tempfile
 from concurrent.futures import Future
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from workarena_pp.errors import InfrastructureError
@@ -20,16 +23,13 @@ RETRIES_AFTER_A_LOST_NODE = 3
 class RayBackend:
     def __init__(self, jobs: int, address: str | None = None) -> None:
         """Without an address, starts a cluster on this machine."""
+        if importlib.util.find_spec("ray") is None:
+            raise ValueError("--backend ray needs Ray: pip install 'workarena-pp[ray]'.")
+        self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         try:
-            self._ray: Any = importlib.import_module("ray")
-        except ImportError:
-            raise ValueError("--backend ray needs Ray: pip install 'workarena-pp[ray]'.") from None
-        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-        where = {"address": address} if address else {"address": "local", "num_cpus": jobs}
-        try:
-            self._ray.init(**where, include_dashboard=False, logging_level=logging.ERROR)
-        except (ConnectionError, ValueError) as error:
-            raise InfrastructureError(f"Cannot reach Ray at {where['address']}: {error}") from error
+            self._ray = _join(address) if address else _start_here(jobs, Path(self._scratch.name))
+        except Exception as error:
+            raise InfrastructureError(f"Cannot reach Ray at {address or 'this machine'}: {error}") from error
         self.jobs = jobs
         self._on_a_node = self._ray.remote(num_cpus=1, max_retries=RETRIES_AFTER_A_LOST_NODE)(_on_a_node)
 
@@ -59,10 +59,35 @@ class RayBackend:
 
     def close(self) -> None:
         self._ray.shutdown()
+        self._scratch.cleanup()
 
     def _start(self, request: Job | RunSettings) -> Future[Any]:
         future: Future[Any] = self._on_a_node.remote(request, suite_checksum()).future()
         return future
+
+
+def _join(address: str, **options: Any) -> Any:
+    ray = importlib.import_module("ray")
+    ray.init(address, logging_level=logging.ERROR, **options)
+    return ray
+
+
+def _start_here(cpus: int, scratch: Path) -> Any:
+    """On loopback, and reporting to nobody."""
+    home = str(Path.home())
+    # Without this file in its home, Ray asks cloud metadata addresses where it is, usage statistics or not.
+    (scratch / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
+    os.environ.update(HOME=str(scratch), RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+    # Ray would keep the new cluster's token in that home, where workers with the real one could not find it.
+    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    # At Ray's own low priority a browser starves whenever the machine is busy.
+    os.environ.setdefault("RAY_worker_niceness", "0")
+    try:
+        return _join(
+            "local", num_cpus=cpus, include_dashboard=False, runtime_env={"env_vars": {"HOME": home}}
+        )
+    finally:
+        os.environ["HOME"] = home
 
 
 @cache

@@ -83,7 +83,7 @@ def _is_outage(error: BaseException | None) -> bool:
         if (
             isinstance(error, AgentOutage | InfrastructureError | ConnectionError | MemoryError)
             or (isinstance(error, OSError) and error.errno == errno.ENOSPC)
-            or (isinstance(status, int) and (status in (408, 429) or status >= 500))
+            or (isinstance(status, int) and (status in (401, 408, 429) or status >= 500))
             or any(kind.__name__.endswith("ConnectionError") for kind in type(error).__mro__)
         ):
             return True

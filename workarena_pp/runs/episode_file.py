@@ -115,6 +115,6 @@ def _seed(text: str) -> int:
         )
     number = _WHOLE_NUMBER.fullmatch(text)
     if number is None:
-        # This covers 1E+06 too, to which a spreadsheet may have rounded any nearby seed.
+        # This covers 1E+06 too, to which a spreadsheet rounds every seed of the curriculum.
         raise ValueError(f"The seed {text!r} is not a whole number from 0 up, written out in digits.")
     return int(re.sub("[^0-9]", "", number["whole"]))
