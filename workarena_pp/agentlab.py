@@ -1,0 +1,41 @@
+"""The suite as a benchmark for AgentLab."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+try:
+    from agentlab.experiments.loop import EnvArgs
+    from browsergym.experiments.benchmark.base import Benchmark
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"{__name__} needs the agentlab extra ({error}). In a clone, run: pip install '.[agentlab]'",
+        name=error.name,
+    ) from error
+
+from workarena_pp import experiments
+from workarena_pp.version import SUITE_VERSION
+
+__all__ = ["benchmark"]
+
+
+def benchmark(level: int | None = None, *, episodes: Iterable[tuple[str, int]] | None = None) -> Benchmark:
+    """A level's standard evaluation, or else the (task id, seed) pairs in `episodes`."""
+    return experiments._build(_Benchmark, _EnvArgs, level, episodes)
+
+
+# Saved studies are pickles that name the two classes below, so neither can be moved or renamed.
+@dataclass
+class _EnvArgs(EnvArgs):  # type: ignore[misc]
+    """AgentLab turns any other kind of arguments into its plain class, and its workers then never import us."""
+
+    suite_version: int = SUITE_VERSION
+
+    def make_env(self, *args: Any, **kwargs: Any) -> Any:
+        return EnvArgs.make_env(experiments._under_alias(self), *args, **kwargs)
+
+
+@dataclass
+class _Benchmark(experiments._Benchmark):
+    # Declared again so that `from_json` builds our class.
+    env_args_list: list[_EnvArgs]  # type: ignore[assignment]
