@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter, defaultdict
-from functools import partial
 
 from workarena_pp import curriculum, list_tasks
 from workarena_pp.registry import PREFIX, core_workflows
@@ -18,10 +17,10 @@ KINDS = {
 }
 
 
-def summary(workflow):
-    """The first line of the family's file."""
-    build = workflow.build.func if isinstance(workflow.build, partial) else workflow.build
-    text = sys.modules[build.__module__].__doc__.splitlines()[0].split(": ", 1)[-1]
+def summary(family):
+    """From the first line of the family's file."""
+    module = sys.modules[f"workarena_pp.tasks.l2.{family.replace('-', '_')}"]
+    text = module.__doc__.splitlines()[0].split(": ", 1)[-1]
     return text[0].upper() + text[1:]
 
 
@@ -38,7 +37,7 @@ def lines():
     tasks = defaultdict(list)
     for task in list_tasks(suite="core"):
         tasks[task.level, task.family].append(task)
-    families = {workflow.family: workflow for workflow in core_workflows()}
+    families = sorted({workflow.family for workflow in core_workflows()})
     family_of = {task.id: task.family for task in list_tasks(2)}
     drawn = Counter(family_of[id] for id, _ in curriculum(2))
 
@@ -61,14 +60,14 @@ def lines():
         "At L2 the goal gives the procedure. At L3 the goal points to a ticket that states the need, and the "
         "procedure is a policy in the knowledge base. Search also returns a superseded edition and one for another "
         "region, and following either fails.\n\n"
-        "| Family | Request | Skills | Variants | In the curriculum | Policy pages | Budget, L2 | Budget, L3 |\n"
-        "|---|---|---|---|---|---|---|---|"
+        "| Family | Request | Skills | Variants | In the curriculum | Budget, L2 | Budget, L3 |\n"
+        "|---|---|---|---|---|---|---|"
     )
-    for family, workflow in families.items():
+    for family in families:
         skills = ", ".join(dict.fromkeys(task.skill for task in tasks[2, family]))
-        counts = f"{len(tasks[2, family])} | {drawn[family]} | {len(workflow.policy.pages)}"
+        counts = f"{len(tasks[2, family])} | {drawn[family]}"
         steps = f"{budgets(tasks[2, family])} | {budgets(tasks[3, family])}"
-        yield f"| {family} | {summary(workflow)} | {skills} | {counts} | {steps} |"
+        yield f"| {family} | {summary(family)} | {skills} | {counts} | {steps} |"
     yield "\n`workarena-pp list` prints every id."
 
 
