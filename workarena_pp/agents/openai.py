@@ -98,18 +98,17 @@ class OpenAIAgent:
         return completion
 
     def _meaning_of(self, error: openai.APIStatusError, usage: Usage | None) -> Exception:
-        said = self._without_key(error.message)
-        if error.code in REFUSALS:
+        # Servers and versions of the client differ on where in the body the error's code is.
+        said, body, status = self._without_key(error.message), str(error.body).lower(), error.status_code
+        if status < 500 and any(code in body for code in REFUSALS):
             return AgentFailure(f"The model's provider refused the prompt. {said}", usage)
-        if error.code != "insufficient_quota" and (
-            error.status_code in (408, 409, 429) or error.status_code >= 500
-        ):
+        if (status in (408, 409, 429) or status >= 500) and "insufficient_quota" not in body:
             return AgentOutage(said)
-        if error.status_code in (401, 403):
+        if status in (401, 403):
             advice = "Check OPENAI_API_KEY."
-        elif error.status_code == 404:
+        elif status == 404:
             advice = "Check --model and --base-url."
-        elif error.status_code == 413 or "context" in f"{error.code} {said}".lower():
+        elif status == 413 or "context" in body:
             advice = "Lower --token-budget to fit the model's context."
         else:
             advice = ""

@@ -122,10 +122,12 @@ def _steps_of(oracle: Run) -> dict[Instance, int]:
 
 def _warnings(run: Run, results: Sequence[Result], not_run: int, others: Sequence[Run]) -> Iterator[str]:
     errors = sum(result.status == "error" for result in results)
-    if errors or not_run:
+    if gaps := [
+        f"{n:,} {what}" for n, what in ((errors, "ended in an error"), (not_run, "have not been run")) if n
+    ]:
         yield (
-            f"Incomplete: of {len(results) + not_run:,} episodes, {errors:,} ended in an error and {not_run:,} have "
-            "not been run. Rates leave them out. Repeat the run's command to finish them."
+            f"Incomplete: of {len(results) + not_run:,} episodes, {' and '.join(gaps)}. "
+            "Rates leave them out. Repeat the run's command to finish them."
         )
     here = run.manifest
     for other in others:
