@@ -3,9 +3,6 @@
 import contextlib
 import json
 import secrets
-import socket
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -37,7 +34,6 @@ def quiet_ray(monkeypatch, tmp_path):
         Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
         monkeypatch.setenv("HOME", home)
         monkeypatch.setenv("RAY_TMPDIR", home)
-        monkeypatch.setenv("PYTHONUNBUFFERED", "1")
         monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         monkeypatch.setenv("RAY_worker_niceness", "0")
@@ -46,53 +42,39 @@ def quiet_ray(monkeypatch, tmp_path):
         yield
 
 
-def kill_tree(node):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        root = psutil.Process(node.pid)
-        for process in (root, *root.children(recursive=True)):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
-    node.wait()
-
-
 @pytest.fixture
-def two_nodes(quiet_ray, monkeypatch):
-    """The cluster's address, and the process of each of its two workers. The head runs no episode."""
+def cluster(quiet_ray, monkeypatch):
+    """Two worker nodes, and a head that runs no episode."""
+    from ray.cluster_utils import Cluster  # Ray reads its settings on import.
+
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    address, nodes = f"127.0.0.1:{port}", []
-
-    def start(*arguments):
-        command = [Path(sys.executable).with_name("ray"), "start", "--block", "--disable-usage-stats"]
-        command += ["--node-ip-address=127.0.0.1", "--object-store-memory=100000000", *arguments]
-        nodes.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        assert any("Ray runtime started" in line for line in nodes[-1].stdout)
-
+    cluster = Cluster()
     try:
-        start("--head", f"--port={port}", "--include-dashboard=false", "--num-cpus=0")
-        for _ in range(2):
-            start(f"--address={address}", "--num-cpus=1")
-        yield address, nodes[1:]
+        for cpus in (0, 1, 1):
+            cluster.add_node(num_cpus=cpus, node_ip_address="127.0.0.1", include_dashboard=False)
+        yield cluster
     finally:
-        for node in reversed(nodes):
-            if node.poll() is None:
-                kill_tree(node)
+        cluster.shutdown()
+
+
+def raylet(node):
+    return psutil.Process(node.all_processes["raylet"][0].process.pid)
 
 
 def test_a_node_is_lost_in_the_middle_of_an_episode(
-    calm, two_nodes, cli, teach_parrot, contents, eventually, tmp_path
+    calm, cluster, cli, teach_parrot, contents, eventually, tmp_path
 ):
-    address, nodes = two_nodes
     teach_parrot(calm)
     (tmp_path / "mishap-1").write_text("hang")
-    options = ["--backend", "ray", "--ray-address", address, "--jobs", "2", "--out", "rough"]
+    options = ["--backend", "ray", "--ray-address", cluster.address, "--jobs", "2", "--out", "rough"]
     process = cli("run", "--agent", "trial_agents:Parrot", *EPISODES, *options)
     eventually(lambda: (tmp_path / "hanging").exists() or process.poll() is not None)
     assert process.poll() is None, process.communicate()[0]
-    ancestors = {each.pid for each in psutil.Process(int((tmp_path / "hanging").read_text())).parents()}
-    (busy,) = [node for node in nodes if node.pid in ancestors]
-    kill_tree(busy)
+    ancestors = psutil.Process(int((tmp_path / "hanging").read_text())).parents()
+    (busy,) = [each for each in map(raylet, cluster.worker_nodes) if each in ancestors]
+    for each in (busy, *busy.children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            each.kill()
     output = process.communicate()[0]
     assert process.returncode == 0, output
     assert contents(tmp_path / "rough") == contents(calm)
