@@ -9,7 +9,7 @@ try:
     from browsergym.experiments.benchmark.base import Benchmark
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"{__name__} needs the agentlab extra ({error}). In a clone, run: pip install '.[agentlab]'",
+        f"{__name__} needs the agentlab extra ({error}). In a clone, run: uv pip install '.[agentlab]'",
         name=error.name,
     ) from error
 
