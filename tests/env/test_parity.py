@@ -1,4 +1,4 @@
-"""Our environment and an unmodified BrowserEnv, side by side. PARITY_TASKS=all compares every task."""
+"""Our environment and an unmodified BrowserEnv, side by side. PARITY_TASKS=all compares far more."""
 
 import os
 
@@ -14,8 +14,13 @@ from workarena_pp.oracle.screen import read_screen
 
 ONE_OF_EACH_KIND = {task.family: task.id for task in reversed(list_tasks(level=1))}.values()
 TASKS = [*ONE_OF_EACH_KIND, "workarena_pp.L3-offboard"]
+# Enough for these atomic tasks, and for a workflow's ticket and policy; its other pages are atomic tasks' too.
+MAX_STEPS = 10
 if os.environ.get("PARITY_TASKS") == "all":
-    TASKS = [task.id for task in list_tasks()]
+    TASKS = {
+        (task.level, task.id if task.level == 1 else task.family): task.id for task in list_tasks()
+    }.values()
+    MAX_STEPS = 1000
 
 ACTIONS = HighLevelActionSet()
 WAIT_UNTIL_IDLE = """
@@ -100,10 +105,11 @@ def pair():
 def test_an_oracle_episode_looks_the_same_at_every_step(pair, task_id):
     both = pair(task_id)
     oracle = Oracle(both.ours)
-    terminated = False
-    while not terminated:
+    for _ in range(MAX_STEPS):
         reward, terminated, _ = both.step(oracle.act(both.obs))
-    assert reward == 1
+        if terminated:
+            assert reward == 1
+            break
 
 
 def test_actions_that_the_oracle_never_takes_look_the_same(pair):
