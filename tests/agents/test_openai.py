@@ -165,6 +165,19 @@ def test_a_wrong_key_stops_the_run_at_once(server, tmp_path):
     assert Run(tmp_path).results() == []
 
 
+def test_a_server_that_stalls_past_the_deadline_is_not_the_agents_failure(server, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        server.url = f"http://127.0.0.1:{silent.getsockname()[1]}/v1"
+        assert run(server, tmp_path, "--deadline", 1, "--no-screenshots").exit_code == 1
+    assert [result.status for result in Run(tmp_path).results()] == ["error"]
+
+
+def test_a_model_that_idles_past_the_deadline_fails(server, tmp_path):
+    server.script = [reply("Thought: I wait.\nAction: noop(9999999)")]
+    assert run(server, tmp_path, "--deadline", 8, "--no-screenshots").exit_code == 0
+    assert [result.ending for result in Run(tmp_path).results()] == ["out_of_time"]
+
+
 @pytest.mark.parametrize("observation", ["axtree", "som"])
 def test_exports_hold_the_very_requests_of_the_agent(server, tmp_path, observation):
     episode = build_episode("L1-report-value", 0)

@@ -24,7 +24,7 @@ class RayBackend:
     def __init__(self, jobs: int, address: str | None = None) -> None:
         """Without an address, starts a cluster on this machine."""
         if importlib.util.find_spec("ray") is None:
-            raise ValueError("--backend ray needs Ray: pip install 'workarena-pp[ray]'.")
+            raise ValueError("--backend ray needs Ray: run pip install '.[ray]' in a clone.")
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         try:
             self._ray = _join(address) if address else _start_here(jobs, Path(self._scratch.name))

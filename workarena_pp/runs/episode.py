@@ -49,9 +49,7 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
                     usage if isinstance(usage, Usage) else None,
                 )
                 return
-            # A noop waits for as long as the agent likes, so the agent's clock runs on.
-            if not re.search(r"\bnoop\s*\(", decision.action):
-                yield Decided()
+            yield Decided(idles=bool(re.search(r"\bnoop\s*\(", decision.action)))
             target = target_box(obs, decision.action)
             obs, reward, terminated, truncated, info = env.step(decision.action)
             steps.append(

@@ -28,7 +28,10 @@ class Observed:
 
 @dataclass(frozen=True)
 class Decided:
-    """The agent's turn is over."""
+    """The agent has chosen its action."""
+
+    idles: bool
+    """A noop waits for as long as the agent likes, so the agent's clock runs on."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,14 @@ class Recording:
     agent_seconds: float = 0.0
     thinking_since: float | None = None
     """None while it is not the agent's turn."""
+    idling: bool = False
 
     def add(self, event: Event) -> None:
         self._stop_agent_clock()
-        if isinstance(event, Observed):
+        self.idling = isinstance(event, Decided) and event.idles
+        if self.idling:
+            self.thinking_since = time.monotonic()
+        elif isinstance(event, Observed):
             self.goal, self.latest = event.goal, event.observation
             if event.observation.screenshot and event.png:
                 self.screenshots[event.observation.screenshot] = event.png

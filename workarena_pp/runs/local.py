@@ -44,7 +44,7 @@ class Worker:
                 late = Ended("error", "The environment stopped responding.")
             else:
                 limit = max(0, job.settings.deadline - recording.agent_seconds)
-                late = Ended("out_of_time", f"The agent used up its {job.settings.deadline:g} seconds.")
+                late = _past_the_deadline(job.settings, recording.idling)
             try:
                 event = self._receive(limit)
             except queue.Empty:
@@ -95,6 +95,15 @@ class Worker:
             process.wait()
             with contextlib.suppress(OSError):
                 process.stdin.close()
+
+
+def _past_the_deadline(settings: RunSettings, idling: bool) -> Ended:
+    # Unless it chose a noop, this agent is waiting for its server, which may be limiting its rate.
+    if settings.agent.name == "openai" and not idling:
+        return Ended(
+            "error", f"The model's server took more than the deadline of {settings.deadline:g} seconds."
+        )
+    return Ended("out_of_time", f"The agent used up its {settings.deadline:g} seconds.")
 
 
 def _listen(process: "subprocess.Popen[bytes]", messages: "queue.SimpleQueue[Any]") -> None:
