@@ -9,18 +9,17 @@ from episodes import describe_machine
 RUNS = 11
 PROGRAM = """
 import time, browsergym.core
-started = time.perf_counter()
+wall, cpu = time.perf_counter(), time.thread_time()
 import workarena_pp
-print(time.perf_counter() - started)
+print(time.perf_counter() - wall, time.thread_time() - cpu)
 """
 
 
 def main() -> None:
     print(describe_machine(), flush=True)
-    seconds = [float(subprocess.check_output([sys.executable, "-c", PROGRAM])) for _ in range(RUNS)]
-    print(
-        f"import workarena_pp adds {statistics.median(seconds):.3f} s (median of {RUNS}; target: under 0.3)"
-    )
+    runs = [subprocess.check_output([sys.executable, "-c", PROGRAM]).split() for _ in range(RUNS)]
+    wall, cpu = (statistics.median(map(float, column)) for column in zip(*runs, strict=True))
+    print(f"import workarena_pp adds {wall:.3f} s, {cpu:.3f} s of CPU (median of {RUNS}; target: under 0.3)")
 
 
 if __name__ == "__main__":
