@@ -123,3 +123,11 @@ def test_impersonation_counts_until_it_is_ended(start):
     agent.do("click", "button", "User menu: Abena Kessler")
     agent.do("click", "menuitem", "End impersonation")
     assert agent.info["task_info"]["side_effects"] == []
+
+
+def test_a_numbered_list_keeps_its_numbers_once_observed(start):
+    agent = start("L3-warranty-lookup")
+    articles = agent.episode.portal.library.articles.values()
+    policy = next(each for each in articles if each.title == agent.episode.editions[0].pages[0].title)
+    agent.step(f"goto('http://portal.test/nav/knowledge/{policy.number}')")
+    assert [marker.name for marker in agent.screen.all("ListMarker")] == ["1.", "2.", "3."]

@@ -42,4 +42,13 @@ def article(number: str) -> str:
     if found is None:
         abort(404, f'There is no article "{number}".')
     portal.session.articles_opened.add(number)
-    return render_template("article.html", article=found, body=Markup(_markdown.render(found.body)))
+    return render_template("article.html", article=found, body=_as_html(found.body))
+
+
+def _as_html(markdown: str) -> Markup:
+    tokens = _markdown.parse(markdown)
+    for token in tokens:
+        # BrowserGym copies each element's `value` into its attribute, which would number every item 0.
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)
+    return Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
