@@ -60,7 +60,7 @@ class Driver(Widgets):
     def open_new_form(self, table: Table, entries: Entries) -> Moves:
         if self.heading != f"New {table.singular}" and not self.heading.startswith("Choose a"):
             yield from self.open_module(
-                next(each for each in menu.MODULES if each.page == f"new/{table.name}")
+                next(each for each in menu.BY_SLUG.values() if each.page == f"new/{table.name}")
             )
         if self.heading.startswith("Choose a"):
             field = table[table.chooser]
@@ -82,7 +82,9 @@ class Driver(Widgets):
         """In the form's own order, so that each tab opens once and a select is set before those that depend on it."""
         for field, value in sorted(entries, key=lambda entry: table.fields.index(entry[0])):
             yield from self.open_tab_of(field)
-            yield from self.set(field.label, value)
+            # Requests name colleagues by first name only.
+            typed = value.partition(" ")[0] if field.target == "colleague" else ""
+            yield from self.set(field.label, value, typed)
 
     def open_builder(self) -> Moves:
         button = self.content.get("button", "Filter and sort")

@@ -76,8 +76,8 @@ class Widgets:
                 return " ".join(each.name for each in node.all("StaticText"))
         return "" if node.value == "-- None --" else node.value
 
-    def set(self, label: str, value: str) -> Moves:
-        """Makes the control show `value`, unless it does already."""
+    def set(self, label: str, value: str, typed: str = "") -> Moves:
+        """Makes the control show `value`, unless it does already. `typed` is enough to have it suggested."""
         if self.value_of(label) == value:
             return
         node = self._control(label)
@@ -95,7 +95,8 @@ class Widgets:
         elif node.find("option"):
             yield Move(f"select_option({node.bid!r}, {value or '-- None --'!r})", thought)
         else:
-            yield Move(f"fill({node.bid!r}, {value!r})", thought)
+            looking = f'I type "{typed}" into {label} to see who is suggested.'
+            yield Move(f"fill({node.bid!r}, {typed or value!r})", looking if typed else thought)
             suggestions = self.screen.find("listbox", "Suggestions")
             if option := suggestions and suggestions.find("option", value):
                 yield from self.click(option, f'I pick "{value}" from the suggestions.')

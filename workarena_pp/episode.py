@@ -42,12 +42,12 @@ class Episode:
         return any((each.title, each.region, each.superseded) in wanted for each in opened)
 
 
-def redrawing(name: str, seed: int, attempt: Callable[[World], Episode]) -> Episode:
+def redrawing(name: str, seed: int, attempt: Callable[[World], Episode], suite: str = "core") -> Episode:
     """The first draw that is well-posed."""
     reason = None
     for draw in range(MAX_DRAWS):
         try:
-            episode = attempt(World(seed, Dice(name, seed, draw)))
+            episode = attempt(World(seed, Dice(name, seed, draw), suite))
         except Redraw as redraw:
             reason = redraw
         else:

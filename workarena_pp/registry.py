@@ -5,9 +5,10 @@ import importlib
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.metadata import entry_points
+from types import ModuleType
 from typing import Any
 
 from workarena_pp.episode import Episode
@@ -15,6 +16,7 @@ from workarena_pp.knowledge_base.editions import Edition, write_articles
 from workarena_pp.portal.library import Article, Library
 from workarena_pp.tasks import l2
 from workarena_pp.tasks.l1.all import ATOMIC_TASKS
+from workarena_pp.tasks.l2 import office
 from workarena_pp.tasks.l2.workflow import Workflow
 
 PREFIX = "workarena_pp."
@@ -68,20 +70,30 @@ def find_task(id: str) -> Task:
 
 def build_episode(id: str, seed: int) -> Episode:
     episode = _entries()[find_task(id).id].build(seed)
-    episode.portal.library = Library(partial(_articles, seed, list(episode.editions)))
+    episode.portal.library = Library(partial(_articles, seed, list(episode.editions), episode.portal.suite))
     return episode
 
 
 @cache
 def core_workflows() -> list[Workflow[Any]]:
-    names = sorted(module.name for module in pkgutil.iter_modules(l2.__path__))
-    modules = (importlib.import_module(f"{l2.__name__}.{name}") for name in names)
+    return _workflows_in(l2)
+
+
+@cache
+def office_workflows() -> list[Workflow[Any]]:
+    return [replace(workflow, suite="office") for workflow in _workflows_in(office)]
+
+
+def _workflows_in(package: ModuleType) -> list[Workflow[Any]]:
+    names = sorted(module.name for module in pkgutil.iter_modules(package.__path__))
+    modules = (importlib.import_module(f"{package.__name__}.{name}") for name in names)
     return [workflow for module in modules for workflow in getattr(module, "WORKFLOWS", ())]
 
 
-def _articles(seed: int, own: list[Edition]) -> list[Article]:
+def _articles(seed: int, own: list[Edition], suite: str) -> list[Article]:
     # Only built-in policies stand by, so that installing a plugin changes no other task's pages.
-    policies = {str(workflow.policy.pages[0]): workflow.policy for workflow in core_workflows()}
+    workflows = office_workflows() if suite == "office" else core_workflows()
+    policies = {each.policy.pages[0]: each.policy for each in workflows if each.policy.pages}
     others = [policy for policy in policies.values() if not own or policy.load()[0] is not own[0].pages[0]]
     return write_articles(
         seed, [*own, *(edition for policy in others for edition in policy.bystanders(seed))]
@@ -94,7 +106,7 @@ def _workflow_entries(suite: str, workflows: Iterable[Workflow[Any]]) -> Iterato
             raise ValueError(
                 f"The workflow name {workflow.name!r} must be kebab-case and not end in -v<digits>."
             )
-        for level in (2, 3):
+        for level in workflow.levels:
             id = f"{PREFIX}L{level}-{workflow.name}"
             task = Task(id, level, suite, workflow.skill, workflow.family, workflow.budget(level))
             yield _Entry(task, partial(workflow.episode, level))
@@ -107,6 +119,7 @@ def _entries() -> dict[str, _Entry]:
         for each in ATOMIC_TASKS
     ]
     found += _workflow_entries("core", core_workflows())
+    found += _workflow_entries("office", office_workflows())
     for plugin in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda each: each.name):
         found += _workflow_entries(plugin.name, plugin.load())
     entries: dict[str, _Entry] = {}

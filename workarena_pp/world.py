@@ -18,10 +18,10 @@ from workarena_pp.scenario import Redraw
 class World:
     """A private copy of the company, to which a generator adds the rows of its task."""
 
-    def __init__(self, seed: int, dice: Dice) -> None:
+    def __init__(self, seed: int, dice: Dice, suite: str = "core") -> None:
         self.seed = seed
         self.dice = dice
-        self._company = background.company()
+        self._company = background.office_company() if suite == "office" else background.company()
         self._people_drawn: set[tuple[str, str]] = set()
         self.store = self._company.copy()
         self.agent = self.add(
@@ -33,7 +33,8 @@ class World:
             locked_out=False,
         )
         """The account that the agent is signed in with."""
-        self.portal = Portal(self.store, Session(self.agent.id, self.agent.id), theme=dice.pick(THEMES))
+        session = Session(self.agent.id, self.agent.id)
+        self.portal = Portal(self.store, session, theme=dice.pick(THEMES), suite=suite)
 
     def draw(self, table: str, **given: Any) -> Values:
         """Plausible values for a new record, without adding it."""

@@ -56,25 +56,34 @@ class Workflow(Generic[Rules]):
     """At L2."""
     bucket: str = ""
     """The part of its family that the curriculum draws it from."""
+    suite: str = "core"
+    """Whose rows and applications its portal has."""
+
+    @property
+    def levels(self) -> tuple[int, ...]:
+        """Without a policy to find there is no L3."""
+        return (2, 3) if self.policy.pages else (2,)
 
     def budget(self, level: int) -> int:
         return self.max_steps + (POLICY_STEPS if level == 3 else 0)
 
     def episode(self, level: int, seed: int) -> Episode:
-        return redrawing(self.name, seed, lambda world: self._attempt(level, world))
+        return redrawing(self.name, seed, lambda world: self._attempt(level, world), self.suite)
 
     def _attempt(self, level: int, world: World) -> Episode:
         drawn: Any = self.policy.draw(world.dice)
         rules: Rules = replace(drawn, **self.fixed)
         scenario = self.build(world, rules)
         steps = _finished(scenario.plan(rules))
-        grader = Grader(world.portal, steps)
-        superseded, look_alike = (self._decoy(world.dice, scenario, grader) for _ in range(2))
-        editions = self.policy.editions(world.dice, rules, superseded, look_alike)
+        editions = []
+        if self.policy.pages:
+            grader = Grader(world.portal, steps)
+            superseded, look_alike = (self._decoy(world.dice, scenario, grader) for _ in range(2))
+            editions = self.policy.editions(world.dice, rules, superseded, look_alike)
         wrong = dict(scenario.wrong)
         if level == 2:
             numbered = "\n".join(f"{at}. {line}" for at, line in enumerate(scenario.procedure, 1))
-            task, page, complete = f"{scenario.request}\n\n{numbered}", "home", _finished
+            task, page, complete = f"{scenario.request}\n\n{numbered}".rstrip(), "home", _finished
         else:
             ticket = open_ticket(world, scenario.subject, scenario.request, editions[0].region)
             task, page = ticket_goal(ticket, world.dice.between(0, 2)), record_path(ticket)

@@ -16,13 +16,15 @@ Rules = TypeVar("Rules")
 
 @dataclass(frozen=True)
 class Policy(Generic[Rules]):
-    pages: Sequence[str | Path]
+    pages: Sequence[str | Path | Page]
     """Markdown files, or the names of built-in ones. Search finds the first, which links to the others."""
     draw: Callable[[Dice], Rules]
 
     def load(self) -> list[Page]:
         return [
-            load_page(each if isinstance(each, Path) else FOLDER / "policies" / f"{each}.md")
+            each
+            if isinstance(each, Page)
+            else load_page(each if isinstance(each, Path) else FOLDER / "policies" / f"{each}.md")
             for each in self.pages
         ]
 

@@ -9,6 +9,7 @@ from workarena_pp.answers import Codes
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Solver
+from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.portal.query import VALUELESS
 from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables import TABLES
@@ -16,6 +17,7 @@ from workarena_pp.registry import Task
 from workarena_pp.scenario import Step
 from workarena_pp.tasks.l1 import steps
 from workarena_pp.tasks.l1.steps.values import shown
+from workarena_pp.tasks.l2.office.steps import Mail, Search
 
 WINS, FITS, HONEST = "oracle wins", "budget has room", "facts were seen"
 HEADROOM = 1.5
@@ -69,6 +71,11 @@ def watch_oracle(task: Task, seed: int) -> Iterator[Finding]:
 
 def facts_used(step: Step) -> Iterator[list[str]]:
     """Each thing that the oracle must know to do the step, in its possible spellings."""
+    if isinstance(step, Mail):
+        yield from _facts_mailed(step)
+        return
+    if isinstance(step, Search):
+        yield from ([str(value)] for name, value in step.criteria.items() if name != "folder")
     if isinstance(step, steps.Update | steps.Delete | steps.ReadRecord):
         yield [step.record.name]
     if isinstance(step, steps.Order):
@@ -77,7 +84,9 @@ def facts_used(step: Step) -> Iterator[list[str]]:
         for field, wanted in step.entries():
             text = shown(field, wanted)
             is_default = not isinstance(step, steps.Update) and text == field.show(field.initial)
-            if not is_default:
+            if field.target == "colleague":
+                yield [text.partition(" ")[0]]
+            elif not is_default:
                 is_unnamed = field.kind is Kind.BOOLEAN or not text
                 yield [field.label] if is_unnamed else [text, text.removesuffix(".00"), text.strip("$")]
     elif isinstance(step, steps.Filter | steps.ReadList):
@@ -105,6 +114,17 @@ def facts_used(step: Step) -> Iterator[list[str]]:
                 yield from ([code] for code in part.valid[0])
             else:
                 yield [*part.spellings(), part.spellings()[1].removesuffix(".00")]
+
+
+def _facts_mailed(step: Mail) -> Iterator[list[str]]:
+    if step.original:
+        yield [step.original.name]
+    if step.forwards or not step.original:
+        to = shown(step.schema["correspondent"], step.values["correspondent"])
+        yield [to, first_name_in(to)] if to.endswith("@norvale.example") else [to]
+    for name in ("body",) if step.original else ("subject", "body"):
+        if isinstance(text := step.values[name], steps.Dictated):
+            yield [text]
 
 
 def _stands_in(fact: str, text: str) -> bool:

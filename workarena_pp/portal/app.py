@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from workarena_pp.portal import addresses
 from workarena_pp.portal.query import MalformedQuery
-from workarena_pp.portal.views import catalog, forms, knowledge, lists, reports, shell
+from workarena_pp.portal.views import catalog, forms, knowledge, lists, mail, reports, shell
 
 PORTAL_KEY = "workarena_pp.portal"
 REFUSED_KEY = "workarena_pp.refused"
@@ -24,7 +24,7 @@ def create_app() -> Flask:
         list_path=addresses.list_path, record_path=addresses.record_path, slug=addresses.slug
     )
     app.register_blueprint(shell.pages)
-    for views in (lists, forms, catalog, knowledge, reports):
+    for views in (lists, forms, catalog, knowledge, reports, mail):
         app.register_blueprint(views.pages, url_prefix="/ui")
     app.add_url_rule("/static/portal.<any(css, js):kind>", "asset", _asset)
     app.before_request(_admit)

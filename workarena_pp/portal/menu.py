@@ -123,12 +123,22 @@ MODULES: tuple[Module, ...] = (
     *_application("Reports", "report", by=("chart",)),
     *(Module("Dashboards", "", name, page=f"dashboard/{slug(name)}") for name in DASHBOARDS),
 )
-BY_SLUG = {module.slug: module for module in MODULES}
-BY_PATH = {module.path: module for module in MODULES}
+OFFICE_MODULES: tuple[Module, ...] = (
+    Module("Mail", "", "Inbox", page="mail?folder=Inbox"),
+    Module("Mail", "", "Sent", page="mail?folder=Sent"),
+    Module("Mail", "", "Compose", page="mail/compose"),
+    Module("Mail", "", "Directory", table="colleague"),
+)
+BY_SLUG = {module.slug: module for module in (*MODULES, *OFFICE_MODULES)}
+BY_PATH = {module.path: module for module in BY_SLUG.values()}
 CATALOG = BY_PATH["Self-service > Service catalog"]
 KNOWLEDGE_BASE = BY_PATH["Self-service > Knowledge base"]
 
 
+def modules_of(suite: str) -> tuple[Module, ...]:
+    return (*OFFICE_MODULES, *MODULES) if suite == "office" else MODULES
+
+
 def list_module(table: str) -> Module:
     """The module that lists all of a table's records."""
-    return next(module for module in MODULES if module.table == table and module.query == Query())
+    return next(module for module in BY_SLUG.values() if module.table == table and module.query == Query())

@@ -159,6 +159,8 @@ class Table:
     """Pairs of dates of which the second may not come before the first."""
     void_when: tuple[str, str] | None = None
     """The field and value that withdraw a record which cannot be deleted."""
+    suite: str = "core"
+    """Every episode has the core tables; the others belong to their suite's episodes."""
 
     @cached_property
     def by_name(self) -> dict[str, Field]:

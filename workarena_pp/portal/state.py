@@ -33,6 +33,7 @@ class Portal:
     session: Session
     library: Library = field(default_factory=Library)
     theme: str = THEMES[0]
+    suite: str = "core"
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
     """By (table, field name) or (catalog item, option label)."""
     fault: Exception | None = None

@@ -5,13 +5,14 @@ from workarena_pp.tasks.l1.steps.navigation import Impersonate, OpenModule
 from workarena_pp.tasks.l1.steps.reading import ReadArticle, ReadChart, ReadList, ReadRecord
 from workarena_pp.tasks.l1.steps.records import Create, Delete, Order, Rule, Update
 from workarena_pp.tasks.l1.steps.replies import Answer, Finish, ReportBlocker
-from workarena_pp.tasks.l1.steps.values import Constrained, OneOf
+from workarena_pp.tasks.l1.steps.values import Constrained, Dictated, OneOf
 
 __all__ = [
     "Answer",
     "Constrained",
     "Create",
     "Delete",
+    "Dictated",
     "Filter",
     "Finish",
     "Impersonate",

@@ -21,6 +21,14 @@ class Constrained:
     """The one that the oracle takes."""
 
 
+class Dictated(str):
+    """Text that a request spells out. Case, spacing, enclosing quotes and a final full stop don't count."""
+
+
+def _essence(text: object) -> str:
+    return "".join(str(text).casefold().replace("’", "'").split()).strip('"“”.')
+
+
 def reference(wanted: object) -> object:
     if isinstance(wanted, OneOf):
         return wanted.options[0]
@@ -42,6 +50,8 @@ def choices(values: Mapping[str, object]) -> Iterator[dict[str, object]]:
 def accepts(field: Field, wanted: object, actual: Value) -> bool:
     if isinstance(wanted, Constrained):
         return True
+    if isinstance(wanted, Dictated):
+        return actual is not None and _essence(actual) == _essence(wanted)
     return any(field.parse(option) == actual for option in _options(wanted))
 
 

@@ -1,7 +1,7 @@
 """The company that every episode starts from: the same few thousand rows, built once per process."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
@@ -9,6 +9,7 @@ from itertools import product
 
 from workarena_pp.dice import Dice
 from workarena_pp.portal.background import words
+from workarena_pp.portal.background.office import office_contents
 from workarena_pp.portal.background.rows import Values, draw_row
 from workarena_pp.portal.charts import DASHBOARDS
 from workarena_pp.portal.schema import Table, Value
@@ -46,12 +47,24 @@ def company() -> Company:
     return build_company()
 
 
+@cache
+def office_company() -> Company:
+    """The same company with its mail, meetings, projects, customers and web traffic."""
+    dice, core = Dice("office"), company()
+    names = {table: list(each) for table, each in core.names.items()}
+    return _filled(core.copy(), names, dice, office_contents(dice))
+
+
 def build_company(scale: int = 1) -> Company:
     dice = Dice("company")
-    store = Store()
-    ids: dict[str, dict[str, int]] = {name: {} for name in TABLES}
-    names: dict[str, list[str]] = {name: [] for name in TABLES}
-    for name, givens in _contents(dice, scale):
+    return _filled(Store(), {name: [] for name in TABLES}, dice, _contents(dice, scale))
+
+
+def _filled(
+    store: Store, names: dict[str, list[str]], dice: Dice, contents: Iterable[tuple[str, Sequence[Values]]]
+) -> Company:
+    ids = {table: dict(zip(each, sorted(store.ids(table)), strict=True)) for table, each in names.items()}
+    for name, givens in contents:
         table, id, rows = TABLES[name], FIRST_ID, []
         for given in givens:
             # Gaps leave room for a task's rows, whose numbers then say nothing about them.

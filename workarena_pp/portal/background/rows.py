@@ -7,6 +7,7 @@ from typing import Any
 from workarena_pp.dice import Dice
 from workarena_pp.portal import catalog
 from workarena_pp.portal.background import words
+from workarena_pp.portal.background.office_rows import OFFICE_DETAILS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Kind, Table
 
@@ -39,7 +40,8 @@ def draw_row(table: Table, dice: Dice, names: Names, given: Mapping[str, Any]) -
         "created_by": dice.pick(names("user")) if names("user") else "System",
         "updated_by": dice.pick(names("user")) if names("user") else "System",
     } | row
-    details = DETAILS[table.name](dice, row) if table.name in DETAILS else {}
+    describe = DETAILS.get(table.name) or OFFICE_DETAILS.get(table.name)
+    details = describe(dice, row) if describe else {}
     return row | details | dict(given)
 
 

@@ -16,7 +16,7 @@ def current() -> Portal:
 
 
 def table_named(name: str) -> Table:
-    if name not in TABLES:
+    if name not in TABLES or TABLES[name].suite not in ("core", current().suite):
         abort(404, f'There is no table "{name}".')
     return TABLES[name]
 

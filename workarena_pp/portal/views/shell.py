@@ -25,7 +25,7 @@ HOME_TILES = {
 @pages.get("/nav/<path:path>")
 def frame(path: str = "home") -> str:
     applications: dict[str, dict[str, list[menu.Module]]] = {}
-    for module in menu.MODULES:
+    for module in menu.modules_of(current().suite):
         applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
     query = request.query_string.decode(errors="replace")
     return render_template(
@@ -54,9 +54,9 @@ def home() -> str:
 
 @pages.get("/ui/module/<slug>")
 def module(slug: str) -> Response:
-    if slug not in menu.BY_SLUG:
-        abort(404, f'There is no module "{slug}".')
     portal = current()
+    if menu.BY_SLUG.get(slug) not in menu.modules_of(portal.suite):
+        abort(404, f'There is no module "{slug}".')
     portal.session.module = slug
     return go_to(menu.BY_SLUG[slug].destination(portal.user_name))
 

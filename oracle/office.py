@@ -1,0 +1,102 @@
+"""How the oracle works the office applications in a browser."""
+
+from collections.abc import Mapping
+
+from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.screen import Node
+from workarena_pp.oracle.skills import do
+from workarena_pp.oracle.widgets import Moves
+from workarena_pp.portal import menu
+from workarena_pp.portal.background.office_rows import first_name_in
+from workarena_pp.portal.office.finder import CRITERIA
+from workarena_pp.portal.schema import Record
+from workarena_pp.tasks.l1.steps.values import reference
+from workarena_pp.tasks.l2.office.steps import Mail, Search
+
+SEARCH_PAGES = {
+    "email": ("Mail", "Mail > Inbox"),
+    "event": ("Agenda", "Calendar > Agenda"),
+    "project_task": ("Boards", "Projects > All boards"),
+    "customer": ("Accounts", "CRM > Accounts"),
+}
+"""The heading and the module of each table's search."""
+
+
+def entry_of(driver: Driver, record: Record) -> Node | None:
+    """The record's row or card among the results on screen."""
+    if driver.heading != SEARCH_PAGES[record.table.name][0]:
+        return None
+    return next((each for each in driver.content.all(("row", "listitem")) if record.name in each.text), None)
+
+
+def search(driver: Driver, table: str, criteria: Mapping[str, object]) -> Moves:
+    heading, module = SEARCH_PAGES[table]
+    if driver.heading != heading:
+        yield from driver.open_module(menu.BY_PATH[module])
+    changed = False
+    for criterion in CRITERIA[table]:
+        unset = "Any" if criterion.field(table).choices else ""
+        for move in driver.set(criterion.label, str(criteria.get(criterion.name, unset))):
+            changed = True
+            yield move
+    if changed:
+        yield from driver.press("Search", "I run the search.")
+
+
+def open_entry(driver: Driver, record: Record) -> Moves:
+    if record.table.name == "email" and driver.content.find("link", "Reply"):
+        if driver.content.get("article").name == record.name:
+            return
+        if link := driver.content.find("link", f"Open {record.name}"):
+            yield from driver.click(link, f"I open {record.name}, which is in the same conversation.")
+            return
+    if not entry_of(driver, record):
+        folder = {"folder": record["folder"]} if record.table.name == "email" else {}
+        yield from search(driver, record.table.name, {"words": record.name, **folder})
+    entry = entry_of(driver, record) or driver.content.get("row", record.name)
+    yield from driver.click(entry.get("link"), f"I open {record.name}.")
+
+
+def address(driver: Driver, to: str) -> Moves:
+    """Fills To in. A colleague is picked by first name, which is all that a request gives."""
+    if to.endswith("@norvale.example"):
+        name = to.partition("@")[0].replace(".", " ").title()
+        yield from driver.set("To", name, typed=first_name_in(to))
+    else:
+        yield from driver.set("To", to)
+
+
+def write(step: Mail, driver: Driver) -> Moves:
+    """All but sending."""
+    if step.original is None:
+        if link := driver.content.find("link", "Compose"):
+            yield from driver.click(link, "I start a new message.")
+        else:
+            yield from driver.open_module(menu.BY_PATH["Mail > Compose"])
+    else:
+        yield from open_entry(driver, step.original)
+        verb = "Forward" if step.forwards else "Reply"
+        yield from driver.click(driver.content.get("link", verb), f"I choose {verb}.")
+    if step.original is None or step.forwards:
+        yield from address(driver, str(reference(step.values["correspondent"])))
+    if step.original is None:
+        yield from driver.set("Subject", str(reference(step.values["subject"])))
+    yield from driver.set("Body", str(reference(step.values["body"]) or ""))
+
+
+@do.register
+def _search(step: Search, driver: Driver) -> Moves:
+    yield from search(driver, step.table, step.criteria)
+    unseen = list(step.records)
+    while True:
+        driver.expect("", [])
+        unseen = [record for record in unseen if not entry_of(driver, record)]
+        if not unseen:
+            return
+        yield from driver.click(driver.content.get("link", "Next"), "There are more, so I turn the page.")
+
+
+@do.register
+def _mail(step: Mail, driver: Driver) -> Moves:
+    yield from write(step, driver)
+    yield from driver.press("Send", "The message is as requested, so I send it.")

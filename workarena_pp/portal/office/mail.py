@@ -1,0 +1,97 @@
+"""Sending, answering, forwarding and deleting mail."""
+
+import re
+from collections.abc import Mapping
+
+from workarena_pp.portal.query import Query, SortKey, where
+from workarena_pp.portal.schema import MAX_LINE_LENGTH, InvalidValue, Record
+from workarena_pp.portal.state import Portal
+from workarena_pp.portal.store import InvalidRecord, Store
+from workarena_pp.portal.tables.office import MESSAGE
+from workarena_pp.portal.tables.organization import EMAIL
+
+MAX_RECIPIENTS = 20
+PREFIXES = {"Reply": "Re: ", "Forward": "Fwd: "}
+
+
+def topic_of(subject: str) -> str:
+    return re.sub(r"^((re|fwd?): *)+", "", subject, flags=re.IGNORECASE)
+
+
+def subject_for(kind: str, original: Record) -> str:
+    return (PREFIXES[kind] + topic_of(original["subject"]))[:MAX_LINE_LENGTH]
+
+
+def names_by_address(store: Store) -> dict[str, str]:
+    return {str(address): str(name) for address, name in store.cells("colleague", ("email", "name"))}
+
+
+def thread_of(store: Store, message: Record) -> list[Record]:
+    """The messages exchanged with one person on one subject, newest first."""
+    newest_first = (SortKey("time", "descending"), SortKey("number", "descending"))
+    query = Query(where(correspondent=message["correspondent"]).conditions, sort=newest_first)
+    topic = topic_of(message["subject"]).casefold()
+    return [each for each in store.select("email", query) if topic_of(each["subject"]).casefold() == topic]
+
+
+def original_of(store: Store, message: Record) -> Record | None:
+    found = store.named("email", message["original"]) if message["original"] else []
+    return store.get("email", found[0]) if found else None
+
+
+def send(portal: Portal, to: str, subject: str, body: str) -> list[Record]:
+    """`to` holds addresses or colleagues' full names, with commas between them. Each gets a copy."""
+    return _deliver(portal, to, {"subject": subject, "body": body})
+
+
+def reply(portal: Portal, original: Record, body: str) -> list[Record]:
+    if not body.strip():
+        raise InvalidRecord({"body": "A reply needs a text."})
+    values = {"kind": "Reply", "original": original, "subject": subject_for("Reply", original), "body": body}
+    return _deliver(portal, original["correspondent"], values)
+
+
+def forward(portal: Portal, original: Record, to: str, note: str = "") -> list[Record]:
+    if original["kind"] == "Forward":
+        # Passing a forwarded copy on delivers the same message.
+        original = original_of(portal.store, original) or original
+    subject = subject_for("Forward", original)
+    return _deliver(portal, to, {"kind": "Forward", "original": original, "subject": subject, "body": note})
+
+
+def delete(portal: Portal, message: Record) -> None:
+    # Otherwise a mail to the wrong person could be made to look as if it had never left.
+    if message["folder"] != "Inbox":
+        raise InvalidRecord({"": "Sent mail is kept and cannot be deleted."})
+    portal.store.delete("email", message.id)
+
+
+def _deliver(portal: Portal, to: str, values: Mapping[str, object]) -> list[Record]:
+    addresses = _addresses(portal.store, to)
+    return [
+        portal.store.insert("email", {**values, "correspondent": address}, by=portal.user_name)
+        for address in addresses
+    ]
+
+
+def _addresses(store: Store, to: str) -> list[str]:
+    """All are checked before any copy leaves."""
+    by_name = {name.lower(): address for address, name in names_by_address(store).items()}
+    addresses = []
+    for part in filter(None, (" ".join(each.split()) for each in re.split("[,;]", to))):
+        bracketed = re.fullmatch(r"[^<>]*<([^<>]+)>", part)
+        address = (bracketed[1] if bracketed else by_name.get(part.lower(), part)).lower()
+        try:
+            MESSAGE["correspondent"].parse(address)
+        except InvalidValue as invalid:
+            raise InvalidRecord({"to": str(invalid)}) from None
+        if not re.fullmatch(EMAIL, address):
+            raise InvalidRecord({"to": f'"{part}" is neither an address nor a full name in the directory.'})
+        if address.endswith("@norvale.example") and not any(
+            store.count(table, where(email=address)) for table in ("colleague", "user", "group")
+        ):
+            raise InvalidRecord({"to": f'Nobody at Norvale has the address "{address}".'})
+        addresses.append(address)
+    if not 0 < len(addresses) <= MAX_RECIPIENTS:
+        raise InvalidRecord({"to": f"A message needs between 1 and {MAX_RECIPIENTS} recipients."})
+    return list(dict.fromkeys(addresses))

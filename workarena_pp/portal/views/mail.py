@@ -1,0 +1,81 @@
+"""Mail: the mailbox, conversations, and writing."""
+
+from flask import abort, render_template, request
+from werkzeug import Response
+
+from workarena_pp.portal.office import mail
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.portal.tables.office import MESSAGE
+from workarena_pp.portal.views.common import current, go_to, record_at
+from workarena_pp.portal.views.office import office_pages, search
+
+pages = office_pages("mail")
+
+
+@pages.get("/mail")
+def mailbox() -> str:
+    return render_template(
+        "mailbox.html", results=search("email"), names=mail.names_by_address(current().store)
+    )
+
+
+@pages.get("/record/email/<id>")
+def conversation(id: str) -> str:
+    store, message = current().store, record_at(MESSAGE, id)
+    return render_template(
+        "mail_thread.html",
+        opened=message,
+        others=[each for each in mail.thread_of(store, message) if each.id != message.id],
+        forwarded=lambda each: mail.original_of(store, each) if each["kind"] == "Forward" else None,
+        names=mail.names_by_address(store),
+    )
+
+
+@pages.route("/mail/compose", methods=["GET", "POST"])
+def compose() -> tuple[str, int] | Response:
+    return _write("compose", None)
+
+
+@pages.route("/mail/<any(reply, forward):action>/<id>", methods=["GET", "POST"])
+def respond(action: str, id: str) -> tuple[str, int] | Response:
+    return _write(action, record_at(MESSAGE, id))
+
+
+@pages.post("/mail/delete")
+def delete() -> Response:
+    messages = [record_at(MESSAGE, id) for id in dict.fromkeys(request.form.getlist("id"))]
+    if any(each["folder"] != "Inbox" for each in messages):
+        abort(403, "Sent mail is kept and cannot be deleted. Nothing was deleted.")
+    for message in messages:
+        mail.delete(current(), message)
+    return go_to(
+        f"mail?{request.query_string.decode(errors='replace') or 'folder=Inbox'}&deleted={len(messages)}"
+    )
+
+
+def _write(action: str, original: Record | None) -> tuple[str, int] | Response:
+    portal, errors = current(), {}
+    typed = {name: request.form.get(name, "") for name in ("to", "subject", "body")}
+    if request.method == "POST":
+        try:
+            if original is None:
+                sent = mail.send(portal, typed["to"], typed["subject"], typed["body"])
+            elif action == "reply":
+                sent = mail.reply(portal, original, typed["body"])
+            else:
+                sent = mail.forward(portal, original, typed["to"], typed["body"])
+        except InvalidRecord as invalid:
+            errors = invalid.errors
+        else:
+            return go_to(f"record/email/{(original or sent[0]).id}?sent={len(sent)}")
+    html = render_template(
+        "mail_compose.html",
+        action=action,
+        original=original,
+        subject=mail.subject_for(action.capitalize(), original) if original else "",
+        typed=typed,
+        errors=errors,
+        names=mail.names_by_address(portal.store),
+    )
+    return html, 422 if errors else 200

@@ -1,0 +1,52 @@
+"""What the pages of the office applications share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from flask import Blueprint, abort, request
+
+from workarena_pp.portal.office.finder import CRITERIA, find
+from workarena_pp.portal.schema import Field, InvalidValue, Record
+from workarena_pp.portal.views.common import current, paging
+
+
+def office_pages(name: str) -> Blueprint:
+    """Pages that only office episodes have."""
+    pages = Blueprint(name, __name__)
+
+    @pages.before_request
+    def admit() -> None:
+        if current().suite != "office":
+            abort(404)
+
+    return pages
+
+
+@dataclass(frozen=True)
+class Results:
+    """A filter bar, and one page of what it finds."""
+
+    fields: list[Field]
+    given: Mapping[str, str]
+    error: str
+    records: list[Record]
+    total: int
+    page: int
+    last_page: int
+
+    def address(self, page: int) -> str:
+        return f"{request.path}?{urlencode({**self.given, 'page': page})}"
+
+
+def search(table: str, page_size: int = 20) -> Results:
+    fields = [criterion.field(table) for criterion in CRITERIA[table]]
+    given = {each.name: request.args[each.name] for each in fields if request.args.get(each.name)}
+    store = current().store
+    try:
+        ids, error = find(store, table, given), ""
+    except InvalidValue as invalid:
+        ids, error = [], str(invalid)
+    page, last_page = paging(len(ids), page_size)
+    records = [store.get(table, id) for id in ids[(page - 1) * page_size : page * page_size]]
+    return Results(fields, given, error, [each for each in records if each], len(ids), page, last_page)
