@@ -1,11 +1,14 @@
 """The oracle on a bare Playwright page, for `task.cheat`."""
 
+import ast
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from browsergym.core.action.base import execute_python_code
+from browsergym.core.action.functions import upload_file
 from browsergym.core.action.highlevel import HighLevelActionSet
 from browsergym.core.observation import _post_extract, _pre_extract, extract_merged_axtree
 from playwright.sync_api import Page
@@ -29,20 +32,31 @@ def subtasks(steps: Sequence[Step]) -> list[list[Step]]:
     return parts[:-1]
 
 
-def cheat(steps: Sequence[Step], page: Page, chat_messages: list[dict[str, Any]]) -> None:
+def cheat(
+    steps: Sequence[Step],
+    page: Page,
+    chat_messages: list[dict[str, Any]],
+    files_dir: Callable[[], Path | None],
+) -> None:
+    """`files_dir` gives the folder of the files to upload, unless `page` finds them by their names."""
+
     def sender(role: str) -> Any:
         return lambda text: chat_messages.append({"role": role, "timestamp": time.time(), "message": text})
 
     solver = Solver(steps)
     while move := solver.next_move(_observe(page)):
+        action = move.action
+        if action.startswith("upload_file(") and (folder := files_dir()):
+            bid, name = ast.literal_eval(action.removeprefix("upload_file"))
+            action = f"upload_file({bid!r}, {str(folder / name)!r})"
         # A busy machine can outlast the half second that BrowserGym gives an action.
-        code = _actions().to_python_code(move.action).replace("timeout=500", f"timeout={PATIENCE_MS}")
+        code = _actions().to_python_code(action).replace("timeout=500", f"timeout={PATIENCE_MS}")
         execute_python_code(code, page, sender("assistant"), sender("infeasible"))
 
 
 @cache
 def _actions() -> HighLevelActionSet:
-    return HighLevelActionSet("workarena++")
+    return HighLevelActionSet(["workarena++", "custom"], custom_actions=[upload_file])
 
 
 def _observe(page: Page) -> dict[str, Any]:

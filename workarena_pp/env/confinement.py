@@ -41,9 +41,8 @@ def task_files(task: object, names: object) -> list[Path]:
     chosen = []
     for name in names if isinstance(names, list | tuple) else [names]:
         if not isinstance(name, str | Path) or os.fspath(name) not in available:
-            raise PermissionError(
-                f"{name!r} is not one of this task's files: {', '.join(sorted(available))}."
-            )
+            listed = ", ".join(sorted(available)) or "nothing has been saved to Files yet"
+            raise PermissionError(f"{name!r} is not one of this task's files: {listed}.")
         chosen.append(available[os.fspath(name)])
     return chosen
 

@@ -10,10 +10,12 @@ import numpy as np
 from browsergym.core.task import AbstractBrowserTask
 from playwright.sync_api import Page
 
+from workarena_pp.env.files import Folder
 from workarena_pp.episode import Episode
 from workarena_pp.errors import InfrastructureError
 from workarena_pp.grading import Verdict
 from workarena_pp.oracle.cheat import cheat, subtasks
+from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
 from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, find_task
 from workarena_pp.scenario import Reply
@@ -43,7 +45,7 @@ class PortalTask(AbstractBrowserTask):
         self.timezone_id = "UTC"
         self.stable_address: bool = False
         """Set by an environment whose browser uses the portal as its proxy and is confined already."""
-        self.files_dir: Path | None = None
+        self._folder: Folder = Folder()
         self._dense: bool = reward == "dense"
         self._episode: Episode | None = None
         self._token: str = ""
@@ -59,6 +61,14 @@ class PortalTask(AbstractBrowserTask):
         if self._episode is None:
             self._episode = build_episode(self.spec.id, self.seed)
         return self._episode
+
+    @property
+    def files_dir(self) -> Path | None:
+        """A folder with the portal's Files as they are now, until the episode ends. Only office tasks have one."""
+        if self._episode is None or self._episode.portal.suite != "office":
+            return None
+        with self._episode.portal.lock:
+            return self._folder.holding(all_files(self._episode.portal.store))
 
     def setup(self, page: Page) -> tuple[str, dict[str, Any]]:
         if self._token:
@@ -96,10 +106,12 @@ class PortalTask(AbstractBrowserTask):
         parts = subtasks(self.episode.steps)
         if subtask_idx is not None and not 0 <= subtask_idx < len(parts):
             raise IndexError(f"This task has the subtasks 0 to {len(parts) - 1}, not {subtask_idx}.")
-        cheat(self.episode.steps if subtask_idx is None else parts[subtask_idx], page, chat_messages)
+        steps = self.episode.steps if subtask_idx is None else parts[subtask_idx]
+        cheat(steps, page, chat_messages, lambda: None if self.stable_address else self.files_dir)
 
     def teardown(self) -> None:
         shared_server().remove(self._token)
+        self._folder.remove()
         if self._episode:
             self._episode.portal.close()
         self._episode, self._token, self._final, self._progress = None, "", None, 0.0

@@ -9,7 +9,19 @@ from werkzeug.exceptions import HTTPException
 
 from workarena_pp.portal import addresses
 from workarena_pp.portal.query import MalformedQuery
-from workarena_pp.portal.views import catalog, forms, knowledge, lists, mail, reports, shell
+from workarena_pp.portal.views import (
+    attachments,
+    catalog,
+    files,
+    forms,
+    imports,
+    knowledge,
+    ledger,
+    lists,
+    mail,
+    reports,
+    shell,
+)
 
 PORTAL_KEY = "workarena_pp.portal"
 REFUSED_KEY = "workarena_pp.refused"
@@ -25,6 +37,8 @@ def create_app() -> Flask:
     )
     app.register_blueprint(shell.pages)
     for views in (lists, forms, catalog, knowledge, reports, mail):
+        app.register_blueprint(views.pages, url_prefix="/ui")
+    for views in (files, attachments, imports, ledger):
         app.register_blueprint(views.pages, url_prefix="/ui")
     app.add_url_rule("/static/portal.<any(css, js):kind>", "asset", _asset)
     app.before_request(_admit)

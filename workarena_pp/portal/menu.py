@@ -128,6 +128,11 @@ OFFICE_MODULES: tuple[Module, ...] = (
     Module("Mail", "", "Sent", page="mail?folder=Sent"),
     Module("Mail", "", "Compose", page="mail/compose"),
     Module("Mail", "", "Directory", table="colleague"),
+    Module("Files", "", "My files", page="list/file"),
+    Module("Files", "", "Import users", page="import"),
+    Module("Ledger", "", "Chart of accounts", table="ledger_account"),
+    Module("Ledger", "", "Journal", table="journal_entry"),
+    Module("Ledger", "", "New entry", page="new/journal_entry"),
 )
 BY_SLUG = {module.slug: module for module in (*MODULES, *OFFICE_MODULES)}
 BY_PATH = {module.path: module for module in BY_SLUG.values()}

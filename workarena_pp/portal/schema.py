@@ -53,6 +53,8 @@ class Field:
     unique: bool = False
     pattern: str = ""
     bounds: tuple[int, int] = (0, 100_000_000)
+    max_length: int = 0
+    """Where it is not the usual one for the kind."""
     read_only: bool = False
     action: str = ""
     """The button that sets this field, which the form then only displays."""
@@ -108,7 +110,7 @@ class Field:
         return f"${value:,.2f}" if self.kind is Kind.MONEY else str(value)
 
     def _clean(self, text: str) -> str:
-        limit = MAX_LENGTH.get(self.kind, MAX_LINE_LENGTH)
+        limit = self.max_length or MAX_LENGTH.get(self.kind, MAX_LINE_LENGTH)
         if len(text) > limit:
             raise InvalidValue(f"{self.label} may hold {limit:,} characters at most.")
         if CONTROL_CHARACTERS.search(text):
@@ -159,6 +161,8 @@ class Table:
     """Pairs of dates of which the second may not come before the first."""
     void_when: tuple[str, str] | None = None
     """The field and value that withdraw a record which cannot be deleted."""
+    scratch: bool = False
+    """Working material, such as saved files. Nothing written here counts as a change."""
     suite: str = "core"
     """Every episode has the core tables; the others belong to their suite's episodes."""
 

@@ -133,7 +133,7 @@ class Store:
         changes = []
         for (table, id), before in self._at_start.items():
             schema, after = TABLES[table], self._row(table, id)
-            if before is None and (after is None or _is_void(schema, after)):
+            if schema.scratch or (before is None and (after is None or _is_void(schema, after))):
                 continue
             fields = tuple(
                 field.name

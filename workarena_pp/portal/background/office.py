@@ -6,6 +6,7 @@ from itertools import product
 
 from workarena_pp.dice import Dice
 from workarena_pp.portal.background import office_words as words
+from workarena_pp.portal.background.ledger import ledger_contents
 from workarena_pp.portal.background.office_rows import Values, address_of, working_days
 from workarena_pp.portal.background.words import FIRST_NAMES, LAST_NAMES
 from workarena_pp.portal.clock import NOW
@@ -34,6 +35,7 @@ def office_contents(dice: Dice) -> Iterator[tuple[str, Sequence[Values]]]:
     people = dice.sample(product(FIRST_NAMES, LAST_NAMES), CUSTOMERS)
     yield "customer", [{"name": " ".join(name)} for name in people]
     yield "visit", [{"engaged": dice.chance(0.5)} for _ in range(VISITS)]
+    yield from ledger_contents()
 
 
 def _meetings(dice: Dice) -> Iterator[Values]:

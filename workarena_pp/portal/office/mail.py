@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from workarena_pp.portal.files.attachments import attaching
+from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.query import Query, SortKey, where
 from workarena_pp.portal.schema import MAX_LINE_LENGTH, InvalidValue, Record
 from workarena_pp.portal.state import Portal
@@ -39,24 +41,27 @@ def original_of(store: Store, message: Record) -> Record | None:
     return store.get("email", found[0]) if found else None
 
 
-def send(portal: Portal, to: str, subject: str, body: str) -> list[Record]:
+def send(portal: Portal, to: str, subject: str, body: str, file: File | None = None) -> list[Record]:
     """`to` holds addresses or colleagues' full names, with commas between them. Each gets a copy."""
-    return _deliver(portal, to, {"subject": subject, "body": body})
+    return _deliver(portal, to, {"subject": subject, "body": body, **attaching(file)})
 
 
-def reply(portal: Portal, original: Record, body: str) -> list[Record]:
+def reply(portal: Portal, original: Record, body: str, file: File | None = None) -> list[Record]:
     if not body.strip():
         raise InvalidRecord({"body": "A reply needs a text."})
     values = {"kind": "Reply", "original": original, "subject": subject_for("Reply", original), "body": body}
-    return _deliver(portal, original["correspondent"], values)
+    return _deliver(portal, original["correspondent"], values | attaching(file))
 
 
-def forward(portal: Portal, original: Record, to: str, note: str = "") -> list[Record]:
+def forward(
+    portal: Portal, original: Record, to: str, note: str = "", file: File | None = None
+) -> list[Record]:
     if original["kind"] == "Forward":
         # Passing a forwarded copy on delivers the same message.
         original = original_of(portal.store, original) or original
     subject = subject_for("Forward", original)
-    return _deliver(portal, to, {"kind": "Forward", "original": original, "subject": subject, "body": note})
+    values = {"kind": "Forward", "original": original, "subject": subject, "body": note}
+    return _deliver(portal, to, values | attaching(file))
 
 
 def delete(portal: Portal, message: Record) -> None:

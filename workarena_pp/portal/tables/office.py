@@ -14,6 +14,7 @@ from workarena_pp.portal.tables.fields import (
     reference,
     text,
 )
+from workarena_pp.portal.tables.files import content
 from workarena_pp.portal.tables.organization import EMAIL
 
 TEAMS = ("Sales", "Product", "Marketing")
@@ -56,6 +57,8 @@ MESSAGE = Table(
         choice("Kind", ("New", "Reply", "Forward"), default="New", read_only=True),
         reference("Original", "email", read_only=True),
         long_text("Body", read_only=True),
+        text("Attachment", read_only=True),
+        content("Attachment content"),
         *HISTORY,
     ),
     columns=("number", "folder", "correspondent", "subject", "time", "body"),

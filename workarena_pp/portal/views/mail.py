@@ -7,6 +7,7 @@ from workarena_pp.portal.office import mail
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.office import MESSAGE
+from workarena_pp.portal.views.attachments import chosen_attachment
 from workarena_pp.portal.views.common import current, go_to, record_at
 from workarena_pp.portal.views.office import office_pages, search
 
@@ -55,16 +56,17 @@ def delete() -> Response:
 
 
 def _write(action: str, original: Record | None) -> tuple[str, int] | Response:
-    portal, errors = current(), {}
+    portal, errors, file = current(), {}, None
     typed = {name: request.form.get(name, "") for name in ("to", "subject", "body")}
     if request.method == "POST":
         try:
+            file = chosen_attachment()
             if original is None:
-                sent = mail.send(portal, typed["to"], typed["subject"], typed["body"])
+                sent = mail.send(portal, typed["to"], typed["subject"], typed["body"], file)
             elif action == "reply":
-                sent = mail.reply(portal, original, typed["body"])
+                sent = mail.reply(portal, original, typed["body"], file)
             else:
-                sent = mail.forward(portal, original, typed["to"], typed["body"])
+                sent = mail.forward(portal, original, typed["to"], typed["body"], file)
         except InvalidRecord as invalid:
             errors = invalid.errors
         else:
@@ -75,6 +77,7 @@ def _write(action: str, original: Record | None) -> tuple[str, int] | Response:
         original=original,
         subject=mail.subject_for(action.capitalize(), original) if original else "",
         typed=typed,
+        file=file,
         errors=errors,
         names=mail.names_by_address(portal.store),
     )

@@ -1,0 +1,1 @@
+"""Files: keeping them, reading and writing CSV, and importing users from a sheet."""

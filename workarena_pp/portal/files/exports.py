@@ -1,0 +1,22 @@
+"""A list as a CSV file."""
+
+from decimal import Decimal
+
+from workarena_pp.portal.files.sheets import write_rows
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.schema import Field, Kind, Table, Value
+from workarena_pp.portal.state import Portal
+
+
+def export_list(portal: Portal, table: Table, query: Query) -> bytes:
+    """The list's columns, and its rows from every page."""
+    fields = [table[name] for name in table.columns if portal.mark(table.name, name) != "absent"]
+    rows = portal.store.cells(table.name, [field.name for field in fields], query)
+    return write_rows([[field.label for field in fields], *(list(map(_cell, fields, row)) for row in rows)])
+
+
+def _cell(field: Field, value: Value) -> str | int | Decimal:
+    """Numbers stay numbers, so that a spreadsheet can add them up."""
+    if value is not None and field.kind is Kind.MONEY:
+        return Decimal(f"{value:.2f}")
+    return int(value) if value is not None and field.kind is Kind.INTEGER else field.show(value)

@@ -1,0 +1,40 @@
+"""Reading a message's attachment, saving it to Files, and attaching a file to a new message."""
+
+from flask import abort, request
+from werkzeug import Response
+
+from workarena_pp.portal.files.attachments import attachment_of
+from workarena_pp.portal.files.cabinet import File, file_of, save_file
+from workarena_pp.portal.files.sheets import UnreadableFile
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.portal.tables.files import FILE
+from workarena_pp.portal.tables.office import MESSAGE
+from workarena_pp.portal.views.common import current, record_at
+from workarena_pp.portal.views.files import preview, saved, uploaded
+from workarena_pp.portal.views.office import office_pages
+
+pages = office_pages("attachments")
+
+
+@pages.route("/mail/attachment/<id>", methods=["GET", "POST"])
+def show(id: str) -> str | Response:
+    message = record_at(MESSAGE, id)
+    file = attachment_of(message) or abort(404, f"{message.name} has no attachment.")
+    if request.method == "POST":
+        return saved(file, f"Attached to {message.name}: {message['subject']}")
+    return preview("attachment.html", file, message=message)
+
+
+def chosen_attachment() -> File | None:
+    """As it is named in Files. A browser forgets an upload when the form comes back, so the form keeps that name."""
+    portal = current()
+    try:
+        upload = uploaded("attachment")
+    except UnreadableFile as refusal:
+        raise InvalidRecord({"attachment": str(refusal)}) from None
+    if upload:
+        return file_of(save_file(portal, upload, "Uploaded"))
+    kept = (
+        portal.store.get(FILE.name, id) for id in portal.store.named(FILE.name, request.form.get("kept", ""))
+    )
+    return next((file_of(record) for record in kept if record), None)
