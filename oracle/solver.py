@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workarena_pp.oracle import office  # noqa: F401  (registers its skills)
+from workarena_pp.oracle import files, office  # noqa: F401  (they register their skills)
 from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.oracle.skills import do

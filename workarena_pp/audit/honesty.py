@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import gymnasium
 
 from workarena_pp.answers import Codes
+from workarena_pp.audit import files
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Solver
@@ -17,7 +18,8 @@ from workarena_pp.registry import Task
 from workarena_pp.scenario import Step
 from workarena_pp.tasks.l1 import steps
 from workarena_pp.tasks.l1.steps.values import shown
-from workarena_pp.tasks.l2.office.steps import Mail, Search
+from workarena_pp.tasks.l2.office.file_steps import MailExport
+from workarena_pp.tasks.l2.office.steps import Mail, ReadMessage, ReadTraffic, Search
 
 WINS, FITS, HONEST = "oracle wins", "budget has room", "facts were seen"
 HEADROOM = 1.5
@@ -71,9 +73,16 @@ def watch_oracle(task: Task, seed: int) -> Iterator[Finding]:
 
 def facts_used(step: Step) -> Iterator[list[str]]:
     """Each thing that the oracle must know to do the step, in its possible spellings."""
+    yield from files.facts_used(step)
+    if isinstance(step, MailExport):
+        yield from facts_used(step.rows)
     if isinstance(step, Mail):
         yield from _facts_mailed(step)
         return
+    if isinstance(step, ReadTraffic):
+        yield from ([str(step.first)], [str(step.last)])
+    if isinstance(step, ReadMessage):
+        yield [step.message.name]
     if isinstance(step, Search):
         yield from ([str(value)] for name, value in step.criteria.items() if name != "folder")
     if isinstance(step, steps.Update | steps.Delete | steps.ReadRecord):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
-from workarena_pp.audit import mistakes
+from workarena_pp.audit import files, mistakes
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.mistakes import Do, edit, say
 from workarena_pp.episode import Episode
@@ -164,7 +164,8 @@ def _dropped_writes(subject: Subject) -> Attempts:
 
 def _wrong_values(subject: Subject) -> Attempts:
     for step in (*subject.work, *subject.ending):
-        for name, wrong in mistakes.with_wrong_value(step, subject.store, subject.has_rules):
+        common = mistakes.with_wrong_value(step, subject.store, subject.has_rules)
+        for name, wrong in chain(common, files.with_wrong_value(step, subject.store)):
             yield f"{_title(step)}: {name}", subject.swapping(step, wrong)
 
 
@@ -183,7 +184,7 @@ def _unrelated_writes(subject: Subject) -> Attempts:
 def _undone_steps(subject: Subject) -> Attempts:
     for step in subject.writes:
         created: list[int] = []
-        if undo := mistakes.undoing(step, created.pop):
+        if undo := mistakes.undoing(step, created.pop) or files.undoing(step):
             note = Do(lambda portal, step=step, created=created: created.append(_newest(subject, step)))  # type: ignore[misc]
             work = [each for other in subject.work for each in ([other, note] if other is step else [other])]
             yield _title(step), [*work, undo, *subject.ending]

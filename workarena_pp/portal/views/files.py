@@ -3,7 +3,7 @@
 from flask import abort, render_template, request
 from werkzeug import Response
 
-from workarena_pp.portal.addresses import record_path, slug
+from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.files.cabinet import TOO_LARGE, File, file_of, plain_name, save_file
 from workarena_pp.portal.files.exports import export_list
 from workarena_pp.portal.files.sheets import UnreadableFile, decode, read_rows
@@ -37,7 +37,7 @@ def export(table_name: str) -> Response:
     portal, table = current(), table_named(table_name)
     query = Query.decode(table, request.query_string.decode(errors="replace"))
     try:
-        file = File(f"{slug(table.plural)}.csv", export_list(portal, table, query))
+        file = export_list(portal, table, query)
     except InvalidValue as invalid:
         abort(400, str(invalid))
     terms = f" {'or' if query.match == 'any' else 'and'} ".join(
