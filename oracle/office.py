@@ -10,8 +10,19 @@ from workarena_pp.portal import menu
 from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.portal.office.finder import CRITERIA
 from workarena_pp.portal.schema import Record
-from workarena_pp.tasks.l1.steps.values import reference
-from workarena_pp.tasks.l2.office.steps import Mail, Search
+from workarena_pp.portal.tables.office import METRICS
+from workarena_pp.tasks.l1.steps import Update
+from workarena_pp.tasks.l1.steps.values import reference, shown
+from workarena_pp.tasks.l2.office.steps import (
+    Conclude,
+    Discard,
+    Mail,
+    MoveCard,
+    ReadMessage,
+    ReadTraffic,
+    SavePlot,
+    Search,
+)
 
 SEARCH_PAGES = {
     "email": ("Mail", "Mail > Inbox"),
@@ -50,6 +61,7 @@ def open_entry(driver: Driver, record: Record) -> Moves:
         if link := driver.content.find("link", f"Open {record.name}"):
             yield from driver.click(link, f"I open {record.name}, which is in the same conversation.")
             return
+        yield from driver.click(driver.content.get("link", "Mail"), "I go back to the messages.")
     if not entry_of(driver, record):
         folder = {"folder": record["folder"]} if record.table.name == "email" else {}
         yield from search(driver, record.table.name, {"words": record.name, **folder})
@@ -100,3 +112,54 @@ def _search(step: Search, driver: Driver) -> Moves:
 def _mail(step: Mail, driver: Driver) -> Moves:
     yield from write(step, driver)
     yield from driver.press("Send", "The message is as requested, so I send it.")
+
+
+@do.register
+def _read_message(step: ReadMessage, driver: Driver) -> Moves:
+    yield from open_entry(driver, step.message)
+    driver.expect(driver.content.get("article", step.message.name).text, [step.message["body"]])
+
+
+@do.register
+def _discard(step: Discard, driver: Driver) -> Moves:
+    yield from open_entry(driver, step.record)
+    yield from driver.press("Delete", f"I delete {step.record.name}.")
+    yield from driver.press("Delete", "It is the right message, so I confirm.")
+
+
+@do.register
+def _move_card(step: MoveCard, driver: Driver) -> Moves:
+    name, stage = step.record.name, step.values["stage"]
+    if driver.content.find("button", f"Move {name} to {stage}"):
+        yield from driver.press(f"Move {name} to {stage}", f"I move {name} to {stage}.")
+    else:
+        yield from do(Update(step.record, step.values), driver)
+
+
+@do.register
+def _save_plot(step: SavePlot, driver: Driver) -> Moves:
+    if link := driver.content.find("link", "New plot"):
+        yield from driver.click(link, "I open the plot builder.")
+    else:
+        yield from driver.open_module(menu.BY_PATH["Analytics > New plot"])
+    for field, wanted in step.entries():
+        yield from driver.set(field.label, shown(field, wanted))
+    yield from driver.press("Save plot", "The plot is as requested, so I save it.")
+
+
+@do.register
+def _read_traffic(step: ReadTraffic, driver: Driver) -> Moves:
+    if driver.heading != "Traffic":
+        yield from driver.open_module(menu.BY_PATH["Analytics > Traffic"])
+    yield from driver.set("First day", str(step.first))
+    yield from driver.set("Last day", str(step.last))
+    yield from driver.press("Search", "I show that period.")
+    whole = next(row for row in driver.content.all("row") if "Whole period" in row.text)
+    figures = dict(zip(METRICS, (cell.name for cell in whole.all(("cell", "gridcell"))[1:]), strict=True))
+    for metric, total in step.totals.items():
+        driver.expect(f"({figures[metric]})", [f"({total})"])
+
+
+@do.register
+def _conclude(step: Conclude, driver: Driver) -> Moves:
+    yield from ()

@@ -10,8 +10,12 @@ from werkzeug.exceptions import HTTPException
 from workarena_pp.portal import addresses
 from workarena_pp.portal.query import MalformedQuery
 from workarena_pp.portal.views import (
+    analytics,
     attachments,
+    boards,
+    calendar,
     catalog,
+    crm,
     files,
     forms,
     imports,
@@ -38,7 +42,7 @@ def create_app() -> Flask:
     app.register_blueprint(shell.pages)
     for views in (lists, forms, catalog, knowledge, reports, mail):
         app.register_blueprint(views.pages, url_prefix="/ui")
-    for views in (files, attachments, imports, ledger):
+    for views in (calendar, boards, crm, analytics, files, attachments, imports, ledger):
         app.register_blueprint(views.pages, url_prefix="/ui")
     app.add_url_rule("/static/portal.<any(css, js):kind>", "asset", _asset)
     app.before_request(_admit)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from workarena_pp.portal.addresses import list_path, slug
 from workarena_pp.portal.charts import DASHBOARDS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import EVERYTHING, Condition, Query, where
 from workarena_pp.portal.tables import TABLES
+from workarena_pp.portal.tables.office import BOARDS
 
 ME = "@me"
 """In a saved view, stands for the current user's name."""
@@ -128,6 +130,22 @@ OFFICE_MODULES: tuple[Module, ...] = (
     Module("Mail", "", "Sent", page="mail?folder=Sent"),
     Module("Mail", "", "Compose", page="mail/compose"),
     Module("Mail", "", "Directory", table="colleague"),
+    Module("Calendar", "", "Week", page="calendar"),
+    Module("Calendar", "", "Agenda", page=f"agenda?first_day={TODAY}"),
+    Module("Calendar", "", "New meeting", page="new/event"),
+    Module("Calendar", "", "Meeting list", table="event"),
+    Module("Projects", "", "All boards", page="boards"),
+    Module("Projects", "", "New task", page="new/project_task"),
+    Module("Projects", "", "Task list", table="project_task"),
+    *(Module("Projects", "Boards", board, page=f"boards?{urlencode({'board': board})}") for board in BOARDS),
+    Module("CRM", "", "Pipeline", page="pipeline"),
+    Module("CRM", "", "Accounts", page="accounts"),
+    Module("CRM", "", "New customer", page="new/customer"),
+    Module("CRM", "", "Customer list", table="customer"),
+    Module("Analytics", "", "Traffic", page="traffic"),
+    Module("Analytics", "", "New plot", page="new/plot"),
+    Module("Analytics", "", "Saved plots", table="plot"),
+    Module("Analytics", "", "Visit list", table="visit"),
     Module("Files", "", "My files", page="list/file"),
     Module("Files", "", "Import users", page="import"),
     Module("Ledger", "", "Chart of accounts", table="ledger_account"),

@@ -24,6 +24,8 @@ class Session:
     """Who they act as."""
     module: str | None = None
     lists: dict[str, Query] = field(default_factory=dict)
+    searches: dict[str, str] = field(default_factory=dict)
+    """By table, the office page that last showed its records, to which a form leads back."""
     articles_opened: set[str] = field(default_factory=set)
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from workarena_pp.portal.office.mail import subject_for
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.tasks.l1.steps import Constrained, Create, Dictated
+from workarena_pp.tasks.l1.steps import Constrained, Create, Delete, Dictated, Update
 from workarena_pp.tasks.l1.steps.reading import Read
 
 
@@ -73,3 +74,52 @@ def forward(original: Record, address: str, why: str = "") -> Mail:
         "body": Constrained(None),
     }
     return Mail("email", values, original, why=why)
+
+
+@dataclass(frozen=True, eq=False)
+class Discard(Delete):
+    """Deletes a message from the inbox."""
+
+
+@dataclass(frozen=True, eq=False)
+class MoveCard(Update):
+    """Sets a task's stage, which a board does in one click."""
+
+
+@dataclass(frozen=True, eq=False)
+class SavePlot(Create):
+    """Make one with `plot`."""
+
+
+def plot(metric: str, chart_type: str, first: date, last: date, why: str = "") -> SavePlot:
+    values = {"metric": metric, "chart_type": chart_type, "first_day": first, "last_day": last}
+    return SavePlot("plot", values, why=why)
+
+
+@dataclass(frozen=True, eq=False)
+class ReadTraffic(Read):
+    """The traffic of a period, both days included, shows these totals."""
+
+    first: date
+    last: date
+    totals: Mapping[str, int]
+    """By metric."""
+
+    def wording(self, style: int = 0) -> str:
+        return f"Read the traffic from {self.first} to {self.last}."
+
+
+@dataclass(frozen=True, eq=False)
+class ReadMessage(Read):
+    message: Record
+
+    def wording(self, style: int = 0) -> str:
+        return f"Read message {self.message.name}."
+
+
+@dataclass(frozen=True, eq=False)
+class Conclude(Read):
+    """Only a thought, in `why`: what follows from the pages just read."""
+
+    def wording(self, style: int = 0) -> str:
+        return "Weigh up what was found."

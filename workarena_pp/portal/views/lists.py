@@ -27,6 +27,7 @@ def show(table_name: str) -> tuple[str, int]:
         total, error = 0, str(invalid)
     else:
         portal.session.lists[table.name] = query
+        portal.session.searches.pop(table.name, None)
     page, last_page = paging(total, PAGE_SIZE)
     offset = (page - 1) * PAGE_SIZE
     columns = [table[name] for name in table.columns if portal.mark(table.name, name) != "absent"]
@@ -57,6 +58,8 @@ def delete(table_name: str) -> Response:
         abort(403, "You cannot delete the account that you are using. Nothing was deleted.")
     for record in records:
         portal.store.delete(table.name, record.id)
+    if table.name in portal.session.searches:
+        return go_to(f"{portal.session.searches[table.name]}&deleted={len(records)}")
     return go_to(list_path(table.name, portal.session.lists.get(table.name), deleted=len(records)))
 
 

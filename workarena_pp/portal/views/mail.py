@@ -50,9 +50,8 @@ def delete() -> Response:
         abort(403, "Sent mail is kept and cannot be deleted. Nothing was deleted.")
     for message in messages:
         mail.delete(current(), message)
-    return go_to(
-        f"mail?{request.query_string.decode(errors='replace') or 'folder=Inbox'}&deleted={len(messages)}"
-    )
+    back = current().session.searches.get("email", "mail?folder=Inbox")
+    return go_to(f"{back}&deleted={len(messages)}")
 
 
 def _write(action: str, original: Record | None) -> tuple[str, int] | Response:

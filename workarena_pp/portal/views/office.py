@@ -4,11 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, render_template, request
 
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.menu import BY_PATH
+from workarena_pp.portal.office.calendar import meetings_between
 from workarena_pp.portal.office.finder import CRITERIA, find
+from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Field, InvalidValue, Record
 from workarena_pp.portal.views.common import current, paging
+
+HOME_TILES = {
+    "Mail > Inbox": "Read, reply and forward",
+    "Calendar > Week": "This week's meetings",
+    "Projects > All boards": "Tasks by stage",
+    "CRM > Pipeline": "Customers and leads",
+    "Analytics > Traffic": "Web traffic and plots",
+}
 
 
 def office_pages(name: str) -> Blueprint:
@@ -39,6 +51,24 @@ class Results:
         return f"{request.path}?{urlencode({**self.given, 'page': page})}"
 
 
+def remember(table: str, arguments: Mapping[str, str]) -> None:
+    current().session.searches[table] = f"{request.path.removeprefix('/ui/')}?{urlencode(arguments)}"
+
+
+def home() -> str:
+    portal = current()
+    meetings = meetings_between(portal.store, TODAY, TODAY)
+    tickets = portal.store.select("ticket", where(assigned_to=portal.user_name), limit=5)
+    return render_template(
+        "office_home.html",
+        applications=[(path.split(" > ")[0], about, BY_PATH[path]) for path, about in HOME_TILES.items()],
+        lists=[
+            ("Today's meetings", meetings, ("number", "start", "title", "participant"), "The day is free."),
+            ("My tickets", tickets, ("number", "state", "subject"), "No ticket is assigned to you."),
+        ],
+    )
+
+
 def search(table: str, page_size: int = 20) -> Results:
     fields = [criterion.field(table) for criterion in CRITERIA[table]]
     given = {each.name: request.args[each.name] for each in fields if request.args.get(each.name)}
@@ -48,5 +78,6 @@ def search(table: str, page_size: int = 20) -> Results:
     except InvalidValue as invalid:
         ids, error = [], str(invalid)
     page, last_page = paging(len(ids), page_size)
+    remember(table, given | {"page": str(page)})
     records = [store.get(table, id) for id in ids[(page - 1) * page_size : page * page_size]]
     return Results(fields, given, error, [each for each in records if each], len(ids), page, last_page)

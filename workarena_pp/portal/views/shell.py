@@ -8,6 +8,7 @@ from werkzeug import Response
 from workarena_pp.portal import menu
 from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.query import Condition, Query, SortKey, where
+from workarena_pp.portal.views import office
 from workarena_pp.portal.views.common import current, go_to, table_named
 
 pages = Blueprint("shell", __name__)
@@ -39,6 +40,8 @@ def frame(path: str = "home") -> str:
 @pages.get("/ui/home")
 def home() -> str:
     portal = current()
+    if portal.suite == "office":
+        return office.home()
     tiles = [(label, menu.BY_PATH[path]) for label, path in HOME_TILES.items()]
     newest_critical = Query(
         where(priority="1 - Critical").conditions, sort=(SortKey("created", "descending"),)

@@ -1,0 +1,28 @@
+"""Project boards: tasks as cards in a column for each stage."""
+
+from flask import abort, render_template, request
+from werkzeug import Response
+
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.tables.office import PROJECT_TASK, STAGES
+from workarena_pp.portal.views.common import current, go_to, record_at
+from workarena_pp.portal.views.office import office_pages, search
+
+pages = office_pages("boards")
+CARDS_PER_PAGE = 40
+
+
+@pages.get("/boards")
+def show() -> str:
+    results = search("project_task", CARDS_PER_PAGE)
+    return render_template("boards.html", results=results, stages=STAGES, today=str(TODAY))
+
+
+@pages.post("/boards")
+def move() -> Response:
+    id, _, stage = request.form.get("move", "").partition(":")
+    portal, task = current(), record_at(PROJECT_TASK, id)
+    if stage not in STAGES:
+        abort(400, f'There is no stage "{stage}".')
+    portal.store.update(PROJECT_TASK.name, task.id, {"stage": stage}, by=portal.user_name)
+    return go_to(f"boards?{request.query_string.decode(errors='replace')}")
