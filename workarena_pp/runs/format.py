@@ -45,8 +45,8 @@ class RunSettings(Record):
     skin: str = "default"
     interface: str = "browser"
     screenshots: bool = True
-    deadline: float = 1800
-    """Seconds for one episode."""
+    deadline: float = 3600
+    """Seconds that the agent may take in one episode. The environment's time is not counted."""
 
 
 class EpisodeKey(NamedTuple):
@@ -139,6 +139,12 @@ class Result(Record):
     def truncated(self) -> bool:
         return self.ending in ("out_of_steps", "out_of_time")
 
+    @property
+    def error_summary(self) -> str:
+        """One line of it."""
+        lines = self.error.strip().splitlines() or [""]
+        return lines[-1 if lines[0].startswith("Traceback") else 0][:300]
+
 
 class Tab(Record):
     title: str
@@ -177,3 +183,5 @@ class Trace(Record):
     steps: tuple[Step, ...] = ()
     final: Observation | None = None
     """The page after the last action."""
+    reply: str | None = None
+    """A person's final message. Their trace has no steps."""
