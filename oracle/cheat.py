@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from browsergym.core.action.base import execute_python_code
-from browsergym.core.action.functions import upload_file
 from browsergym.core.action.highlevel import HighLevelActionSet
 from browsergym.core.observation import _post_extract, _pre_extract, extract_merged_axtree
 from playwright.sync_api import Page
@@ -56,7 +55,7 @@ def cheat(
 
 @cache
 def _actions() -> HighLevelActionSet:
-    return HighLevelActionSet(["workarena++", "custom"], custom_actions=[upload_file])
+    return HighLevelActionSet(["workarena++", "bid"])
 
 
 def _observe(page: Page) -> dict[str, Any]:

@@ -13,6 +13,8 @@ from workarena_pp.tasks.l1.steps import Answer
 from workarena_pp.world import World
 
 MAX_DRAWS = 200
+UPLOADS = "To upload a file, give the upload action the name that the file has in the portal's Files."
+"""Ends the goal of a task that needs that action, which is how a prompt knows to offer it."""
 
 
 @dataclass

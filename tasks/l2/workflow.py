@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, Generic
 
 from workarena_pp.dice import Dice
-from workarena_pp.episode import Episode, closing, redrawing
+from workarena_pp.episode import UPLOADS, Episode, closing, redrawing
 from workarena_pp.grading import Grader
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.scenario import Decision, Redraw, Step, solutions
@@ -56,6 +56,7 @@ class Workflow(Generic[Rules]):
     """At L2."""
     bucket: str = ""
     """The part of its family that the curriculum draws it from."""
+    uploads: bool = False
     suite: str = "core"
     """Whose rows and applications its portal has."""
 
@@ -97,7 +98,7 @@ class Workflow(Generic[Rules]):
 
         return Episode(
             world.portal,
-            f"{task}\n\n{closing(steps[-1])} {IF_IMPOSSIBLE}",
+            f"{task}\n\n{closing(steps[-1])} {IF_IMPOSSIBLE}" + f" {UPLOADS}" * self.uploads,
             complete(steps),
             page,
             editions,

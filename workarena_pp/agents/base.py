@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from browsergym.core.action.highlevel import HighLevelActionSet
 
 from workarena_pp.agents.pointer import mouse_fill, mouse_select_option
+from workarena_pp.episode import UPLOADS
 from workarena_pp.runs.format import ActionKind, AgentSettings, Observation, Step, Usage
 
 __all__ = [
@@ -36,6 +37,11 @@ class Turn:
     """A PNG without marks."""
     raw: Mapping[str, Any] = field(default_factory=dict)
     """BrowserGym's observation."""
+
+    @property
+    def uploads(self) -> bool:
+        """Whether the task needs `upload_file`."""
+        return UPLOADS in self.goal
 
 
 @dataclass(frozen=True)
@@ -69,12 +75,13 @@ class AgentMisconfigured(ValueError):
 
 
 @cache
-def action_set(kind: ActionKind = "bid") -> HighLevelActionSet:
+def action_set(kind: ActionKind = "bid", uploads: bool = False) -> HighLevelActionSet:
     """The actions that the runner accepts, one at a time."""
     if kind == "coord":
         subsets: Any = ["chat", "infeas", "coord", "custom", "nav", "tab"]
         return HighLevelActionSet(subsets, [mouse_fill, mouse_select_option], multiaction=False)
-    return HighLevelActionSet("workarena++", multiaction=False)
+    # All that "bid" adds is `upload_file`.
+    return HighLevelActionSet(["workarena++", "bid"] if uploads else "workarena++", multiaction=False)
 
 
 @cache

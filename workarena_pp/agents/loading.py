@@ -12,6 +12,7 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 from workarena_pp.agents.base import Agent, AgentMisconfigured, AgentSettings, action_set, every_action
 from workarena_pp.agents.baselines import NoopAgent, OracleAgent, RandomAgent
 from workarena_pp.agents.browsergym import BrowserGymAgent
+from workarena_pp.registry import find_task
 from workarena_pp.runs.format import EpisodeKey
 
 AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
@@ -39,8 +40,9 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
     )
 
 
-def accepted_actions(settings: AgentSettings) -> HighLevelActionSet:
-    return every_action() if ":" in settings.name else action_set(settings.actions)
+def accepted_actions(settings: AgentSettings, task: str) -> HighLevelActionSet:
+    has_files = find_task(task).suite == "office"
+    return every_action() if ":" in settings.name else action_set(settings.actions, has_files)
 
 
 def _import(name: str) -> Any:

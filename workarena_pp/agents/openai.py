@@ -60,7 +60,9 @@ class OpenAIAgent:
             try:
                 if choice.finish_reason == "length":
                     raise UnreadableReply("It was cut off at the token limit, so be briefer.")
-                thought, action = read_reply(reply, action_set(self._settings.actions).action_set)
+                thought, action = read_reply(
+                    reply, action_set(self._settings.actions, turn.uploads).action_set
+                )
                 return Decision(action, thought, usage)
             except UnreadableReply as error:
                 problem, quote = str(error), reply[-LONGEST_QUOTE:].strip() or "(empty)"

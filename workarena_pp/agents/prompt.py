@@ -59,7 +59,11 @@ def check_settings(settings: AgentSettings) -> None:
 
 def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     """What changes least comes first, so that servers can reuse the start of the last prompt."""
-    system, goal, image = _system(settings.actions), f"# Goal\n{turn.goal}", _image(turn, settings)
+    system, goal, image = (
+        _system(settings.actions, turn.uploads),
+        f"# Goal\n{turn.goal}",
+        _image(turn, settings),
+    )
     heading = f"# Current page\n{_whereabouts(turn.observation)}"
     room = int((settings.token_budget - (IMAGE_TOKENS if image else 0)) * BYTES_PER_TOKEN)
     room -= _size(system, goal, heading)
@@ -75,18 +79,18 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
 
 
 @cache
-def _system(kind: ActionKind) -> str:
+def _system(kind: ActionKind, uploads: bool) -> str:
     return "\n\n".join(
         [
             f"You do tasks in a company's web portal, one browser action at a time. {_POINTING[kind]}",
-            "# Actions\n" + "\n".join(_actions(kind)),
+            "# Actions\n" + "\n".join(_actions(kind, uploads)),
             f"# Reply in this form\n{FORM}",
         ]
     )
 
 
-def _actions(kind: ActionKind) -> Iterator[str]:
-    for name, action in action_set(kind).action_set.items():
+def _actions(kind: ActionKind, uploads: bool) -> Iterator[str]:
+    for name, action in action_set(kind, uploads).action_set.items():
         definition: Any = ast.parse(f"def {action.signature}: ...").body[0]
         required = definition.args.args[: -len(definition.args.defaults) or None]
         summary = action.description.split(". ")[0].rstrip(".")

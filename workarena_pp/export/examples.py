@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.prompt import WITH_IMAGE, Prompt, build_prompt
 from workarena_pp.agents.replies import parse_call, write_reply
+from workarena_pp.episode import UPLOADS
 from workarena_pp.export.coordinates import by_coordinates
 from workarena_pp.runs.folder import Run
 from workarena_pp.runs.format import AgentSettings, Result, Step, Trace
@@ -31,7 +32,7 @@ def examples(run: Run, result: Result, trace: Trace, settings: AgentSettings) ->
             yield "the action failed"
         elif not expressible:
             yield "coordinates on the screenshot cannot express the action"
-        elif call is None or call.name not in action_set(settings.actions).action_set:
+        elif call is None or call.name not in action_set(settings.actions, UPLOADS in trace.goal).action_set:
             yield "the action is not one that the prompt offers"
         else:
             file = run.screenshot(result, step.observation) if settings.observation in WITH_IMAGE else None

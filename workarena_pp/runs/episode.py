@@ -23,7 +23,7 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
         screenshot=settings.screenshots,
         skin=settings.skin,
         interface=settings.interface,
-        action_mapping=accepted_actions(settings.agent).to_python_code,
+        action_mapping=accepted_actions(settings.agent, key.task).to_python_code,
         disable_env_checker=True,
     )
     with contextlib.closing(env):

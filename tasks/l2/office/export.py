@@ -124,5 +124,6 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
 
 POLICY = Policy(("monthly-extracts", "extract-recipients"), draw_rules)
 WORKFLOWS = [
-    Workflow(f"export-{kind}", "export-list", SKILL, POLICY, partial(build, kind=kind)) for kind in EXTRACTS
+    Workflow(f"export-{kind}", "export-list", SKILL, POLICY, partial(build, kind=kind), uploads=True)
+    for kind in EXTRACTS
 ]

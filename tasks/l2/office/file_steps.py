@@ -20,7 +20,6 @@ from workarena_pp.tasks.l1.steps.values import references
 from workarena_pp.tasks.l2.office.steps import Mail
 
 SKILL = "files"
-"""Of the workflows whose agent needs `upload_file` or reads an attachment."""
 
 
 def attached(message: Record) -> File:

@@ -85,7 +85,8 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
     faults = dict(
         zip(dice.sample(range(len(rows)), FAULTS), dice.sample(FAULTY_COLUMNS, FAULTS), strict=True)
     )
-    for at, column in faults.items():
+    # The User ID comes first: it adds a user, whose name the unknown manager must not have.
+    for at, column in sorted(faults.items(), key=lambda fault: fault[1] != "user_id"):
         rows[at] |= _spoiled(world, rows[at], column)
     (sender,) = world.pick("user", 1, department="Human Resources", active=True)
     draft = _mail_sheet(world, sender, dice.shuffled([withdrawn, *rows[1:]]), is_final=False)
@@ -202,4 +203,4 @@ def _mail_sheet(world: World, sender: Record, rows: Sequence[Cells], *, is_final
 
 
 POLICY = Policy(("importing-hires", "recruiting-teams"), draw_rules)
-WORKFLOWS = [Workflow("import-hires", "import-hires", SKILL, POLICY, build)]
+WORKFLOWS = [Workflow("import-hires", "import-hires", SKILL, POLICY, build, uploads=True)]
