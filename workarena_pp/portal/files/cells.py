@@ -11,7 +11,7 @@ DateOrder = Literal["Day first", "Month first"] | None
 DATE_ORDERS: tuple[DateOrder, ...] = ("Day first", "Month first")
 FLAGS = dict.fromkeys(("yes", "y", "true", "1"), "Yes") | dict.fromkeys(("no", "n", "false", "0"), "No")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|SPILL|DIV/0)!|#{2,})")
-ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+SCIENTIFIC = re.compile(r"[0-9][.,][0-9]+E\+[0-9]{1,2}")
 TIME_OF_DAY = re.compile(r"[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?( ?[AP]M|Z)?$", re.IGNORECASE)
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", re.IGNORECASE)
 MONTH_NUMBERS = {name[:length].lower(): at for at, name in enumerate(MONTHS, 1) for length in (3, 4, 9)}
@@ -24,7 +24,7 @@ def read_cell(field: Field, text: str, order: DateOrder = None) -> str:
     text = " ".join(text.split())
     if SPREADSHEET_ERROR.fullmatch(text):
         raise InvalidValue(f'{field.label} holds the spreadsheet error "{text}".')
-    if ROUNDED_NUMBER.fullmatch(text):
+    if field.kind is Kind.TEXT and SCIENTIFIC.fullmatch(text):
         raise InvalidValue(f'{field.label} "{text}" was rounded by a spreadsheet. Enter all of its digits.')
     match field.kind:
         case Kind.DATE:
@@ -33,6 +33,8 @@ def read_cell(field: Field, text: str, order: DateOrder = None) -> str:
             return next((choice for choice in field.choices if choice.lower() == text.lower()), text)
         case Kind.BOOLEAN:
             return FLAGS.get(text.lower(), text)
+        case Kind.INTEGER if SCIENTIFIC.fullmatch(text):
+            return f"{float(text.replace(',', '.')):.15g}"
         case Kind.INTEGER:
             return re.sub(r"[.,]00?$", "", text)
     return text
