@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from workarena_pp.dice import Dice
@@ -21,6 +22,10 @@ class Edition:
     region: str
     superseded: bool = False
 
+    @cached_property
+    def bodies(self) -> list[str]:
+        return [page.render({**self.values, "region": self.region}) for page in self.pages]
+
 
 def write_articles(seed: int, editions: Sequence[Edition]) -> list[Article]:
     dice = Dice("articles", seed)
@@ -37,8 +42,8 @@ def write_articles(seed: int, editions: Sequence[Edition]) -> list[Article]:
         version = dice.between(1, 3) if edition.superseded else dice.between(4, 7)
         updated = str(dice.day(TODAY, -700, -250) if edition.superseded else dice.day(TODAY, -240, -5))
         own = {page.name: next(numbers) for page in edition.pages}
-        for page in edition.pages:
-            body = _link(page.render({**edition.values, "region": edition.region}), own)
+        for page, text in zip(edition.pages, edition.bodies, strict=True):
+            body = _link(text, own)
             articles.append(
                 Article(
                     own[page.name],

@@ -22,10 +22,12 @@ from workarena_pp.tasks import l2
 from workarena_pp.tasks.l1.all import ATOMIC_TASKS
 from workarena_pp.tasks.l2 import office
 from workarena_pp.tasks.l2.workflow import Workflow
+from workarena_pp.tasks.l3.policy import Policy
 
 PREFIX = "workarena_pp."
 ENTRY_POINT_GROUP = "workarena_pp.workflows"
 BUILT_IN_SUITES = ("core", "office")
+INTERFACES = ("browser", "tools")
 LEVELS = (1, 2, 3)
 CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -76,6 +78,20 @@ def find_task(id: str) -> Task:
     return _ENTRIES[PREFIX + name].task
 
 
+def offers(task: Task, interface: str) -> bool:
+    """Function calls reach the five office applications, but no files and no service desk."""
+    return interface == "browser" or (task.suite == "office" and task.skill != "files")
+
+
+def check_interface(task: Task, interface: str) -> None:
+    if interface not in INTERFACES:
+        raise ValueError(f"interface must be {' or '.join(map(repr, INTERFACES))}, not {interface!r}.")
+    if not offers(task, interface):
+        raise ValueError(
+            f"{task.id} needs a browser. The tools interface is for the office suite, except its tasks with files."
+        )
+
+
 def build_episode(id: str, seed: int) -> Episode:
     episode = _ENTRIES[find_task(id).id].build(seed)
     episode.portal.library = Library(partial(_articles, seed, list(episode.editions), episode.portal.suite))
@@ -103,9 +119,14 @@ def _articles(seed: int, own: list[Edition], suite: str) -> list[Article]:
     workflows = office_workflows() if suite == "office" else core_workflows()
     policies = {each.policy.pages[0]: each.policy for each in workflows if each.policy.pages}
     others = [policy for policy in policies.values() if not own or policy.load()[0] is not own[0].pages[0]]
-    return write_articles(
-        seed, [*own, *(edition for policy in others for edition in policy.bystanders(seed))]
-    )
+    standing = (_office_bystanders(each) if suite == "office" else each.bystanders(seed) for each in others)
+    return write_articles(seed, [*own, *(edition for editions in standing for edition in editions)])
+
+
+@cache
+def _office_bystanders(policy: Policy[Any]) -> list[Edition]:
+    """The same for every seed: no task depends on them, and writing them anew would be most of a tool episode."""
+    return policy.bystanders(0)
 
 
 def register(suite: str, workflows: Iterable[Workflow[Any]]) -> None:
@@ -154,7 +175,7 @@ def _add(entries: Sequence[_Entry]) -> None:
         for id in (entry.task.id, f"browsergym/{entry.task.id}"):
             gymnasium.register(
                 id,
-                entry_point="workarena_pp.env.environment:PortalEnv",
+                entry_point="workarena_pp.interfaces:make_env",
                 kwargs={"task_id": entry.task.id},
                 max_episode_steps=entry.task.max_steps,
                 # Observations hold timestamps and the elapsed time.

@@ -36,7 +36,9 @@ class Turn:
     screenshot: bytes | None = None
     """A PNG without marks."""
     raw: Mapping[str, Any] = field(default_factory=dict)
-    """BrowserGym's observation."""
+    """The environment's own observation."""
+    tools: Sequence[Mapping[str, Any]] = ()
+    """With the tools interface, the functions that an action may call, as OpenAI schemas."""
 
     @property
     def uploads(self) -> bool:

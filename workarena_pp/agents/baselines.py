@@ -30,7 +30,7 @@ class NoopAgent:
 
 
 class RandomAgent:
-    """Clicks anything clickable in view, and now and then says that it has finished."""
+    """Clicks anything clickable in view or calls any tool, and now and then says that it has finished."""
 
     MEAN_STEPS = 10
 
@@ -38,6 +38,9 @@ class RandomAgent:
         self._dice = Dice("random agent", *key)
 
     def act(self, turn: Turn) -> Decision:
+        if turn.tools:
+            tool = self._dice.pick(turn.tools)["function"]["name"]
+            return Decision(f"{tool}()" if self._dice.pick(range(self.MEAN_STEPS)) else DONE)
         elements = turn.raw["extra_element_properties"]
         bids = sorted(bid for bid, each in elements.items() if each["clickable"] and each["visibility"])
         if not bids or self._dice.pick(range(self.MEAN_STEPS)) == 0:

@@ -1,10 +1,12 @@
 """An agent for any server that speaks OpenAI's Chat Completions API."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import openai
 
+from workarena_pp.agents import calling
 from workarena_pp.agents.base import (
     AgentFailure,
     AgentMisconfigured,
@@ -48,11 +50,14 @@ class OpenAIAgent:
         )
 
     def act(self, turn: Turn) -> Decision:
-        prompt = build_prompt(turn, self._settings).messages()
+        if turn.tools:
+            prompt, advice = calling.conversation(turn, self._settings), calling.ADVICE
+        else:
+            prompt, advice = build_prompt(turn, self._settings).messages(), f"Reply in this form:\n{FORM}"
         correction: list[dict[str, Any]] = []
         usage: Usage | None = None
         for _ in range(ASKS):
-            completion = self._complete([*prompt, *correction], usage)
+            completion = self._complete([*prompt, *correction], turn.tools, usage)
             if used := _usage(completion):
                 usage = usage + used if usage else used
             choice = completion.choices[0]
@@ -60,23 +65,23 @@ class OpenAIAgent:
             try:
                 if choice.finish_reason == "length":
                     raise UnreadableReply("It was cut off at the token limit, so be briefer.")
-                thought, action = read_reply(
-                    reply, action_set(self._settings.actions, turn.uploads).action_set
-                )
+                if turn.tools:
+                    thought, action = calling.read_call(reply, choice.message.tool_calls)
+                else:
+                    actions = action_set(self._settings.actions, turn.uploads).action_set
+                    thought, action = read_reply(reply, actions)
                 return Decision(action, thought, usage)
             except UnreadableReply as error:
                 problem, quote = str(error), reply[-LONGEST_QUOTE:].strip() or "(empty)"
             correction = [
                 {"role": "assistant", "content": quote},
-                {
-                    "role": "user",
-                    "content": f"That reply cannot be used. {problem} Reply in this form:\n{FORM}",
-                },
+                {"role": "user", "content": f"That reply cannot be used. {problem} {advice}"},
             ]
         raise AgentFailure(f"No usable reply in {ASKS} tries. {problem} The last one ended: {quote}", usage)
 
-    def _complete(self, messages: list[Any], usage: Usage | None) -> Any:
+    def _complete(self, messages: list[Any], tools: Sequence[Any], usage: Usage | None) -> Any:
         options = {
+            "tools": list(tools) or None,
             "temperature": self._settings.temperature,
             self._limit_name: self._settings.max_output_tokens,
         }
@@ -90,7 +95,7 @@ class OpenAIAgent:
             # Reasoning models know the limit only by its new name, and many other servers only by its old one.
             if self._limit_name == "max_tokens" and "max_completion_tokens" in error.message:
                 self._limit_name = "max_completion_tokens"
-                return self._complete(messages, usage)
+                return self._complete(messages, tools, usage)
             raise self._meaning_of(error, usage) from None
         except (openai.APIError, ValueError) as error:
             raise AgentOutage(self._without_key(f"No answer from the model's server: {error}")) from None

@@ -27,6 +27,9 @@ def command(
     suite: Suite = None,
     seeds: Seeds = None,
     episodes: EpisodeFile = None,
+    interface: Annotated[
+        Literal["browser", "tools"], typer.Option(help="tools: function calls, for the office suite.")
+    ] = "browser",
     repeats: Annotated[int, typer.Option(min=1, help="Times to run each episode.")] = 1,
     out: Annotated[Path | None, typer.Option(help="The run folder.", show_default="runs/<agent>")] = None,
     jobs: Jobs = 1,
@@ -80,7 +83,9 @@ def command(
         raise ValueError(f"--deadline must be more than 0 and at most {MAX_DEADLINE} seconds.")
     if ray_address and backend != "ray":
         raise ValueError("--ray-address needs --backend ray.")
-    planned = plan(tasks or (), level, suite, seeds, episodes, repeats)
+    if interface == "tools" and (observation != "axtree" or actions):
+        raise ValueError("--observation and --actions are about pages, which --interface tools has none of.")
+    planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface)
     settings = RunSettings(
         agent=AgentSettings(
             name=agent,
@@ -92,10 +97,11 @@ def command(
             max_output_tokens=max_output_tokens,
             temperature=temperature,
         ),
-        screenshots=screenshots,
+        interface=interface,
+        screenshots=screenshots and interface == "browser",
         deadline=deadline,
     )
-    out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent))
+    out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + "-tools" * (interface == "tools"))
     workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
     results = run_and_report(out, planned, settings, workers)
     typer.echo(f"The run is in {out}.")

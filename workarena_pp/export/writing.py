@@ -37,6 +37,8 @@ def prompt_settings(
     token_budget: int | None = None,
 ) -> AgentSettings:
     """The run's own settings, where none is given and the format can hold them."""
+    if run.manifest.settings.interface != "browser":
+        raise ValueError(f"{run.path} is a run with --interface tools. Only browser runs can be exported.")
     own = run.manifest.settings.agent
     if observation is None:
         observation = own.observation

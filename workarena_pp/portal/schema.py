@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
@@ -34,6 +35,7 @@ DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
 DATETIME_FORMATS = tuple(
     f"{day}{gap}{time}" for day in DATE_FORMATS for gap in " T" for time in ("%H:%M", "%H:%M:00")
 )
+PLAIN_TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( (?:[01][0-9]|2[0-3]):[0-9]{2}(?::00)?)?")
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 AMOUNT = re.compile(r"-?([0-9]{1,3}(,[0-9]{3})+|[0-9]+)(\.[0-9]{1,2})?")
 
@@ -120,6 +122,10 @@ class Field:
         return " ".join(text.split())
 
     def _parse_time(self, text: str, formats: tuple[str, ...], hint: str) -> datetime:
+        # Stored values come back in this form, and strptime takes twenty times as long over it.
+        if (plain := PLAIN_TIME.fullmatch(text)) and bool(plain[1]) == (formats is DATETIME_FORMATS):
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
         for layout in formats:
             try:
                 return datetime.strptime(text, layout)

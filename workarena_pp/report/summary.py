@@ -84,6 +84,8 @@ def summarise(run: Run, oracle: Run | None = None, against: Run | None = None) -
 
 def agent_name(run: Run) -> str:
     agent = run.manifest.settings.agent
+    if run.manifest.settings.interface == "tools":
+        return f"{agent.model or agent.name} (tools)"
     return f"{agent.model} ({agent.observation}, {agent.actions})" if agent.model else agent.name
 
 

@@ -54,7 +54,9 @@ def tables(report: Report, suite: Suite, breakdowns: Sequence[str] = tuple(BREAK
         yield _paired("From L2 to L3", "L2", "L3", [("L2 to L3", suite.l2_to_l3)])
     if report.against and suite.comparison:
         rows = [(f"L{number}", paired) for number, paired in suite.comparison.items()]
-        yield _paired(f"Against {agent_name(report.against)} in {report.against.path}", "That", "This", rows)
+        that, this = (each.manifest.settings.interface.capitalize() for each in (report.against, report.run))
+        title = f"Against {agent_name(report.against)} in {report.against.path}"
+        yield _paired(title, *((that, this) if that != this else ("That", "This")), rows)
     for plural in breakdowns:
         yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
 

@@ -18,17 +18,18 @@ from workarena_pp.runs.observing import observe, screenshot_png, target_box
 
 def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) -> Iterator[Event]:
     """Raises AgentMisconfigured, and whatever the environment raises."""
+    in_browser: dict[str, Any] = {"action_mapping": accepted_actions(settings.agent, key.task).to_python_code}
     env = gymnasium.make(
         key.task,
         screenshot=settings.screenshots,
         skin=settings.skin,
         interface=settings.interface,
-        action_mapping=accepted_actions(settings.agent, key.task).to_python_code,
         disable_env_checker=True,
+        **(in_browser if settings.interface == "browser" else {}),
     )
     with contextlib.closing(env):
         obs, _ = env.reset(seed=key.seed)
-        agent = None
+        agent, tools = None, getattr(env.unwrapped, "tools", ())
         steps: list[Step] = []
         terminated = truncated = False
         while not (terminated or truncated):
@@ -36,7 +37,8 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
             yield seen
             try:
                 agent = agent or make_agent(env, key)
-                decision = agent.act(Turn(seen.goal, seen.observation, tuple(steps), seen.png, obs))
+                turn = Turn(seen.goal, seen.observation, tuple(steps), seen.png, obs, tools)
+                decision = agent.act(turn)
                 if not isinstance(decision.action, str):
                     raise TypeError(f"An action is a string, not {type(decision.action).__name__}.")
             except AgentMisconfigured:

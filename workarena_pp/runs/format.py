@@ -163,6 +163,8 @@ class Observation(Record):
     """The name of a PNG file beside the trace."""
     marks: dict[str, Box] = Field(default_factory=dict)
     """The Set-of-Marks boxes by bid. Empty without a screenshot."""
+    result: str = ""
+    """With the tools interface, all that there is: what the last call returned, as JSON."""
 
 
 class Step(Record):

@@ -23,6 +23,8 @@ def html_text(obs: Mapping[str, Any]) -> str:
 
 def observe(obs: Mapping[str, Any], *, html: bool = False, screenshot: str | None = None) -> Observation:
     """`screenshot` is the file name under which the caller keeps `screenshot_png(obs)`."""
+    if "result" in obs:
+        return Observation(result=obs["result"])
     elements = obs["extra_element_properties"] if screenshot else {}
     return Observation(
         url=obs["url"],

@@ -37,6 +37,7 @@ def _on_the_way(was: Trace, now: Trace) -> Iterator[str]:
 def _on_the_page(when: str, was: Observation, now: Observation) -> Iterator[str]:
     yield from _in_text(f"the address {when}", was.url, now.url)
     yield from _in_text(f"the page {when}", was.axtree, now.axtree)
+    yield from _in_text(f"the result {when}", was.result, now.result)
 
 
 def _in_text(what: str, was: str, now: str) -> Iterator[str]:

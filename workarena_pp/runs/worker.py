@@ -38,7 +38,8 @@ def serve() -> None:
         try:
             make_agent = _agent_maker(job)
             if isinstance(job, Probe):
-                send(new_manifest(job.settings, browser_version()))
+                in_browser = job.settings.interface == "browser"
+                send(new_manifest(job.settings, browser_version() if in_browser else ""))
                 continue
             for event in run_episode(job.key, job.settings, make_agent):
                 send(event)

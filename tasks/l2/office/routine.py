@@ -104,7 +104,7 @@ class Condition(Part):
     def question(self) -> str: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Routine:
     name: str
     family: str
@@ -125,7 +125,7 @@ class Routine:
         longest = (
             1 + reading + max(sum(part.actions for part in each) for each in (self.then, self.otherwise))
         )
-        policy = Policy(self._pages(f"OP-{number}"), self._draw)
+        policy = Policy(tuple(self._pages(f"OP-{number}")), self._draw)
         budget = max(50, math.ceil(HEADROOM * longest))
         return Workflow(self.name, self.family, "multi-domain", policy, self._build, max_steps=budget)
 
@@ -154,7 +154,8 @@ class Routine:
             text = text.replace(name, role)
         opening = (
             f"In {{{{ region }}}}, the {self.called} is done as follows, in your own mailbox and calendar. "
-            "Today is the day on which you do it, not the day on which it was asked for."
+            "Today is the day on which you do it, not the day on which it was asked for. "
+            "The ticket is closed as complete even if the routine calls for no change."
         )
         category, summary = "Office routines", f"How to carry out the {self.called}."
         if not holders:

@@ -86,7 +86,8 @@ def draw_plot(store: Store, plot: Mapping[str, object]) -> Drawing:
     drawing = draw(chart, 900, max(320, 16 * len(points)) if style == "Bar" else 320)
     if style != "Bar":
         # Captions would overlap; each mark keeps its own name.
-        named = set(list(days)[:: -(-len(days) // 12)])
+        every = -(-len(days) // 12)
+        named = set(list(days)[every // 2 :: every])
         drawing.captions = [
             each
             for each in drawing.captions

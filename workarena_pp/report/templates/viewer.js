@@ -96,7 +96,7 @@ function showStep(index) {
   $("action-error").textContent = error ?? "";
 
   const bid = action?.match(/^\s*\w+\((?:bid=)?["'](\w+)["']/)?.[1];
-  const lines = observation.axtree.split("\n");
+  const lines = (observation.result || observation.axtree).split("\n");
   const named = lines.find((line) => line.trimStart().startsWith(`[${bid}] `));
   $("element").textContent = named?.trim() ?? "";
   $("tree").replaceChildren(...lines.map((line) => element(line === named ? "mark" : "span", `${line}\n`)));
