@@ -16,7 +16,7 @@ from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOuta
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.registry import build_episode
 from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import Observation
+from workarena_pp.runs.format import Observation, Step
 from workarena_pp.scenario import perform
 
 KEY = "sk-test-0123456789"
@@ -201,3 +201,49 @@ def test_exports_hold_the_very_requests_of_the_agent(server, tmp_path, observati
         texts = [message["content"][0]["text"] for message in row["prompt"] + row["completion"]]
         assert texts == [system["content"], text["text"], assistant["content"]]
         assert Path(*row["images"]).read_bytes() == base64.b64decode(image["image_url"]["url"].split(",")[1])
+
+
+def calls(*functions, content=None):
+    status, body = reply(content, "tool_calls")
+    body["choices"][0]["message"]["tool_calls"] = [
+        {"id": f"c{at}", "type": "function", "function": {"name": name, "arguments": arguments}}
+        for at, (name, arguments) in enumerate(functions)
+    ]
+    return status, body
+
+
+def test_native_function_calls_solve_an_office_task(server, tmp_path):
+    mail = build_episode("L2-compose-mail", 0).steps[0].values
+    send = json.dumps({"to": mail["correspondent"], "subject": mail["subject"], "body": mail["body"]})
+    server.script = [
+        calls(("directory_search", "{")),
+        calls(("directory_search", ""), ("crm_search", "{}"), content="Who is there?"),
+        calls(("mail_send", '{"to": "nobody"}')),
+        calls(("mail_send", send)),
+        reply("<think>Finished.</think>It is sent."),
+    ]
+    agent = "--agent", "openai", "--model", "m", "--base-url", server.url
+    outcome = command("run", *agent, "--interface", "tools", "--task", "L2-compose-mail", "--out", tmp_path)
+    assert outcome.exit_code == 0
+    (result,) = Run(tmp_path).results()
+    assert (result.status, result.steps, result.action_errors) == ("success", 4, 1)
+    assert "cannot be read" in server.received[1]["messages"][-1]["content"]
+    last = server.received[-1]
+    assert "mail_send" in [each["function"]["name"] for each in last["tools"]]
+    system, _, asked, answered, _, refused, _, sent = last["messages"]
+    assert "2025-03-13" in system["content"]
+    (made,) = asked["tool_calls"]
+    assert (asked["content"], made["function"]["name"]) == ("Who is there?", "directory_search")
+    assert (answered["role"], answered["tool_call_id"]) == ("tool", made["id"])
+    assert "also needs subject" in refused["content"]
+    assert mail["correspondent"] in sent["content"]
+
+
+def test_results_are_left_out_from_the_middle_to_fit_the_budget(server):
+    steps = [Step(observation=Observation(result=f"{at} " * 500), action="crm_search()") for at in range(9)]
+    turn = Turn("Goal", Observation(result="latest"), steps, tools=[{"type": "function"}])
+    server.script = [reply("done")]
+    OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, token_budget=3000)).act(turn)
+    results = [each["content"] for each in server.received[0]["messages"] if each["role"] == "tool"]
+    assert (results[0][0], results[-1]) == ("1", "latest")
+    assert "left out" in results[4]

@@ -199,7 +199,8 @@ def catch_up(world: World, overdue: bool) -> Request:
     question = f"Either way, report the date of the most recent past meeting with {name}."
     answer = Answer(question, [Day(met)], why=finding)
     branches: dict[bool, Sequence[Step]] = {True: [looking, meeting, answer], False: [answer]}
-    book = f'book a {minutes}-minute meeting titled "{title}" with {name} in the first free slot of that length on {spoken(day)}'
+    slot = f"the first free slot of that length on {spoken(day)}"
+    book = f'book a {minutes}-minute meeting titled "{title}" with {name} in {slot}'
     return Request(
         (
             f"If there was no meeting with {name} in the last {days} days, {book}.",
