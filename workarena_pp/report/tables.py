@@ -56,7 +56,7 @@ def tables(report: Report, suite: Suite, breakdowns: Sequence[str] = tuple(BREAK
         rows = [(f"L{number}", paired) for number, paired in suite.comparison.items()]
         that, this = (each.manifest.settings.interface.capitalize() for each in (report.against, report.run))
         title = f"Against {agent_name(report.against)} in {report.against.path}"
-        yield _paired(title, *((that, this) if that != this else ("That", "This")), rows)
+        yield _paired(title, *((that, this) if that != this else ("That run", "This run")), rows)
     for plural in breakdowns:
         yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
 
