@@ -50,7 +50,8 @@ class Rules:
         """The right value for a rejected cell, and why."""
         match column:
             case "user_id":
-                return cell + self.suffix, f'"{cell}" is taken, so it gets the ending "{self.suffix}".'
+                free = cell + self.suffix
+                return free, f'"{cell}" is taken, and adding "{self.suffix}" makes it "{free}".'
             case "department":
                 return self.teams[cell], f"{cell} is a team of {self.teams[cell]}."
             case "manager":
