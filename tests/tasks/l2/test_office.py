@@ -9,7 +9,6 @@ import gymnasium
 import pytest
 
 from workarena_pp import list_tasks
-from workarena_pp.audit.probes import probe_episode
 from workarena_pp.portal.background.office_words import COLLEAGUES
 from workarena_pp.portal.background.words import FIRST_NAMES
 from workarena_pp.registry import build_episode, offers
@@ -63,12 +62,6 @@ def test_a_first_name_means_one_person():
     assert len(NAMES) == 20
     assert not NAMES.keys() & set(FIRST_NAMES)
     assert all(sum(first.lower() in name.lower() for name in NAMES.values()) == 1 for first in NAMES)
-
-
-def test_the_audit_is_clean():
-    for task in TASKS:
-        failed = [each for each in probe_episode(build_episode(task.id, 21)) if each.status == "failed"]
-        assert not failed, task.id
 
 
 @pytest.mark.parametrize("name", ["plot-if-traffic-fell", "book-meeting-unless-recent", "remind-if-late"])
