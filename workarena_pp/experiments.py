@@ -90,9 +90,11 @@ def _build(
     if not pairs:
         raise ValueError("A benchmark needs at least one episode.")
     tasks = pandas.DataFrame([asdict(task) for task in dict.fromkeys(task for task, _ in pairs)])
+    # All that "bid" adds is `upload_file`.
+    uploads = ("bid",) if any(task.suite == "office" for task, _ in pairs) else ()
     return benchmark_class(
         name=name,
-        high_level_action_set_args=HighLevelActionSetArgs(subsets=("workarena++",)),
+        high_level_action_set_args=HighLevelActionSetArgs(subsets=("workarena++", *uploads)),
         is_multi_tab=True,
         supports_parallel_seeds=True,
         env_args_list=[
