@@ -91,10 +91,11 @@ def _build(
         raise ValueError("A benchmark needs at least one episode.")
     tasks = pandas.DataFrame([asdict(task) for task in dict.fromkeys(task for task, _ in pairs)])
     # All that "bid" adds is `upload_file`.
-    uploads = ("bid",) if any(task.suite == "office" for task, _ in pairs) else ()
+    has_files = any(task.suite == "office" for task, _ in pairs)
+    subsets: Any = ("workarena++", "bid") if has_files else ("workarena++",)
     return benchmark_class(
         name=name,
-        high_level_action_set_args=HighLevelActionSetArgs(subsets=("workarena++", *uploads)),
+        high_level_action_set_args=HighLevelActionSetArgs(subsets=subsets),
         is_multi_tab=True,
         supports_parallel_seeds=True,
         env_args_list=[
