@@ -13,6 +13,8 @@ from workarena_pp.tasks.l1.steps import Answer
 from workarena_pp.world import World
 
 MAX_DRAWS = 200
+UPLOADS = "To upload a file, give the upload action the name that the file has in the portal's Files."
+"""Ends the goal of a task that needs that action, which is how a prompt knows to offer it."""
 
 
 @dataclass
@@ -42,12 +44,12 @@ class Episode:
         return any((each.title, each.region, each.superseded) in wanted for each in opened)
 
 
-def redrawing(name: str, seed: int, attempt: Callable[[World], Episode]) -> Episode:
+def redrawing(name: str, seed: int, attempt: Callable[[World], Episode], suite: str = "core") -> Episode:
     """The first draw that is well-posed."""
     reason = None
     for draw in range(MAX_DRAWS):
         try:
-            episode = attempt(World(seed, Dice(name, seed, draw)))
+            episode = attempt(World(seed, Dice(name, seed, draw), suite))
         except Redraw as redraw:
             reason = redraw
         else:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from workarena_pp.portal.addresses import list_path, slug
 from workarena_pp.portal.charts import DASHBOARDS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import EVERYTHING, Condition, Query, where
 from workarena_pp.portal.tables import TABLES
+from workarena_pp.portal.tables.office import BOARDS
 
 ME = "@me"
 """In a saved view, stands for the current user's name."""
@@ -123,12 +125,43 @@ MODULES: tuple[Module, ...] = (
     *_application("Reports", "report", by=("chart",)),
     *(Module("Dashboards", "", name, page=f"dashboard/{slug(name)}") for name in DASHBOARDS),
 )
-BY_SLUG = {module.slug: module for module in MODULES}
-BY_PATH = {module.path: module for module in MODULES}
+OFFICE_MODULES: tuple[Module, ...] = (
+    Module("Mail", "", "Inbox", page="mail?folder=Inbox"),
+    Module("Mail", "", "Sent", page="mail?folder=Sent"),
+    Module("Mail", "", "Compose", page="mail/compose"),
+    Module("Mail", "", "Directory", table="colleague"),
+    Module("Calendar", "", "Week", page="calendar"),
+    Module("Calendar", "", "Agenda", page=f"agenda?first_day={TODAY}"),
+    Module("Calendar", "", "New meeting", page="new/event"),
+    Module("Calendar", "", "Meeting list", table="event"),
+    Module("Projects", "", "All boards", page="boards"),
+    Module("Projects", "", "New task", page="new/project_task"),
+    Module("Projects", "", "Task list", table="project_task"),
+    *(Module("Projects", "Boards", board, page=f"boards?{urlencode({'board': board})}") for board in BOARDS),
+    Module("CRM", "", "Pipeline", page="pipeline"),
+    Module("CRM", "", "Accounts", page="accounts"),
+    Module("CRM", "", "New customer", page="new/customer"),
+    Module("CRM", "", "Customer list", table="customer"),
+    Module("Analytics", "", "Traffic", page="traffic"),
+    Module("Analytics", "", "New plot", page="new/plot"),
+    Module("Analytics", "", "Saved plots", table="plot"),
+    Module("Analytics", "", "Visit list", table="visit"),
+    Module("Files", "", "My files", page="list/file"),
+    Module("Files", "", "Import users", page="import"),
+    Module("Ledger", "", "Chart of accounts", table="ledger_account"),
+    Module("Ledger", "", "Journal", table="journal_entry"),
+    Module("Ledger", "", "New entry", page="new/journal_entry"),
+)
+BY_SLUG = {module.slug: module for module in (*MODULES, *OFFICE_MODULES)}
+BY_PATH = {module.path: module for module in BY_SLUG.values()}
 CATALOG = BY_PATH["Self-service > Service catalog"]
 KNOWLEDGE_BASE = BY_PATH["Self-service > Knowledge base"]
 
 
+def modules_of(suite: str) -> tuple[Module, ...]:
+    return (*OFFICE_MODULES, *MODULES) if suite == "office" else MODULES
+
+
 def list_module(table: str) -> Module:
     """The module that lists all of a table's records."""
-    return next(module for module in MODULES if module.table == table and module.query == Query())
+    return next(module for module in BY_SLUG.values() if module.table == table and module.query == Query())

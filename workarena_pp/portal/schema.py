@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
@@ -34,6 +35,7 @@ DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
 DATETIME_FORMATS = tuple(
     f"{day}{gap}{time}" for day in DATE_FORMATS for gap in " T" for time in ("%H:%M", "%H:%M:00")
 )
+PLAIN_TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}( (?:[01][0-9]|2[0-3]):[0-9]{2}(?::00)?)?")
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 AMOUNT = re.compile(r"-?([0-9]{1,3}(,[0-9]{3})+|[0-9]+)(\.[0-9]{1,2})?")
 
@@ -53,6 +55,8 @@ class Field:
     unique: bool = False
     pattern: str = ""
     bounds: tuple[int, int] = (0, 100_000_000)
+    max_length: int = 0
+    """Where it is not the usual one for the kind."""
     read_only: bool = False
     action: str = ""
     """The button that sets this field, which the form then only displays."""
@@ -108,7 +112,7 @@ class Field:
         return f"${value:,.2f}" if self.kind is Kind.MONEY else str(value)
 
     def _clean(self, text: str) -> str:
-        limit = MAX_LENGTH.get(self.kind, MAX_LINE_LENGTH)
+        limit = self.max_length or MAX_LENGTH.get(self.kind, MAX_LINE_LENGTH)
         if len(text) > limit:
             raise InvalidValue(f"{self.label} may hold {limit:,} characters at most.")
         if CONTROL_CHARACTERS.search(text):
@@ -118,6 +122,10 @@ class Field:
         return " ".join(text.split())
 
     def _parse_time(self, text: str, formats: tuple[str, ...], hint: str) -> datetime:
+        # Stored values come back in this form, and strptime takes twenty times as long over it.
+        if (plain := PLAIN_TIME.fullmatch(text)) and bool(plain[1]) == (formats is DATETIME_FORMATS):
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
         for layout in formats:
             try:
                 return datetime.strptime(text, layout)
@@ -159,6 +167,10 @@ class Table:
     """Pairs of dates of which the second may not come before the first."""
     void_when: tuple[str, str] | None = None
     """The field and value that withdraw a record which cannot be deleted."""
+    scratch: bool = False
+    """Working material, such as saved files. Nothing written here counts as a change."""
+    suite: str = "core"
+    """Every episode has the core tables; the others belong to their suite's episodes."""
 
     @cached_property
     def by_name(self) -> dict[str, Field]:

@@ -24,6 +24,8 @@ class Session:
     """Who they act as."""
     module: str | None = None
     lists: dict[str, Query] = field(default_factory=dict)
+    searches: dict[str, str] = field(default_factory=dict)
+    """By table, the office page that last showed its records, to which a form leads back."""
     articles_opened: set[str] = field(default_factory=set)
 
 
@@ -33,6 +35,7 @@ class Portal:
     session: Session
     library: Library = field(default_factory=Library)
     theme: str = THEMES[0]
+    suite: str = "core"
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
     """By (table, field name) or (catalog item, option label)."""
     fault: Exception | None = None

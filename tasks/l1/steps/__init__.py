@@ -5,7 +5,7 @@ from workarena_pp.tasks.l1.steps.navigation import Impersonate, OpenModule
 from workarena_pp.tasks.l1.steps.reading import ReadArticle, ReadChart, ReadList, ReadRecord
 from workarena_pp.tasks.l1.steps.records import Create, Delete, DeleteOneOf, Order, Rule, Update
 from workarena_pp.tasks.l1.steps.replies import Answer, Finish, ReportBlocker
-from workarena_pp.tasks.l1.steps.values import Constrained, OneOf
+from workarena_pp.tasks.l1.steps.values import Constrained, Dictated, OneOf
 
 __all__ = [
     "Answer",
@@ -13,6 +13,7 @@ __all__ = [
     "Create",
     "Delete",
     "DeleteOneOf",
+    "Dictated",
     "Filter",
     "Finish",
     "Impersonate",

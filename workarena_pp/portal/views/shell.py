@@ -8,6 +8,7 @@ from werkzeug import Response
 from workarena_pp.portal import menu
 from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.query import Condition, Query, SortKey, where
+from workarena_pp.portal.views import office
 from workarena_pp.portal.views.common import current, go_to, table_named
 
 pages = Blueprint("shell", __name__)
@@ -25,7 +26,7 @@ HOME_TILES = {
 @pages.get("/nav/<path:path>")
 def frame(path: str = "home") -> str:
     applications: dict[str, dict[str, list[menu.Module]]] = {}
-    for module in menu.MODULES:
+    for module in menu.modules_of(current().suite):
         applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
     query = request.query_string.decode(errors="replace")
     return render_template(
@@ -39,6 +40,8 @@ def frame(path: str = "home") -> str:
 @pages.get("/ui/home")
 def home() -> str:
     portal = current()
+    if portal.suite == "office":
+        return office.home()
     tiles = [(label, menu.BY_PATH[path]) for label, path in HOME_TILES.items()]
     newest_critical = Query(
         where(priority="1 - Critical").conditions, sort=(SortKey("created", "descending"),)
@@ -54,9 +57,9 @@ def home() -> str:
 
 @pages.get("/ui/module/<slug>")
 def module(slug: str) -> Response:
-    if slug not in menu.BY_SLUG:
-        abort(404, f'There is no module "{slug}".')
     portal = current()
+    if menu.BY_SLUG.get(slug) not in menu.modules_of(portal.suite):
+        abort(404, f'There is no module "{slug}".')
     portal.session.module = slug
     return go_to(menu.BY_SLUG[slug].destination(portal.user_name))
 
