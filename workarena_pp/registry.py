@@ -14,6 +14,7 @@ from types import ModuleType
 from typing import Any
 
 import gymnasium
+from gymnasium.envs.registration import EnvSpec
 
 from workarena_pp.episode import Episode
 from workarena_pp.knowledge_base.editions import Edition, write_articles
@@ -173,7 +174,8 @@ def _add(entries: Sequence[_Entry]) -> None:
     for entry in sorted(entries, key=lambda each: each.task.level):
         _ENTRIES[entry.task.id] = entry
         for id in (entry.task.id, f"browsergym/{entry.task.id}"):
-            gymnasium.register(
+            # `gymnasium.register` would scan the whole registry for versions of each of some 1,600 ids.
+            gymnasium.registry[id] = EnvSpec(
                 id,
                 entry_point="workarena_pp.interfaces:make_env",
                 kwargs={"task_id": entry.task.id},

@@ -13,7 +13,7 @@ from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import read_screen
 
 ONE_OF_EACH_KIND = {task.family: task.id for task in reversed(list_tasks(level=1))}.values()
-TASKS = [*ONE_OF_EACH_KIND, "workarena_pp.L3-offboard"]
+TASKS = [*ONE_OF_EACH_KIND, "workarena_pp.L2-offboard", "workarena_pp.L3-offboard"]
 # Enough for these atomic tasks, and for a workflow's ticket and policy; its other pages are atomic tasks' too.
 MAX_STEPS = 10
 if os.environ.get("PARITY_TASKS") == "all":
