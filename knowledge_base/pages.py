@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jinja2
-import yaml
+# Jinja and PyYAML are imported on first use: they would be a fifth of the time that registering the tasks takes.
+if TYPE_CHECKING:
+    import jinja2
 
 FOLDER = Path(__file__).parent
-_templates = jinja2.Environment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +23,13 @@ class Page:
     source: str
 
     @cached_property
-    def _template(self) -> jinja2.Template:
-        return _templates.from_string(self.source)
+    def _template(self) -> "jinja2.Template":
+        from jinja2 import StrictUndefined, Template
+
+        template: Template = Template(
+            self.source, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        return template
 
     def render(self, values: Mapping[str, object]) -> str:
         return self._template.render(values)
@@ -32,6 +37,8 @@ class Page:
 
 @cache
 def load_page(path: Path) -> Page:
+    import yaml
+
     before, *parts = path.read_text(encoding="utf-8-sig").split("---\n", 2)
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     front = yaml.load(parts[0], loader) if len(parts) == 2 and not before.strip() else None
