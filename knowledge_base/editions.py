@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from workarena_pp.dice import Dice
@@ -31,8 +31,7 @@ def write_articles(seed: int, editions: Sequence[Edition]) -> list[Article]:
     dice = Dice("articles", seed)
     numbers = _numbers(dice)
     articles = []
-    for page, facts in groupby(draw_facts(seed), key=lambda fact: fact.page):
-        body = page.render({fact.name: fact.text for fact in facts})
+    for page, body in _general_bodies(seed):
         updated = str(dice.day(TODAY, -60, -1))
         articles.append(
             Article(next(numbers), page.title, page.category, page.summary, body, updated, dice.between(1, 6))
@@ -58,6 +57,13 @@ def write_articles(seed: int, editions: Sequence[Edition]) -> list[Article]:
                 )
             )
     return articles
+
+
+@lru_cache(maxsize=4)
+def _general_bodies(seed: int) -> list[tuple[Page, str]]:
+    """A run goes seed by seed, so its next task needs the same ones."""
+    by_page = groupby(draw_facts(seed), key=lambda fact: fact.page)
+    return [(page, page.render({fact.name: fact.text for fact in facts})) for page, facts in by_page]
 
 
 def _numbers(dice: Dice) -> Iterator[str]:

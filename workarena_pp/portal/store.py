@@ -57,6 +57,11 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
+    @property
+    def writes(self) -> int:
+        """Grows with every row written."""
+        return self._db.total_changes
+
     def get(self, table: str, id: int) -> Record | None:
         row = self._row(table, id)
         return self._record(TABLES[table], id, row) if row else None

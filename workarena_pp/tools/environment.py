@@ -11,6 +11,7 @@ import gymnasium as gym
 
 from workarena_pp.agents.replies import Call, parse_call
 from workarena_pp.episode import Episode
+from workarena_pp.grading import Verdict
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, check_interface, find_task
@@ -71,6 +72,7 @@ class ToolEnv(gym.Env[Observation, Any]):
         self.observation_space = gym.spaces.Dict({key: Anything() for key in keys})
         self._ended = False
         self._progress = 0.0
+        self._verdict: Verdict | None = None
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -86,7 +88,7 @@ class ToolEnv(gym.Env[Observation, Any]):
         if seed is None:
             seed = int(self.np_random.integers(CURRICULUM_SEEDS.stop, 2**31))
         self.task = ToolTask(self._spec, seed, build_episode(self._spec.id, seed))
-        self._ended, self._progress = False, 0.0
+        self._ended, self._progress, self._verdict = False, 0.0, None
         # What the browser's header shows.
         context = {"signed_in_as": self.task.episode.portal.user_name, "clock": CLOCK}
         task_info = {"seed": seed, "task_id": self._spec.id, "suite_version": SUITE_VERSION}
@@ -97,6 +99,7 @@ class ToolEnv(gym.Env[Observation, Any]):
             state = "The episode has ended" if self.task else "No episode has started"
             raise gym.error.ResetNeeded(f"{state}: call reset() before step().")
         episode, error = self.task.episode, ""
+        writes = episode.portal.store.writes
         try:
             call = _read(action)
             tool = TOOLS[call.name]
@@ -105,7 +108,10 @@ class ToolEnv(gym.Env[Observation, Any]):
             error = str(invalid)
             result = {"error": error}
         reply = result if isinstance(result, Reply) else None
-        verdict = episode.grader.grade(reply)
+        # Most calls only read, which leaves the verdict as it was.
+        if reply or self._verdict is None or episode.portal.store.writes != writes:
+            self._verdict = episode.grader.grade(reply)
+        verdict = self._verdict
         task_info = verdict.as_info()
         if self._spec.level == 3:
             task_info["policy_opened"] = episode.policy_opened

@@ -220,9 +220,9 @@ for _by in ("person", "title"):
     CALENDAR.add("cancel-meeting", f"cancel-next-meeting-by-{_by}", partial(cancel_next, _by))
     CALENDAR.add("cancel-meetings", f"cancel-future-meetings-by-{_by}", partial(cancel_all, _by))
 CALENDAR.add("cancel-meetings", "cancel-meetings-before-hour", cancel_before)
-CALENDAR.add("edit-meeting", "rename-next-meeting", rename_next)
-CALENDAR.add("edit-meeting", "rename-last-meeting-of-day", rename_last_of_day)
-CALENDAR.add("edit-meeting", "postpone-next-meeting", postpone)
+CALENDAR.add("rename-meeting", "rename-next-meeting", rename_next)
+CALENDAR.add("rename-meeting", "rename-last-meeting-of-day", rename_last_of_day)
+CALENDAR.add("postpone-meeting", "postpone-next-meeting", postpone)
 CALENDAR.add("book-meeting", "book-meeting", create)
 CALENDAR.add_conditional("book-meeting", "book-meeting-unless-recent", catch_up)
 WORKFLOWS = CALENDAR.workflows
