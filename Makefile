@@ -43,6 +43,7 @@ audit-browser: setup
 
 # The oracle on the atomic tasks, onboarding and offboarding; then its recorded actions, in new processes.
 sweep: setup
+	rm -rf runs/sweep
 	$(BIN)/workarena-pp run --agent oracle --task 'L1-*' --task 'L?-onboard' --task 'L?-offboard' --seeds 0-9 \
 		--no-screenshots --jobs $(JOBS) --out runs/sweep
 	$(BIN)/workarena-pp replay runs/sweep --jobs $(JOBS)
