@@ -11,6 +11,7 @@ from episodes import Recording, describe_machine, one_task_of_each_kind, record
 
 from workarena_pp.env.environment import PortalEnv
 from workarena_pp.env.stock import stock_browsergym, stock_env
+from workarena_pp.registry import find_task
 
 OURS, OURS_TEXT_ONLY = "ours", "ours, screenshot=False"
 STOCK, STOCK_NO_SLEEP = "stock", "stock, sleep 0"
@@ -71,7 +72,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     print(describe_machine(), flush=True)
-    task_ids = arguments.task or one_task_of_each_kind()
+    task_ids = [find_task(name).id for name in arguments.task or one_task_of_each_kind()]
     recordings = [record(task_id, seed) for task_id in task_ids for seed in range(arguments.seeds)]
     totals = {variant: Totals() for variant in VARIANTS}
     with stock_browsergym():

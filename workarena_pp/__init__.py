@@ -1,12 +1,22 @@
 """Compositional enterprise-web tasks for BrowserGym. Importing this registers them with Gymnasium."""
 
+import gc
 from typing import TYPE_CHECKING
 
-from workarena_pp import registry
-from workarena_pp.errors import InfrastructureError
-from workarena_pp.evaluation import curriculum
-from workarena_pp.registry import Task, list_tasks
-from workarena_pp.version import SUITE_VERSION
+# Declaring the tasks makes no garbage, but enough objects to set off a collection over the caller's whole heap.
+_collecting = gc.isenabled()
+gc.disable()
+try:
+    from workarena_pp import registry
+    from workarena_pp.errors import InfrastructureError
+    from workarena_pp.evaluation import curriculum
+    from workarena_pp.registry import Task, list_tasks
+    from workarena_pp.version import SUITE_VERSION
+
+    registry.load_tasks()
+finally:
+    if _collecting:
+        gc.enable()
 
 if TYPE_CHECKING:
     from workarena_pp.env.task import PortalTask
@@ -34,6 +44,3 @@ def context_kwargs() -> dict[str, dict[str, str]]:
     from workarena_pp.env import task
 
     return task.context_kwargs()
-
-
-registry.load_tasks()

@@ -72,14 +72,15 @@ def test_a_link_or_script_reaches_nothing_else_either(start, neighbour, secret):
     assert requests == []
 
 
-def test_only_the_tasks_own_files_can_be_uploaded(start, secret, tmp_path):
+def test_only_the_tasks_own_files_can_be_uploaded(start, secret, tmp_path, monkeypatch):
     session = start(action_mapping=HighLevelActionSet(["bid", "coord"]).to_python_code)
     session.page.evaluate(ADD_FILE_INPUT)
     session.step("noop(0)")
     field = session.bid("button", "Attachment")
     assert "no files to upload" in session.step(f"upload_file('{field}', {str(secret)!r})")
 
-    folder = session.env.unwrapped.task.files_dir = tmp_path / "files"
+    folder = tmp_path / "files"
+    monkeypatch.setattr(type(session.env.unwrapped.task), "files_dir", folder)
     folder.mkdir()
     (folder / "receipt.txt").write_text("12.50")
     (folder / "link.txt").symlink_to(secret)

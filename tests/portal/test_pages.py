@@ -1,7 +1,7 @@
 import pytest
 
 from workarena_pp.dice import Dice
-from workarena_pp.portal.menu import BY_SLUG, MODULES
+from workarena_pp.portal.menu import BY_SLUG, MODULES, modules_of
 from workarena_pp.portal.query import EVERYTHING
 from workarena_pp.portal.tables import TABLES
 
@@ -16,7 +16,8 @@ TRICKY = [
 
 
 def test_every_module_opens_and_is_recorded(visitor):
-    assert len(BY_SLUG) == len(MODULES) >= 100
+    assert len(MODULES) >= 100
+    assert len(BY_SLUG) == len(modules_of("office"))
     for module in MODULES:
         page = visitor.open(f"/ui/module/{module.slug}")
         assert (visitor.status, visitor.portal.session.module) == (200, module.slug)
