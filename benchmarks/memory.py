@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 import itertools
-import statistics
+from collections import Counter
 from typing import Any
 
 import gymnasium as gym
@@ -15,12 +15,13 @@ from workarena_pp.oracle import Oracle
 WINDOW = len(measured_tasks())
 
 
-def megabytes() -> float:
-    total = 0
+def megabytes() -> Counter[str]:
+    """By program."""
+    sizes: Counter[str] = Counter()
     for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
         with contextlib.suppress(psutil.Error):
-            total += process.memory_full_info().pss
-    return total / 1e6
+            sizes[process.name()] += process.memory_full_info().pss // 10**6
+    return sizes
 
 
 def play(env: gym.Env[Any, Any], seed: int, steps: int) -> None:
@@ -47,9 +48,13 @@ def main() -> None:
             samples.append(megabytes())
         if episode % 50 == 0:
             # Pages differ in size, so the mean is over one whole round of the tasks.
-            means[episode] = statistics.mean(samples[-WINDOW:])
-            print(f"episode {episode}: {means[episode]:.0f} MB (mean of the last {WINDOW})", flush=True)
-    print(f"Peak {max(samples):.0f} MB (target: under 700)")
+            window = sum(samples[-WINDOW:], Counter())
+            means[episode] = window.total() / WINDOW
+            parts = ", ".join(f"{name} {size / WINDOW:.0f}" for name, size in window.items())
+            print(
+                f"episode {episode}: {means[episode]:.0f} MB ({parts}; mean of the last {WINDOW})", flush=True
+            )
+    print(f"Peak {max(map(Counter.total, samples)):.0f} MB (target: under 700)")
     if means:
         growth = means[max(means)] / means[50] - 1
         print(f"Growth from episode 50 to {max(means)}: {growth:+.1%} (target: under 10%)")

@@ -10,7 +10,7 @@ import concurrent.futures
 import contextlib
 import os
 import threading
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from typing import Any, TypeVar
 
 from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
@@ -22,6 +22,19 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 60.0
 """How long a busy machine may take over something that normally takes milliseconds."""
+
+
+@contextlib.contextmanager
+def _small_node_heap() -> Iterator[None]:
+    """Node grows its heap in proportion to its limit, and Playwright takes no options for it but this variable."""
+    if "NODE_OPTIONS" in os.environ:
+        yield
+        return
+    os.environ["NODE_OPTIONS"] = "--max-old-space-size=512 --max-semi-space-size=4"
+    try:
+        yield
+    finally:
+        del os.environ["NODE_OPTIONS"]
 
 
 class Driver:
@@ -58,7 +71,8 @@ class Driver:
     async def playwright(self) -> Playwright:
         async with self._starting:
             if self._playwright is None:
-                self._playwright = await async_playwright().start()
+                with _small_node_heap():
+                    self._playwright = await async_playwright().start()
                 self._playwright.selectors.set_test_id_attribute(BROWSERGYM_ID_ATTRIBUTE)
             return self._playwright
 
