@@ -1,6 +1,7 @@
 """The oracle on a bare Playwright page, for `task.cheat`."""
 
 import ast
+import contextlib
 import time
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -10,9 +11,11 @@ from typing import Any
 from browsergym.core.action.base import execute_python_code
 from browsergym.core.action.highlevel import HighLevelActionSet
 from browsergym.core.observation import _post_extract, _pre_extract, extract_merged_axtree
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page
 
 from workarena_pp.oracle.solver import Solver
+from workarena_pp.portal.skins import Skin
 from workarena_pp.scenario import Step, branches
 from workarena_pp.tasks.l1.steps import Rule
 from workarena_pp.tasks.l1.steps.reading import Read
@@ -33,6 +36,7 @@ def subtasks(steps: Sequence[Step]) -> list[list[Step]]:
 
 def cheat(
     steps: Sequence[Step],
+    skin: Skin,
     page: Page,
     chat_messages: list[dict[str, Any]],
     files_dir: Callable[[], Path | None],
@@ -42,15 +46,28 @@ def cheat(
     def sender(role: str) -> Any:
         return lambda text: chat_messages.append({"role": role, "timestamp": time.time(), "message": text})
 
-    solver = Solver(steps)
-    while move := solver.next_move(_observe(page)):
+    def perform(code: str, on: Page) -> None:
+        execute_python_code(code, on, sender("assistant"), sender("infeasible"))
+
+    solver, active = Solver(steps, skin), page
+    while move := solver.next_move(_observe(active)):
         action = move.action
         if action.startswith("upload_file(") and (folder := files_dir()):
             bid, name = ast.literal_eval(action.removeprefix("upload_file"))
             action = f"upload_file({bid!r}, {str(folder / name)!r})"
         # A busy machine can outlast the half second that BrowserGym gives an action.
         code = _actions().to_python_code(action).replace("timeout=500", f"timeout={PATIENCE_MS}")
-        execute_python_code(code, page, sender("assistant"), sender("infeasible"))
+        # Without an environment, it falls to us to follow a look-up window and to come back from it.
+        if active is not page:
+            with active.expect_event("close", timeout=PATIENCE_MS), contextlib.suppress(PlaywrightError):
+                perform(code, active)
+            active = page
+        elif move.opens_window:
+            with page.expect_popup(timeout=PATIENCE_MS) as window:
+                perform(code, page)
+            active = window.value
+        else:
+            perform(code, page)
 
 
 @cache

@@ -1,8 +1,9 @@
 """Reaching pages and filling them in: the intents that steps are carried out with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from workarena_pp.oracle.screen import OracleError
+from workarena_pp.oracle.slips import Slips, slip_then_repair
 from workarena_pp.oracle.widgets import Moves, Widgets
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import VALUELESS, Query
@@ -12,8 +13,21 @@ Entries = Sequence[tuple[Field, str]]
 
 
 class Driver(Widgets):
-    def __init__(self) -> None:
+    def __init__(self, slips: Slips) -> None:
         self.pages_read: list[str] = []
+        self._slips = slips
+
+    def open_module(self, module: menu.Module) -> Moves:
+        if wrong := self._slips.module(module):
+            noticing = f"That was {wrong.path}, which is the wrong module."
+            yield from slip_then_repair(self.click_module(wrong), noticing, self.click_module(module))
+        else:
+            yield from self.click_module(module)
+
+    def enter(self, field: Field, value: str, typed: str = "") -> Moves:
+        shown = self.value_of(field.label)
+        wrong = self._slips.value(field, value, shown) if shown != value else None
+        yield from self._by_way_of(wrong, field.label, value, lambda each: self.set(field.label, each, typed))
 
     def open_list(self, table: Table) -> Moves:
         """Under whatever filter it last had."""
@@ -28,14 +42,11 @@ class Driver(Widgets):
     def show_list(self, table: Table, query: Query) -> Moves:
         yield from self.open_list(table)
         applied = self.content.find("group", "Applied")
-        chips = (
-            [each.name for each in applied.all("StaticText") if each.name != "Clear all"] if applied else []
-        )
+        clear = self.skin.caption("Clear all")
+        chips = [each.name for each in applied.all("StaticText") if each.name != clear] if applied else []
         is_replaced_by_search = query.search and len(chips) == 1 and chips[0].startswith("Search for")
         if applied and not is_replaced_by_search:
-            yield from self.click(
-                applied.get("link", "Clear all"), "I clear what the list was narrowed to before."
-            )
+            yield from self.click(applied.get("link", clear), "I clear what the list was narrowed to before.")
         if query.search:
             yield from self.search(query.search, f'I search the list for "{query.search}".')
         if query.conditions or query.sort:
@@ -84,7 +95,7 @@ class Driver(Widgets):
             yield from self.open_tab_of(field)
             # Requests name colleagues by first name only.
             typed = value.partition(" ")[0] if field.target == "colleague" else ""
-            yield from self.set(field.label, value, typed)
+            yield from self.enter(field, value, typed)
 
     def open_builder(self) -> Moves:
         button = self.content.get("button", "Filter and sort")
@@ -102,15 +113,26 @@ class Driver(Widgets):
     def _build(self, table: Table, query: Query) -> Moves:
         yield from self.open_builder()
         if query.match == "any" and len(query.conditions) > 1:
-            yield from self.set("Match", "Any condition (OR)")
+            yield from self.pick("Match", "Any condition (OR)")
         for number, condition in enumerate(query.conditions, 1):
             yield from self.press("Add condition", f"I add a row for: {condition.describe(table)}.")
-            yield from self.set(f"Condition {number} field", table[condition.field].label)
-            yield from self.set(f"Condition {number} operator", condition.operator)
+            yield from self._pick_field(f"Condition {number} field", table[condition.field])
+            yield from self.pick(f"Condition {number} operator", condition.operator)
             if condition.operator not in VALUELESS:
                 yield from self.set(f"Condition {number} value", condition.value)
         for number, key in enumerate(query.sort, 1):
             yield from self.press("Add sort key", f"I add a row to sort by {key.describe(table)}.")
-            yield from self.set(f"Sort key {number} field", table[key.field].label)
-            yield from self.set(f"Sort key {number} direction", key.direction)
+            yield from self._pick_field(f"Sort key {number} field", table[key.field])
+            yield from self.pick(f"Sort key {number} direction", key.direction)
         yield from self.press("Run", "The rows are complete, so I run them.")
+
+    def _pick_field(self, label: str, field: Field) -> Moves:
+        right, shown = self.skin.label(field.label), self.value_of(label)
+        offered = [each.name for each in self.options(label)[1:] if not each.is_("disabled")]
+        wrong = self._slips.neighbour(offered, right, shown)
+        yield from self._by_way_of(wrong, label, right, lambda each: self.pick(label, each))
+
+    def _by_way_of(self, wrong: str | None, label: str, right: str, set_to: Callable[[str], Moves]) -> Moves:
+        if wrong is None:
+            return set_to(right)
+        return slip_then_repair(set_to(wrong), f'{label} shows "{wrong}", which is a mistake.', set_to(right))

@@ -38,9 +38,7 @@ def _open_module(step: steps.OpenModule, driver: Driver) -> Moves:
 
 @do.register
 def _impersonate(step: steps.Impersonate, driver: Driver) -> Moves:
-    account = next(each for each in driver.screen.all("button") if each.name.startswith("User menu"))
-    yield from driver.click(account, "Impersonation is in the user menu, so I open it.")
-    yield from driver.click(driver.screen.get("menuitem", "Impersonate user"), "I choose Impersonate user.")
+    yield from driver.open_impersonation()
     yield from driver.set("User", step.user.name)
     yield from driver.press("Impersonate", "I confirm.")
 
@@ -59,7 +57,7 @@ def _create(step: steps.Create, driver: Driver) -> Moves:
 def _order(step: steps.Order, driver: Driver) -> Moves:
     yield from driver.open_item(step.item)
     for field, value in _texts(step.entries()):
-        yield from driver.set(field.label, value)
+        yield from driver.enter(field, value)
     yield from driver.press("Order now", "The form matches the request, so I place the order.")
 
 
@@ -176,8 +174,8 @@ def _report_blocker(step: steps.ReportBlocker, driver: Driver) -> Moves:
         yield from driver.show_list(TABLES[attempt.table], Query())
         yield from driver.open_builder()
         yield from driver.press(f"Add {kind}", f"I add a {kind} to see which fields are on offer.")
-        options = driver.content.get("combobox", f"{kind.capitalize()} 1 field").all("option")
-        offered = [each for each in options if label in (each.name, each.name.split(" (not ")[0])]
+        options = driver.options(f"{kind.capitalize()} 1 field")
+        offered = [each for each in options if each.name.split(" (not ")[0] == driver.skin.label(label)]
     else:
         if isinstance(attempt, steps.Order):
             yield from driver.open_item(attempt.item)

@@ -1,18 +1,22 @@
-"""Operating the default skin's controls, one BrowserGym action at a time."""
+"""Operating controls, one BrowserGym action at a time. skins.py has what differs outside the default skin."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workarena_pp.oracle.screen import Node, OracleError
 from workarena_pp.portal.menu import Module
+from workarena_pp.portal.skins import DEFAULT
 
 INPUTS = ("textbox", "combobox", "checkbox", "note")
+NONE = "-- None --"
 
 
 @dataclass(frozen=True)
 class Move:
     action: str
     thought: str
+    slip: bool = False
+    opens_window: bool = False
 
 
 Moves = Iterator[Move]
@@ -21,17 +25,28 @@ Moves = Iterator[Move]
 class Widgets:
     """Each skill is a generator of moves. `screen` is renewed after every one."""
 
+    skin = DEFAULT
     screen: Node
+
+    def find_content(self) -> Node | None:
+        return self.screen.find("Iframe", "Main content")
 
     @property
     def content(self) -> Node:
-        return self.screen.get("Iframe", "Main content")
+        if (content := self.find_content()) is None:
+            raise OracleError(f"The page has no main content. It reads: {self.screen.text[-600:]}")
+        return content
+
+    @property
+    def scope(self) -> Node:
+        """What can be operated."""
+        return self.screen.find("dialog") or self.content
 
     @property
     def heading(self) -> str:
         """Empty while a dialog hides the page."""
-        frame = self.screen.find("Iframe", "Main content")
-        heading = frame and frame.find("heading")
+        content = self.find_content()
+        heading = content and content.find("heading")
         return heading.name if heading else ""
 
     def click(self, node: Node, thought: str) -> Moves:
@@ -40,7 +55,7 @@ class Widgets:
     def say(self, message: str, thought: str, *, infeasible: bool = False) -> Moves:
         yield Move(f"{'report_infeasible' if infeasible else 'send_msg_to_user'}({message!r})", thought)
 
-    def open_module(self, module: Module) -> Moves:
+    def click_module(self, module: Module) -> Moves:
         button = self.screen.get("navigation", "Applications").get("button", module.application)
         if not button.is_("expanded"):
             yield from self.click(button, f"{module.path} is in the menu, so I expand {module.application}.")
@@ -48,10 +63,15 @@ class Widgets:
         link = (group.get("group", module.group) if module.group else group).get("link", module.label)
         yield from self.click(link, f"I open {module.path}.")
 
+    def open_impersonation(self) -> Moves:
+        account = next(each for each in self.screen.all("button") if each.name.startswith("User menu"))
+        yield from self.click(account, "Impersonation is in the user menu, so I open it.")
+        yield from self.click(self.screen.get("menuitem", "Impersonate user"), "I choose Impersonate user.")
+
     def search(self, text: str, thought: str) -> Moves:
         box = self.content.get("searchbox")
         yield Move(f"fill({box.bid!r}, {text!r})", thought)
-        yield from self.click(self.content.get("button", "Search"), "I run the search.")
+        yield from self.click(self.content.get("button", self.skin.caption("Search")), "I run the search.")
 
     def open_tab(self, tab: str, thought: str) -> Moves:
         if tab and not (node := self.content.get("tab", tab)).is_("selected"):
@@ -59,10 +79,12 @@ class Widgets:
 
     def control(self, label: str) -> Node | None:
         """The input with this label. A checkbox's may end in a surcharge."""
-        scope = self.screen.find("dialog") or self.content
-        return next(
-            (node for node in scope.all((*INPUTS, "radiogroup")) if _without_price(node.name) == label), None
-        )
+        names, inputs = (label, self.skin.label(label)), self.scope.all((*INPUTS, "radiogroup"))
+        return next((node for node in inputs if _without_price(node.name) in names), None)
+
+    def options(self, label: str) -> list[Node]:
+        """The choices that the control shows."""
+        return self._control(label).all("option")
 
     def value_of(self, label: str) -> str:
         """What the control shows, worded as a list would show it."""
@@ -74,7 +96,7 @@ class Widgets:
                 return next(_without_price(each.name) for each in node.all("radio") if each.is_("checked"))
             case "note":
                 return " ".join(each.name for each in node.all("StaticText"))
-        return "" if node.value == "-- None --" else node.value
+        return "" if node.value == NONE else node.value
 
     def set(self, label: str, value: str, typed: str = "") -> Moves:
         """Makes the control show `value`, unless it does already. `typed` is enough to have it suggested."""
@@ -93,17 +115,24 @@ class Widgets:
                 next(each for each in node.all("radio") if _without_price(each.name) == value), thought
             )
         elif node.find("option"):
-            yield Move(f"select_option({node.bid!r}, {value or '-- None --'!r})", thought)
+            yield Move(f"select_option({node.bid!r}, {value or NONE!r})", thought)
         else:
             looking = f'I type "{typed}" into {label} to see who is suggested.'
             yield Move(f"fill({node.bid!r}, {typed or value!r})", looking if typed else thought)
-            suggestions = self.screen.find("listbox", "Suggestions")
-            if option := suggestions and suggestions.find("option", value):
-                yield from self.click(option, f'I pick "{value}" from the suggestions.')
+            yield from self.confirm_typed(node, value)
+
+    def confirm_typed(self, node: Node, value: str) -> Moves:
+        """Takes the value from the list that typing into `node` brought up, if it did."""
+        suggestions = self.screen.find("listbox")
+        if option := suggestions and suggestions.find("option", value or NONE):
+            yield from self.click(option, f'I pick "{option.name}" from the suggestions.')
+
+    def pick(self, label: str, choice: str) -> Moves:
+        """`set` for a choice in the portal's own words, which cannot be known before they are seen."""
+        return self.set(label, choice)
 
     def press(self, button: str, thought: str) -> Moves:
-        scope = self.screen.find("dialog") or self.content
-        yield from self.click(scope.get("button", button), thought)
+        yield from self.click(self.scope.get("button", self.skin.caption(button)), thought)
         if alert := self.screen.find("alert"):
             raise OracleError(f"The portal refused {button}: {alert.text}")
 

@@ -26,17 +26,14 @@ from workarena_pp.env.driver import driver
 from workarena_pp.env.observation import empty_screenshot, view_page
 from workarena_pp.env.patience import PATIENT_ACTIONS
 from workarena_pp.env.spaces import ActionText
-from workarena_pp.env.task import context_kwargs, task_class
+from workarena_pp.env.task import GREETING, REWARDS, context_kwargs, task_class
 from workarena_pp.errors import InfrastructureError
-from workarena_pp.registry import CURRICULUM_SEEDS
+from workarena_pp.portal.skins import find_skin
+from workarena_pp.registry import CURRICULUM_SEEDS, find_task
 
 Observation = dict[str, Any]
 Info = dict[str, Any]
 Transition = tuple[Observation, float, bool, bool, Info]
-
-GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
-
-_CHOICES = {"skin": ("default",), "reward": ("sparse", "dense"), "interface": ("browser",)}
 
 
 class PortalEnv(BrowserEnv):
@@ -64,14 +61,13 @@ class PortalEnv(BrowserEnv):
         screenshot: bool = True,
         skin: str = "default",
         reward: str = "sparse",
-        interface: str = "browser",
         render_mode: str | None = None,
         pre_observation_delay: float = 0.0,
         **browser_env_arguments: Any,
     ) -> None:
-        for name, value in (("skin", skin), ("reward", reward), ("interface", interface)):
-            if value not in _CHOICES[name]:
-                raise ValueError(f"{name} must be {' or '.join(map(repr, _CHOICES[name]))}, not {value!r}.")
+        find_skin(skin, find_task(task_id).suite)
+        if reward not in REWARDS:
+            raise ValueError(f"reward must be {' or '.join(map(repr, REWARDS))}, not {reward!r}.")
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}.")
         super().__init__(
@@ -82,6 +78,7 @@ class PortalEnv(BrowserEnv):
         self.task_id = task_id
         self.screenshot = screenshot
         self.reward = reward
+        self.skin = skin
         self.render_mode = render_mode
         self.action_space = ActionText()  # type: ignore[no-untyped-call]
         self._cannot_step: str | None = "No episode has started"
@@ -94,7 +91,8 @@ class PortalEnv(BrowserEnv):
         gym.Env.reset(self, seed=seed)
         self.close()
         task_seed = self._draw_seed() if seed is None else seed
-        self.task = self.task_entrypoint(seed=task_seed, **{"reward": self.reward, **self.task_kwargs})
+        arguments = {"reward": self.reward, "skin": self.skin, **self.task_kwargs}
+        self.task = self.task_entrypoint(seed=task_seed, **arguments)
         self.task.stable_address = True
         with self._browser_failures_as_infrastructure_errors():
             warm = warm_browser(

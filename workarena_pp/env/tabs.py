@@ -62,7 +62,9 @@ class Tab:
                 else:
                     quiet_since = self.navigations
             except TabClosedError:
-                return
+                # Playwright hears of it by another way, and until then counts the page among the open ones.
+                if self.page.is_closed():
+                    return
             except ProtocolError:
                 pass  # The document was replaced while we waited in it.
             await asyncio.sleep(_POLL_SECONDS)

@@ -17,12 +17,14 @@ from workarena_pp.grading import Verdict
 from workarena_pp.oracle.cheat import cheat, subtasks
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
+from workarena_pp.portal.skins import Skin, find_skin
 from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, find_task
 from workarena_pp.scenario import Reply
 from workarena_pp.tasks.l1.steps import Answer
 from workarena_pp.version import SUITE_VERSION
 
-GREETING = "Hi! I am your UI assistant"
+GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
+"""BrowserGym's own first message."""
 REWARDS = ("sparse", "dense")
 PAGE_LOAD_TIMEOUT_MS = 120_000
 Messages = list[Any]
@@ -31,7 +33,7 @@ Messages = list[Any]
 class PortalTask(AbstractBrowserTask):
     spec: ClassVar[Task]
 
-    def __init__(self, seed: int | None = None, reward: str = "sparse") -> None:
+    def __init__(self, seed: int | None = None, reward: str = "sparse", skin: str = "default") -> None:
         if reward not in REWARDS:
             raise ValueError(f"There is no reward {reward!r}. Choose from {', '.join(REWARDS)}.")
         if seed is None:
@@ -46,6 +48,7 @@ class PortalTask(AbstractBrowserTask):
         self.stable_address: bool = False
         """Set by an environment whose browser uses the portal as its proxy and is confined already."""
         self._folder: Folder = Folder()
+        self._skin: Skin = find_skin(skin, self.spec.suite)
         self._dense: bool = reward == "dense"
         self._episode: Episode | None = None
         self._token: str = ""
@@ -60,6 +63,7 @@ class PortalTask(AbstractBrowserTask):
     def episode(self) -> Episode:
         if self._episode is None:
             self._episode = build_episode(self.spec.id, self.seed)
+            self._episode.portal.skin = self._skin
         return self._episode
 
     @property
@@ -107,7 +111,7 @@ class PortalTask(AbstractBrowserTask):
         if subtask_idx is not None and not 0 <= subtask_idx < len(parts):
             raise IndexError(f"This task has the subtasks 0 to {len(parts) - 1}, not {subtask_idx}.")
         steps = self.episode.steps if subtask_idx is None else parts[subtask_idx]
-        cheat(steps, page, chat_messages, lambda: None if self.stable_address else self.files_dir)
+        cheat(steps, self._skin, page, chat_messages, lambda: None if self.stable_address else self.files_dir)
 
     def teardown(self) -> None:
         shared_server().remove(self._token)
@@ -126,7 +130,7 @@ class PortalTask(AbstractBrowserTask):
 
 def first_reply(messages: Messages) -> Reply | None:
     for index, message in enumerate(messages):
-        is_greeting = index == 0 and message["message"].startswith(GREETING)
+        is_greeting = index == 0 and message["message"].startswith(GREETING.partition(",")[0])
         if message["role"] in ("assistant", "infeasible") and not is_greeting:
             return Reply(message["message"], message["role"] == "infeasible")
     return None

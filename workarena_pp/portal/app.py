@@ -5,10 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from flask import Flask, Response, abort, g, render_template, request
+from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from werkzeug.exceptions import HTTPException
 
-from workarena_pp.portal import addresses
+from workarena_pp.portal import addresses, menu
+from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.query import MalformedQuery
+from workarena_pp.portal.skins import DEFAULT, LEGACY, SKINS, Skin
+from workarena_pp.portal.state import Portal
 from workarena_pp.portal.views import (
     analytics,
     attachments,
@@ -18,6 +22,7 @@ from workarena_pp.portal.views import (
     crm,
     files,
     forms,
+    frames,
     imports,
     knowledge,
     ledger,
@@ -30,21 +35,39 @@ from workarena_pp.portal.views import (
 PORTAL_KEY = "workarena_pp.portal"
 REFUSED_KEY = "workarena_pp.refused"
 STATIC = Path(__file__).with_name("static")
+TEMPLATES = Path(__file__).with_name("templates")
 logger = logging.getLogger(__name__)
 
 
-def create_app() -> Flask:
+def app_for(portal: Portal | None) -> Flask:
+    return create_app(portal.skin if portal else DEFAULT)
+
+
+@cache
+def create_app(skin: Skin = DEFAULT) -> Flask:
     app = Flask(__name__, static_folder=None)
+    shared = FileSystemLoader(TEMPLATES)
+    app.jinja_loader = ChoiceLoader(
+        [FileSystemLoader(TEMPLATES / skin.name), shared, PrefixLoader({"shared": shared})]
+    )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
-        list_path=addresses.list_path, record_path=addresses.record_path, slug=addresses.slug
+        list_path=addresses.list_path,
+        record_path=addresses.record_path,
+        slug=addresses.slug,
+        applications=menu.tree,
+        skin=skin,
+        today=f"Thursday, {MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
     )
+    app.jinja_env.filters.update(caption=skin.caption, label=skin.label)
     app.register_blueprint(shell.pages)
+    if skin is LEGACY:
+        app.register_blueprint(frames.pages)
     for views in (lists, forms, catalog, knowledge, reports, mail):
         app.register_blueprint(views.pages, url_prefix="/ui")
     for views in (calendar, boards, crm, analytics, files, attachments, imports, ledger):
         app.register_blueprint(views.pages, url_prefix="/ui")
-    app.add_url_rule("/static/portal.<any(css, js):kind>", "asset", _asset)
+    app.add_url_rule(f"/static/<any({', '.join(SKINS)}):skin>.<any(css, js):kind>", "asset", _asset)
     app.before_request(_admit)
     app.after_request(_add_headers)
     app.context_processor(lambda: {"portal": g.get("portal")})
@@ -53,14 +76,17 @@ def create_app() -> Flask:
 
 
 @cache
-def _bundle(kind: str) -> str:
-    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(STATIC.glob(f"*.{kind}")))
+def _bundle(skin: str, kind: str) -> str:
+    files = (path for folder in (STATIC, STATIC / skin) for path in sorted(folder.glob(f"*.{kind}")))
+    return "\n".join(path.read_text(encoding="utf-8") for path in files)
 
 
-def _asset(kind: str) -> Response:
+def _asset(skin: str, kind: str) -> Response:
     """One request for all files of a kind: each episode's browser cache starts empty."""
     mimetype = "text/css" if kind == "css" else "text/javascript"
-    return Response(_bundle(kind), mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"})
+    return Response(
+        _bundle(skin, kind), mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"}
+    )
 
 
 def _admit() -> Response | None:

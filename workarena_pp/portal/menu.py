@@ -162,6 +162,14 @@ def modules_of(suite: str) -> tuple[Module, ...]:
     return (*OFFICE_MODULES, *MODULES) if suite == "office" else MODULES
 
 
+def tree(suite: str) -> dict[str, dict[str, list[Module]]]:
+    """The modules by application and group."""
+    applications: dict[str, dict[str, list[Module]]] = {}
+    for module in modules_of(suite):
+        applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
+    return applications
+
+
 def list_module(table: str) -> Module:
     """The module that lists all of a table's records."""
     return next(module for module in BY_SLUG.values() if module.table == table and module.query == Query())

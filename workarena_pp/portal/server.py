@@ -15,7 +15,7 @@ from waitress.server import create_server
 from werkzeug import Request, Response
 from werkzeug.utils import redirect
 
-from workarena_pp.portal.app import PORTAL_KEY, REFUSED_KEY, create_app
+from workarena_pp.portal.app import PORTAL_KEY, REFUSED_KEY, app_for
 from workarena_pp.portal.state import Portal
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ MAX_REQUEST_BYTES = 2_000_000
 class Server:
     def __init__(self) -> None:
         self._portals: dict[str, Portal] = {}
-        self._app = create_app()
         # Waitress warns whenever a request waits for a thread, which is routine here.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         listener = socket.create_server(("127.0.0.1", 0))
@@ -66,11 +65,11 @@ class Server:
         token = Request(environ).cookies.get(COOKIE, "")
         portal = environ[PORTAL_KEY] = self._portals.get(token)
         if portal is None:
-            return self._app(environ, start_response)
+            return app_for(None)(environ, start_response)
         with portal.lock:
             # The episode may have ended while this request waited.
             environ[PORTAL_KEY] = self._portals.get(token)
-            return self._app(environ, start_response)
+            return app_for(environ[PORTAL_KEY])(environ, start_response)
 
 
 _servers: dict[int, Server] = {}

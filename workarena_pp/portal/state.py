@@ -10,6 +10,7 @@ from typing import Literal
 from workarena_pp.portal.library import Library
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Table
+from workarena_pp.portal.skins import DEFAULT, Skin
 from workarena_pp.portal.store import Store
 
 Mark = Literal["absent", "locked", "not filterable", "not sortable", "withdrawn"]
@@ -36,6 +37,7 @@ class Portal:
     library: Library = field(default_factory=Library)
     theme: str = THEMES[0]
     suite: str = "core"
+    skin: Skin = DEFAULT
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
     """By (table, field name) or (catalog item, option label)."""
     fault: Exception | None = None

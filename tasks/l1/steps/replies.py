@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from workarena_pp.answers import MAX_MESSAGE_LENGTH, Expected, Reading, graded_part, problem_with
+from workarena_pp.portal.skins import SKINS
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.scenario import Check, Outcome, Reply, Step
@@ -94,7 +95,7 @@ class ReportBlocker(Step):
     def _problem(self, reason: str) -> str | None:
         if len(reason) > MAX_MESSAGE_LENGTH:
             return f"The reason is longer than {MAX_MESSAGE_LENGTH:,} characters."
-        reading = Reading(graded_part(reason, "blocker"))
+        reading = Reading(_unabbreviated(graded_part(reason, "blocker")))
         if re.search(rf"(\bnot|n't) (the )?\W?{re.escape(self.blocker.casefold())}\b", reading.text):
             return f"The reason denies that {self.blocker} is the blocker."
         # The other labels of the same page are taken out too, so that "Created by" is not read as "Created".
@@ -111,3 +112,9 @@ class ReportBlocker(Step):
             if named == [self.blocker]
             else f"Expected {self.blocker}, got {', '.join(named) or 'no label'}."
         )
+
+
+def _unabbreviated(text: str) -> str:
+    """A label may be quoted as any skin shows it."""
+    words = {short: word for skin in SKINS.values() for word, short in skin.abbreviations.items()}
+    return re.sub(r"[^\W_]+", lambda found: words.get(found[0].lower(), found[0]), text)

@@ -7,6 +7,7 @@
     document.readyState === "complete" &&
     requests === 0 &&
     !leaving &&
+    !window.closed &&
     Array.from(window.frames, (frame) => frame).every((frame) => {
       try {
         return frame.portalIsIdle?.() ?? frame.document.readyState === "complete";

@@ -3,7 +3,6 @@
   const form = document.getElementById("builder");
   if (!form) return;
   const { fields, valueless, conditions, sort } = JSON.parse(form.dataset.builder);
-  const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   const select = (name, choices, value) => {
     const element = create("select", { name });

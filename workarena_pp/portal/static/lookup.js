@@ -15,13 +15,13 @@
 
   const show = (input, names) => {
     close(input);
-    const list = Object.assign(document.createElement("div"), { role: "listbox", ariaLabel: "Suggestions" });
+    const list = create("div", { role: "listbox", ariaLabel: "Suggestions" });
     for (const name of names) {
-      const option = Object.assign(document.createElement("div"), { role: "option", textContent: name });
+      const option = create("div", { role: "option", textContent: name });
       option.onclick = () => choose(input, option);
       list.append(option);
     }
-    if (!names.length) list.append(Object.assign(document.createElement("p"), { textContent: "No matches" }));
+    if (!names.length) list.append(create("p", { textContent: "No matches" }));
     // Keeps the focus in the input, whose blur would close the list before the click lands.
     list.onmousedown = (event) => event.preventDefault();
     input.after(list);
@@ -43,16 +43,5 @@
     });
   });
 
-  onLookup("keydown", (input, event) => {
-    const options = [...input.parentElement.querySelectorAll("[role=option]")];
-    if (!options.length) return;
-    const at = options.findIndex((option) => option.ariaSelected === "true");
-    if (event.key === "ArrowDown" || event.key === "ArrowUp") {
-      const next = event.key === "ArrowDown" ? (at + 1) % options.length : (at < 1 ? options.length : at) - 1;
-      options.forEach((option, index) => (option.ariaSelected = index === next));
-    } else if (event.key === "Enter") choose(input, options[Math.max(at, 0)]);
-    else if (event.key === "Escape") close(input);
-    else return;
-    event.preventDefault();
-  });
+  onLookup("keydown", (input, event) => moveInList(input, event, () => close(input)));
 })();

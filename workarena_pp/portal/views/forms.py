@@ -1,12 +1,14 @@
 """Forms for new and existing records."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from workarena_pp.portal.addresses import record_path
-from workarena_pp.portal.schema import Field, Kind, Record, Table
+from workarena_pp.portal.query import EVERYTHING
+from workarena_pp.portal.schema import Field, InvalidValue, Kind, Record, Table
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.views.common import current, go_to, record_at, table_named
 
@@ -89,5 +91,16 @@ def _form(
         errors=errors,
         tabs=tabs,
         open_tab=(tabs_with_errors or tabs)[0],
+        last_listed=partial(_last_listed, table),
     )
     return html, 422 if errors else 200
+
+
+def _last_listed(table: Table) -> list[Record]:
+    """The start of the list as it was last filtered, for a skin that keeps it beside the form."""
+    portal = current()
+    query = portal.session.lists.get(table.name, EVERYTHING)
+    try:
+        return portal.store.select(table.name, query, portal.skin.rows_per_page)
+    except InvalidValue:  # The filter names a record that has been deleted since.
+        return []

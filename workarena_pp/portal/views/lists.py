@@ -13,7 +13,6 @@ from workarena_pp.portal.state import Portal
 from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
 
 pages = Blueprint("lists", __name__)
-PAGE_SIZE = 20
 
 
 @pages.get("/list/<table_name>")
@@ -28,8 +27,9 @@ def show(table_name: str) -> tuple[str, int]:
     else:
         portal.session.lists[table.name] = query
         portal.session.searches.pop(table.name, None)
-    page, last_page = paging(total, PAGE_SIZE)
-    offset = (page - 1) * PAGE_SIZE
+    size = portal.skin.rows_per_page
+    page, last_page = paging(total, size)
+    offset = (page - 1) * size
     columns = [table[name] for name in table.columns if portal.mark(table.name, name) != "absent"]
     html = render_template(
         "list.html",
@@ -37,7 +37,7 @@ def show(table_name: str) -> tuple[str, int]:
         query=query,
         error=error,
         columns=[(each, _sorted_by(portal, table, query, each.name)) for each in columns],
-        records=[] if error else portal.store.select(table.name, query, PAGE_SIZE, offset),
+        records=[] if error else portal.store.select(table.name, query, size, offset),
         total=total,
         offset=offset,
         page=page,
@@ -85,7 +85,7 @@ def _builder_data(portal: Portal, table: Table, query: Query) -> dict[str, Any]:
     fields = [
         {
             "name": field.name,
-            "label": field.label,
+            "label": portal.skin.label(field.label),
             "kind": field.kind.value,
             "operators": OPERATORS[field.kind],
             "choices": ("Yes", "No") if field.kind is Kind.BOOLEAN else field.choices,

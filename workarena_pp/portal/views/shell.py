@@ -6,8 +6,8 @@ from flask import Blueprint, abort, jsonify, render_template, request
 from werkzeug import Response
 
 from workarena_pp.portal import menu
-from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.query import Condition, Query, SortKey, where
+from workarena_pp.portal.schema import Table
 from workarena_pp.portal.views import office
 from workarena_pp.portal.views.common import current, go_to, table_named
 
@@ -24,17 +24,10 @@ HOME_TILES = {
 @pages.get("/")
 @pages.get("/nav/")
 @pages.get("/nav/<path:path>")
-def frame(path: str = "home") -> str:
-    applications: dict[str, dict[str, list[menu.Module]]] = {}
-    for module in menu.modules_of(current().suite):
-        applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
+def frame(path: str = "home") -> Response | str:
     query = request.query_string.decode(errors="replace")
-    return render_template(
-        "shell.html",
-        applications=applications,
-        content=f"/ui/{quote(path)}?{query}".removesuffix("?"),
-        today=f"{MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
-    )
+    page = f"{quote(path)}?{query}".removesuffix("?")
+    return render_template("shell.html", content=f"/ui/{page}") if current().skin.framed else go_to(page)
 
 
 @pages.get("/ui/home")
@@ -66,14 +59,20 @@ def module(slug: str) -> Response:
 
 @pages.get("/api/suggest/<table_name>")
 def suggest(table_name: str) -> Response:
-    table, typed = table_named(table_name), " ".join(request.args.get("q", "").split())
-    store, found = current().store, []
-    if typed.isprintable() and 0 < len(typed) <= 100:
-        # The name typed in full comes first, however many others contain it.
-        for operator in ("is", "contains"):
-            query = Query((Condition(table.key.name, operator, typed),))
-            found += [store.name_of(table.name, id) for id in store.ids(table.name, query, MAX_SUGGESTIONS)]
-    return jsonify(list(dict.fromkeys(found))[:MAX_SUGGESTIONS])
+    table, typed = table_named(table_name), request.args.get("q", "")
+    return jsonify(matching(table, typed, MAX_SUGGESTIONS) if typed.strip() else [])
+
+
+def matching(table: Table, typed: str, limit: int) -> list[str]:
+    """The name typed in full comes first, however many others contain it. Nothing typed matches every name."""
+    store, typed = current().store, " ".join(typed.split())
+    if not typed.isprintable() or len(typed) > 100:
+        return []
+    queries = [
+        Query((Condition(table.key.name, each, typed),) if typed else ()) for each in ("is", "contains")
+    ]
+    ids = (id for query in queries for id in store.ids(table.name, query, limit))
+    return list(dict.fromkeys(store.name_of(table.name, id) for id in ids))[:limit]
 
 
 @pages.post("/api/impersonate")
