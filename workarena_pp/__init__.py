@@ -1,7 +1,8 @@
 """Compositional enterprise-web tasks for BrowserGym. Importing this registers them with Gymnasium."""
 
 import gc
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 # Declaring the tasks makes no garbage, but enough objects to set off a collection over the caller's whole heap.
 _collecting = gc.isenabled()
@@ -11,6 +12,7 @@ try:
     from workarena_pp.errors import InfrastructureError
     from workarena_pp.evaluation import curriculum
     from workarena_pp.registry import Task, list_tasks
+    from workarena_pp.splits import split
     from workarena_pp.version import SUITE_VERSION
 
     registry.load_tasks()
@@ -25,9 +27,11 @@ __all__ = [
     "SUITE_VERSION",
     "InfrastructureError",
     "Task",
+    "compact_observation",
     "context_kwargs",
     "curriculum",
     "list_tasks",
+    "split",
     "task_class",
 ]
 
@@ -37,6 +41,14 @@ def task_class(id: str) -> type["PortalTask"]:
     from workarena_pp.env import task
 
     return task.task_class(id)
+
+
+def compact_observation(obs: Mapping[str, Any], tokens: int = 700) -> str:
+    """The parts of the page that matter most for the goal, with their bids. With the goal, about `tokens`."""
+    from workarena_pp.agents.compact import compact_page
+    from workarena_pp.runs.observing import axtree_text
+
+    return compact_page(obs["goal"], axtree_text(obs), tokens)
 
 
 def context_kwargs() -> dict[str, dict[str, str]]:

@@ -53,6 +53,7 @@ class Decision:
     thought: str = ""
     usage: Usage | None = None
     """Of every request made for this decision."""
+    slip: bool = False
 
 
 class Agent(Protocol):

@@ -14,12 +14,12 @@ DONE = "send_msg_to_user('done')"
 
 
 class OracleAgent:
-    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
-        self._oracle = Oracle(env)
+    def __init__(self, env: gymnasium.Env[Any, Any], mistakes: float) -> None:
+        self._oracle = Oracle(env, mistakes=mistakes)
 
     def act(self, turn: Turn) -> Decision:
         action = self._oracle.act(turn.raw)
-        return Decision(action, self._oracle.thought)
+        return Decision(action, self._oracle.thought, slip=self._oracle.slipped)
 
 
 class NoopAgent:
@@ -35,7 +35,7 @@ class RandomAgent:
     MEAN_STEPS = 10
 
     def __init__(self, key: EpisodeKey) -> None:
-        self._dice = Dice("random agent", *key)
+        self._dice = Dice("random agent", key.task, key.seed, key.repeat)
 
     def act(self, turn: Turn) -> Decision:
         if turn.tools:

@@ -24,7 +24,7 @@ AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
 def load_agent(settings: AgentSettings) -> AgentMaker:
     match settings.name:
         case "oracle":
-            return lambda env, key: OracleAgent(env)
+            return lambda env, key: OracleAgent(env, settings.mistakes)
         case "noop":
             return lambda env, key: NoopAgent()
         case "random":

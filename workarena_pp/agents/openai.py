@@ -19,6 +19,7 @@ from workarena_pp.agents.base import (
 )
 from workarena_pp.agents.prompt import build_prompt, check_settings
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
+from workarena_pp.runs.format import Observation
 
 ASKS = 3
 RETRIES = 6
@@ -70,6 +71,7 @@ class OpenAIAgent:
                 else:
                     actions = action_set(self._settings.actions, turn.uploads).action_set
                     thought, action = read_reply(reply, actions)
+                self._stop_loop(turn, action, usage)
                 return Decision(action, thought, usage)
             except UnreadableReply as error:
                 problem, quote = str(error), reply[-LONGEST_QUOTE:].strip() or "(empty)"
@@ -78,6 +80,16 @@ class OpenAIAgent:
                 {"role": "user", "content": f"That reply cannot be used. {problem} {advice}"},
             ]
         raise AgentFailure(f"No usable reply in {ASKS} tries. {problem} The last one ended: {quote}", usage)
+
+    def _stop_loop(self, turn: Turn, action: str, usage: Usage | None) -> None:
+        def page(seen: Observation) -> tuple[str, str, str]:
+            return seen.url, seen.axtree, seen.result
+
+        before = sum(
+            (page(each.observation), each.action) == (page(turn.observation), action) for each in turn.history
+        )
+        if self._settings.loop_limit and before >= self._settings.loop_limit:
+            raise AgentFailure(f"It is in a loop: {action} on the same page, {before + 1} times.", usage)
 
     def _complete(self, messages: list[Any], tools: Sequence[Any], usage: Usage | None) -> Any:
         options = {

@@ -15,6 +15,7 @@ from browsergym.utils.obs import overlay_som
 from PIL import Image
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, action_set
+from workarena_pp.agents.compact import compact_page, shortened
 from workarena_pp.agents.memory import new_text
 from workarena_pp.agents.replies import FORM, write_reply
 from workarena_pp.runs.format import ActionKind, Observation, Step
@@ -27,6 +28,11 @@ HISTORY_SHARE = 0.25
 SMALLEST_ROOM = 500
 LONGEST_REMARK = 2000
 CUT = "(The rest is left out.)"
+COMPACT_SYSTEM = (
+    "Operate the page with click(bid), fill(bid, text), select_option(bid, option), send_msg_to_user(text) or "
+    "report_infeasible(text). Reply:\nThought: why\nAction: one call"
+)
+COMPACT_STEPS = 3
 
 _POINTING = {
     "bid": "Name an element by its bid, the short id shown with it, as a string: click('a12').",
@@ -59,6 +65,8 @@ def check_settings(settings: AgentSettings) -> None:
 
 def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     """What changes least comes first, so that servers can reuse the start of the last prompt."""
+    if settings.observation == "compact":
+        return _compact_prompt(turn)
     system, goal, image = (
         _system(settings.actions, turn.uploads),
         f"# Goal\n{turn.goal}",
@@ -74,8 +82,25 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
         )
     page = _page(turn.observation, settings)
     history = _history(turn, settings, max(int(room * HISTORY_SHARE), room - _size(page)))
-    current = f"{heading}\n{_shortened(page, room - _size(history))}".rstrip()
+    current = f"{heading}\n{_fitted(page, room - _size(history))}".rstrip()
     return Prompt(system, "\n\n".join(filter(None, [goal, history, current])), image)
+
+
+def _compact_prompt(turn: Turn) -> Prompt:
+    """Its size is fixed, so of the past it holds only the last few steps."""
+    steps = [
+        f"{shortened(step.thought)} {shortened(step.action)}{' failed' * bool(step.error)}".strip()
+        for step in turn.history[-COMPACT_STEPS:]
+    ]
+    parts = {
+        "Goal": turn.goal,
+        "Page": compact_page(turn.goal, turn.observation.axtree),
+        "Last steps": "\n".join(steps),
+    }
+    system = (
+        COMPACT_SYSTEM.replace("fill(", "upload_file(bid, name), fill(") if turn.uploads else COMPACT_SYSTEM
+    )
+    return Prompt(system, "\n\n".join(f"# {name}\n{text}" for name, text in parts.items() if text), None)
 
 
 @cache
@@ -166,7 +191,7 @@ def _pages_left(history: Sequence[Step], now: Observation) -> dict[int, str]:
     return {at: f"Seen at step {at + 1}:\n{text}" for text, at in first.items()}
 
 
-def _shortened(page: str, room: int) -> str:
+def _fitted(page: str, room: int) -> str:
     if _size(page) <= room:
         return page
     start = page.encode()[: max(room - _size(CUT) - 1, 0)].decode(errors="ignore")

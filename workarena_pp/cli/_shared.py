@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -24,6 +24,12 @@ Seeds = Annotated[
 EpisodeFile = Annotated[
     Path | None, typer.Option("--episodes", help="A CSV or JSONL file with a task and a seed on each line.")
 ]
+Skins = Annotated[
+    list[str] | None,
+    typer.Option("--skin", help="default, legacy or modern. Repeatable.", show_default="default"),
+]
+ObservationName = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
+"""The run format's own list would make every command wait for pydantic."""
 Jobs = Annotated[int, typer.Option(min=1, help="Episodes to run at a time, each in its own browser.")]
 Screenshots = Annotated[bool, typer.Option(help="Take and keep a screenshot at every step.")]
 

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from workarena_pp.cli._shared import ObservationName
+
 OWN = "the run's"
 
 
@@ -13,7 +15,7 @@ def command(
     format: Annotated[Literal["trl", "trl-vision", "openai"], typer.Option(help="Who will read the rows.")],
     out: Annotated[Path, typer.Option(help="A JSONL file, or for trl-vision a new folder.")],
     observation: Annotated[
-        Literal["axtree", "html", "screenshot", "axtree+screenshot", "som"] | None,
+        ObservationName | None,
         typer.Option(help="What the model is shown.", show_default=OWN),
     ] = None,
     actions: Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from workarena_pp.cli._shared import EpisodeFile, Level, Seeds, Suite, Tasks, resumable
+from workarena_pp.cli._shared import EpisodeFile, Level, Seeds, Skins, Suite, Tasks, resumable
 
 
 def command(
@@ -14,6 +14,7 @@ def command(
     suite: Suite = None,
     seeds: Seeds = None,
     episodes: EpisodeFile = None,
+    skins: Skins = None,
     out: Annotated[Path, typer.Option(help="The run folder. Use one for each person.")] = Path("runs/human"),
     port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any")] = 0,
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open your browser.")] = True,
@@ -25,7 +26,7 @@ def command(
     from workarena_pp.runs.planning import plan
     from workarena_pp.runs.play import HUMAN, PlayServer, Sitting
 
-    planned = plan(tasks or (), level, suite, seeds, episodes)
+    planned = plan(tasks or (), level, suite, seeds, episodes, skins=skins or ())
     with (
         resumable(out),
         write_run(out, new_manifest(HUMAN).model_copy(update={"episodes": planned})) as folder,

@@ -27,13 +27,13 @@ def command(
     ] = 20,
     markdown: Annotated[Path | None, typer.Option(help="Every table.", rich_help_panel=FILES)] = None,
     csv: Annotated[
-        Path | None, typer.Option(help="A row for each level, skill and family.", rich_help_panel=FILES)
+        Path | None, typer.Option(help="A row for each level, skill, family and skin.", rich_help_panel=FILES)
     ] = None,
     episodes_csv: Annotated[
         Path | None, typer.Option(help="A row for each episode.", rich_help_panel=FILES)
     ] = None,
 ) -> None:
-    """Score a run by level, skill and family."""
+    """Score a run by level, skill, family and skin."""
     from workarena_pp.report import spreadsheet, terminal
     from workarena_pp.report.html import write_html
     from workarena_pp.report.markdown import write_markdown
@@ -54,4 +54,4 @@ def command(
     if as_json:
         print(json.dumps(report.as_json(), indent=2))
     else:
-        terminal.print_report(report, ("skills", "families") if families else ("skills",))
+        terminal.print_report(report, ("skins", "skills", "families") if families else ("skins", "skills"))

@@ -9,8 +9,10 @@ from workarena_pp.cli._shared import (
     EpisodeFile,
     Jobs,
     Level,
+    ObservationName,
     Screenshots,
     Seeds,
+    Skins,
     Suite,
     Tasks,
     run_and_report,
@@ -27,6 +29,11 @@ def command(
     suite: Suite = None,
     seeds: Seeds = None,
     episodes: EpisodeFile = None,
+    split: Annotated[str | None, typer.Option(help="train, test-seeds, test-families or test-skin.")] = None,
+    skins: Skins = None,
+    mistakes: Annotated[
+        float, typer.Option(help="For the oracle: the chance of a slip, which it then repairs.")
+    ] = 0,
     interface: Annotated[
         Literal["browser", "tools"], typer.Option(help="tools: function calls, for the office suite.")
     ] = "browser",
@@ -44,7 +51,7 @@ def command(
         str | None, typer.Option(help="The endpoint. Its key is $OPENAI_API_KEY.", rich_help_panel=OPENAI)
     ] = None,
     observation: Annotated[
-        Literal["axtree", "html", "screenshot", "axtree+screenshot", "som"],
+        ObservationName,
         typer.Option(help="What the model is shown.", rich_help_panel=OPENAI),
     ] = "axtree",
     actions: Annotated[
@@ -64,6 +71,10 @@ def command(
     temperature: Annotated[
         float | None, typer.Option(min=0, help="Left to the endpoint if not given.", rich_help_panel=OPENAI)
     ] = None,
+    loop_limit: Annotated[
+        int | None,
+        typer.Option(min=1, help="Times it may take one action on one page.", rich_help_panel=OPENAI),
+    ] = None,
 ) -> None:
     """Run an agent on some episodes. The same command resumes an unfinished run."""
     from workarena_pp.runs.cluster import RayBackend
@@ -77,7 +88,7 @@ def command(
         raise ValueError(
             "--base-url is recorded, so it cannot hold a password or a query. Set OPENAI_API_KEY."
         )
-    if not screenshots and observation not in ("axtree", "html"):
+    if not screenshots and observation not in ("axtree", "compact", "html"):
         raise ValueError(f"--observation {observation} needs screenshots, so leave out --no-screenshots.")
     if not 0 < deadline <= MAX_DEADLINE:
         raise ValueError(f"--deadline must be more than 0 and at most {MAX_DEADLINE} seconds.")
@@ -85,7 +96,11 @@ def command(
         raise ValueError("--ray-address needs --backend ray.")
     if interface == "tools" and (observation != "axtree" or actions):
         raise ValueError("--observation and --actions are about pages, which --interface tools has none of.")
-    planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface)
+    if not 0 <= mistakes <= 1:
+        raise ValueError("--mistakes is a chance from 0 to 1.")
+    if mistakes and (agent, interface) != ("oracle", "browser"):
+        raise ValueError("--mistakes is for --agent oracle, in a browser.")
+    planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
     settings = RunSettings(
         agent=AgentSettings(
             name=agent,
@@ -96,6 +111,8 @@ def command(
             token_budget=token_budget,
             max_output_tokens=max_output_tokens,
             temperature=temperature,
+            loop_limit=loop_limit,
+            mistakes=mistakes,
         ),
         interface=interface,
         screenshots=screenshots and interface == "browser",

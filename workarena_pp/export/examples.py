@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.prompt import WITH_IMAGE, Prompt, build_prompt
-from workarena_pp.agents.replies import parse_call, write_reply
+from workarena_pp.agents.replies import Call, parse_call, write_reply
 from workarena_pp.episode import UPLOADS
 from workarena_pp.export.coordinates import by_coordinates
 from workarena_pp.runs.folder import Run
@@ -28,7 +28,9 @@ def examples(run: Run, result: Result, trace: Trace, settings: AgentSettings) ->
         if settings.actions == "coord":
             step, expressible = by_coordinates(step)
         call = parse_call(step.action)
-        if step.error:
+        if step.slip:
+            yield "the action is a deliberate mistake"
+        elif step.error:
             yield "the action failed"
         elif not expressible:
             yield "coordinates on the screenshot cannot express the action"
@@ -38,5 +40,19 @@ def examples(run: Run, result: Result, trace: Trace, settings: AgentSettings) ->
             file = run.screenshot(result, step.observation) if settings.observation in WITH_IMAGE else None
             turn = Turn(trace.goal, step.observation, history, file.read_bytes() if file else None)
             name = f"{result.key.name}_{len(history):03}"
-            yield Example(name, build_prompt(turn, settings), write_reply(step.thought, str(call)))
+            prompt = build_prompt(turn, settings)
+            if settings.observation == "compact" and not _follows_from(prompt.user, call):
+                yield "the compact prompt lacks the element or the value"
+            else:
+                yield Example(name, prompt, write_reply(step.thought, str(call)))
         history.append(step)
+
+
+def _follows_from(prompt: str, call: Call) -> bool:
+    """Otherwise the row would teach a model to make things up."""
+    texts, shown = [str(each) for each in call.args], " ".join(prompt.lower().split())
+    if call.name in ("send_msg_to_user", "report_infeasible"):
+        texts = [part for text in texts for part in text.split(": ", 1)[-1].split("; ")]
+    elif texts:
+        texts[0] = f"[{texts[0]}]"
+    return all(" ".join(text.lower().split()) in shown for text in texts)

@@ -54,7 +54,8 @@ def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[st
         info, why = result.task_info or UNGRADED, reason(result)
         yield {
             "name": result.key.name,
-            "task": result.task.removeprefix("workarena_pp."),
+            "task": result.task.removeprefix("workarena_pp.")
+            + f" ({result.skin})" * (result.skin != "default"),
             # JavaScript would round a large seed.
             "seed": str(result.seed),
             "repeat": result.repeat,

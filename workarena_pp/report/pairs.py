@@ -1,10 +1,11 @@
 """Differences between two conditions, over the instances that were graded in both."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from statistics import fmean
 
-from workarena_pp.report.scores import Instance, tallies
+from workarena_pp.report.scores import Instance, grouped, tallies
 from workarena_pp.report.statistics import Interval, Tally, difference_interval, sign_test
 from workarena_pp.runs.format import Result
 
@@ -19,7 +20,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Paired:
-    """Repeats are averaged within an instance first."""
+    """Repeats and skins are averaged within an instance first."""
 
     pairs: int
     unpaired: int
@@ -33,8 +34,18 @@ class Paired:
     changes: list[Change]
 
 
-def compare(before: Iterable[Result], after: Iterable[Result]) -> Paired | None:
+def compare(before: Sequence[Result], after: Sequence[Result]) -> Paired | None:
+    """In the skins that both have. If they have none in common, the skin is what is compared."""
+    if common := {each.skin for each in before} & {each.skin for each in after}:
+        before, after = ([each for each in results if each.skin in common] for results in (before, after))
     return _paired(tallies(before), tallies(after))
+
+
+def between_skins(results: Iterable[Result]) -> dict[str, Paired]:
+    """From the default skin to each of the others."""
+    skins = grouped(results, attrgetter("skin"))
+    default = skins.pop("default", [])
+    return {skin: paired for skin, own in skins.items() if (paired := compare(default, own))}
 
 
 def l2_to_l3(level_2: Iterable[Result], level_3: Iterable[Result]) -> Paired | None:

@@ -11,7 +11,9 @@ from workarena_pp.report.statistics import Interval, Tally, pass_k, success_inte
 from workarena_pp.runs.format import Result, TaskInfo
 
 Instance = tuple[str, int]
-Key = TypeVar("Key", str, int, Instance)
+Shown = tuple[str, int, str]
+"""An instance in one skin."""
+Key = TypeVar("Key", str, int, Instance, Shown)
 UNGRADED = TaskInfo()
 
 
@@ -56,12 +58,14 @@ class Score:
     failures: dict[str, int]
 
 
-def score(results: Sequence[Result], oracle_steps: Mapping[Instance, int], unfinished: bool = False) -> Score:
+def score(results: Sequence[Result], oracle_steps: Mapping[Shown, int], unfinished: bool = False) -> Score:
     graded = [result for result in results if result.status != "error"]
     infos = [result.task_info or UNGRADED for result in graded]
     successes = [result for result in graded if result.status == "success"]
     instances = list(tallies(graded).values())
-    repeats = max((tally.trials for tally in instances), default=0)
+    # Skins of one instance are not independent, so intervals take them together. Nor are they repeats.
+    tries = [_tally(each) for each in grouped(graded, shown).values()]
+    repeats = max((tally.trials for tally in tries), default=0)
     steps = sum(result.steps for result in graded)
     reasons = Counter(filter(None, map(reason, graded)))
     return Score(
@@ -72,7 +76,7 @@ def score(results: Sequence[Result], oracle_steps: Mapping[Instance, int], unfin
         ci95=success_interval(instances) if graded else None,
         incomplete=unfinished or len(graded) < len(results),
         instances=len(instances),
-        pass_k={k: pass_k(instances, k) for k in range(1, repeats + 1)} if repeats > 1 else {},
+        pass_k={k: pass_k(tries, k) for k in range(1, repeats + 1)} if repeats > 1 else {},
         side_effect_rate=_mean([bool(info.side_effects) for info in infos]),
         progress=_mean([info.progress for info in infos]),
         policy_opened_rate=_mean([info.policy_opened for info in infos if info.policy_opened is not None]),
@@ -88,6 +92,10 @@ def instance(result: Result) -> Instance:
     return result.task, result.seed
 
 
+def shown(result: Result) -> Shown:
+    return result.task, result.seed, result.skin
+
+
 def grouped(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key, list[Result]]:
     groups: dict[Key, list[Result]] = defaultdict(list)
     for result in results:
@@ -97,17 +105,18 @@ def grouped(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key
 
 def tallies(results: Iterable[Result]) -> dict[Instance, Tally]:
     graded = grouped((result for result in results if result.status != "error"), instance)
-    return {
-        key: Tally(sum(result.status == "success" for result in repeats), len(repeats))
-        for key, repeats in graded.items()
-    }
+    return {key: _tally(repeats) for key, repeats in graded.items()}
 
 
-def _against_oracle(successes: Sequence[Result], oracle: Mapping[Instance, int]) -> AgainstOracle | None:
-    shared = [result for result in successes if oracle.get(instance(result))]
+def _tally(results: Sequence[Result]) -> Tally:
+    return Tally(sum(result.status == "success" for result in results), len(results))
+
+
+def _against_oracle(successes: Sequence[Result], oracle: Mapping[Shown, int]) -> AgainstOracle | None:
+    shared = [result for result in successes if oracle.get(shown(result))]
     if not shared:
         return None
-    own, best = fmean(each.steps for each in shared), fmean(oracle[instance(each)] for each in shared)
+    own, best = fmean(each.steps for each in shared), fmean(oracle[shown(each)] for each in shared)
     return AgainstOracle(len(shared), own, best, own / best)
 
 

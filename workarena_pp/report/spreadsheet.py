@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from workarena_pp.report.reasons import REASONS, reason
-from workarena_pp.report.scores import UNGRADED, Score, instance
+from workarena_pp.report.scores import UNGRADED, Score, shown
 from workarena_pp.report.summary import BREAKDOWNS, Report
 
 Row = Mapping[str, object]
@@ -54,7 +54,7 @@ def _figures(score: Score, repeats: int) -> Row:
 
 
 def _episode_rows(report: Report) -> Iterator[Row]:
-    plain = ("task", "seed", "repeat", "suite", "level", "skill", "family", "status", "ending")
+    plain = ("task", "seed", "repeat", "skin", "suite", "level", "skill", "family", "status", "ending")
     for result in report.results:
         info = result.task_info or UNGRADED
         yield {
@@ -63,7 +63,7 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "progress": info.progress,
             "policy_opened": info.policy_opened,
             "steps": result.steps,
-            "oracle_steps": report.oracle_steps.get(instance(result)),
+            "oracle_steps": report.oracle_steps.get(shown(result)),
             "action_errors": result.action_errors,
             "input_tokens": result.usage and result.usage.input_tokens,
             "output_tokens": result.usage and result.usage.output_tokens,

@@ -1,16 +1,16 @@
 """Everything that a report says about a run, before it is given a format."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from workarena_pp.report.pairs import Paired, compare, l2_to_l3
-from workarena_pp.report.scores import Instance, Score, grouped, instance, score
+from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
+from workarena_pp.report.scores import Score, Shown, grouped, score, shown
 from workarena_pp.runs.folder import Run
 from workarena_pp.runs.format import EpisodeKey, Result
 
-BREAKDOWNS = {"skills": "skill", "families": "family"}
+BREAKDOWNS = {"skills": "skill", "families": "family", "skins": "skin"}
 """By their key in the JSON: the field of a result that each groups by."""
 
 
@@ -27,6 +27,7 @@ class Suite:
     l2_to_l3: Paired | None
     comparison: dict[int, Paired]
     """From the other run to this one, by level."""
+    from_default_skin: dict[int, dict[str, Paired]] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -37,6 +38,10 @@ class Suite:
             },
             "l2_to_l3": self.l2_to_l3 and asdict(self.l2_to_l3),
             "comparison": {number: asdict(paired) for number, paired in self.comparison.items()},
+            "from_default_skin": {
+                number: {skin: asdict(paired) for skin, paired in skins.items()}
+                for number, skins in self.from_default_skin.items()
+            },
         }
 
 
@@ -45,7 +50,7 @@ class Report:
     run: Run
     against: Run | None
     results: list[Result]
-    oracle_steps: dict[Instance, int]
+    oracle_steps: dict[Shown, int]
     suites: list[Suite]
     """Core first."""
     not_run: int
@@ -92,7 +97,7 @@ def agent_name(run: Run) -> str:
 def _suite(
     name: str,
     results: Sequence[Result],
-    oracle_steps: Mapping[Instance, int],
+    oracle_steps: Mapping[Shown, int],
     others: Sequence[Result],
     not_run: set[EpisodeKey],
 ) -> Suite:
@@ -107,19 +112,22 @@ def _suite(
         levels[number] = Level(
             score(own, oracle_steps, any(f".L{number}-" in task for task in waiting)),
             {
-                plural: {value: part(group) for value, group in grouped(own, attrgetter(field)).items()}
-                for plural, field in BREAKDOWNS.items()
+                plural: {value: part(group) for value, group in grouped(own, attrgetter(by)).items()}
+                for plural, by in BREAKDOWNS.items()
             },
         )
-        if paired := compare((each for each in others if (each.suite, each.level) == (name, number)), own):
+        if paired := compare([each for each in others if (each.suite, each.level) == (name, number)], own):
             comparison[number] = paired
-    return Suite(name, levels, l2_to_l3(by_level.get(2, ()), by_level.get(3, ())), comparison)
+    skins = {number: paired for number, own in by_level.items() if (paired := between_skins(own))}
+    return Suite(name, levels, l2_to_l3(by_level.get(2, ()), by_level.get(3, ())), comparison, skins)
 
 
-def _steps_of(oracle: Run) -> dict[Instance, int]:
+def _steps_of(oracle: Run) -> dict[Shown, int]:
     if (name := oracle.manifest.settings.agent.name) != "oracle":
         raise ValueError(f"{oracle.path} is a run of {name}, not of the oracle.")
-    return {instance(result): result.steps for result in oracle.results() if result.status == "success"}
+    if oracle.manifest.settings.agent.mistakes:
+        raise ValueError(f"{oracle.path} was run with --mistakes, so its steps are no yardstick.")
+    return {shown(result): result.steps for result in oracle.results() if result.status == "success"}
 
 
 def _warnings(run: Run, results: Sequence[Result], not_run: int, others: Sequence[Run]) -> Iterator[str]:
@@ -142,11 +150,11 @@ def _warnings(run: Run, results: Sequence[Result], not_run: int, others: Sequenc
 
 
 def _oracle_notes(
-    run: Run, results: Sequence[Result], oracle: Run | None, oracle_steps: Mapping[Instance, int]
+    run: Run, results: Sequence[Result], oracle: Run | None, oracle_steps: Mapping[Shown, int]
 ) -> Iterator[str]:
     if oracle:
         successes = [result for result in results if result.status == "success"]
-        if missing := sum(instance(result) not in oracle_steps for result in successes):
+        if missing := sum(shown(result) not in oracle_steps for result in successes):
             yield f"Steps against the oracle's leave out {missing:,} successes that {oracle.path} does not hold."
     elif run.manifest.settings.agent.name != "oracle":
         yield "Steps are not compared with the oracle's: name an oracle run of the same episodes with --oracle."

@@ -57,7 +57,16 @@ def tables(report: Report, suite: Suite, breakdowns: Sequence[str] = tuple(BREAK
         that, this = (each.manifest.settings.interface.capitalize() for each in (report.against, report.run))
         title = f"Against {agent_name(report.against)} in {report.against.path}"
         yield _paired(title, *((that, this) if that != this else ("That run", "This run")), rows)
+    if changes := suite.from_default_skin:
+        rows = [
+            (f"L{number} {skin}", paired) for number in changes for skin, paired in changes[number].items()
+        ]
+        yield _paired("From the default skin", "Default", "This skin", rows)
     for plural in breakdowns:
+        if plural == "skins" and all(
+            level.breakdowns[plural].keys() == {"default"} for level in suite.levels.values()
+        ):
+            continue
         yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
 
 

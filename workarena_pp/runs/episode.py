@@ -22,7 +22,7 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
     env = gymnasium.make(
         key.task,
         screenshot=settings.screenshots,
-        skin=settings.skin,
+        skin=key.skin,
         interface=settings.interface,
         disable_env_checker=True,
         **(in_browser if settings.interface == "browser" else {}),
@@ -63,6 +63,7 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
                     error=obs["last_action_error"],
                     reward=float(reward),
                     usage=decision.usage,
+                    slip=decision.slip,
                 )
             )
             yield Acted(steps[-1], TaskInfo.model_validate(info["task_info"]))

@@ -98,7 +98,7 @@ class Recording:
             seed=self.key.seed,
             repeat=self.key.repeat,
             **task,
-            skin=self.settings.skin,
+            skin=self.key.skin,
             interface=self.settings.interface,
             status="error" if event.ending == "error" else "success" if success else "failure",
             ending=event.ending,

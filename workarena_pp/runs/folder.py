@@ -45,7 +45,7 @@ class Run:
             raise ValueError(f"{self.path} was written by a newer version. Upgrade workarena-pp to open it.")
 
     def results(self) -> list[Result]:
-        """The latest result of each episode, by task, seed and repeat."""
+        """The latest result of each episode, by task, seed, repeat and skin."""
         latest = {result.key: result for _, result in self._lines()}
         return [latest[key] for key in sorted(latest)]
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT_VERSION = 1
 
-ObservationKind = Literal["axtree", "html", "screenshot", "axtree+screenshot", "som"]
+ObservationKind = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
 ActionKind = Literal["bid", "coord"]
 Status = Literal["success", "failure", "error"]
 """`error` says nothing about the agent: it is left out of rates, and run again on resume."""
@@ -36,13 +36,16 @@ class AgentSettings(Record):
     """For the whole prompt."""
     max_output_tokens: int | None = None
     temperature: float | None = None
+    loop_limit: int | None = None
+    """How often a model may take the same action on the same page."""
+    mistakes: float = 0.0
+    """The oracle's chance of a deliberate slip."""
 
 
 class RunSettings(Record):
     """Everything that can change an episode's record. A folder holds one set of them."""
 
     agent: AgentSettings
-    skin: str = "default"
     interface: str = "browser"
     screenshots: bool = True
     deadline: float = 3600
@@ -53,11 +56,13 @@ class EpisodeKey(NamedTuple):
     task: str
     seed: int
     repeat: int = 0
+    skin: str = "default"
 
     @property
     def name(self) -> str:
         """Safe as a file name."""
-        return f"{self.task.removeprefix('workarena_pp.')}_s{self.seed}_r{self.repeat}"
+        name = f"{self.task.removeprefix('workarena_pp.')}_s{self.seed}_r{self.repeat}"
+        return name if self.skin == "default" else f"{name}_{self.skin}"
 
 
 class Manifest(Record):
@@ -133,7 +138,7 @@ class Result(Record):
 
     @property
     def key(self) -> EpisodeKey:
-        return EpisodeKey(self.task, self.seed, self.repeat)
+        return EpisodeKey(self.task, self.seed, self.repeat, self.skin)
 
     @property
     def truncated(self) -> bool:
@@ -178,6 +183,8 @@ class Step(Record):
     """The error of this action, which the agent is shown at the next step."""
     reward: float = 0.0
     usage: Usage | None = None
+    slip: bool = False
+    """A deliberate mistake of the oracle's, which is never exported as something to learn."""
 
 
 class Trace(Record):

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workarena_pp.evaluation import curriculum
-from workarena_pp.registry import check_interface, find_task, offers
+from workarena_pp.portal.skins import find_skin
+from workarena_pp.registry import CURRICULUM_SEEDS, Task, check_interface, find_task, offers
 from workarena_pp.runs.episode_file import read_episode_file
 from workarena_pp.runs.format import EpisodeKey
 from workarena_pp.selection import parse_seeds, select_tasks
+from workarena_pp.splits import find_split
+
+Pairs = list[tuple[str, int]]
 
 
 def plan(
@@ -18,25 +22,68 @@ def plan(
     file: Path | None = None,
     repeats: int = 1,
     interface: str = "browser",
+    skins: Sequence[str] = (),
+    split: str | None = None,
 ) -> list[EpisodeKey]:
     if file is not None:
-        if tasks or level is not None or suite or seeds is not None:
+        if tasks or level is not None or suite or seeds is not None or split is not None:
             raise ValueError(
-                "--episodes lists what to run, so leave out --task, --level, --suite and --seeds."
+                "--episodes lists what to run, so leave out --task, --level, --suite, --seeds and --split."
             )
         pairs = read_episode_file(file)
+    elif split is not None:
+        pairs = _of_split(split, select_tasks(tasks, level, suite or "core"), _named(tasks), seeds, skins)
+        skins = skins or find_split(split).skins
     elif not tasks and seeds is None and suite in (None, "core"):
         if level is None:
-            raise ValueError("Say what to run, with --level, --task, --seeds or --episodes.")
+            raise ValueError("Say what to run, with --level, --task, --seeds, --split or --episodes.")
         pairs = curriculum(level)
     else:
-        chosen = select_tasks(tasks, level, suite or "core")
+        chosen, named = select_tasks(tasks, level, suite or "core"), _named(tasks)
         # A glob or a whole suite passes over what the interface lacks; a task named in full is refused below.
-        named = {find_task(each) for each in tasks if not set(each) & set("*?[")}
         chosen = [task for task in chosen if task in named or offers(task, interface)] or chosen
-        # Seed by seed and repeat by repeat, so that an unfinished run already covers every task.
-        pairs = [(task.id, seed) for seed in parse_seeds("0" if seeds is None else seeds) for task in chosen]
-    unique = dict.fromkeys(pairs)
-    for id in dict.fromkeys(id for id, _ in unique):
-        check_interface(find_task(id), interface)
-    return [EpisodeKey(task, seed, repeat) for repeat in range(repeats) for task, seed in unique]
+        pairs = _seed_by_seed(chosen, parse_seeds("0" if seeds is None else seeds))
+    unique, skins = dict.fromkeys(pairs), list(dict.fromkeys(skins or ["default"]))
+    for task in map(find_task, dict.fromkeys(id for id, _ in unique)):
+        check_interface(task, interface)
+        for skin in skins:
+            find_skin(skin, task.suite)
+    return [
+        EpisodeKey(task, seed, repeat, skin)
+        for repeat in range(repeats)
+        for task, seed in unique
+        for skin in skins
+    ]
+
+
+def _named(patterns: Sequence[str]) -> list[Task]:
+    return [find_task(each) for each in patterns if not set(each) & set("*?[")]
+
+
+def _seed_by_seed(tasks: Sequence[Task], seeds: Sequence[int]) -> Pairs:
+    """So that an unfinished run already covers every task."""
+    return [(task.id, seed) for seed in seeds for task in tasks]
+
+
+def _of_split(
+    name: str, chosen: Sequence[Task], named: Sequence[Task], seeds: str | None, skins: Sequence[str]
+) -> Pairs:
+    """The other options can narrow a split or give it more seeds, but never lead out of it."""
+    split = find_split(name)
+    if stray := [task.id for task in named if not split.has_task(task)]:
+        raise ValueError(f"{stray[0]} is not in the split {name}.")
+    if stray := [skin for skin in skins if skin not in split.skins]:
+        raise ValueError(f"The split {name} has the skin {' or '.join(split.skins)}, not {stray[0]!r}.")
+    if seeds is None:
+        ids = {task.id for task in chosen}
+        pairs = [pair for pair in split.pairs() if pair[0] in ids]
+    elif outside := [seed for seed in parse_seeds(seeds) if not split.has_seed(seed)]:
+        raise ValueError(
+            f"The seed {outside[0]} is not in the split {name}: "
+            f"{CURRICULUM_SEEDS[0]} to {CURRICULUM_SEEDS[-1]} are for testing, and all others for training."
+        )
+    else:
+        pairs = _seed_by_seed([task for task in chosen if split.has_task(task)], parse_seeds(seeds))
+    if not pairs:
+        raise ValueError(f"The split {name} has no episode of those tasks.")
+    return pairs

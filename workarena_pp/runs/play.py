@@ -15,7 +15,7 @@ from werkzeug import Request, Response
 
 from workarena_pp.env.task import PortalTask, task_class
 from workarena_pp.errors import InfrastructureError
-from workarena_pp.portal.app import PORTAL_KEY, create_app
+from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.server import MAX_REQUEST_BYTES
 from workarena_pp.runs.events import Ended, Recording
 from workarena_pp.runs.folder import RunWriter
@@ -45,8 +45,9 @@ class Sitting:
 
     def begin(self) -> None:
         if self.waiting and self.task is None:
-            self.task = task_class(self.waiting[0].task)(self.waiting[0].seed)
-            self._recording = Recording(self.waiting[0], HUMAN, goal=self.task.episode.goal)
+            key = self.waiting[0]
+            self.task = task_class(key.task)(key.seed, skin=key.skin)
+            self._recording = Recording(key, HUMAN, goal=self.task.episode.goal)
 
     def grade(self, reply: str | None = None, infeasible: bool = False) -> None:
         """Records the episode if the task says that it has ended."""
@@ -76,7 +77,7 @@ class PlayServer:
         """Set when the person has been sent the last page."""
         self._sitting = sitting
         self._lock = threading.Lock()
-        self._portal, self._frame = create_app(), self._create_frame()
+        self._frame = self._create_frame()
         listener = socket.create_server(("127.0.0.1", port))
         port = listener.getsockname()[1]
         # Cookies ignore ports, so the name keeps two sittings in one browser apart.
@@ -100,7 +101,7 @@ class PlayServer:
             if request.path.split("/")[1] == "play" or (is_window and is_shell):
                 return self._frame(environ, start_response)
             environ[PORTAL_KEY] = task.episode.portal if task else None
-            response = self._portal(environ, start_response)
+            response = app_for(environ[PORTAL_KEY])(environ, start_response)
             self._sitting.grade()
             return response
 
