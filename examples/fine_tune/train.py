@@ -1,0 +1,50 @@
+"""LoRA fine-tuning with TRL, on a GPU if there is one."""
+
+import shutil
+from pathlib import Path
+
+import torch
+from datasets import load_dataset
+from peft import LoraConfig
+from transformers import set_seed
+from transformers.trainer_utils import get_last_checkpoint
+from trl import SFTConfig, SFTTrainer
+
+
+def fine_tune(model: str, rows: Path, out: Path, epochs: float, learning_rate: float) -> None:
+    """`out` appears only once it holds the finished model, with the LoRA weights merged in."""
+    checkpoints = out.with_name("checkpoints")
+    on_gpu = torch.cuda.is_available()
+    in_bf16 = on_gpu and torch.cuda.is_bf16_supported()
+    settings = SFTConfig(
+        str(checkpoints),
+        max_length=None,
+        num_train_epochs=epochs,
+        learning_rate=learning_rate,
+        warmup_steps=10,
+        # With a few hundred rows, the number of updates matters more than their noise.
+        per_device_train_batch_size=1,
+        use_cpu=not on_gpu,
+        bf16=in_bf16,
+        gradient_checkpointing=on_gpu,
+        model_init_kwargs={"dtype": torch.bfloat16 if in_bf16 else torch.float32},
+        logging_steps=10,
+        save_steps=10,
+        save_total_limit=2,
+        report_to="none",
+    )
+    set_seed(settings.seed)
+    trainer = SFTTrainer(
+        model,
+        settings,
+        train_dataset=load_dataset("json", data_files=str(rows), split="train"),
+        peft_config=LoraConfig(r=16, lora_alpha=32, target_modules="all-linear", task_type="CAUSAL_LM"),
+    )
+    for checkpoint in checkpoints.glob("checkpoint-*"):
+        if not (checkpoint / "trainer_state.json").exists():  # It is written last, so this one was cut short.
+            shutil.rmtree(checkpoint)
+    trainer.train(resume_from_checkpoint=get_last_checkpoint(checkpoints))
+    draft = checkpoints / "merged"
+    trainer.model.merge_and_unload().save_pretrained(draft)
+    trainer.processing_class.save_pretrained(draft)
+    draft.replace(out)
