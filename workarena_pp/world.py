@@ -93,7 +93,7 @@ class World:
             ids = [id for id in ids if id != self.agent.id]
         if len(ids) < count:
             raise Redraw(f"Fewer than {count} {table} records have {values}.")
-        return [record for id in self.dice.sample(ids, count) if (record := self.store.get(table, id))]
+        return self.store.get_many(table, self.dice.sample(ids, count))
 
     def colleagues(self, count: int) -> list[Record]:
         return self.pick("user", count, active=True)

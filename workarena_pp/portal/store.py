@@ -66,6 +66,14 @@ class Store:
         row = self._row(table, id)
         return self._record(TABLES[table], id, row) if row else None
 
+    def get_many(self, table: str, ids: Iterable[int]) -> list[Record]:
+        """Those that exist, in the order given."""
+        return [record for id in ids if (record := self.get(table, id))]
+
+    def get_named(self, table: str, name: str) -> Record | None:
+        """For a table in which no two records share a name."""
+        return next(iter(self.get_many(table, self.named(table, name))), None)
+
     def named(self, table: str, name: str) -> list[int]:
         key = TABLES[table].key.name
         found = self._db.execute(f'SELECT id FROM "{table}" WHERE "{key}" = ? COLLATE NOCASE', (name,))
@@ -89,8 +97,7 @@ class Store:
         return self._select(TABLES[table], columns, query).fetchall()
 
     def select(self, table: str, query: Query = EVERYTHING, limit: int = -1, offset: int = 0) -> list[Record]:
-        records = (self.get(table, id) for id in self.ids(table, query, limit, offset))
-        return [record for record in records if record]
+        return self.get_many(table, self.ids(table, query, limit, offset))
 
     def next_id(self, table: str) -> int:
         return self._next_id[table]

@@ -21,8 +21,7 @@ def number_of(table: Table) -> Parameter:
 
 
 def record_named(portal: Portal, table: Table, number: str) -> Record:
-    found = portal.store.named(table.name, number.strip())
-    record = portal.store.get(table.name, found[0]) if found else None
+    record = portal.store.get_named(table.name, number.strip())
     if record is None:
         raise InvalidCall(f"There is no {table.singular} with the number {number[:50]!r}.")
     return record
@@ -51,8 +50,7 @@ def get(name: str, table: Table) -> Tool:
 def search(name: str, table: Table, order: str) -> Tool:
     def run(portal: Portal, arguments: Arguments) -> object:
         ids, position = paged(find(portal.store, table.name, arguments), arguments)
-        records = (portal.store.get(table.name, id) for id in ids)
-        return {**position, "results": [as_json(record) for record in records if record]}
+        return {**position, "results": [as_json(each) for each in portal.store.get_many(table.name, ids)]}
 
     parameters = [*(_criterion(table, each) for each in CRITERIA[table.name]), PAGE]
     return Tool(

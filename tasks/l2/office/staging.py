@@ -30,8 +30,7 @@ def people(world: World, count: int, team: str = "") -> list[str]:
 
 def search(store: Store, table: str, why: str = "", **criteria: object) -> Search:
     """The step that finds every row which meets the criteria."""
-    records = (store.get(table, id) for id in find(store, table, criteria))
-    return Search(table, criteria, [record for record in records if record], why=why)
+    return Search(table, criteria, store.get_many(table, find(store, table, criteria)), why=why)
 
 
 def clear(world: World, table: str, **criteria: object) -> None:

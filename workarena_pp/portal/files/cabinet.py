@@ -56,7 +56,7 @@ def save_file(portal: Portal, file: File, source: str) -> Record:
     store, path = portal.store, PurePosixPath(plain_name(file.name))
     for copy in count(1):
         name = path.name if copy == 1 else f"{path.stem}-{copy}{path.suffix}"
-        taken = next((store.get("file", id) for id in store.named("file", name)), None)
+        taken = store.get_named("file", name)
         if taken is None:
             break
         if file_of(taken).content == file.content:

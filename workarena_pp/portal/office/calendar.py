@@ -17,8 +17,7 @@ def span(meeting: Record) -> tuple[datetime, datetime]:
 
 
 def meetings_between(store: Store, first: date, last: date) -> list[Record]:
-    found = (store.get("event", id) for id in find(store, "event", {"first_day": first, "last_day": last}))
-    return [meeting for meeting in found if meeting]
+    return store.get_many("event", find(store, "event", {"first_day": first, "last_day": last}))
 
 
 def free_slots(meetings: Sequence[Record], day: date, minutes: int) -> list[datetime]:

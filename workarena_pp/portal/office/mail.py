@@ -37,8 +37,7 @@ def thread_of(store: Store, message: Record) -> list[Record]:
 
 
 def original_of(store: Store, message: Record) -> Record | None:
-    found = store.named("email", message["original"]) if message["original"] else []
-    return store.get("email", found[0]) if found else None
+    return store.get_named("email", message["original"]) if message["original"] else None
 
 
 def send(portal: Portal, to: str, subject: str, body: str, file: File | None = None) -> list[Record]:

@@ -34,7 +34,5 @@ def chosen_attachment() -> File | None:
         raise InvalidRecord({"attachment": str(refusal)}) from None
     if upload:
         return file_of(save_file(portal, upload, "Uploaded"))
-    kept = (
-        portal.store.get(FILE.name, id) for id in portal.store.named(FILE.name, request.form.get("kept", ""))
-    )
-    return next((file_of(record) for record in kept if record), None)
+    kept = portal.store.get_named(FILE.name, request.form.get("kept", ""))
+    return file_of(kept) if kept else None

@@ -66,7 +66,7 @@ def result(id: str) -> str:
 @pages.route("/record/import_row/<id>", methods=["GET", "POST"])
 def correct(id: str) -> Page | Response:
     portal, record = current(), record_at(IMPORT_ROW, id)
-    batch = portal.store.get(IMPORT.name, portal.store.named(IMPORT.name, record["import"])[0]) or abort(404)
+    batch = portal.store.get_named(IMPORT.name, record["import"]) or abort(404)
     row = SheetRow.of(record)
     # A checkbox could show neither an empty cell nor a wrong one.
     fields = [

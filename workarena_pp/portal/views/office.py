@@ -79,5 +79,5 @@ def search(table: str, page_size: int = 20) -> Results:
         ids, error = [], str(invalid)
     page, last_page = paging(len(ids), page_size)
     remember(table, given | {"page": str(page)})
-    records = [store.get(table, id) for id in ids[(page - 1) * page_size : page * page_size]]
-    return Results(fields, given, error, [each for each in records if each], len(ids), page, last_page)
+    records = store.get_many(table, ids[(page - 1) * page_size : page * page_size])
+    return Results(fields, given, error, records, len(ids), page, last_page)
