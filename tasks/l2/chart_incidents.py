@@ -1,6 +1,5 @@
 """Chart, then incidents: give a practice incident to each agent who resolved few."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -8,7 +7,7 @@ from workarena_pp.dice import Dice
 from workarena_pp.portal.tables.service_desk import LEVELS, SUBCATEGORIES
 from workarena_pp.scenario import Step
 from workarena_pp.tasks.l1.steps import Create
-from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart
+from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.world import World
@@ -45,7 +44,7 @@ def draw_rules(dice: Dice) -> Rules:
 def build(world: World, rules: Rules) -> Scenario[Rules]:
     team, (coach,) = add_team_chart(world, SIDE, rules.statistic), world.colleagues(1)
 
-    def drills(rules: Rules, agents: Sequence[str], why: str = "") -> list[Step]:
+    def drill(rules: Rules, agent: str) -> Step:
         values = {
             "caller": coach,
             "short_description": rules.summary,
@@ -53,17 +52,14 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             "impact": rules.impact,
             "urgency": rules.urgency,
         }
-        return [
-            Create("incident", values | {"assigned_to": agent}, why="" if at else why)
-            for at, agent in enumerate(agents)
-        ]
-
-    def plan(rules: Rules) -> list[Step]:
-        agents = team.chosen(SIDE, rules.statistic)
-        return [team.read, *drills(rules, agents, team.why(SIDE, rules.statistic))]
+        return Create("incident", values | {"assigned_to": agent})
 
     report = f'the report "{team.chart.title}"'
-    return Scenario(
+    return for_each_chosen(
+        team,
+        SIDE,
+        rules,
+        drill,
         subject=world.dice.pick(
             (
                 "Practice for agents who had a quiet shift",
@@ -80,16 +76,11 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
                 f"The numbers are in {report}; please set the drills up.",
             )
         ),
-        procedure=(
-            team.instruction(SIDE, rules.statistic),
+        instruction=(
             "In Incidents > Create new, create one incident for each agent who qualifies, with that agent in "
             f'Assigned to, the coach as Caller, Short description "{rules.summary}", Category "{rules.category}", '
-            f'Impact "{rules.impact}" and Urgency "{rules.urgency}". Leave the other fields as the form has them.',
+            f'Impact "{rules.impact}" and Urgency "{rules.urgency}". Leave the other fields as the form has them.'
         ),
-        plan=plan,
-        also_right={"in reverse order": drills(rules, team.chosen(SIDE, rules.statistic)[::-1])},
-        wrong=team.near_misses(SIDE, rules.statistic, lambda agents: drills(rules, agents)),
-        decisions=[team.decision(SIDE, rules.statistic)],
     )
 
 

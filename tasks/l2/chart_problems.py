@@ -1,6 +1,5 @@
 """Chart, then problems: give an investigation to each agent who has time to spare."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -9,7 +8,7 @@ from workarena_pp.portal.background.words import SERVICES
 from workarena_pp.portal.tables.service_desk import LEVELS
 from workarena_pp.scenario import Step
 from workarena_pp.tasks.l1.steps import Create
-from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart
+from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.world import World
@@ -39,24 +38,21 @@ def draw_rules(dice: Dice) -> Rules:
 def build(world: World, rules: Rules) -> Scenario[Rules]:
     team, service = add_team_chart(world, SIDE, rules.statistic), world.dice.pick(SERVICES)
 
-    def studies(rules: Rules, agents: Sequence[str], why: str = "") -> list[Step]:
+    def study(rules: Rules, agent: str) -> Step:
         values = {
             "problem_statement": rules.statement,
             "service": service,
             "impact": rules.impact,
             "urgency": rules.urgency,
         }
-        return [
-            Create("problem", values | {"assigned_to": agent}, why="" if at else why)
-            for at, agent in enumerate(agents)
-        ]
-
-    def plan(rules: Rules) -> list[Step]:
-        agents = team.chosen(SIDE, rules.statistic)
-        return [team.read, *studies(rules, agents, team.why(SIDE, rules.statistic))]
+        return Create("problem", values | {"assigned_to": agent})
 
     report = f'the report "{team.chart.title}"'
-    return Scenario(
+    return for_each_chosen(
+        team,
+        SIDE,
+        rules,
+        study,
         subject=world.dice.pick(
             (
                 "Preventive work for agents with spare time",
@@ -74,16 +70,11 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
                 f'with the service "{service}".',
             )
         ),
-        procedure=(
-            team.instruction(SIDE, rules.statistic),
+        instruction=(
             "In Problems > Create new, create one problem for each agent who qualifies, with that agent in "
             f'Assigned to, the service named above as Service, Problem statement "{rules.statement}", Impact '
-            f'"{rules.impact}" and Urgency "{rules.urgency}". Leave the other fields as the form has them.',
+            f'"{rules.impact}" and Urgency "{rules.urgency}". Leave the other fields as the form has them.'
         ),
-        plan=plan,
-        also_right={"in reverse order": studies(rules, team.chosen(SIDE, rules.statistic)[::-1])},
-        wrong=team.near_misses(SIDE, rules.statistic, lambda agents: studies(rules, agents)),
-        decisions=[team.decision(SIDE, rules.statistic)],
     )
 
 

@@ -3,15 +3,16 @@
 import math
 import statistics
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Literal
+from typing import Literal, Protocol, TypeVar
 
 from workarena_pp.dice import Dice
 from workarena_pp.portal.charts import Chart, chart_of
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.scenario import Decision, Step
 from workarena_pp.tasks.l1.steps import ReadChart
+from workarena_pp.tasks.l2.workflow import Scenario
 from workarena_pp.world import World
 
 Side = Literal["at or below", "at or above"]
@@ -134,6 +135,44 @@ class TeamChart:
             "every agent": list(counts),
         }
         return {name: act(names) for name, names in selections.items() if names and names != right}
+
+
+class _HasStatistic(Protocol):
+    @property
+    def statistic(self) -> Statistic: ...
+
+
+Rules = TypeVar("Rules", bound=_HasStatistic)
+
+
+def for_each_chosen(
+    team: TeamChart,
+    side: Side,
+    rules: Rules,
+    act: Callable[[Rules, str], Step],
+    *,
+    subject: str,
+    request: str,
+    instruction: str,
+) -> Scenario[Rules]:
+    """Read the chart, then `act` once for each agent whom the policy's statistic singles out."""
+
+    def plan(rules: Rules) -> list[Step]:
+        first, *others = (act(rules, agent) for agent in team.chosen(side, rules.statistic))
+        return [team.read, replace(first, why=team.why(side, rules.statistic)), *others]
+
+    def act_on(agents: Sequence[str]) -> list[Step]:
+        return [act(rules, agent) for agent in agents]
+
+    return Scenario(
+        subject,
+        request,
+        (team.instruction(side, rules.statistic), instruction),
+        plan,
+        also_right={"in reverse order": act_on(team.chosen(side, rules.statistic)[::-1])},
+        wrong=team.near_misses(side, rules.statistic, act_on),
+        decisions=[team.decision(side, rules.statistic)],
+    )
 
 
 def _draw_counts(dice: Dice, side: Side, statistic: Statistic) -> list[int]:

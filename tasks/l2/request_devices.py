@@ -1,6 +1,5 @@
 """Chart, then orders: reward each agent who resolved many incidents with a device."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Final
@@ -11,7 +10,7 @@ from workarena_pp.portal.catalog import PRODUCTS
 from workarena_pp.portal.tables.inventory import REQUEST
 from workarena_pp.scenario import Step
 from workarena_pp.tasks.l1.steps import Order
-from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart
+from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.world import World
@@ -34,19 +33,16 @@ def draw_rules(dice: Dice) -> Rules:
 def build(device: str, world: World, rules: Rules) -> Scenario[Rules]:
     team = add_team_chart(world, SIDE, rules.statistic)
 
-    def awards(rules: Rules, agents: Sequence[str], why: str = "") -> list[Step]:
+    def award(rules: Rules, agent: str) -> Step:
         delivery = {"quantity": 1, "shipping": rules.shipping, "order_reference": rules.reference}
-        return [
-            Order(device, delivery | {"requested_for": agent}, why="" if at else why)
-            for at, agent in enumerate(agents)
-        ]
-
-    def plan(rules: Rules) -> list[Step]:
-        agents = team.chosen(SIDE, rules.statistic)
-        return [team.read, *awards(rules, agents, team.why(SIDE, rules.statistic))]
+        return Order(device, delivery | {"requested_for": agent})
 
     report = f'the report "{team.chart.title}"'
-    return Scenario(
+    return for_each_chosen(
+        team,
+        SIDE,
+        rules,
+        award,
         subject=world.dice.pick(
             (
                 "Reward the top performers of the shift",
@@ -61,16 +57,11 @@ def build(device: str, world: World, rules: Rules) -> Scenario[Rules]:
                 f'Please get the "{device}" for those who deserve recognition, going by {report}.',
             )
         ),
-        procedure=(
-            team.instruction(SIDE, rules.statistic),
+        instruction=(
             "In Self-service > Service catalog, place a separate order of that device for each agent who "
             f'qualifies, with Quantity 1, the agent as Requested for, Shipping "{rules.shipping}" and Order '
-            f'reference "{rules.reference}". Leave the options and the other fields as the form has them.',
+            f'reference "{rules.reference}". Leave the options and the other fields as the form has them.'
         ),
-        plan=plan,
-        also_right={"in reverse order": awards(rules, team.chosen(SIDE, rules.statistic)[::-1])},
-        wrong=team.near_misses(SIDE, rules.statistic, lambda agents: awards(rules, agents)),
-        decisions=[team.decision(SIDE, rules.statistic)],
     )
 
 
