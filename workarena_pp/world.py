@@ -6,9 +6,9 @@ from typing import Any
 from workarena_pp.dice import Dice
 from workarena_pp.portal import background
 from workarena_pp.portal.background import words
-from workarena_pp.portal.background.rows import Values, draw_row
+from workarena_pp.portal.background.rows import draw_row
 from workarena_pp.portal.query import Query, where
-from workarena_pp.portal.schema import Record
+from workarena_pp.portal.schema import Record, Values
 from workarena_pp.portal.state import THEMES, Mark, Portal, Session
 from workarena_pp.portal.store import FIRST_ID
 from workarena_pp.portal.tables import TABLES

@@ -1,10 +1,10 @@
 """Filter a list; sort a list."""
 
-from collections.abc import Sequence
 from datetime import date
 from functools import partial
 from typing import Literal
 
+from workarena_pp.dice import Dice
 from workarena_pp.portal.addresses import list_path
 from workarena_pp.portal.query import Condition, SortKey
 from workarena_pp.portal.schema import Field, Kind, Record
@@ -44,12 +44,10 @@ def draw_condition(world: World, field: Field, example: Record) -> Condition:
     return Condition(field.name, "is", shown)
 
 
-def draw_filter(
-    world: World, table: str, count: int, match: Literal["all", "any"], fields: Sequence[Field] = ()
-) -> Filter:
+def draw_filter(world: World, table: str, count: int, match: Literal["all", "any"]) -> Filter:
     """`count` conditions on different fields, each of which changes the result."""
     dice, conditions = world.dice, list[Condition]()
-    fields = fields or [
+    fields = [
         each for each in TABLES[table].fields if each.kind is not Kind.LONG_TEXT and not each.bookkeeping
     ]
     example = world.pick(table, 1)[0]
@@ -67,6 +65,10 @@ def draw_filter(
     raise Redraw(f"Found no {count} conditions that all matter.")
 
 
+def draw_key(dice: Dice, name: str) -> SortKey:
+    return SortKey(name, "ascending" if dice.chance(0.5) else "descending")
+
+
 def draw_sort(world: World, table: str, count: int) -> Sort:
     """`count` keys, each of which changes the order."""
     dice = world.dice
@@ -75,10 +77,7 @@ def draw_sort(world: World, table: str, count: int) -> Sort:
     coarse = [each for each in fields if each.kind in (Kind.CHOICE, Kind.BOOLEAN, Kind.REFERENCE)]
     leading = dice.sample(coarse, count - 1)
     last = dice.pick([each for each in fields if each not in leading])
-    keys = [
-        SortKey(each.name, "ascending" if dice.chance(0.5) else "descending") for each in (*leading, last)
-    ]
-    step = Sort(table, keys)
+    step = Sort(table, [draw_key(dice, each.name) for each in (*leading, last)])
     if not step.every_key_matters(world.store):
         raise Redraw("A sort key changes nothing.")
     return step

@@ -10,6 +10,7 @@ from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
 from workarena_pp.scenario import Decision, Step
 from workarena_pp.tasks.l1.steps import ReadChart, ReadList, Update
+from workarena_pp.tasks.l2.charting import STYLES
 from workarena_pp.tasks.l2.tagged import OPEN_PROBLEM_STATES, add_tagged, numbers, rated
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -61,9 +62,7 @@ def build(world: World, rules: Rules, *, size: str) -> Scenario[Rules]:
     other_piles = [give(agent, middling) for agent in between]
     title = f"Open problems per agent {tag}"
     tagged = Query((Condition("problem_statement", "contains", tag),))
-    report = world.add_report(
-        title, dice.pick(("Bar", "Column", "Pie")), "problem", "assigned_to", query=tagged
-    )
+    report = world.add_report(title, dice.pick(STYLES), "problem", "assigned_to", query=tagged)
     chart = chart_of(world.store, report)
 
     def chosen(pile: list[Record], rules: Rules) -> Record:

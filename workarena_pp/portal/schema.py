@@ -10,6 +10,8 @@ from functools import cached_property
 from typing import Any
 
 Value = str | int | float | bool | None
+Values = dict[str, Any]
+"""A record's fields as a person would give them, with references by name."""
 DELETED = "(deleted record)"
 
 
@@ -183,6 +185,9 @@ class Table:
     @property
     def key(self) -> Field:
         return self.fields[0]
+
+    def number(self, id: int) -> str:
+        return f"{self.prefix}{id:07d}"
 
     def __getitem__(self, name: str) -> Field:
         if name not in self.by_name:

@@ -108,7 +108,7 @@ class Store:
         row: Row = {field.name: field.initial for field in schema.fields}
         row |= {"created": NOW.isoformat(" ", "minutes"), "created_by": by}
         if schema.prefix:
-            row["number"] = f"{schema.prefix}{id:07d}"
+            row["number"] = schema.number(id)
         return self._save(schema, id, row, values, by)
 
     def update(self, table: str, id: int, values: Mapping[str, object], *, by: str) -> Record:

@@ -4,11 +4,11 @@ from functools import partial
 
 from workarena_pp.dice import Dice
 from workarena_pp.portal import menu
-from workarena_pp.portal.query import Condition, SortKey
+from workarena_pp.portal.query import Condition
 from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.scenario import Redraw
-from workarena_pp.tasks.l1.lists import AND_ONLY, draw_condition
+from workarena_pp.tasks.l1.lists import AND_ONLY, draw_condition, draw_key
 from workarena_pp.tasks.l1.steps import Filter, Sort
 from workarena_pp.tasks.l2.errands.errand import NAMES, PRESCRIBED, Case, Errand, Rules, Term, bullets
 from workarena_pp.tasks.l3.policy import Policy
@@ -45,10 +45,6 @@ def _condition(dice: Dice, field: Field, match_any: bool) -> Condition:
     return Condition(field.name, "is", dice.pick(field.choices or ("Yes", "No")))
 
 
-def _key(dice: Dice, name: str) -> SortKey:
-    return SortKey(name, "ascending" if dice.chance(0.5) else "descending")
-
-
 def draw_filter_rules(dice: Dice) -> Rules:
     match_any = tuple(table for table in POOLS if table not in AND_ONLY and dice.chance(0.5))
     terms = {}
@@ -61,7 +57,7 @@ def draw_filter_rules(dice: Dice) -> Rules:
 def draw_sort_rules(dice: Dice) -> Rules:
     terms = {}
     for table, pool in POOLS.items():
-        keys = (_key(dice, field.name) for field in dice.sample(pool, PRESCRIBED))
+        keys = (draw_key(dice, field.name) for field in dice.sample(pool, PRESCRIBED))
         terms[table] = tuple(Term(each.field, each.describe(TABLES[table]), each) for each in keys)
     return Rules(terms)
 
@@ -110,7 +106,7 @@ def draw_filter(table: str, world: World, rules: Rules) -> Case:
 
 def draw_sort(table: str, world: World, rules: Rules) -> Case:
     dice, schema = world.dice, TABLES[table]
-    given = _key(dice, dice.pick(REQUESTABLE[table]))
+    given = draw_key(dice, dice.pick(REQUESTABLE[table]))
 
     def attempt(rules: Rules) -> Sort:
         return Sort(table, [given, *(term.value for term in rules.terms[table])])

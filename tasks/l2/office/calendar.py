@@ -5,13 +5,12 @@ from datetime import date, timedelta
 from functools import partial
 
 from workarena_pp.answers import Day
-from workarena_pp.portal.background.office_words import MEETING_TITLES, NEW_MEETING_TITLES
+from workarena_pp.portal.background.office_words import EVERYONE, MEETING_TITLES, NEW_MEETING_TITLES
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.calendar import free_slots, meetings_between, span
 from workarena_pp.scenario import Redraw, Step
 from workarena_pp.tasks.l1.steps import Answer, Create, Delete, Dictated, Update
 from workarena_pp.tasks.l2.office.staging import (
-    EVERYONE,
     add_meeting,
     choice_among,
     clear,

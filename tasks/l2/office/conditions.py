@@ -19,7 +19,6 @@ from workarena_pp.tasks.l2.office.staging import (
     add_message,
     clear,
     first,
-    numbers,
     search,
     some_days,
 )
@@ -85,11 +84,10 @@ class Tally(Condition):
             raise Redraw("There is nothing to report.")
         reached = len(run.records) >= run.rules.limit
         run.holds = reached == self.many
-        why = f"I found {numbers(run.records)}: {'at least' if reached else 'fewer than'} {run.rules.limit}."
+        numbers = [record.name for record in run.records]
+        why = f"I found {', '.join(numbers)}: {'at least' if reached else 'fewer than'} {run.rules.limit}."
         table = TABLES[self.table]
-        codes = Codes(
-            f"{table.prefix}#######", [[each.name for each in run.records]], noun=f"{table.singular} numbers"
-        )
+        codes = Codes(f"{table.prefix}#######", [numbers], noun=f"{table.singular} numbers")
         run.answer = Answer(self.question, [codes], why=why)
         return [replace(found, records=run.records), Conclude(why=why)]
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from workarena_pp.portal.background.office_words import CUSTOMER_DOMAINS
+from workarena_pp.portal.background.office_rows import customer_address
 from workarena_pp.portal.background.words import FIRST_NAMES
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.finder import find
@@ -25,7 +25,7 @@ def prospect(world: World) -> tuple[str, str]:
     name = " ".join(world.new_name())
     if find(world.store, "customer", {"words": name}):
         raise Redraw(f"{name} is a customer already.")
-    return name, f"{name.lower().replace(' ', '.')}@{world.dice.pick(CUSTOMER_DOMAINS)}.example"
+    return name, customer_address(world.dice, name)
 
 
 def new_customer(name: str, email: str, owner: str, status: str, product: str, why: str = "") -> Create:

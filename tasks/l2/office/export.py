@@ -6,9 +6,10 @@ from datetime import date
 from functools import partial
 
 from workarena_pp.dice import Dice
+from workarena_pp.portal import menu
 from workarena_pp.portal.background import words
 from workarena_pp.portal.background.office_rows import address_of
-from workarena_pp.portal.background.office_words import COLLEAGUES
+from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.tables import TABLES
@@ -23,7 +24,6 @@ from workarena_pp.world import World
 @dataclass(frozen=True)
 class Extract:
     table: str
-    module: str
     scope: str
     """The field whose value the request gives."""
     scopes: tuple[str, ...]
@@ -31,9 +31,9 @@ class Extract:
 
 
 EXTRACTS = {
-    "warranty": Extract("hardware", "Hardware > All", "location", tuple(words.LOCATIONS), "the {} office"),
-    "backlog": Extract("incident", "Incidents > All", "assignment_group", words.GROUPS, "the {} group"),
-    "spending": Extract("expense", "Expenses > All", "department", words.DEPARTMENTS, "the {} department"),
+    "warranty": Extract("hardware", "location", tuple(words.LOCATIONS), "the {} office"),
+    "backlog": Extract("incident", "assignment_group", words.GROUPS, "the {} group"),
+    "spending": Extract("expense", "department", words.DEPARTMENTS, "the {} department"),
 }
 
 
@@ -65,7 +65,7 @@ class Rules:
 
 
 def draw_rules(dice: Dice) -> Rules:
-    people = dice.sample((name for team in COLLEAGUES.values() for name in team), len(EXTRACTS))
+    people = dice.sample(EVERYONE, len(EXTRACTS))
     return Rules(
         hardware_state=dice.pick(("In use", "In stock", "In repair")),
         warranty_before=dice.day(TODAY, 45, 480).replace(day=1),
@@ -112,8 +112,8 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
             )
         ),
         procedure=(
-            f"In {extract.module}, filter the list to the records that meet all of these conditions:"
-            f"{right.rows.details()}",
+            f"In {menu.list_module(extract.table).path}, filter the list to the records that meet all of these "
+            f"conditions:{right.rows.details()}",
             "Press Export CSV, which saves the list to Files.",
             f"In Mail > Compose, send one message to {rules.recipients[kind]} and nobody else, with that file "
             "uploaded as its attachment. Subject and text are up to you.",

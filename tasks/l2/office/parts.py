@@ -5,6 +5,7 @@ from datetime import date
 from typing import ClassVar
 
 from workarena_pp.portal.background.office_rows import address_of
+from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.tables.office import PRODUCTS, STAGES
 from workarena_pp.scenario import Decision, Redraw, Step
 from workarena_pp.tasks.l1.steps import Delete, Update
@@ -14,7 +15,6 @@ from workarena_pp.tasks.l2.office.mail import NEWEST, inbox
 from workarena_pp.tasks.l2.office.projects import backlog_task
 from workarena_pp.tasks.l2.office.routine import Case, Part, Rules, Run
 from workarena_pp.tasks.l2.office.staging import (
-    EVERYONE,
     add_message,
     clear,
     fill_day,

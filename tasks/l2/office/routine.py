@@ -12,14 +12,14 @@ from typing import ClassVar
 
 from workarena_pp.dice import Dice
 from workarena_pp.knowledge_base.pages import Page
-from workarena_pp.portal.background.office_words import COLLEAGUES
+from workarena_pp.portal.background.office_words import COLLEAGUES, EVERYONE
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.office import BOARDS
 from workarena_pp.scenario import Decision, Step
 from workarena_pp.tasks.l1.steps import Answer
 from workarena_pp.tasks.l2.office.gauges import plausible
-from workarena_pp.tasks.l2.office.staging import EVERYONE, first
+from workarena_pp.tasks.l2.office.staging import first
 from workarena_pp.tasks.l2.office.template import branch_decision, branch_of
 from workarena_pp.tasks.l2.office.terms import CLOCK
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from workarena_pp.portal.background.office_rows import working_days
-from workarena_pp.portal.background.office_words import COLLEAGUES
+from workarena_pp.portal.background.office_words import COLLEAGUES, EVERYONE
 from workarena_pp.portal.office.calendar import CLOSES, OPENS, free_slots, meetings_between
 from workarena_pp.portal.office.finder import find
 from workarena_pp.portal.office.traffic import visits_behind
@@ -14,9 +14,8 @@ from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.office import SOURCES
 from workarena_pp.scenario import Decision, Redraw
 from workarena_pp.tasks.l2.office.steps import ReadTraffic, Search
+from workarena_pp.tasks.l2.tagged import numbers
 from workarena_pp.world import World
-
-EVERYONE = tuple(name for team in COLLEAGUES.values() for name in team)
 
 
 def first(name: str) -> str:
@@ -37,13 +36,9 @@ def clear(world: World, table: str, **criteria: object) -> None:
     world.remove(table, find(world.store, table, criteria))
 
 
-def numbers(records: Sequence[Record]) -> str:
-    return ", ".join(record.name for record in records)
-
-
 def choice_among(name: str, candidates: Sequence[Record], right: Sequence[Record]) -> Decision:
     """In the order of their numbers: the order of a search is the rule itself in many requests."""
-    return Decision(name, sorted(each.name for each in candidates), [each.name for each in right])
+    return Decision(name, numbers(candidates), [each.name for each in right])
 
 
 def add_meeting(world: World, day: date, **given: Any) -> Record:

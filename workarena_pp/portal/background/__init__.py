@@ -10,9 +10,9 @@ from itertools import product
 from workarena_pp.dice import Dice
 from workarena_pp.portal.background import words
 from workarena_pp.portal.background.office import office_contents
-from workarena_pp.portal.background.rows import Values, draw_row
+from workarena_pp.portal.background.rows import draw_row
 from workarena_pp.portal.charts import DASHBOARDS
-from workarena_pp.portal.schema import Table, Value
+from workarena_pp.portal.schema import Table, Value, Values
 from workarena_pp.portal.store import FIRST_ID, Row, Store
 from workarena_pp.portal.tables import TABLES
 
@@ -145,5 +145,5 @@ def _stored(table: Table, id: int, values: Values, ids: dict[str, dict[str, int]
             ids[field.target][str(value)] if field.target and value else None if value == "" else value
         )
     if table.prefix:
-        row["number"] = f"{table.prefix}{id:07d}"
+        row["number"] = table.number(id)
     return row | {field.name: field.derive(row) for field in table.fields if field.derive}

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Any
 
 from workarena_pp.dice import Dice
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.ledger.postings import encode, transfer
+from workarena_pp.portal.schema import Values
 
-Values = dict[str, Any]
 BANK = "Harborline Bank"
 MAIN, OPENING, SUNDRY = "Assets:Bank:Main", "Equity:Opening", "Expenses:Sundry"
 SPENDING_ACCOUNTS = {name: f"Assets:Bank:{name}" for name in ("Events", "Fieldwork", "Purchasing")}

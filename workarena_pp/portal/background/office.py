@@ -7,9 +7,10 @@ from itertools import product
 from workarena_pp.dice import Dice
 from workarena_pp.portal.background import office_words as words
 from workarena_pp.portal.background.ledger import ledger_contents
-from workarena_pp.portal.background.office_rows import Values, address_of, working_days
+from workarena_pp.portal.background.office_rows import address_of, working_days
 from workarena_pp.portal.background.words import FIRST_NAMES, LAST_NAMES
 from workarena_pp.portal.clock import NOW
+from workarena_pp.portal.schema import Values
 
 MEETINGS, MESSAGES, PROJECT_TASKS, CUSTOMERS, VISITS = 300, 500, 300, 200, 1000
 

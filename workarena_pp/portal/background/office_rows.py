@@ -2,19 +2,26 @@
 
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from workarena_pp.dice import Dice
 from workarena_pp.portal.background import office_words as words
 from workarena_pp.portal.background.words import FIRST_NAMES, LAST_NAMES
 from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.schema import Values
 
-Values = dict[str, Any]
 TRAFFIC_DAYS = 90
 
 
 def address_of(name: str) -> str:
     return f"{name.lower().replace(' ', '.')}@norvale.example"
+
+
+def customer_address(dice: Dice, name: str) -> str:
+    return f"{name.lower().replace(' ', '.')}@{dice.pick(words.CUSTOMER_DOMAINS)}.example"
+
+
+def phone(dice: Dice) -> str:
+    return f"+1 {dice.between(201, 989)} 555 01{dice.code('##')}"
 
 
 def first_name_in(address: str) -> str:
@@ -28,8 +35,7 @@ def working_days(earliest: int, latest: int) -> list[date]:
 
 
 def _message(dice: Dice, row: Values) -> Values:
-    everyone = [name for team in words.COLLEAGUES.values() for name in team]
-    address = row.get("correspondent") or address_of(dice.pick(everyone))
+    address = row.get("correspondent") or address_of(dice.pick(words.EVERYONE))
     subject = row.get("subject") or dice.pick(tuple(words.TOPICS))
     name, matter = first_name_in(address), words.TOPICS.get(subject, "This")
     news = f"{matter} {dice.pick(words.NEWS)}. {dice.pick(words.SIGN_OFFS)}"
@@ -60,8 +66,8 @@ def _customer(dice: Dice, row: Values) -> Values:
     name = row.get("name") or f"{dice.pick(FIRST_NAMES)} {dice.pick(LAST_NAMES)}"
     return {
         "name": name,
-        "email": f"{name.lower().replace(' ', '.')}@{dice.pick(words.CUSTOMER_DOMAINS)}.example",
-        "phone": f"+1 {dice.between(201, 989)} 555 01{dice.code('##')}",
+        "email": customer_address(dice, name),
+        "phone": phone(dice),
         "owner": dice.pick(words.COLLEAGUES["Sales"]),
         "last_contact": dice.day(TODAY, -70, -1),
         "follow_up_date": None if row["status"] in ("Won", "Lost") else dice.day(TODAY, 1, 30),
@@ -69,7 +75,7 @@ def _customer(dice: Dice, row: Values) -> Values:
     }
 
 
-def visit_details(dice: Dice, row: Values) -> Values:
+def _visit(dice: Dice, row: Values) -> Values:
     views = dice.between(3, 14) if row["engaged"] else dice.between(1, 3)
     return {
         "date": dice.day(TODAY, -TRAFFIC_DAYS, -1),
@@ -84,5 +90,5 @@ OFFICE_DETAILS: dict[str, Callable[[Dice, Values], Values]] = {
     "event": _event,
     "project_task": _project_task,
     "customer": _customer,
-    "visit": visit_details,
+    "visit": _visit,
 }

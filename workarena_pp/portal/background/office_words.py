@@ -23,6 +23,7 @@ COLLEAGUES = {
     ),
     "Marketing": ("Rashida Quill", "Stellan Moreau", "Thandiwe Falk", "Vikram Ashby"),
 }
+EVERYONE = tuple(name for team in COLLEAGUES.values() for name in team)
 JOB_TITLES = {
     "Sales": ("Account Executive", "Sales Engineer"),
     "Product": ("Software Engineer", "Product Designer", "Test Engineer"),

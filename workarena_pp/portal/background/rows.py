@@ -7,11 +7,10 @@ from typing import Any
 from workarena_pp.dice import Dice
 from workarena_pp.portal import catalog
 from workarena_pp.portal.background import words
-from workarena_pp.portal.background.office_rows import OFFICE_DETAILS
+from workarena_pp.portal.background.office_rows import OFFICE_DETAILS, phone
 from workarena_pp.portal.clock import TODAY
-from workarena_pp.portal.schema import Kind, Table
+from workarena_pp.portal.schema import Kind, Table, Values
 
-Values = dict[str, Any]
 Names = Callable[[str], Sequence[str]]
 """The names of a table's records."""
 HISTORY_DAYS = 250
@@ -45,10 +44,6 @@ def draw_row(table: Table, dice: Dice, names: Names, given: Mapping[str, Any]) -
     return row | details | dict(given)
 
 
-def _phone(dice: Dice) -> str:
-    return f"+1 {dice.between(201, 989)} 555 01{dice.code('##')}"
-
-
 def _symptom(dice: Dice, row: Values) -> str:
     symptoms = words.SYMPTOMS[row["subcategory"] or "Status request"]
     return dice.pick(symptoms).format(service=row["service"] or "Intranet")
@@ -63,8 +58,8 @@ def _user(dice: Dice, row: Values) -> Values:
         "employee_number": dice.code("E#####"),
         "start_date": dice.day(TODAY, -3000, -HISTORY_DAYS),
         "weekly_hours": dice.pick((20, 24, 32) if row["employment_type"] == "Part-time" else (36, 38, 40)),
-        "business_phone": _phone(dice),
-        "mobile_phone": _phone(dice) if dice.chance(0.6) else None,
+        "business_phone": phone(dice),
+        "mobile_phone": phone(dice) if dice.chance(0.6) else None,
         "desk": None if row["work_arrangement"] == "Remote" else dice.code("?-###"),
         "locked_out": dice.chance(0.06),
     }
@@ -221,5 +216,5 @@ DETAILS: dict[str, Callable[[Dice, Values], Values]] = {
     "request": _request,
     "stock": _stock,
     "expense": _expense,
-    "vendor": lambda dice, row: {"phone": _phone(dice), "contract_end": dice.day(TODAY, 30, 900)},
+    "vendor": lambda dice, row: {"phone": phone(dice), "contract_end": dice.day(TODAY, 30, 900)},
 }

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from workarena_pp.portal.files.attachments import attaching
 from workarena_pp.portal.files.cabinet import File
-from workarena_pp.portal.query import Query, SortKey, where
+from workarena_pp.portal.office.finder import ORDER
+from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.schema import MAX_LINE_LENGTH, InvalidValue, Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import InvalidRecord, Store
@@ -30,8 +31,7 @@ def names_by_address(store: Store) -> dict[str, str]:
 
 def thread_of(store: Store, message: Record) -> list[Record]:
     """The messages exchanged with one person on one subject, newest first."""
-    newest_first = (SortKey("time", "descending"), SortKey("number", "descending"))
-    query = Query(where(correspondent=message["correspondent"]).conditions, sort=newest_first)
+    query = Query(where(correspondent=message["correspondent"]).conditions, sort=ORDER["email"])
     topic = topic_of(message["subject"]).casefold()
     return [each for each in store.select("email", query) if topic_of(each["subject"]).casefold() == topic]
 
