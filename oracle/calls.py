@@ -25,23 +25,18 @@ class Caller:
 
     def __init__(self, steps: Sequence[Step]) -> None:
         self._moves = self._solve(next(branches(steps)))
-        self._result = ""
+        self._results: list[str] = []
         self._colleagues: dict[str, Mapping[str, str]] = {}
-        self.step: Step | None = None
-        """The one that the last move belongs to."""
-        self.pages_read: list[str] = []
-        """Every result so far."""
         self.article = ""
         """The text of the one last read."""
 
     def next_move(self, result: str) -> Move | None:
-        self._result = result
-        self.pages_read.append(result)
+        self._results.append(result)
         return next(self._moves, None)
 
     def call(self, tool: str, thought: str, /, **arguments: object) -> Generator[Move, None, Any]:
         yield Move(f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})", thought)
-        return json.loads(self._result)
+        return json.loads(self._results[-1])
 
     def colleague(self, first_name: str) -> Generator[Move, None, Mapping[str, str]]:
         if first_name not in self._colleagues:
@@ -59,14 +54,13 @@ class Caller:
         return values
 
     def number(self, record: Record) -> str:
-        if not any(record.name in result for result in self.pages_read):
+        if not any(record.name in result for result in self._results):
             raise OracleError(f"No result has shown {record.name}.")
         return record.name
 
     def _solve(self, steps: Sequence[Step]) -> Moves:
         reasons: list[str] = []
         for step in steps:
-            self.step = step
             reasons += filter(None, [step.why])
             for move in do(step, self):
                 yield Move(move.action, " ".join([*reasons, move.thought]))

@@ -44,7 +44,7 @@ class Tally(Condition):
     periods: Callable[[int], tuple[tuple[int, int], tuple[int, int]]]
     """Days from today that count, and some just outside."""
     plant: Callable[[World, str, date, bool], object]
-    """Adds a record on that day: one that counts, or else one that only looks as if it did."""
+    """Adds a record on that day: one that counts, or else one that only looks as if it did, if any can."""
     actions: ClassVar[int] = 7
 
     @property

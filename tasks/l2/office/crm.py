@@ -28,9 +28,9 @@ def prospect(world: World) -> tuple[str, str]:
     return name, customer_address(world.dice, name)
 
 
-def new_customer(name: str, email: str, owner: str, status: str, product: str, why: str = "") -> Create:
+def new_customer(name: str, email: str, owner: str, status: str, product: str) -> Create:
     values = {"name": Dictated(name), "email": Dictated(email), "owner": owner, "status": status}
-    return Create("customer", values | {"product_interest": product}, why=why)
+    return Create("customer", values | {"product_interest": product})
 
 
 def _one(world: World, **given: Any) -> tuple[Record, Record, Search]:

@@ -19,7 +19,7 @@ class Measured:
     reads: list[ReadTraffic]
     holds: bool
     figure: int
-    """The metric's total over the last days, which is what both branches report."""
+    """What both branches report."""
     why: str
 
 

@@ -55,7 +55,7 @@ class Case:
     colleague: str
     holds: bool
     about: str
-    """Ends the request: "for Halima"."""
+    """Ends the request: "for our colleague Halima"."""
     notes: dict[str, str] = field(default_factory=dict)
     decisions: list[Decision] = field(default_factory=list)
 

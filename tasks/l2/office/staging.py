@@ -43,7 +43,7 @@ def choice_among(name: str, candidates: Sequence[Record], right: Sequence[Record
 
 def add_meeting(world: World, day: date, **given: Any) -> Record:
     """In a free slot of that day."""
-    minutes = given.pop("minutes", None) or world.dice.pick((30, 30, 60))
+    minutes = world.dice.pick((30, 30, 60))
     slots = free_slots(meetings_between(world.store, day, day), day, minutes)
     if not slots:
         raise Redraw(f"{day} is full.")

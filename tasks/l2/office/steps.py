@@ -44,13 +44,9 @@ class Mail(Create):
         return f"{self.requirement}."
 
 
-def send(address: str, subject: object, body: object, why: str = "") -> Mail:
-    """Text is taken as dictated. Pass `Constrained(...)` for what the request leaves open."""
-    texts = {
-        name: Dictated(text) if isinstance(text, str) else text
-        for name, text in (("subject", subject), ("body", body))
-    }
-    return Mail("email", {"correspondent": address, **texts}, why=why)
+def send(address: str, subject: str, body: str, why: str = "") -> Mail:
+    values = {"correspondent": address, "subject": Dictated(subject), "body": Dictated(body)}
+    return Mail("email", values, why=why)
 
 
 def reply(original: Record, body: str, why: str = "") -> Mail:

@@ -46,7 +46,7 @@ class Domain:
         self.skill = skill
         self.workflows: list[Workflow[Any]] = []
 
-    def add(self, family: str, name: str, draw: Callable[[World], Request], max_steps: int = 50) -> None:
+    def add(self, family: str, name: str, draw: Callable[[World], Request]) -> None:
         def build(world: World, rules: NoRules) -> Scenario[NoRules]:
             request = draw(world)
             text = f"{world.dice.pick(request.phrasings)}\n\n{' '.join([CLOCK, *request.terms])}"
@@ -54,7 +54,7 @@ class Domain:
                 name, text, (), lambda rules: request.steps, wrong=request.wrong, decisions=request.decisions
             )
 
-        self.workflows.append(Workflow(name, family, self.skill, NO_POLICY, build, max_steps=max_steps))
+        self.workflows.append(Workflow(name, family, self.skill, NO_POLICY, build))
 
     def add_conditional(self, family: str, name: str, draw: Callable[[World, bool], Request]) -> None:
         self.add(family, name, lambda world: draw(world, branch_of(name, world.seed)))
