@@ -9,6 +9,7 @@ import gymnasium
 import pytest
 
 from workarena_pp import list_tasks
+from workarena_pp.portal.app import PORTAL_KEY, create_app
 from workarena_pp.portal.background.office_words import COLLEAGUES
 from workarena_pp.portal.background.words import FIRST_NAMES
 from workarena_pp.registry import build_episode, offers
@@ -178,6 +179,18 @@ def test_someone_with_no_leads_has_the_fewest():
         assert desk.finish()
         had_none.append(not leads[owner])
     assert any(had_none)
+
+
+@pytest.mark.parametrize(
+    ("path", "status"), [("agenda?words=Doomsday", 200), ("calendar?day=2999-12-31", 400)]
+)
+def test_the_end_of_time_does_not_crash_the_calendar(path, status):
+    """A crash would count the episode as our error, not as the agent's failure."""
+    portal, client = build_episode("L2-book-meeting", 0).portal, create_app().test_client()
+    client.environ_base[PORTAL_KEY] = portal
+    meeting = {"title": "Doomsday", "participant": "Chiara Voss", "start": "9999-12-31 23:30", "minutes": 60}
+    assert client.post("/ui/new/event", data=meeting).status_code == 303
+    assert (client.get(f"/ui/{path}").status_code, portal.fault) == (status, None)
 
 
 def test_policies_stand_by_in_their_own_suite_only():

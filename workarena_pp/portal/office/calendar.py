@@ -13,7 +13,8 @@ GRID_MINUTES = 30
 
 def span(meeting: Record) -> tuple[datetime, datetime]:
     start = datetime.fromisoformat(meeting["start"])
-    return start, start + timedelta(minutes=meeting["minutes"])
+    # The form takes any start, even one too late to have an end.
+    return start, start + min(timedelta(minutes=meeting["minutes"]), datetime.max - start)
 
 
 def meetings_between(store: Store, first: date, last: date) -> list[Record]:

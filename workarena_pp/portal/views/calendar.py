@@ -32,9 +32,12 @@ def week() -> str:
         day, _ = period(typed, typed)
     except InvalidValue:
         abort(400, f'"{typed}" is not a date written YYYY-MM-DD.')
-    remember("event", {"day": str(day)})
     monday = day - timedelta(days=day.weekday())
-    meetings = meetings_between(current().store, monday, monday + timedelta(days=6))
+    try:
+        meetings = meetings_between(current().store, monday, monday + timedelta(days=6))
+    except InvalidValue:
+        abort(400, f"The week of {monday} runs past the end of the calendar.")
+    remember("event", {"day": str(day)})
     days = {monday + timedelta(days=offset): name for offset, name in enumerate(WEEKDAYS)}
     blocks = {each: _blocks(meetings, each) for each in days}
     every = [block for each in blocks.values() for block in each]
