@@ -3,8 +3,10 @@
 from workarena_pp.answers import Codes, Day, Label, Number
 from workarena_pp.dice import Dice
 from workarena_pp.portal.charts import chart_of
+from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition, Query, SortKey
 from workarena_pp.portal.schema import Record
+from workarena_pp.portal.store import Store
 from workarena_pp.registry import register
 from workarena_pp.scenario import AnyOf, Decision, Redraw, Step
 from workarena_pp.tasks.l1.steps import (
@@ -29,6 +31,7 @@ from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.world import World
 
 __all__ = [
+    "TODAY",
     "Answer",
     "AnyOf",
     "Codes",
@@ -58,6 +61,7 @@ __all__ = [
     "Sort",
     "SortKey",
     "Step",
+    "Store",
     "Update",
     "Workflow",
     "World",
