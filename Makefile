@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.12 python3.11 python3.10; do \
 	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
 JOBS ?= 2
 
-.PHONY: demo test setup lint docs lock audit audit-browser sweep check-install
+.PHONY: demo test setup lint docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
 
 demo: setup
 	$(BIN)/workarena-pp demo
@@ -47,6 +47,24 @@ sweep: setup
 	$(BIN)/workarena-pp run --agent oracle --task 'L1-*' --task 'L?-onboard' --task 'L?-offboard' --seeds 0-9 \
 		--no-screenshots --jobs $(JOBS) --out runs/sweep
 	$(BIN)/workarena-pp replay runs/sweep --jobs $(JOBS)
+
+LAST_OF_EACH_FAMILY := import workarena_pp as w; \
+	print(*(f"--task {t.id}" for t in {(t.level, t.family): t for t in w.list_tasks(suite="core") if t.level > 1}.values()))
+
+# The oracle in the other skins, on every atomic task and on one task of each family and level.
+sweep-skins: setup
+	rm -rf runs/sweep-skins
+	$(BIN)/workarena-pp run --agent oracle --task 'L1-*' $$($(BIN)/python -c '$(LAST_OF_EACH_FAMILY)') \
+		--skin legacy --skin modern --no-screenshots --jobs $(JOBS) --out runs/sweep-skins
+	$(BIN)/workarena-pp report runs/sweep-skins
+
+# Recovery traces in every skin, and their replay.
+sweep-mistakes: setup
+	rm -rf runs/sweep-mistakes
+	$(BIN)/workarena-pp run --agent oracle --mistakes 0.5 --task L1-open-module --task 'L1-*-change*' \
+		--task 'L1-order-slate-*' --task L2-onboard --task L3-offboard --skin default --skin legacy --skin modern \
+		--no-screenshots --jobs $(JOBS) --out runs/sweep-mistakes
+	$(BIN)/workarena-pp replay runs/sweep-mistakes --jobs $(JOBS)
 
 check-install: setup
 	tests/install_elsewhere.sh $(BIN)/python

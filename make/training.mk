@@ -1,16 +1,19 @@
-# Checks that need PyTorch and download small models. They have their own environment and are not in `make test`.
+# What needs PyTorch and downloads small models. It has its own environment and is not in `make test`.
 TRAIN := .venv-train/bin
 TRAINING_RUNS := runs/check-training
 # Where PyTorch's default build is a CUDA one, install the CPU build into .venv-train first to save 3 GB.
 TORCH ?= torch==2.13.0
 
-.PHONY: check-training check-served-model benchmark-reports
+.PHONY: check-training check-served-model fine-tune benchmark-reports
 
-.venv-train/.installed:
+.venv-train/.installed: | setup
 	test -x $(TRAIN)/pip || $(BIN)/python -m venv .venv-train
 	$(TRAIN)/pip install --quiet '$(TORCH)'
-	$(TRAIN)/pip install --quiet 'trl>=1.20' peft pillow 'transformers[serving]' requests
+	$(TRAIN)/pip install --quiet --editable '.[training]'
 	@touch $@
+
+fine-tune: .venv-train/.installed
+	$(TRAIN)/python examples/fine_tune/recipe.py $(ARGS)
 
 check-training: setup .venv-train/.installed
 	rm -rf $(TRAINING_RUNS)

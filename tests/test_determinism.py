@@ -11,11 +11,13 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from workarena_pp import SUITE_VERSION, curriculum, list_tasks
-from workarena_pp.portal.app import PORTAL_KEY, create_app
+from workarena_pp import SUITE_VERSION, curriculum, list_tasks, split
+from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.menu import MODULES
+from workarena_pp.portal.skins import SKINS
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.registry import BUILT_IN_SUITES, build_episode
+from workarena_pp.splits import SPLITS
 
 PLAY = """
 import gymnasium as gym, workarena_pp
@@ -34,10 +36,10 @@ ELSEWHERE = {"TZ": "Pacific/Kiritimati", "PYTHONHASHSEED": "77", "LC_ALL": "de_D
 
 
 def fingerprints():
-    app, parts = create_app(), defaultdict(list)
+    parts = defaultdict(list)
 
     def pages(episode, *paths):
-        client = app.test_client()
+        client = app_for(episode.portal).test_client()
         client.environ_base[PORTAL_KEY] = episode.portal
         return [client.get(path, follow_redirects=True).text for path in paths]
 
@@ -61,8 +63,11 @@ def fingerprints():
     parts["rows"] = [store.cells(table.name, list(table.by_name)) for table in filled]
     parts["articles"] = [vars(article) for article in episode.portal.library.articles.values()]
     records = [f"/ui/record/{table.name}/{store.ids(table.name)[0]}" for table in filled]
-    parts["pages"] = pages(episode, "/", *records, *(f"/ui/module/{module.slug}" for module in MODULES[::4]))
+    for name, episode.portal.skin in SKINS.items():
+        modules = (f"/ui/module/{module.slug}" for module in MODULES[::4])
+        parts[f"{name} pages"] = pages(episode, "/", *records, *modules)
     parts["curriculum"] = [curriculum(level) for level in (1, 2, 3)]
+    parts["splits"] = [split(name) for name in SPLITS]
     hashes = {
         name: hashlib.sha256(json.dumps(each).encode()).hexdigest()[:12] for name, each in parts.items()
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workarena_pp.evaluation import curriculum
 from workarena_pp.registry import CURRICULUM_SEEDS, LEVELS, Task, find_task, list_tasks
 
-HELD_OUT_FAMILIES = ("chart-filter", "copy-order", "offboard", "workload-balancing")
+HELD_OUT_FAMILIES = ("chart-filter", "copy-order", "workload-balancing")
 """Each combines, in a way that no other family does, kinds of step that the others also have."""
 TRAINING_SEEDS = range(10)
 
@@ -26,7 +26,7 @@ class Split:
         if self.is_test:
             pairs = [pair for level in LEVELS for pair in curriculum(level)]
         else:
-            pairs = [(task.id, seed) for seed in TRAINING_SEEDS for task in list_tasks()]
+            pairs = [(task.id, seed) for seed in TRAINING_SEEDS for task in list_tasks(suite="core")]
         return [(id, seed) for id, seed in pairs if self.has_task(find_task(id))]
 
 

@@ -70,6 +70,17 @@ def act(server, *script, **settings):
     return OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, **settings)).act(TURN)
 
 
+def test_the_loop_limit_ends_only_a_repeat_on_the_same_page(server):
+    server.script = [reply(GOOD)]
+    agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, loop_limit=2))
+    here, elsewhere = (
+        Step(observation=seen, action="click('a1')") for seen in (TURN.observation, Observation())
+    )
+    assert agent.act(Turn(TURN.goal, TURN.observation, [elsewhere, here, elsewhere])).action == "click('a1')"
+    with pytest.raises(AgentFailure, match="same page, 3 times"):
+        agent.act(Turn(TURN.goal, TURN.observation, [here, elsewhere, here]))
+
+
 def test_a_reply_becomes_a_decision(server):
     decision = act(server, reply(GOOD), temperature=0)
     assert (decision.thought, decision.action) == ("There it is.", "click('a1')")

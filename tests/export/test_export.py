@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from workarena_pp import SUITE_VERSION, cli, curriculum
 from workarena_pp.agents.base import action_set
 from workarena_pp.export.coordinates import by_coordinates
+from workarena_pp.export.examples import examples
 from workarena_pp.export.overlap import in_curriculum
 from workarena_pp.oracle import Oracle
 from workarena_pp.registry import build_episode, find_task
@@ -139,3 +140,31 @@ def test_the_oracles_steps_also_solve_a_task_as_coordinates():
             obs, reward, terminated, _, _ = env.step(step.action)
     assert reward == 1
     assert used == {"mouse_click", "mouse_fill", "mouse_select_option"}
+
+
+def rows(steps, observation="axtree", goal="Set Name to Ada."):
+    settings = AgentSettings(name="oracle", observation=observation)
+    return list(examples(None, result("L1-impersonate", 0), Trace(goal=goal, steps=steps), settings))
+
+
+def test_a_slip_is_history_but_never_a_target():
+    slip = Step(observation=PAGE, action="fill('a1', 'Aad')", slip=True)
+    left_out, repair = rows([slip, Step(observation=PAGE, action="fill('a1', 'Ada')")])
+    assert left_out == "the action is a deliberate mistake"
+    assert repair.reply == "Action: fill('a1', 'Ada')"
+    assert slip.action in repair.prompt.user
+
+
+@pytest.mark.parametrize(
+    ("action", "is_kept"),
+    [
+        ("fill('a1', 'Ada')", True),
+        ("fill('a1', 'Grace')", False),
+        ("click('a')", False),
+        ("send_msg_to_user('Answer: Ada')", True),
+        ("send_msg_to_user('Answer: Ada; 42')", False),
+    ],
+)
+def test_a_compact_row_never_teaches_what_its_prompt_lacks(action, is_kept):
+    (row,) = rows([Step(observation=PAGE, action=action)], "compact")
+    assert isinstance(row, str) != is_kept

@@ -55,3 +55,11 @@ def test_cheat_works_on_the_page_that_our_environment_hands_out():
 def test_the_oracle_needs_an_episode():
     with pytest.raises(ValueError, match="has been reset"):
         Oracle(gym.make(workarena_pp.list_tasks(1)[0].id))
+
+
+def test_cheat_follows_a_look_up_window():
+    with gym.make("workarena_pp.L1-impersonate", skin="legacy", screenshot=False) as env:
+        env.reset(seed=0)
+        inner = env.unwrapped
+        inner.task.cheat(inner.page, inner.chat.messages)
+        assert env.step("noop(0)")[1:3] == (1, True)

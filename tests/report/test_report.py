@@ -159,3 +159,25 @@ def test_the_csv_of_scores_has_a_row_for_each_group(make_run, report, tmp_path):
         ("family", "a", "1", "0"),
         ("family", "b", "0", "1"),
     ]
+
+
+def test_skins_are_reported_apart_paired_and_not_taken_for_repeats(make_run, report):
+    def episodes(**wins):
+        return [
+            ("L1-open-module", seed, "success" if seed < won else "failure", {"skin": skin})
+            for skin, won in wins.items()
+            for seed in range(4)
+        ]
+
+    run, other = make_run(episodes(default=4, modern=1)), make_run(episodes(modern=0), "other")
+    found = json.loads(report(run, "--json", "--against", other))
+    level = found["levels"]["1"]
+    assert {skin: each["success_rate"] for skin, each in level["skins"].items()} == {
+        "default": 1,
+        "modern": 0.25,
+    }
+    assert (level["episodes"], level["instances"], level["pass_k"]) == (8, 4, {})
+    assert found["from_default_skin"]["1"]["modern"]["difference"] == -0.75
+    assert found["comparison"]["1"]["difference"] == 0.25
+    assert "L1 modern" in report(run)
+    assert "By skin" not in report(make_run(episodes(default=1), "plain"))

@@ -3,16 +3,16 @@ from workarena_pp.runs.planning import plan
 
 
 def test_a_level_alone_is_its_curriculum():
-    assert plan(level=1) == [(task, seed, 0) for task, seed in curriculum(1)]
+    assert plan(level=1) == [(task, seed, 0, "default") for task, seed in curriculum(1)]
 
 
 def test_a_level_with_seeds_is_every_core_task():
-    assert plan(level=1, seeds="3") == [(task.id, 3, 0) for task in list_tasks(1, suite="core")]
+    assert plan(level=1, seeds="3") == [(task.id, 3, 0, "default") for task in list_tasks(1, suite="core")]
 
 
 def test_repeats_come_round_by_round_and_duplicates_once(tmp_path):
     (tmp_path / "list.csv").write_text("task,seed\nL3-onboard,5\nL3-onboard,2\nworkarena_pp.L3-onboard,5\n")
-    assert [key[1:] for key in plan(file=tmp_path / "list.csv", repeats=2)] == [
+    assert [key[1:3] for key in plan(file=tmp_path / "list.csv", repeats=2)] == [
         (5, 0),
         (2, 0),
         (5, 1),

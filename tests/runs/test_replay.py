@@ -15,6 +15,16 @@ def test_a_run_replays_the_same(backend, tmp_path, agent):
     assert list(replay(Run(tmp_path), results, backend)) == [(results[0], [])]
 
 
+def test_a_recovery_trace_in_another_skin_replays_to_a_win(backend, tmp_path):
+    settings = RunSettings(agent=AgentSettings(name="oracle", mistakes=1), screenshots=False)
+    (result,) = run(tmp_path, [KEY._replace(skin="modern")], settings, backend)
+    steps = Run(tmp_path).trace(result).steps
+    assert (result.reward, result.skin) == (1, "modern")
+    assert [step.slip for step in steps] == [True, True, False, False]
+    assert "menubar" in steps[0].observation.axtree
+    assert list(replay(Run(tmp_path), [result], backend)) == [(result, [])]
+
+
 def test_another_action_shows_in_the_page_and_the_verdict(backend, tmp_path):
     (result,) = run(
         tmp_path, [KEY], RunSettings(agent=AgentSettings(name="oracle"), screenshots=False), backend

@@ -144,6 +144,9 @@ class PortalEnv(BrowserEnv):
             except Exception as error:
                 # If it failed because the browser died, so will the observation.
                 self.last_action_error = f"{type(error).__name__}: {error}"
+                if type(error).__name__ == "TargetClosedError":
+                    # A click that closes its own window has worked, though the answer to it may be lost.
+                    self.last_action_error = ""
                 if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
                     info["action_exec_timeout"] = int(timeout[1]) / 1000
             observation, reward, terminated, truncated, info = self.post_step(info)

@@ -83,7 +83,7 @@ function finding(passed, name, detail) {
 
 function showStep(index) {
   at = Math.min(Math.max(index, 0), frames.length - 1);
-  const { observation, thought, action, error } = frames[at];
+  const { observation, thought, action, error, slip } = frames[at];
   const last = at === frames.length - 1;
   $("position").textContent = last ? "Last page" : `Step ${at + 1} of ${frames.length - 1}`;
   $("previous").disabled = at === 0;
@@ -91,7 +91,7 @@ function showStep(index) {
   $("steps").querySelectorAll("button").forEach((button, each) => button.setAttribute("aria-current", each === at));
   $("address").textContent = observation.url ?? "";
   $("decision").hidden = last;
-  $("thought").textContent = thought ?? "";
+  $("thought").textContent = `${slip ? "(A deliberate mistake) " : ""}${thought ?? ""}`;
   $("action").textContent = action ?? "";
   $("action-error").textContent = error ?? "";
 
