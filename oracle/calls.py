@@ -6,11 +6,11 @@ from collections.abc import Generator, Mapping, Sequence
 from functools import singledispatch
 from typing import Any
 
+from workarena_pp.oracle.moves import Move, Moves, solution
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.oracle.widgets import Move, Moves
 from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.portal.schema import Field, Kind, Record
-from workarena_pp.scenario import Step, branches
+from workarena_pp.scenario import Step
 from workarena_pp.tasks.l1 import steps
 from workarena_pp.tasks.l1.steps.values import reference, shown
 from workarena_pp.tasks.l2.office import steps as office
@@ -24,7 +24,7 @@ class Caller:
     """Sees steps and results, never the environment."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
-        self._moves = self._solve(next(branches(steps)))
+        self._moves = solution(steps, lambda step: do(step, self))
         self._results: list[str] = []
         self._colleagues: dict[str, Mapping[str, str]] = {}
         self.article = ""
@@ -57,14 +57,6 @@ class Caller:
         if not any(record.name in result for result in self._results):
             raise OracleError(f"No result has shown {record.name}.")
         return record.name
-
-    def _solve(self, steps: Sequence[Step]) -> Moves:
-        reasons: list[str] = []
-        for step in steps:
-            reasons += filter(None, [step.why])
-            for move in do(step, self):
-                yield Move(move.action, " ".join([*reasons, move.thought]))
-                reasons = []
 
 
 @singledispatch

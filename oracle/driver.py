@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.slips import Slips, slip_then_repair
-from workarena_pp.oracle.widgets import Moves, Widgets
+from workarena_pp.oracle.widgets import Widgets
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import VALUELESS, Query
 from workarena_pp.portal.schema import Field, Record, Table

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import Node
 from workarena_pp.oracle.skills import do
-from workarena_pp.oracle.widgets import Moves
 from workarena_pp.portal import menu
 from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.portal.office.finder import CRITERIA

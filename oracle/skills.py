@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import singledispatch
 
 from workarena_pp.oracle.driver import Driver, Entries
+from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.oracle.widgets import Moves
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field

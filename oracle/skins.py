@@ -1,8 +1,8 @@
 """Where operating the other skins differs from the default one."""
 
 from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.screen import Node
-from workarena_pp.oracle.widgets import Move, Moves
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.skins import DEFAULT, LEGACY, MODERN
 

@@ -1,25 +1,22 @@
 """The oracle's core: it sees steps and observations, never the environment."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from workarena_pp.oracle import files, office  # noqa: F401  (they register their skills)
+from workarena_pp.oracle.moves import Move, solution
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.oracle.skills import do
 from workarena_pp.oracle.skins import DRIVERS
 from workarena_pp.oracle.slips import Slips
-from workarena_pp.oracle.widgets import Move, Moves
 from workarena_pp.portal.skins import DEFAULT, Skin
-from workarena_pp.scenario import Step, branches
+from workarena_pp.scenario import Step
 
 
 class Solver:
     def __init__(self, steps: Sequence[Step], skin: Skin = DEFAULT, slips: Slips | None = None) -> None:
         self._driver = DRIVERS[skin](slips or Slips())
-        self._moves = self._solve(next(branches(steps)))
-        self.step: Step | None = None
-        """The one that the last move belongs to."""
+        self._moves = solution(steps, lambda step: do(step, self._driver))
 
     @property
     def pages_read(self) -> Sequence[str]:
@@ -29,15 +26,3 @@ class Solver:
     def next_move(self, axtree: Mapping[str, Any]) -> Move | None:
         self._driver.screen = read_screen(axtree)
         return next(self._moves, None)
-
-    def _solve(self, steps: Sequence[Step]) -> Moves:
-        reasons: list[str] = []
-        for step in steps:
-            self.step = step
-            reasons += filter(None, [step.why])
-            for move in do(step, self._driver):
-                if move.slip:  # Nothing is learnt from it, so the reasons wait for the repair.
-                    yield move
-                else:
-                    yield replace(move, thought=" ".join([*reasons, move.thought]))
-                    reasons = []

@@ -1,25 +1,12 @@
 """Operating controls, one BrowserGym action at a time. skins.py has what differs outside the default skin."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
+from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.screen import Node, OracleError
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.skins import DEFAULT
 
 INPUTS = ("textbox", "combobox", "checkbox", "note")
 NONE = "-- None --"
-
-
-@dataclass(frozen=True)
-class Move:
-    action: str
-    thought: str
-    slip: bool = False
-    opens_window: bool = False
-
-
-Moves = Iterator[Move]
 
 
 class Widgets:

@@ -39,17 +39,15 @@ def watch_oracle(task: Task, seed: int) -> Iterator[Finding]:
             except OracleError as error:
                 problem = str(error)
                 break
-            if move is None or solver.step is None:
+            if move is None or move.step is None:
                 problem = "It did every step, and the episode did not end."
                 break
-            if solver.step not in checked:
-                checked.add(solver.step)
-                known = " ".join(
-                    [episode.goal, episode.portal.user_name, *solver.pages_read, solver.step.why]
-                )
+            if move.step not in checked:
+                checked.add(move.step)
+                known = " ".join([episode.goal, episode.portal.user_name, *solver.pages_read, move.step.why])
                 unseen += [
                     each[0]
-                    for each in facts_used(solver.step)
+                    for each in facts_used(move.step)
                     if not any(_stands_in(one, known) for one in each)
                 ]
             obs, reward, terminated, truncated, info = env.step(move.action)

@@ -45,7 +45,7 @@ def command(
         print(
             f"That is the curriculum of suite version {SUITE_VERSION}; the run's is {run.manifest.suite_version}."
         )
-    print(
-        f"To send a model the same prompts, run it with --observation {settings.observation} "
-        f"--actions {settings.actions} --token-budget {settings.token_budget}."
-    )
+    options = f"--observation {settings.observation}"
+    if settings.observation != "compact":
+        options += f" --actions {settings.actions} --token-budget {settings.token_budget}"
+    print(f"To send a model the same prompts, run it with {options}.")

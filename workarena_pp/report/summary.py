@@ -118,7 +118,7 @@ def _suite(
         )
         if paired := compare([each for each in others if (each.suite, each.level) == (name, number)], own):
             comparison[number] = paired
-    skins = {number: paired for number, own in by_level.items() if (paired := between_skins(own))}
+    skins = {number: found for number, own in by_level.items() if (found := between_skins(own))}
     return Suite(name, levels, l2_to_l3(by_level.get(2, ()), by_level.get(3, ())), comparison, skins)
 
 

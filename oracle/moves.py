@@ -1,0 +1,31 @@
+"""What the oracle decides, in a browser or with function calls."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from workarena_pp.scenario import Step, branches
+
+
+@dataclass(frozen=True)
+class Move:
+    action: str
+    thought: str
+    slip: bool = False
+    opens_window: bool = False
+    step: Step | None = None
+
+
+Moves = Iterator[Move]
+
+
+def solution(steps: Sequence[Step], do: Callable[[Step], Moves]) -> Moves:
+    """The moves of each step in turn. The reason for a step opens the thought of the next real move."""
+    reasons: list[str] = []
+    for step in next(branches(steps)):
+        reasons += filter(None, [step.why])
+        for move in do(step):
+            if move.slip:  # Nothing is learnt from it, so the reasons wait for the repair.
+                yield replace(move, step=step)
+            else:
+                yield replace(move, step=step, thought=" ".join([*reasons, move.thought]))
+                reasons = []
