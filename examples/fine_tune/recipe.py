@@ -6,9 +6,9 @@ Generates traces, fine-tunes, serves, evaluates and compares. The same command r
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import accuracy
@@ -123,8 +123,8 @@ def main() -> None:
     options = read_options()
     if options.server == "llama.cpp":
         to_gguf.check(options.model)
-        if not shutil.which("llama-server"):
-            raise SystemExit("--server llama.cpp needs llama-server on the PATH.")
+        if not find_spec("llama_cpp"):
+            raise SystemExit("--server llama.cpp needs one more package: pip install llama-cpp-python")
     study, tuned = Study(options), options.out / "model"
     study.fix_plan()
     for split in TESTS:

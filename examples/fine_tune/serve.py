@@ -1,7 +1,6 @@
 """A local model behind an OpenAI-style API on loopback."""
 
 import contextlib
-import os
 import socket
 import subprocess
 import sys
@@ -40,10 +39,7 @@ def _command(weights: str, server: str, jobs: int, files: Path) -> list[str]:
         return [str(Path(sys.executable).with_name("transformers")), "serve", weights, "--dtype", dtype]
     if not (file := files.with_suffix(".gguf")).exists():
         to_gguf.convert(weights, file)
-    options = (
-        f"--parallel {jobs} --ctx-size {8192 * jobs} --flash-attn on --poll 0 --threads {os.cpu_count()}"
-    )
-    return ["llama-server", "--model", str(file), *options.split()]
+    return [sys.executable, str(Path(__file__).with_name("llama_server.py")), str(file), "--jobs", str(jobs)]
 
 
 def _wait_for(process: subprocess.Popen[bytes], url: str, log: Path) -> None:

@@ -24,7 +24,11 @@ def test_a_version_1_run_opens_whole():
     results = run.results()
     assert (run.manifest.format_version, run.manifest.settings.agent.name) == (1, "oracle")
     assert [each.key for each in results] == sorted(run.manifest.episodes)
-    assert [(each.status, each.steps) for each in results] == [("success", 2), ("success", 1)]
+    assert [(each.status, each.skin) for each in results] == [("success", "default"), ("success", "legacy")]
+    assert [[step.slip for step in run.trace(each).steps] for each in results] == [
+        [True, True, False],
+        [False],
+    ]
     for result in results:
         trace = run.trace(result)
         assert trace.goal
