@@ -40,7 +40,7 @@ class Slips:
         return menu.BY_PATH[path] if path else None
 
     def value(self, field: Field, right: str, shown: str) -> str | None:
-        """The choice next to the right one, or a typing error. A wrong name or parent would affect more."""
+        """The choice next to the right one, or a typing error. Dependent choices and references are spared."""
         if field.kind is Kind.CHOICE and not field.depends_on:
             return self.neighbour(field.choices, right, shown)
         if field.kind in (Kind.CHOICE, Kind.BOOLEAN, Kind.REFERENCE):

@@ -75,16 +75,8 @@ class Study:
         options = self.options
         seeds = options.seeds if split == "train" else options.test_seeds
         workarena(
-            *(
-                "run",
-                "--split",
-                split,
-                "--out",
-                self.out / folder,
-                "--jobs",
-                options.jobs,
-                "--no-screenshots",
-            ),
+            *("run", "--split", split, "--no-screenshots"),
+            *("--out", self.out / folder, "--jobs", options.jobs),
             *(part for task in options.task for part in ("--task", task)),
             *("--seeds", seeds),
             *arguments,
@@ -94,15 +86,11 @@ class Study:
         file, folder = self.out / f"{split}.jsonl", f"oracle-{split}"
         if not file.exists():
             self.run(folder, split, "--agent", "oracle", *arguments)
-            export = (
-                "export",
-                self.out / folder,
-                "--format",
-                "trl",
-                "--observation",
-                self.options.observation,
+            workarena(
+                *("export", self.out / folder, "--format", "trl", "--out", file),
+                *("--observation", self.options.observation),
+                *(() if split == "train" else ("--include-curriculum",)),
             )
-            workarena(*export, "--out", file, *(() if split == "train" else ("--include-curriculum",)))
         return file
 
     def evaluate(self, name: str, weights: str) -> None:
