@@ -10,7 +10,9 @@ JOBS ?= 2
 demo: setup
 	$(BIN)/workarena-pp demo
 
+# Tests start many processes, which would each compile the package where Python is told to keep no bytecode.
 test: lint
+	$(BIN)/python -m compileall -q workarena_pp tasks oracle knowledge_base
 	$(BIN)/pytest -n $(JOBS) --dist worksteal
 
 setup: .venv/.installed

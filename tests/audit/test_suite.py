@@ -25,7 +25,13 @@ def test_every_verdict_is_right(family):
     assert {task.id: found for task in BY_FAMILY[family] if (found := failures(audit_episode(task, 0)))} == {}
 
 
-@pytest.mark.parametrize("family", BY_FAMILY)
+# An office workflow's L3 only adds a ticket and a policy, so one of them stands for all.
+OFFICE_L3 = [
+    family for family, tasks in BY_FAMILY.items() if (tasks[0].suite, tasks[0].level) == ("office", 3)
+]
+
+
+@pytest.mark.parametrize("family", [each for each in BY_FAMILY if each not in OFFICE_L3[1:]])
 def test_the_oracle_wins_honestly_in_a_browser(family):
     findings = audit_episode(BY_FAMILY[family][0], 1, browser=True)
     assert failures(findings) == []

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from workarena_pp.portal.server import shared_server
+from workarena_pp.portal.app import app_for
 
 # Every event of the type holds up the page for longer than BrowserGym gives an action.
 SLOW_DOWN = """(type) => {
@@ -69,8 +69,9 @@ def test_a_slow_machine_neither_fails_an_action_nor_repeats_it(start, event, act
 
 def test_the_observation_waits_for_a_slow_server(start, monkeypatch):
     session = start()
-    app = shared_server()._app
-    monkeypatch.setattr(shared_server(), "_app", lambda *request: time.sleep(0.6) or app(*request))
+    monkeypatch.setattr(
+        "workarena_pp.portal.server.app_for", lambda portal: time.sleep(0.6) or app_for(portal)
+    )
     assert session.do("fill", "combobox", "Caller", "an") == ""
     assert session.screen.get("listbox", "Suggestions").all("option")
     assert session.do("click", "link", "Incidents") == ""

@@ -43,13 +43,13 @@ def test_without_screenshots_the_key_holds_an_empty_image(start):
         {"skin": "classic"},
         {"reward": "shaped"},
         {"interface": "api"},
-        {"render_mode": "human"},
+        {"render_mode": "ansi"},
         {"pw_context_kwargs": {"proxy": {}}},
     ],
 )
 def test_an_unknown_choice_is_refused_by_name(argument):
     with pytest.raises(ValueError, match=next(iter(argument))):
-        PortalEnv(TASK, **argument)
+        gym.make(TASK, **argument)
 
 
 def test_drawn_seeds_are_reported_and_follow_from_the_last_given_one(start):

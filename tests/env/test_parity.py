@@ -13,19 +13,27 @@ from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import read_screen
 
 ONE_OF_EACH_KIND = {task.family: task.id for task in reversed(list_tasks(level=1))}.values()
-TASKS = [*ONE_OF_EACH_KIND, "workarena_pp.L2-offboard", "workarena_pp.L3-offboard"]
-# Enough for these atomic tasks, and for a workflow's ticket and policy; its other pages are atomic tasks' too.
-MAX_STEPS = 10
+CASES = [(task, "default") for task in (*ONE_OF_EACH_KIND, "workarena_pp.L3-offboard")]
+CASES += [("workarena_pp.L1-open-module", "legacy")]
+# A step of the stock environment takes seconds, so by default only the start of each episode is compared.
+MAX_STEPS = 3
 if os.environ.get("PARITY_TASKS") == "all":
     TASKS = {
         (task.level, task.id if task.level == 1 else task.family): task.id for task in list_tasks()
     }.values()
+    CASES = [(task, "default") for task in TASKS]
+    CASES += [(task, skin) for task in ONE_OF_EACH_KIND for skin in ("legacy", "modern")]
     MAX_STEPS = 1000
 
 ACTIONS = HighLevelActionSet()
 WAIT_UNTIL_IDLE = """
-page.wait_for_timeout(30)
-page.wait_for_function("window.portalIsIdle?.() ?? true", timeout=60_000)
+for tab in page.context.pages:
+    try:
+        tab.wait_for_timeout(30)
+        tab.wait_for_function("window.portalIsIdle?.() ?? true", timeout=60_000)
+    except Exception:
+        if not tab.is_closed():  # A look-up window closes itself.
+            raise
 """
 SAME_KEYS = (
     "goal",
@@ -91,9 +99,11 @@ def said(obs):
 def pair():
     envs = []
 
-    def make(task_id):
-        stock = stock_env(task_id, pre_observation_delay=0, action_mapping=patient_action, timeout=60_000)
-        envs.extend([PortalEnv(task_id), stock])
+    def make(task_id, skin="default"):
+        patience = {"pre_observation_delay": 0, "action_mapping": patient_action, "timeout": 60_000}
+        envs.extend(
+            [PortalEnv(task_id, skin=skin), stock_env(task_id, task_kwargs={"skin": skin}, **patience)]
+        )
         return Pair(*envs)
 
     yield make
@@ -101,9 +111,9 @@ def pair():
         env.close()
 
 
-@pytest.mark.parametrize("task_id", TASKS)
-def test_an_oracle_episode_looks_the_same_at_every_step(pair, task_id):
-    both = pair(task_id)
+@pytest.mark.parametrize(("task_id", "skin"), CASES)
+def test_an_oracle_episode_looks_the_same_at_every_step(pair, task_id, skin):
+    both = pair(task_id, skin)
     oracle = Oracle(both.ours)
     for _ in range(MAX_STEPS):
         reward, terminated, _ = both.step(oracle.act(both.obs))

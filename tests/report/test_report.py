@@ -158,6 +158,7 @@ def test_the_csv_of_scores_has_a_row_for_each_group(make_run, report, tmp_path):
         ("skill", "memory", "1", "1"),
         ("family", "a", "1", "0"),
         ("family", "b", "0", "1"),
+        ("skin", "default", "1", "1"),
     ]
 
 
