@@ -85,10 +85,11 @@ class OpenAIAgent:
         def page(seen: Observation) -> tuple[str, str, str]:
             return seen.url, seen.axtree, seen.result
 
-        before = sum(
-            (page(each.observation), each.action) == (page(turn.observation), action) for each in turn.history
-        )
-        if self._settings.loop_limit and before >= self._settings.loop_limit:
+        if not self._settings.loop_limit:
+            return
+        now = page(turn.observation), action
+        before = sum((page(each.observation), each.action) == now for each in turn.history)
+        if before >= self._settings.loop_limit:
             raise AgentFailure(f"It is in a loop: {action} on the same page, {before + 1} times.", usage)
 
     def _complete(self, messages: list[Any], tools: Sequence[Any], usage: Usage | None) -> Any:

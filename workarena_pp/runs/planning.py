@@ -77,13 +77,14 @@ def _of_split(
     if seeds is None:
         ids = {task.id for task in chosen}
         pairs = [pair for pair in split.pairs() if pair[0] in ids]
-    elif outside := [seed for seed in parse_seeds(seeds) if not split.has_seed(seed)]:
-        raise ValueError(
-            f"The seed {outside[0]} is not in the split {name}: "
-            f"{CURRICULUM_SEEDS[0]} to {CURRICULUM_SEEDS[-1]} are for testing, and all others for training."
-        )
     else:
-        pairs = _seed_by_seed([task for task in chosen if split.has_task(task)], parse_seeds(seeds))
+        given = parse_seeds(seeds)
+        if outside := [seed for seed in given if not split.has_seed(seed)]:
+            raise ValueError(
+                f"The seed {outside[0]} is not in the split {name}: "
+                f"{CURRICULUM_SEEDS[0]} to {CURRICULUM_SEEDS[-1]} are for testing, and all others for training."
+            )
+        pairs = _seed_by_seed([task for task in chosen if split.has_task(task)], given)
     if not pairs:
         raise ValueError(f"The split {name} has no episode of those tasks.")
     return pairs
