@@ -9,6 +9,7 @@ _collecting = gc.isenabled()
 gc.disable()
 try:
     from workarena_pp import registry
+    from workarena_pp.agents import compact
     from workarena_pp.errors import InfrastructureError
     from workarena_pp.evaluation import curriculum
     from workarena_pp.registry import Task, list_tasks
@@ -43,12 +44,11 @@ def task_class(id: str) -> type["PortalTask"]:
     return task.task_class(id)
 
 
-def compact_observation(obs: Mapping[str, Any], tokens: int = 700) -> str:
+def compact_observation(obs: Mapping[str, Any], tokens: int = compact.TOKENS) -> str:
     """The parts of the page that matter most for the goal, with their bids. With the goal, about `tokens`."""
-    from workarena_pp.agents.compact import compact_page
     from workarena_pp.runs.observing import axtree_text
 
-    return compact_page(obs["goal"], axtree_text(obs), tokens)
+    return compact.compact_page(obs["goal"], axtree_text(obs), tokens)
 
 
 def context_kwargs() -> dict[str, dict[str, str]]:

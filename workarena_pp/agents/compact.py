@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from workarena_pp.agents.tree import CELLS, TEXT_FIELDS, tree_lines
+
 TOKENS = 700
 BYTES_PER_TOKEN = 2.4
 """Lower than in prose, because bids and record numbers cost a token a digit."""
@@ -17,17 +19,14 @@ SAMPLE_ROWS = 3
 """The heading and the first rows show what a table holds. The rest appear only if the goal mentions them."""
 CUT = "(More is left out.)"
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_NODE = re.compile(rf"(\t*)(?:\[(\w+)\] )?(\w+)(?: ({_QUOTED}))?(?: value=({_QUOTED}))?(.*)")
 _STATES = {
     "expanded=True": "open",
     "checked='true'": "checked",
     "selected=True": "selected",
     "disabled=True": "disabled",
 }
-_FIELDS = ("textbox", "searchbox", "combobox", "spinbutton", "checkbox", "radio", "select", "tab")
+_FIELDS = (*TEXT_FIELDS, "checkbox", "radio", "select", "tab")
 _CONTROLS = (*_FIELDS, "button", "link", "menuitem", "option")
-_CELLS = ("cell", "gridcell", "columnheader", "rowheader")
 _BONUSES = {
     "dialog": 1,
     "alert": 2,
@@ -92,11 +91,11 @@ def compact_page(goal: str, axtree: str, tokens: int = TOKENS) -> str:
 
 def _parse(axtree: str) -> _Node:
     path = [_Node("", "", "")]
-    for found in filter(None, map(_NODE.match, axtree.split("\n"))):
-        name, value = (" ".join(ast.literal_eval(each or "''").split()) for each in found.group(4, 5))
-        states = " ".join(word for mark, word in _STATES.items() if mark in found[6])
-        node = _Node(found[2] or "", found[3], name, value, states)
-        del path[len(found[1]) + 1 :]
+    for line in tree_lines(axtree):
+        name, value = (" ".join(ast.literal_eval(each or "''").split()) for each in (line.name, line.value))
+        states = " ".join(word for mark, word in _STATES.items() if mark in line.properties)
+        node = _Node(line.bid, line.role, name, value, states)
+        del path[line.depth + 1 :]
         path[-1].children.append(node)
         path.append(node)
     return path[0]
@@ -156,7 +155,7 @@ def _row(row: _Node) -> str:
             for each in controls
         )
 
-    return " | ".join(cell(node) for node in row.children if node.role in _CELLS).strip()
+    return " | ".join(cell(node) for node in row.children if node.role in CELLS).strip()
 
 
 def shortened(text: str, length: int = LONGEST_NAME) -> str:

@@ -7,12 +7,11 @@ the prompt, a trace would teach a model to make such facts up.
 import re
 from functools import lru_cache
 
-_NODE = re.compile(r"""(\t*)(?:\[\w+\] )?(\w+) ('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(.*)""")
-_STATE = re.compile(r""" value=(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|, checked='\w+'|, disabled=True""")
-_CELLS = ("cell", "gridcell", "columnheader", "rowheader")
+from workarena_pp.agents.tree import CELLS, TEXT_FIELDS, tree_lines
+
+_STATE = re.compile(r", checked='\w+'|, disabled=True")
 _CONTROLS = ("button", "tab", "LabelText", "MenuListPopup", "navigation", "banner")
 _LAYOUT = ("RootWebArea", "Iframe", "tablist", "tabpanel")
-_FIELDS = ("textbox", "searchbox", "combobox", "spinbutton")
 
 
 @lru_cache(maxsize=256)
@@ -25,16 +24,16 @@ def new_text(axtree: str, earlier: str = "") -> str:
 def _content(axtree: str) -> list[str]:
     lines: list[str] = []
     skip_below = None
-    for node in filter(None, map(_NODE.match, axtree.splitlines())):
-        depth, role, name, state = len(node[1]), node[2], node[3][1:-1], "".join(_STATE.findall(node[4]))
-        if skip_below is not None and depth > skip_below:
+    for depth, _, role, quoted, value, properties in tree_lines(axtree):
+        if not quoted or (skip_below is not None and depth > skip_below):
             continue
+        name = quoted[1:-1]
         # The children of these only repeat them, or list options that were not chosen.
-        skip_below = depth if role in (*_CONTROLS, *_FIELDS) or (role in _CELLS and name) else None
+        skip_below = depth if role in (*_CONTROLS, *TEXT_FIELDS) or (role in CELLS and name) else None
         if role == "row":
             lines.append("|")
-        elif role in _CELLS and lines:
+        elif role in CELLS and lines:
             lines[-1] += f" {name} |"
-        elif name and role not in (*_CONTROLS, *_LAYOUT) and (role not in _FIELDS or "value=" in state):
-            lines.append(name + state)
+        elif name and role not in (*_CONTROLS, *_LAYOUT) and (role not in TEXT_FIELDS or value):
+            lines.append(name + (value and f" value={value}") + "".join(_STATE.findall(properties)))
     return lines

@@ -29,8 +29,8 @@ SMALLEST_ROOM = 500
 LONGEST_REMARK = 2000
 CUT = "(The rest is left out.)"
 COMPACT_SYSTEM = (
-    "Operate the page with click(bid), fill(bid, text), select_option(bid, option), send_msg_to_user(text) or "
-    "report_infeasible(text). Reply:\nThought: why\nAction: one call"
+    "Operate the page with click(bid), {upload}fill(bid, text), select_option(bid, option), "
+    "send_msg_to_user(text) or report_infeasible(text). Reply:\nThought: why\nAction: one call"
 )
 COMPACT_STEPS = 3
 
@@ -97,9 +97,7 @@ def _compact_prompt(turn: Turn) -> Prompt:
         "Page": compact_page(turn.goal, turn.observation.axtree),
         "Last steps": "\n".join(steps),
     }
-    system = (
-        COMPACT_SYSTEM.replace("fill(", "upload_file(bid, name), fill(") if turn.uploads else COMPACT_SYSTEM
-    )
+    system = COMPACT_SYSTEM.format(upload="upload_file(bid, name), " * turn.uploads)
     return Prompt(system, "\n\n".join(f"# {name}\n{text}" for name, text in parts.items() if text), None)
 
 
