@@ -1,7 +1,7 @@
 """What a workflow is, and how it becomes an episode at L2 and at L3."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import islice
 from typing import Any, Generic
 
@@ -50,6 +50,7 @@ class Workflow(Generic[Rules]):
     skill: str
     policy: Policy[Rules]
     build: Callable[[World, Rules], Scenario[Rules]]
+    _: KW_ONLY
     fixed: Mapping[str, Any] = field(default_factory=dict)
     """The parameters of the current policy that this variant pins. Decoys draw them all."""
     max_steps: int = 50
