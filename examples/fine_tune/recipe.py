@@ -33,7 +33,7 @@ def read_options() -> argparse.Namespace:
     add("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a chat model's name or folder")
     add("--out", type=Path, default=Path("runs/fine-tune"), help="where everything is kept")
     add("--task", nargs="+", default=list(TASKS), help="ids or globs, for training and testing alike")
-    add("--seeds", default="0-13", help="to train on")
+    add("--seeds", default="0-49", help="to train on")
     add("--mistakes", type=float, default=0.0, help="the oracle's chance of a slip in the training traces")
     add("--observation", choices=("compact", "axtree"), default="compact", help="what the model is shown")
     add("--epochs", type=float, default=1.0, help="passes over the training rows")

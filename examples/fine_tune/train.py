@@ -15,14 +15,14 @@ def fine_tune(model: str, rows: Path, out: Path, epochs: float, learning_rate: f
     """`out` appears only once it holds the finished model, with the LoRA weights merged in."""
     checkpoints = out.with_name("checkpoints")
     on_gpu = torch.cuda.is_available()
-    in_bf16 = on_gpu and torch.cuda.is_bf16_supported()
+    in_bf16 = torch.cuda.is_bf16_supported() if on_gpu else _cpu_has_bf16()
     settings = SFTConfig(
         str(checkpoints),
         max_length=None,
         num_train_epochs=epochs,
         learning_rate=learning_rate,
         warmup_steps=10,
-        # With a few hundred rows, the number of updates matters more than their noise.
+        # With so few rows, the number of updates matters more than their noise.
         per_device_train_batch_size=1,
         use_cpu=not on_gpu,
         bf16=in_bf16,
@@ -48,3 +48,8 @@ def fine_tune(model: str, rows: Path, out: Path, epochs: float, learning_rate: f
     trainer.model.merge_and_unload().save_pretrained(draft)
     trainer.processing_class.save_pretrained(draft)
     draft.replace(out)
+
+
+def _cpu_has_bf16() -> bool:
+    """Emulated, it is slower than float32."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
