@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from workarena_pp import authoring, registry
+from workarena_pp.dice import Dice
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "adding-a-task.md").read_text()
 FILES = dict(re.findall(r"^`([\w.]+)`\n\n```\w+\n(.*?)```", MANUAL, re.DOTALL | re.MULTILINE))
@@ -58,3 +59,11 @@ def test_a_broken_plugin_is_named_and_left_out(python, tmp_path):
 def test_built_in_tasks_cannot_be_replaced(suite, cause):
     with pytest.raises(ValueError, match=cause):
         authoring.register(suite, registry.core_workflows()[:1])
+
+
+def test_a_generators_update_leaves_no_trace_of_who_made_it_or_when():
+    world = authoring.World(0, Dice("update"))
+    (before,) = world.pick("incident", 1)
+    after = world.update(before, short_description="Planted")
+    assert world.store.get("incident", before.id)["short_description"] == "Planted"
+    assert (after["updated"], after["updated_by"]) == (before["updated"], before["updated_by"])
