@@ -15,6 +15,8 @@ from workarena_pp.runs.format import AgentSettings, Manifest, Observation, RunSe
 from workarena_pp.runs.local import LocalBackend
 
 HERE = Path(__file__).parent
+# A shell's background job, and so a test run in one, hands down an ignored SIGINT.
+HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 
 
 @pytest.fixture(scope="package")
@@ -52,7 +54,7 @@ def cli(tmp_path):
     started = []
 
     def start(*arguments, before=""):
-        program = f"{before}\nfrom workarena_pp.cli import main\nmain()"
+        program = f"{HEED_CTRL_C}\n{before}\nfrom workarena_pp.cli import main\nmain()"
         process = subprocess.Popen(
             [sys.executable, "-c", program, *map(str, arguments)],
             env=os.environ
