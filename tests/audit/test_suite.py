@@ -25,13 +25,16 @@ def test_every_verdict_is_right(family):
     assert {task.id: found for task in BY_FAMILY[family] if (found := failures(audit_episode(task, 0)))} == {}
 
 
-# An office workflow's L3 only adds a ticket and a policy, so one of them stands for all.
-OFFICE_L3 = [
-    family for family, tasks in BY_FAMILY.items() if (tasks[0].suite, tasks[0].level) == ("office", 3)
-]
+def families(suite, level):
+    return [name for name, tasks in BY_FAMILY.items() if (tasks[0].suite, tasks[0].level) == (suite, level)]
 
 
-@pytest.mark.parametrize("family", [each for each in BY_FAMILY if each not in OFFICE_L3[1:]])
+# A family's L2 and L3 do the same work on the same pages, so each runs at one level, and a few at both.
+IN_A_BROWSER = [*families("core", 1), *families("core", 3), *families("office", 2)]
+IN_A_BROWSER += ["L2-onboard", "L2-infeasible", families("office", 3)[0]]
+
+
+@pytest.mark.parametrize("family", IN_A_BROWSER)
 def test_the_oracle_wins_honestly_in_a_browser(family):
     findings = audit_episode(BY_FAMILY[family][0], 1, browser=True)
     assert failures(findings) == []

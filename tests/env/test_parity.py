@@ -13,7 +13,9 @@ from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import read_screen
 
 ONE_OF_EACH_KIND = {task.family: task.id for task in reversed(list_tasks(level=1))}.values()
-CASES = [(task, "default") for task in (*ONE_OF_EACH_KIND, "workarena_pp.L3-offboard")]
+# Sorting has the pages of filtering, and the last test is on a form.
+OTHER_KINDS = [task for task in ONE_OF_EACH_KIND if "-sort-" not in task and "-create-" not in task]
+CASES = [(task, "default") for task in (*OTHER_KINDS, "workarena_pp.L3-offboard")]
 CASES += [("workarena_pp.L1-open-module", "legacy")]
 # A step of the stock environment takes seconds, so by default only the start of each episode is compared.
 MAX_STEPS = 3
