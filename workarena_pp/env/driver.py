@@ -23,14 +23,22 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 60.0
 """How long a busy machine may take over something that normally takes milliseconds."""
 
+_NODE_OPTIONS = (
+    # Node grows its heap in proportion to its limit.
+    "--max-old-space-size=512",
+    "--max-semi-space-size=4",
+    # When we are killed in the middle of a call, its answer would end in a stack trace on the terminal.
+    "--import=data:text/javascript,process.stdout.on('error',()=>process.exit())",
+)
+
 
 @contextlib.contextmanager
-def _small_node_heap() -> Iterator[None]:
-    """Node grows its heap in proportion to its limit, and Playwright takes no options for it but this variable."""
+def _node_options() -> Iterator[None]:
+    """Playwright takes no options for Node but this variable."""
     if "NODE_OPTIONS" in os.environ:
         yield
         return
-    os.environ["NODE_OPTIONS"] = "--max-old-space-size=512 --max-semi-space-size=4"
+    os.environ["NODE_OPTIONS"] = " ".join(_NODE_OPTIONS)
     try:
         yield
     finally:
@@ -71,7 +79,7 @@ class Driver:
     async def playwright(self) -> Playwright:
         async with self._starting:
             if self._playwright is None:
-                with _small_node_heap():
+                with _node_options():
                     self._playwright = await async_playwright().start()
                 self._playwright.selectors.set_test_id_attribute(BROWSERGYM_ID_ATTRIBUTE)
             return self._playwright
