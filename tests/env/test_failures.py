@@ -1,3 +1,4 @@
+import asyncio
 import contextlib
 import subprocess
 import sys
@@ -7,6 +8,9 @@ import psutil
 import pytest
 
 from workarena_pp import InfrastructureError
+from workarena_pp.env import contexts
+from workarena_pp.env.browsers import warm_browser
+from workarena_pp.env.driver import driver
 
 WORKER = """
 import sys, gymnasium as gym
@@ -44,6 +48,23 @@ def test_a_crash_is_an_infrastructure_error_and_reset_recovers(start, kind):
         session.step("noop(0)")
     session.reset()
     assert session.do("click", "link", "Incidents") == ""
+
+
+def test_a_spare_context_that_never_opens_is_replaced(monkeypatch):
+    warm = warm_browser()
+    pool, hangs = contexts.Contexts(warm.browser, warm.switchboard), [True]
+
+    async def hang_once(options, really_open=pool._open):
+        if hangs and hangs.pop():
+            await asyncio.Future()
+        return await really_open(options)
+
+    monkeypatch.setattr(pool, "_open", hang_once)
+    monkeypatch.setattr(contexts, "SPARE_SECONDS", 0.1)
+    driver().run(pool.prepare_spare({}))
+    fresh = driver().run(pool.open({}))
+    assert (hangs, driver().run(fresh.page.evaluate("1 + 1"))) == ([], 2)
+    driver().run(fresh.context.close())
 
 
 @pytest.mark.parametrize("ending", ["exit", "kill"])

@@ -11,6 +11,9 @@ from workarena_pp.env.devtools import Switchboard
 from workarena_pp.env.page_tools import init_script
 from workarena_pp.env.tabs import Tabs
 
+SPARE_SECONDS = 20.0
+"""A page whose renderer dies while it opens may never report back. A reset then opens another."""
+
 
 @dataclass(frozen=True)
 class FreshContext:
@@ -43,7 +46,7 @@ class Contexts:
 
     async def _try_to_open(self, options: dict[str, Any]) -> FreshContext | None:
         try:
-            return await self._open(options)
+            return await asyncio.wait_for(self._open(options), SPARE_SECONDS)
         except Exception:
             return None  # Whoever needs the context will meet the same failure, and can report it.
 
