@@ -5,7 +5,7 @@ PYTHON ?= $(shell for python in python3 python3.12 python3.11 python3.10; do \
 	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
 JOBS ?= 2
 
-.PHONY: demo test setup lint docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
+.PHONY: demo test test-slow setup lint docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
 
 demo: setup
 	$(BIN)/workarena-pp demo
@@ -13,7 +13,10 @@ demo: setup
 # Tests start many processes, which would each compile the package where Python is told to keep no bytecode.
 test: lint
 	$(BIN)/python -m compileall -q workarena_pp tasks oracle knowledge_base
-	$(BIN)/pytest -n $(JOBS) --dist worksteal
+	$(BIN)/pytest -n $(JOBS) --dist worksteal -m 'not slow'
+
+test-slow: setup
+	$(BIN)/pytest -n $(JOBS) --dist worksteal -m slow
 
 setup: .venv/.installed
 	@$(BIN)/python -m workarena_pp.env.install

@@ -1,0 +1,75 @@
+"""The rows and right outcomes of every curriculum episode and office task are those of the first release.
+
+instances.json was written at that release by running this file. It is never written again: a change that
+moves one of these episodes makes users' traces and scores describe something else.
+"""
+
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+from workarena_pp import curriculum, list_tasks
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.registry import CURRICULUM_SEEDS, build_episode
+from workarena_pp.scenario import perform, solutions
+
+PINNED = Path(__file__).with_name("instances.json")
+SHARDS = 8
+
+
+def episodes():
+    office = [(task.id, seed) for task in list_tasks(suite="office") for seed in (0, CURRICULUM_SEEDS[0])]
+    pairs = [*curriculum(1), *curriculum(2), *curriculum(3), *office]
+    return [f"{id.removeprefix('workarena_pp.')} {seed}" for id, seed in pairs]
+
+
+def digest(value):
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:12]
+
+
+def rows(portal):
+    store = portal.store
+    tables = {
+        name: [store.ids(name), store.cells(name, list(table.by_name))]
+        for name, table in TABLES.items()
+        if store.count(name)
+    }
+    return [sorted(tables.items()), sorted(portal.restrictions.items()), portal.session.account]
+
+
+def outcome(portal, steps):
+    with portal.rehearsal():
+        reply = perform(steps, portal)
+        writes = [
+            [each.record.table.name, each.record.id, bool(each.before), bool(each.after)]
+            + [[name, each.record.show(name)] for name in each.fields]
+            for each in portal.store.changes()
+        ]
+        session = portal.session
+        lists = {table: portal.store.ids(table, query) for table, query in session.lists.items()}
+        message = reply and [reply.text, reply.infeasible]
+        return [sorted(writes), sorted(lists.items()), session.user, session.module, message]
+
+
+def pin(name):
+    task, seed = name.split()
+    episode = build_episode(task, int(seed))
+    outcomes = {digest(outcome(episode.portal, way)) for way in solutions(episode.steps)}
+    return f"rows {digest(rows(episode.portal))}, outcomes {digest(sorted(outcomes))}"
+
+
+def test_every_curriculum_episode_and_office_task_is_pinned():
+    assert list(json.loads(PINNED.read_text())) == episodes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shard", range(SHARDS))
+def test_rows_and_right_outcomes_have_not_moved(shard):
+    pinned = dict(list(json.loads(PINNED.read_text()).items())[shard::SHARDS])
+    assert {name: pin(name) for name in pinned} == pinned
+
+
+if __name__ == "__main__":
+    print(json.dumps({name: pin(name) for name in episodes()}, indent=0))
