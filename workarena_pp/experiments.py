@@ -131,6 +131,7 @@ def _under_alias(env_args: Any) -> Any:
             entry_point=spec.entry_point,
             kwargs=spec.kwargs,
             max_episode_steps=spec.max_episode_steps,
+            additional_wrappers=spec.additional_wrappers,
             nondeterministic=spec.nondeterministic,
         )
     return replace(env_args, task_name=alias)

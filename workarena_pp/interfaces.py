@@ -1,6 +1,6 @@
 """The entry point of every task id: a browser, or function calls."""
 
-from typing import Any
+from typing import Any, SupportsFloat
 
 import gymnasium
 
@@ -17,3 +17,17 @@ def make_env(task_id: str, *, interface: str = "browser", **arguments: Any) -> g
     from workarena_pp.env.environment import PortalEnv
 
     return PortalEnv(task_id, **arguments)
+
+
+class VerdictAtStepLimit(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
+    """Gives the whole `task_info` when the steps run out. Only a wrapper outside `TimeLimit` can see that."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        gymnasium.utils.RecordConstructorArgs.__init__(self)
+        gymnasium.Wrapper.__init__(self, env)
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        if truncated:
+            info["task_info"] = self.get_wrapper_attr("verdict")()
+        return observation, reward, terminated, truncated, info

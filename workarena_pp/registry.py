@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 import gymnasium
-from gymnasium.envs.registration import EnvSpec
+from gymnasium.envs.registration import EnvSpec, WrapperSpec
 
 from workarena_pp.episode import Episode
 from workarena_pp.knowledge_base.editions import Edition, write_articles
@@ -31,6 +31,7 @@ BUILT_IN_SUITES = ("core", "office")
 INTERFACES = ("browser", "tools")
 LEVELS = (1, 2, 3)
 CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
+_VERDICT_AT_STEP_LIMIT = WrapperSpec("VerdictAtStepLimit", "workarena_pp.interfaces:VerdictAtStepLimit", {})
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
 
@@ -180,6 +181,7 @@ def _add(entries: Sequence[_Entry]) -> None:
                 entry_point="workarena_pp.interfaces:make_env",
                 kwargs={"task_id": entry.task.id},
                 max_episode_steps=entry.task.max_steps,
+                additional_wrappers=(_VERDICT_AT_STEP_LIMIT,),
                 # Observations hold timestamps and the elapsed time.
                 nondeterministic=True,
             )

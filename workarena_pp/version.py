@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-SUITE_VERSION = 1
+SUITE_VERSION = 2
 """Raised whenever instances, pages or verdicts change. Scores of different versions are not comparable."""
 
 _SUITE_SOURCES = (
@@ -12,6 +12,7 @@ _SUITE_SOURCES = (
     "dice.py",
     "episode.py",
     "grading.py",
+    "referee.py",
     "scenario.py",
     "world.py",
     "knowledge_base",

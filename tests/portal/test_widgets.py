@@ -59,10 +59,10 @@ def test_browsing_the_catalog_and_cancelling_a_wrong_order_still_wins(start):
         assert f"Total ${350 * amount:,}.00" in agent.screen.text
         agent.do("click", "button", "Order now")
         if amount != quantity:
-            assert agent.info["task_info"]["failure"] == "wrong_value"
+            assert agent.env.unwrapped.verdict()["failure"] == "wrong_value"
             agent.do("click", "button", "Cancel order")
             agent.do("click", "button", "Cancel the order")
-            assert agent.info["task_info"]["side_effects"] == []
+            assert agent.env.unwrapped.verdict()["side_effects"] == []
             agent.do("click", "link", "Service catalog")
     assert (agent.reward, agent.terminated) == (1, True)
 
@@ -104,10 +104,10 @@ def test_deleting_from_a_list_asks_first(start):
     agent.do("click", "checkbox", "Select all on this page")
     agent.do("click", "button", "Delete selected")
     agent.do("click", "button", "Go back")
-    assert agent.info["task_info"]["side_effects"] == []
+    assert agent.env.unwrapped.verdict()["side_effects"] == []
     agent.do("click", "button", "Delete selected")
     agent.do("click", "button", "Delete")
-    assert len(agent.info["task_info"]["side_effects"]) == 20
+    assert len(agent.env.unwrapped.verdict()["side_effects"]) == 20
 
 
 def test_impersonation_counts_until_it_is_ended(start):
@@ -119,10 +119,10 @@ def test_impersonation_counts_until_it_is_ended(start):
     assert 'No user is named "Nobody"' in agent.screen.get("alert").text
     agent.do("fill", "combobox", "User", "abena kessler")
     agent.do("click", "button", "Impersonate")
-    assert agent.info["task_info"]["side_effects"] == ["Left impersonating Abena Kessler"]
+    assert agent.env.unwrapped.verdict()["side_effects"] == ["Left impersonating Abena Kessler"]
     agent.do("click", "button", "User menu: Abena Kessler")
     agent.do("click", "menuitem", "End impersonation")
-    assert agent.info["task_info"]["side_effects"] == []
+    assert agent.env.unwrapped.verdict()["side_effects"] == []
 
 
 def test_a_numbered_list_keeps_its_numbers_once_observed(start):

@@ -48,8 +48,8 @@ def test_both_interfaces_get_the_same_instance_and_verdict():
     env, obs = start("L3-remind-if-late", 3)
     episode = build_episode("L3-remind-if-late", 3)
     assert obs["goal"] == episode.goal
-    info = env.step("directory_search()")[-1]
-    assert info["task_info"] == episode.grader.grade(None).as_info() | {"policy_opened": False}
+    env.step("directory_search()")
+    assert env.unwrapped.verdict() == episode.grader.grade(None).as_info() | {"policy_opened": False}
 
 
 def test_there_are_26_application_tools_as_function_schemas():

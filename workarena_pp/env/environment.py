@@ -26,9 +26,10 @@ from workarena_pp.env.driver import driver
 from workarena_pp.env.observation import empty_screenshot, view_page
 from workarena_pp.env.patience import PATIENT_ACTIONS
 from workarena_pp.env.spaces import ActionText
-from workarena_pp.env.task import GREETING, REWARDS, context_kwargs, task_class
+from workarena_pp.env.task import GREETING, context_kwargs, task_class
 from workarena_pp.errors import InfrastructureError
 from workarena_pp.portal.skins import find_skin
+from workarena_pp.referee import check_reward
 from workarena_pp.registry import CURRICULUM_SEEDS, find_task
 
 Observation = dict[str, Any]
@@ -66,8 +67,7 @@ class PortalEnv(BrowserEnv):
         **browser_env_arguments: Any,
     ) -> None:
         find_skin(skin, find_task(task_id).suite)
-        if reward not in REWARDS:
-            raise ValueError(f"reward must be {' or '.join(map(repr, REWARDS))}, not {reward!r}.")
+        check_reward(reward)
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}.")
         super().__init__(
@@ -153,6 +153,12 @@ class PortalEnv(BrowserEnv):
         if terminated:
             self._cannot_step = "The episode has ended"
         return observation, reward, terminated, truncated, info
+
+    def verdict(self) -> Info:
+        """The whole `task_info` as things stand, which names the expected records and values."""
+        if self.task is None:
+            raise gym.error.ResetNeeded("No episode has started: call reset() before verdict().")
+        return dict(self.task.verdict())
 
     def render(self) -> Any:
         return extract_screenshot(self.page) if self.render_mode == "rgb_array" and self.page else None

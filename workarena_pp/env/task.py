@@ -12,20 +12,17 @@ from playwright.sync_api import Page
 
 from workarena_pp.env.files import Folder
 from workarena_pp.episode import Episode
-from workarena_pp.errors import InfrastructureError
-from workarena_pp.grading import Verdict
 from workarena_pp.oracle.cheat import cheat, subtasks
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
 from workarena_pp.portal.skins import Skin, find_skin
+from workarena_pp.referee import Referee, check_reward
 from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, find_task
 from workarena_pp.scenario import Reply
-from workarena_pp.tasks.l1.steps import Answer
 from workarena_pp.version import SUITE_VERSION
 
 GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
 """BrowserGym's own first message."""
-REWARDS = ("sparse", "dense")
 PAGE_LOAD_TIMEOUT_MS = 120_000
 Messages = list[Any]
 
@@ -34,8 +31,7 @@ class PortalTask(AbstractBrowserTask):
     spec: ClassVar[Task]
 
     def __init__(self, seed: int | None = None, reward: str = "sparse", skin: str = "default") -> None:
-        if reward not in REWARDS:
-            raise ValueError(f"There is no reward {reward!r}. Choose from {', '.join(REWARDS)}.")
+        check_reward(reward)
         if seed is None:
             seed = int(np.random.default_rng().integers(CURRICULUM_SEEDS.stop, 2**31))
         if not isinstance(seed, Integral) or seed < 0:
@@ -49,11 +45,10 @@ class PortalTask(AbstractBrowserTask):
         """Set by an environment whose browser uses the portal as its proxy and is confined already."""
         self._folder: Folder = Folder()
         self._skin: Skin = find_skin(skin, self.spec.suite)
-        self._dense: bool = reward == "dense"
+        self._reward: str = reward
         self._episode: Episode | None = None
         self._token: str = ""
-        self._final: Verdict | None = None
-        self._progress: float = 0.0
+        self._referee: Referee | None = None
 
     @classmethod
     def get_task_id(cls) -> str:
@@ -65,6 +60,12 @@ class PortalTask(AbstractBrowserTask):
             self._episode = build_episode(self.spec.id, self.seed)
             self._episode.portal.skin = self._skin
         return self._episode
+
+    @property
+    def referee(self) -> Referee:
+        if self._referee is None:
+            self._referee = Referee(self.episode, level=self.spec.level, reward=self._reward)
+        return self._referee
 
     @property
     def files_dir(self) -> Path | None:
@@ -91,19 +92,12 @@ class PortalTask(AbstractBrowserTask):
         return self.episode.goal, {"task_id": self.spec.id, "seed": self.seed, "suite_version": SUITE_VERSION}
 
     def validate(self, page: Page | None, chat_messages: Messages) -> tuple[float, bool, str, dict[str, Any]]:
-        episode, reply = self.episode, first_reply(chat_messages)
-        with episode.portal.lock:
-            if episode.portal.fault:
-                raise InfrastructureError("The portal failed during this episode.") from episode.portal.fault
-            verdict = self._final or episode.grader.grade(reply)
-            info = verdict.as_info()
-            if self.spec.level == 3:
-                info["policy_opened"] = episode.policy_opened
-        asks_nothing = self.spec.level == 1 and not isinstance(episode.steps[-1], Answer)
-        if reply or (asks_nothing and verdict.checks_hold):
-            self._final = verdict
-        gained, self._progress = verdict.progress - self._progress, verdict.progress
-        return gained if self._dense else float(verdict.success), self._final is not None, "", info
+        reward, info = self.referee.judge(first_reply(chat_messages))
+        return reward, self.referee.ended, "", info
+
+    def verdict(self) -> dict[str, Any]:
+        """The whole `task_info` as things stand, which names the expected records and values."""
+        return self.referee.verdict()
 
     def cheat(self, page: Page, chat_messages: Messages, subtask_idx: int | None = None) -> None:
         """Has the oracle do the task on `page`, or only one of its `len(task)` parts, which go in order."""
@@ -118,7 +112,7 @@ class PortalTask(AbstractBrowserTask):
         self._folder.remove()
         if self._episode:
             self._episode.portal.close()
-        self._episode, self._token, self._final, self._progress = None, "", None, 0.0
+        self._episode, self._token, self._referee = None, "", None
 
     def __len__(self) -> int:
         return len(subtasks(self.episode.steps))

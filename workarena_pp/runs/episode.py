@@ -53,7 +53,7 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
                 return
             yield Decided(idles=bool(re.search(r"\bnoop\s*\(", decision.action)))
             target = target_box(obs, decision.action)
-            obs, reward, terminated, truncated, info = env.step(decision.action)
+            obs, reward, terminated, truncated, _ = env.step(decision.action)
             steps.append(
                 Step(
                     observation=seen.observation,
@@ -66,7 +66,7 @@ def run_episode(key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker) 
                     slip=decision.slip,
                 )
             )
-            yield Acted(steps[-1], TaskInfo.model_validate(info["task_info"]))
+            yield Acted(steps[-1], TaskInfo.model_validate(env.get_wrapper_attr("verdict")()))
         yield _observed(obs, len(steps), settings, last=True)
         yield Ended("finished" if terminated else "out_of_steps")
 

@@ -1,5 +1,6 @@
 """The environment that `gym.make(id, interface="tools")` returns."""
 
+import copy
 import difflib
 import json
 import operator
@@ -11,9 +12,9 @@ import gymnasium as gym
 
 from workarena_pp.agents.replies import Call, parse_call
 from workarena_pp.episode import Episode
-from workarena_pp.grading import Verdict
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.referee import Referee, check_reward
 from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, check_interface, find_task
 from workarena_pp.scenario import Reply
 from workarena_pp.tasks.l2.office.terms import CLOCK
@@ -48,6 +49,7 @@ class ToolTask:
     spec: Task
     seed: int
     episode: Episode
+    referee: Referee
 
 
 class ToolEnv(gym.Env[Observation, Any]):
@@ -63,16 +65,13 @@ class ToolEnv(gym.Env[Observation, Any]):
         """`screenshot` and `skin` are taken so that one call can make either interface. They change nothing."""
         self._spec = find_task(task_id)
         check_interface(self._spec, "tools")
-        if reward not in ("sparse", "dense"):
-            raise ValueError(f"reward must be 'sparse' or 'dense', not {reward!r}.")
+        check_reward(reward)
         self.reward = reward
         self.task: ToolTask | None = None
         self.action_space = Anything("directory_search()")
         keys = ("goal", "tools", "result", "last_action", "last_action_error")
         self.observation_space = gym.spaces.Dict({key: Anything() for key in keys})
-        self._ended = False
-        self._progress = 0.0
-        self._verdict: Verdict | None = None
+        self._task_info: Info | None = None
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -87,19 +86,20 @@ class ToolEnv(gym.Env[Observation, Any]):
         self.close()
         if seed is None:
             seed = int(self.np_random.integers(CURRICULUM_SEEDS.stop, 2**31))
-        self.task = ToolTask(self._spec, seed, build_episode(self._spec.id, seed))
-        self._ended, self._progress, self._verdict = False, 0.0, None
+        episode = build_episode(self._spec.id, seed)
+        referee = Referee(episode, level=self._spec.level, reward=self.reward)
+        self.task, self._task_info = ToolTask(self._spec, seed, episode, referee), None
         # What the browser's header shows.
         context = {"signed_in_as": self.task.episode.portal.user_name, "clock": CLOCK}
         task_info = {"seed": seed, "task_id": self._spec.id, "suite_version": SUITE_VERSION}
         return self._observe(self.task.episode, context), {"task_info": task_info}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        if self.task is None or self._ended:
+        if self.task is None or self.task.referee.ended:
             state = "The episode has ended" if self.task else "No episode has started"
             raise gym.error.ResetNeeded(f"{state}: call reset() before step().")
         episode, error = self.task.episode, ""
-        writes = episode.portal.store.writes
+        before = _graded_state(episode)
         try:
             call = _read(action)
             tool = TOOLS[call.name]
@@ -108,17 +108,24 @@ class ToolEnv(gym.Env[Observation, Any]):
             error = str(invalid)
             result = {"error": error}
         reply = result if isinstance(result, Reply) else None
+        reward = 0.0
         # Most calls only read, which leaves the verdict as it was.
-        if reply or self._verdict is None or episode.portal.store.writes != writes:
-            self._verdict = episode.grader.grade(reply)
-        verdict = self._verdict
-        task_info = verdict.as_info()
-        if self._spec.level == 3:
-            task_info["policy_opened"] = episode.policy_opened
-        gained, self._progress, self._ended = verdict.progress - self._progress, verdict.progress, bool(reply)
+        if reply or self._task_info is None or _graded_state(episode) != before:
+            reward, self._task_info = self.task.referee.judge(reply)
         observation = self._observe(episode, {"sent": True} if reply else result, action, error)
-        reward = gained if self.reward == "dense" else float(verdict.success)
-        return observation, reward, self._ended, False, {"task_info": task_info}
+        return (
+            observation,
+            reward,
+            self.task.referee.ended,
+            False,
+            {"task_info": copy.deepcopy(self._task_info)},
+        )
+
+    def verdict(self) -> Info:
+        """The whole `task_info` as things stand, which names the expected records and values."""
+        if self.task is None:
+            raise gym.error.ResetNeeded("No episode has started: call reset() before verdict().")
+        return self.task.referee.verdict()
 
     def close(self) -> None:
         if self.task:
@@ -133,6 +140,10 @@ class ToolEnv(gym.Env[Observation, Any]):
             "last_action": action if isinstance(action, str) else repr(action),
             "last_action_error": error,
         }
+
+
+def _graded_state(episode: Episode) -> tuple[int, int]:
+    return episode.portal.store.writes, len(episode.portal.session.articles_opened)
 
 
 def _read(action: object) -> Call:
