@@ -113,7 +113,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, manifest):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("manifest.json", json.dumps({"format_version": 2}), "newer version"),
+        ("manifest.json", json.dumps({"format_version": 3}), "newer version"),
         ("manifest.json", "[]", "damaged"),
         ("results.jsonl", "{}\n", "Line 1"),
         (f"traces/{FIRST.name}/trace.json.gz", "", "missing or damaged"),

@@ -4,17 +4,18 @@ Old runs must always open: give every new field a default, and never change the 
 """
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_validator
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 ObservationKind = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
 ActionKind = Literal["bid", "coord"]
 Status = Literal["success", "failure", "error"]
 """`error` says nothing about the agent: it is left out of rates, and run again on resume."""
-Ending = Literal["finished", "out_of_steps", "out_of_time", "agent_failed", "error"]
+Ending = Literal["finished", "out_of_steps", "out_of_time", "agent_failed", "refused", "error"]
+"""`refused` is a model's refusal or its provider's content filter. It is a failure."""
 Box = tuple[int, int, int, int]
 """Left, top, width and height in the screenshot's pixels."""
 
@@ -23,7 +24,18 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class AgentSettings(Record):
+class Settings(Record):
+    """A setting that a run does not use is written as null, and read as its default."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+class AgentSettings(Settings):
     """Recorded in the manifest, so there is no place for a key."""
 
     name: str
@@ -42,7 +54,7 @@ class AgentSettings(Record):
     """The oracle's chance of a deliberate slip."""
 
 
-class RunSettings(Record):
+class RunSettings(Settings):
     """Everything that can change an episode's record. A folder holds one set of them."""
 
     agent: AgentSettings
@@ -50,6 +62,25 @@ class RunSettings(Record):
     screenshots: bool = True
     deadline: float = 3600
     """Seconds that the agent may take in one episode. The environment's time is not counted."""
+
+    @property
+    def used(self) -> set[str]:
+        """The names of the agent's settings that have an effect on this run."""
+        agent, used = self.agent, {"name"}
+        if agent.name == "openai":
+            used |= {"model", "base_url", "max_output_tokens", "temperature", "loop_limit"}
+            used |= set() if agent.observation == "compact" else {"token_budget"}
+        if self.interface == "browser":
+            used |= {"openai": {"observation", "actions"}, "oracle": {"mistakes"}}.get(agent.name, set())
+            # Whoever acts, the traces then hold the HTML.
+            used |= {"observation"} if agent.observation == "html" else set()
+        return used
+
+    @model_serializer(mode="wrap")
+    def _with_nulls(self, serialize: Any) -> Any:
+        fields, used = serialize(self), self.used
+        fields["agent"] = {name: value if name in used else None for name, value in fields["agent"].items()}
+        return fields | ({"deadline": None} if self.agent.name == "human" else {})
 
 
 class EpisodeKey(NamedTuple):
@@ -73,6 +104,8 @@ class Manifest(Record):
     packages: dict[str, str] = Field(default_factory=dict)
     browser: str = ""
     settings: RunSettings
+    agent_code: dict[str, str] = Field(default_factory=dict)
+    """For a `module:Class` agent: a hash of its module and of each local one that it imports, by name."""
     episodes: list[EpisodeKey] = Field(default_factory=list)
     """All that were asked for. Those without a result have not been run yet."""
 
@@ -134,7 +167,7 @@ class Result(Record):
     seconds: float = 0.0
     agent_seconds: float = 0.0
     error: str = ""
-    """What went wrong, when the ending is `error`, `agent_failed` or `out_of_time`."""
+    """What went wrong, unless the ending is `finished` or `out_of_steps`. Any traceback comes last."""
 
     @property
     def key(self) -> EpisodeKey:
@@ -149,6 +182,11 @@ class Result(Record):
         """One line of it."""
         lines = self.error.strip().splitlines() or [""]
         return lines[-1 if lines[0].startswith("Traceback") else 0][:300]
+
+    @property
+    def traceback(self) -> str:
+        """Of the exception that ended the episode, or empty."""
+        return "".join(self.error.partition("Traceback (most recent call last):")[1:])
 
 
 class Tab(Record):
@@ -185,6 +223,8 @@ class Step(Record):
     usage: Usage | None = None
     slip: bool = False
     """A deliberate mistake of the oracle's, which is never exported as something to learn."""
+    echo: dict[str, Any] | None = None
+    """With the tools interface, the parts of a model's reply that its provider wants back in later requests."""
 
 
 class Trace(Record):
