@@ -1,4 +1,3 @@
-import time
 import webbrowser
 from pathlib import Path
 from typing import Annotated
@@ -6,6 +5,9 @@ from typing import Annotated
 import typer
 
 from workarena_pp.cli._shared import EpisodeFile, Level, Seeds, Skins, Suite, Tasks, resumable
+
+LAST_PAGE_SECONDS = 20
+"""How long to wait for a window to show the last verdict. The person may have closed it."""
 
 
 def command(
@@ -24,21 +26,30 @@ def command(
     from workarena_pp.runs.folder import write_run
     from workarena_pp.runs.manifest import new_manifest
     from workarena_pp.runs.planning import plan
-    from workarena_pp.runs.play import HUMAN, PlayServer, Sitting
+    from workarena_pp.runs.play import HUMAN, VERDICTS, Sitting
+    from workarena_pp.runs.play_server import PlayServer
 
     planned = plan(tasks or (), level, suite, seeds, episodes, skins=skins or ())
     with (
         resumable(out),
         write_run(out, new_manifest(HUMAN).model_copy(update={"episodes": planned})) as folder,
     ):
-        sitting = Sitting(folder, planned)
+        sitting = Sitting(
+            folder,
+            planned,
+            lambda each: typer.echo(f"{each.key.name}, {each.seconds:.0f} s: {VERDICTS[each.status]}"),
+        )
         if sitting.waiting:
             server = PlayServer(sitting, port)
             typer.echo(f"Open {server.url}")
+            typer.echo(
+                f"{len(sitting.waiting)} of {sitting.total} to play. That address also reopens a closed window. "
+                "Ctrl-C stops, and the same command resumes."
+            )
             if open_browser:
                 webbrowser.open(server.url)
-            server.over.wait()
-            time.sleep(0.5)  # The last page is still on its way.
+            sitting.over.wait()
+            server.last_page_shown.wait(LAST_PAGE_SECONDS)
         else:
             typer.echo("These have all been played. To play them again, choose another folder with --out.")
     print_levels(out)
