@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,14 +17,19 @@ MANUAL = (Path(__file__).parents[1] / "docs" / "adding-a-task.md").read_text()
 FILES = dict(re.findall(r"^`([\w.]+)`\n\n```\w+\n(.*?)```", MANUAL, re.DOTALL | re.MULTILINE))
 
 
-@pytest.fixture
-def python(tmp_path):
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
     for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-    group, entry = re.fullmatch(r'\[project.entry-points."(.+)"\]\n(.+)\n', FILES["pyproject.toml"]).groups()
-    (metadata := tmp_path / "acme-1.dist-info").mkdir()
-    (metadata / "METADATA").write_text("Name: acme\nVersion: 1\n")
-    (metadata / "entry_points.txt").write_text(f"[{group}]\n{entry.replace(chr(34), '')}\n")
+        (source / name).write_text(text)
+    offline = ["--no-index", "--no-build-isolation"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", site, source], check=True)
+    return site
+
+
+@pytest.fixture
+def python(installed, tmp_path):
+    shutil.copytree(installed, tmp_path, dirs_exist_ok=True)
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
     }
