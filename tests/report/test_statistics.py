@@ -30,6 +30,30 @@ def test_a_perfect_score_with_repeats_keeps_an_interval():
     assert success_interval([Tally(3, 3)] * 10) == wilson(10, 10)
 
 
+@pytest.mark.parametrize("spread", [lambda win: win // 3, lambda win: win % 75])
+def test_each_further_win_moves_both_bounds_up_a_little(spread):
+    wins, bounds = [0] * 75, [wilson(0, 75)]
+    assert success_interval([Tally(0, 3)] * 75) == bounds[0]
+    for win in range(225):
+        wins[spread(win)] += 1
+        bounds.append(success_interval([Tally(each, 3) for each in wins]))
+    moves = np.diff(bounds, axis=0)
+    assert 0 < moves.min() < moves.max() < 0.012
+
+
+def test_repeats_that_disagree_are_worth_at_most_independent_episodes():
+    assert success_interval([Tally(1, 2)] * 50) == pytest.approx(wilson(50, 100))
+
+
+@pytest.mark.parametrize("truth", [0.02, 0.3])
+@pytest.mark.parametrize("correlation", [0.05, 0.5, 0.9])
+def test_the_interval_with_repeats_covers_the_truth(truth, correlation):
+    random, size = np.random.RandomState(0), 1 / correlation - 1
+    runs = random.binomial(3, random.beta(truth * size, (1 - truth) * size, (500, 75))).tolist()
+    intervals = [success_interval([Tally(wins, 3) for wins in run]) for run in runs]
+    assert np.mean([low <= truth <= high for low, high in intervals]) > 0.92
+
+
 def test_pass_k_counts_only_instances_tried_often_enough():
     tallies = [Tally(3, 3), Tally(2, 3), Tally(0, 3), Tally(1, 1)]
     assert pass_k(tallies, 2) == pytest.approx((1 + 1 / 3 + 0) / 3)

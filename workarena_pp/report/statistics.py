@@ -1,15 +1,11 @@
 """Intervals and tests. An instance is a task at one seed; its repeats are not independent of each other."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-import numpy as np
-
 Z = NormalDist().inv_cdf(0.975)
-RESAMPLES = 10_000
 Interval = tuple[float, float]
 
 
@@ -24,19 +20,35 @@ class Tally(NamedTuple):
         return self.successes / self.trials
 
 
-def wilson(successes: float, trials: int) -> Interval:
+def wilson(successes: float, trials: float) -> Interval:
     centre = (successes + Z**2 / 2) / (trials + Z**2)
     half = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
     return 0.0 if successes == 0 else centre - half, 1.0 if successes == trials else centre + half
 
 
 def success_interval(tallies: Sequence[Tally]) -> Interval:
-    """Wilson's 95% interval, or with repeats a bootstrap over instances."""
-    rates = [tally.rate for tally in tallies]
-    # Where every instance has the same rate, a bootstrap would claim certainty.
-    if all(tally.trials == 1 for tally in tallies) or len(set(rates)) == 1:
-        return wilson(sum(rates), len(rates))
-    return _bootstrap(tallies)
+    """Wilson's 95% interval over instances, narrowed by as much as the repeats of an instance disagree.
+
+    One episode varies by p(1 - p). An instance's rate varies by that less `within`, the variance among its
+    repeats. Each bound is the wider of two readings: that `within` keeps its size at other p, or its share.
+    """
+    episodes = sum(tally.trials for tally in tallies)
+    successes = sum(tally.successes for tally in tallies)
+    rate = successes / episodes
+    weight = sum(tally.trials**2 for tally in tallies)
+    instances = episodes**2 / weight  # Kish's number, which is their count if all have as many repeats.
+    within = sum(wins * (trials - wins) for wins, trials in tallies) / weight
+    if not within:
+        return wilson(successes * episodes / weight, instances)
+    # Repeats can at best be as good as independent episodes.
+    share = min(within / (rate * (1 - rate)), 1 - instances / episodes)
+    worth = instances / (1 - share)
+    low, high = wilson(rate * worth, worth)
+    centre = (rate * instances + Z**2 / 2) / (instances + Z**2)
+    half = math.sqrt(
+        centre**2 - (instances * rate**2 + Z**2 * share * rate * (1 - rate)) / (instances + Z**2)
+    )
+    return min(low, centre - half), max(high, centre + half)
 
 
 def pass_k(tallies: Sequence[Tally], k: int) -> float:
@@ -72,13 +84,3 @@ def sign_test(better: int, worse: int) -> float:
         tail += ways
         ways = ways * (pairs - count) // (count + 1)
     return min(1.0, 2 * tail / (1 << pairs))
-
-
-def _bootstrap(tallies: Sequence[Tally]) -> Interval:
-    # Instances with equal tallies are interchangeable, so a resample is one multinomial draw over the few kinds.
-    kinds = sorted(Counter(tallies).items())
-    shares = [count / len(tallies) for _, count in kinds]
-    draws = np.random.RandomState(0).multinomial(len(tallies), shares, size=RESAMPLES)
-    successes, trials = (draws @ np.array([tally for tally, _ in kinds])).T
-    low, high = np.quantile(successes / trials, [0.025, 0.975])
-    return float(low), float(high)
