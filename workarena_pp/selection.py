@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from workarena_pp.registry import PREFIX, Task, find_task, list_tasks
 
 MAX_SEEDS = 100_000
+MAX_EPISODES = 1_000_000
 
 
 def select_tasks(
@@ -33,6 +34,13 @@ def select_tasks(
             raise ValueError(f"No task{scope} matches {pattern!r}. `workarena-pp list` shows the ids.")
         chosen += found
     return list(dict.fromkeys(chosen))
+
+
+def check_size(episodes: int) -> None:
+    if episodes > MAX_EPISODES:
+        raise ValueError(
+            f"That is {episodes:,} episodes, and one command takes at most {MAX_EPISODES:,}. Ask for fewer at a time."
+        )
 
 
 def parse_seeds(text: str) -> list[int]:

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from workarena_pp.selection import parse_seeds, select_tasks
+from workarena_pp.selection import check_size, parse_seeds, select_tasks
 
 if TYPE_CHECKING:
     from workarena_pp.registry import Task
@@ -46,6 +46,7 @@ def _probe(tasks: list["Task"], seeds: list[int], browser: bool, jobs: int) -> d
     from workarena_pp.audit.findings import Tally
     from workarena_pp.audit.sweep import audit
 
+    check_size(len(tasks) * len(seeds))
     tally = Tally()
     for task, seed, findings in _with_progress(audit(tasks, seeds, browser, jobs), len(tasks) * len(seeds)):
         tally.add(task.id, seed, findings)

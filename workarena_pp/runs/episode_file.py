@@ -13,6 +13,7 @@ from workarena_pp.registry import find_task
 TASK_HEADINGS = ("task", "taskid", "taskname")
 SEED_HEADINGS = ("seed", "taskseed")
 DELIMITERS = ",;\t|"
+MAX_BYTES = 100_000_000
 
 _ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -33,7 +34,8 @@ Row = tuple[int, object, object]
 def read_episode_file(path: Path) -> list[tuple[str, int]]:
     """(task id, seed) pairs. Raises ValueError, naming the line, for whatever is not plainly one."""
     try:
-        text = _decode(path.read_bytes())
+        with path.open("rb") as file:
+            text = _decode(file.read(MAX_BYTES + 1))
         rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text)
         pairs = [_pair(*row) for row in rows]
     except OSError as error:
@@ -46,6 +48,8 @@ def read_episode_file(path: Path) -> list[tuple[str, int]]:
 
 
 def _decode(data: bytes) -> str:
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"A list of episodes may have at most {MAX_BYTES // 10**6} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError("This is a workbook. Save it as CSV.")
     encoding = next((name for mark, name in _ENCODINGS.items() if data.startswith(mark)), "utf-8-sig")

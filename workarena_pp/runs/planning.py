@@ -8,7 +8,7 @@ from workarena_pp.portal.skins import find_skin
 from workarena_pp.registry import CURRICULUM_SEEDS, Task, check_interface, find_task, offers
 from workarena_pp.runs.episode_file import read_episode_file
 from workarena_pp.runs.format import EpisodeKey
-from workarena_pp.selection import parse_seeds, select_tasks
+from workarena_pp.selection import check_size, parse_seeds, select_tasks
 from workarena_pp.splits import find_split
 
 Pairs = list[tuple[str, int]]
@@ -25,6 +25,8 @@ def plan(
     skins: Sequence[str] = (),
     split: str | None = None,
 ) -> list[EpisodeKey]:
+    skins = list(dict.fromkeys(skins or (["default"] if split is None else find_split(split).skins)))
+    times = repeats * len(skins)
     if file is not None:
         if tasks or level is not None or suite or seeds is not None or split is not None:
             raise ValueError(
@@ -32,8 +34,9 @@ def plan(
             )
         pairs = read_episode_file(file)
     elif split is not None:
-        pairs = _of_split(split, select_tasks(tasks, level, suite or "core"), _named(tasks), seeds, skins)
-        skins = skins or find_split(split).skins
+        pairs = _of_split(
+            split, select_tasks(tasks, level, suite or "core"), _named(tasks), seeds, skins, times
+        )
     elif not tasks and seeds is None and suite in (None, "core"):
         if level is None:
             raise ValueError("Say what to run, with --level, --task, --seeds, --split or --episodes.")
@@ -42,8 +45,9 @@ def plan(
         chosen, named = select_tasks(tasks, level, suite or "core"), _named(tasks)
         # A glob or a whole suite passes over what the interface lacks; a task named in full is refused below.
         chosen = [task for task in chosen if task in named or offers(task, interface)] or chosen
-        pairs = _seed_by_seed(chosen, parse_seeds("0" if seeds is None else seeds))
-    unique, skins = dict.fromkeys(pairs), list(dict.fromkeys(skins or ["default"]))
+        pairs = _seed_by_seed(chosen, parse_seeds("0" if seeds is None else seeds), times)
+    unique = dict.fromkeys(pairs)
+    check_size(len(unique) * times)
     for task in map(find_task, dict.fromkeys(id for id, _ in unique)):
         check_interface(task, interface)
         for skin in skins:
@@ -60,13 +64,19 @@ def _named(patterns: Sequence[str]) -> list[Task]:
     return [find_task(each) for each in patterns if not set(each) & set("*?[")]
 
 
-def _seed_by_seed(tasks: Sequence[Task], seeds: Sequence[int]) -> Pairs:
-    """So that an unfinished run already covers every task."""
+def _seed_by_seed(tasks: Sequence[Task], seeds: Sequence[int], times: int) -> Pairs:
+    """So that an unfinished run already covers every task. Each pair will be run that many `times`."""
+    check_size(len(tasks) * len(seeds) * times)
     return [(task.id, seed) for seed in seeds for task in tasks]
 
 
 def _of_split(
-    name: str, chosen: Sequence[Task], named: Sequence[Task], seeds: str | None, skins: Sequence[str]
+    name: str,
+    chosen: Sequence[Task],
+    named: Sequence[Task],
+    seeds: str | None,
+    skins: Sequence[str],
+    times: int,
 ) -> Pairs:
     """The other options can narrow a split or give it more seeds, but never lead out of it."""
     split = find_split(name)
@@ -84,7 +94,7 @@ def _of_split(
                 f"The seed {outside[0]} is not in the split {name}: "
                 f"{CURRICULUM_SEEDS[0]} to {CURRICULUM_SEEDS[-1]} are for testing, and all others for training."
             )
-        pairs = _seed_by_seed([task for task in chosen if split.has_task(task)], given)
+        pairs = _seed_by_seed([task for task in chosen if split.has_task(task)], given, times)
     if not pairs:
         raise ValueError(f"The split {name} has no episode of those tasks.")
     return pairs
