@@ -89,7 +89,10 @@ def main() -> None:
         )
 
         for episodes in (100, 1000):
-            folder, out = clone(sample, scratch / str(episodes), episodes, every_task=False), scratch / "rows"
+            folder, out = (
+                clone(sample, scratch / str(episodes), episodes, every_task=False),
+                scratch / f"{episodes}.jsonl",
+            )
             measure(f"export, {episodes:,} episodes", "export", folder, "--format", "trl", "--out", out)
             with out.open("rb") as rows:
                 print(f"  {sum(1 for _ in rows):,} rows, {out.stat().st_size / 1e6:.0f} MB on disk")

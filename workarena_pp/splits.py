@@ -7,6 +7,7 @@ from workarena_pp.registry import CURRICULUM_SEEDS, LEVELS, Task, find_task, lis
 
 HELD_OUT_FAMILIES = ("chart-filter", "copy-order", "workload-balancing")
 """Each combines, in a way that no other family does, kinds of step that the others also have."""
+HELD_OUT_SKINS = ("modern",)
 TRAINING_SEEDS = range(10)
 
 
@@ -34,7 +35,7 @@ SPLITS = {
     "train": Split(("default", "legacy"), is_test=False),
     "test-seeds": Split(("default",), is_test=True),
     "test-families": Split(("default",), is_test=True, has_held_out_families=True),
-    "test-skin": Split(("modern",), is_test=True),
+    "test-skin": Split(HELD_OUT_SKINS, is_test=True),
 }
 
 

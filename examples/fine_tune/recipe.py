@@ -89,7 +89,7 @@ class Study:
             workarena(
                 *("export", self.out / folder, "--format", "trl", "--out", file),
                 *("--observation", self.options.observation),
-                *(() if split == "train" else ("--include-curriculum",)),
+                *(() if split == "train" else ("--include-curriculum", "--include-held-out")),
             )
         return file
 

@@ -11,10 +11,10 @@ from workarena_pp import SUITE_VERSION, cli, curriculum
 from workarena_pp.agents.base import action_set
 from workarena_pp.export.coordinates import by_coordinates
 from workarena_pp.export.examples import examples
-from workarena_pp.export.overlap import in_curriculum
+from workarena_pp.export.overlap import asked_for, in_curriculum
 from workarena_pp.oracle import Oracle
 from workarena_pp.registry import build_episode, find_task
-from workarena_pp.runs.folder import write_run
+from workarena_pp.runs.folder import RunWriter, write_run
 from workarena_pp.runs.format import AgentSettings, Manifest, Observation, Result, RunSettings, Step, Trace
 from workarena_pp.runs.observing import observe, target_box
 
@@ -33,8 +33,9 @@ def result(id, seed, status="success"):
 
 
 @pytest.fixture
-def export(tmp_path):
+def export(tmp_path, monkeypatch):
     """Exports a run of a success, a failure, an error, and a success on a seed of the curriculum."""
+    monkeypatch.chdir(tmp_path)
     png = io.BytesIO()
     Image.new("RGB", (64, 48), "white").save(png, "PNG")
     settings = RunSettings(agent=AgentSettings(name="oracle"))
@@ -50,9 +51,8 @@ def export(tmp_path):
             trace = Trace(goal=build_episode("L1-impersonate", seed).goal, steps=STEPS)
             run.add(result("L1-impersonate", seed, status), trace, {"0.png": png.getvalue()})
 
-    def export(format, *options):
-        out = tmp_path / "out"
-        words = ["export", str(tmp_path / "run"), "--format", format, "--out", str(out), *options]
+    def export(format, *options, out="out"):
+        words, out = ["export", "run", "--format", format, "--out", out, *options], tmp_path / out
         said = CliRunner().invoke(cli.build(), words, catch_exceptions=False).output
         lines = (out / "train.jsonl" if out.is_dir() else out).read_text().splitlines()
         return [json.loads(line) for line in lines], said
@@ -102,25 +102,89 @@ def test_what_a_run_or_format_cannot_give_is_refused_and_leaves_nothing(export, 
     assert [each.name for each in tmp_path.iterdir()] == ["run"]
 
 
-def test_a_failed_export_leaves_the_last_one_in_place(export, tmp_path):
+def test_an_export_replaces_a_file_only_when_asked_and_when_whole(export, tmp_path):
     export("trl")
     before = (tmp_path / "out").read_bytes()
-    next(tmp_path.glob("run/traces/*_s1000000_*/trace.json.gz")).write_bytes(b"damaged")
-    with pytest.raises(ValueError, match="damaged"):
-        export("openai", "--include-curriculum")
-    with pytest.raises(ValueError, match="new or empty folder"):
-        export("trl-vision")
+    for options, cause in (
+        ("openai", "add --overwrite"),
+        ("trl --overwrite --observation html", "records the HTML"),
+        ("trl-vision --overwrite", "new or empty folder"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            export(*options.split())
     assert (tmp_path / "out").read_bytes() == before
+    assert "messages" in export("openai", "--overwrite")[0][0]
 
 
-def test_at_l3_the_ticket_is_compared_and_not_the_goal():
+def test_only_a_folder_that_holds_nothing_but_an_export_is_replaced(export, tmp_path):
+    export("trl-vision", "--include-curriculum")
+    with pytest.raises(ValueError, match="add --overwrite"):
+        export("trl-vision")
+    assert len(export("trl-vision", "--overwrite")[0]) == len(list(tmp_path.glob("out/images/*"))) == 3
+    (tmp_path / "out" / "notes.txt").write_text("mine")
+    with pytest.raises(ValueError, match="new or empty folder"):
+        export("trl-vision", "--overwrite")
+
+
+@pytest.mark.parametrize(
+    ("format", "out"), [("trl", "results.jsonl"), ("openai", "manifest.json"), ("trl-vision", "traces/new")]
+)
+def test_an_export_never_writes_among_a_runs_own_files(export, format, out):
+    with pytest.raises(ValueError, match="belongs to the run"):
+        export(format, "--overwrite", out=f"run/{out}")
+
+
+@pytest.mark.parametrize("name", ["trace.json.gz", "0.png"])
+def test_a_damaged_file_is_named_and_the_rest_is_exported(export, tmp_path, name):
+    file = next(tmp_path.glob(f"run/traces/*_s1000000_*/{name}"))
+    file.write_bytes(file.read_bytes()[:-20])
+    rows, said = export("trl-vision", "--include-curriculum")
+    assert len(rows) == 3
+    assert f"{file.relative_to(tmp_path)} is missing or damaged" in said
+
+
+def test_images_open_from_any_directory_and_the_setting_that_keeps_rows_is_printed(export, monkeypatch):
+    rows, said = export("trl-vision")
+    monkeypatch.chdir("run")
+    assert Image.open(*rows[0]["images"]).size == (64, 48)
+    assert "max_length=None" in said
+
+
+@pytest.mark.parametrize(
+    ("id", "skin", "why"),
+    [
+        ("L2-workload-balancing-small", "default", "family workload-balancing"),
+        ("L2-onboard", "modern", "skin modern"),
+    ],
+)
+def test_held_out_families_and_skins_need_a_flag(export, tmp_path, id, skin, why):
+    RunWriter(tmp_path / "run").add(result(id, 0).model_copy(update={"skin": skin}), Trace(steps=STEPS))
+    rows, said = export("trl")
+    assert len(rows) == 3
+    assert f"1 episodes: the {why} is held out" in said
+    assert len(export("trl", "--include-held-out", "--overwrite")[0]) == 6
+
+
+def test_overlap_is_counted_across_wordings_and_levels():
+    assert in_curriculum(result("L1-open-module", 32))
     id, seed = next(each for each in curriculum(3) if each[0].endswith("L3-onboard"))
-    with gym.make(id, screenshot=False) as env:
-        held_out, other = (observe(env.reset(seed=each)[0]) for each in (seed, 0))
-    goal = build_episode(id, seed).goal
-    for page, overlaps in ((held_out, True), (other, False)):
-        trace = Trace(goal=goal, steps=[Step(observation=page, action="noop()")])
-        assert in_curriculum(result(id, 0), trace) == overlaps
+    assert [in_curriculum(result(id, each)) for each in (seed, 0)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("id", "first", "reworded", "different"),
+    [
+        ("L1-open-module", 32, 1000009, 33),
+        ("L1-knowledge-search", 3, 21, 22),
+        ("L1-report-value", 1, 16, 17),
+        ("L1-report-extreme", 2, 4, 5),
+        ("L2-warranty-lookup", 94, 179, 180),
+        ("L2-navigate-sort-asset-list", 0, 2, 1),
+    ],
+)
+def test_a_request_is_the_same_in_other_words(id, first, reworded, different):
+    assert len({build_episode(id, seed).goal.partition("\n")[0] for seed in (first, reworded)}) == 2
+    assert asked_for(id, first) == asked_for(id, reworded) != asked_for(id, different)
 
 
 def test_the_oracles_steps_also_solve_a_task_as_coordinates():

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from workarena_pp.cli._shared import ObservationName
+from workarena_pp.cli._shared import ObservationName, Overwrite
 
 OWN = "the run's"
 
@@ -27,6 +27,13 @@ def command(
     include_curriculum: Annotated[
         bool, typer.Option("--include-curriculum", help="Also export the seeds of the standard evaluation.")
     ] = False,
+    include_held_out: Annotated[
+        bool,
+        typer.Option(
+            "--include-held-out", help="Also export the families and the skin that the splits hold out."
+        ),
+    ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a fine-tuning row for each step of a run's successful episodes."""
     from workarena_pp.export.writing import export, prompt_settings
@@ -35,15 +42,30 @@ def command(
 
     run = Run(folder)
     settings = prompt_settings(run, format, observation, actions, token_budget)
-    counts = export(run, format, out, settings, include_curriculum)
+    counts = export(
+        run,
+        format,
+        out,
+        settings,
+        include_curriculum=include_curriculum,
+        include_held_out=include_held_out,
+        overwrite=overwrite,
+    )
     print(f"Wrote {counts.rows:,} rows from {counts.episodes:,} episodes to {out}.")
     for kind, left_out in (("episodes", counts.episodes_left_out), ("steps", counts.steps_left_out)):
         for why, count in left_out.items():
             print(f"Left out {count:,} {kind}: {why}.")
-    print(f"{counts.goals_in_curriculum:,} of the {counts.episodes:,} goals also occur in the curriculum.")
+    print(
+        f"{counts.in_curriculum:,} of the {counts.episodes:,} goals also occur in the curriculum, in any wording."
+    )
     if run.manifest.suite_version != SUITE_VERSION:
         print(
             f"That is the curriculum of suite version {SUITE_VERSION}; the run's is {run.manifest.suite_version}."
+        )
+    if format != "openai":
+        print(
+            "Train with SFTConfig(max_length=None), which keeps every row. TRL's default of 1,024 tokens drops or "
+            f"cuts longer ones, and the longest here has {counts.longest_row:,} characters."
         )
     options = f"--observation {settings.observation}"
     if settings.observation != "compact":

@@ -8,6 +8,7 @@ from workarena_pp.agents.prompt import WITH_IMAGE, Prompt, build_prompt
 from workarena_pp.agents.replies import Call, parse_call, write_reply
 from workarena_pp.episode import UPLOADS
 from workarena_pp.export.coordinates import by_coordinates
+from workarena_pp.runs.damage import is_whole_picture
 from workarena_pp.runs.folder import Run
 from workarena_pp.runs.format import AgentSettings, Result, Step, Trace
 
@@ -28,6 +29,7 @@ def examples(run: Run, result: Result, trace: Trace, settings: AgentSettings) ->
         if settings.actions == "coord":
             step, expressible = by_coordinates(step)
         call = parse_call(step.action)
+        file = run.screenshot(result, step.observation) if settings.observation in WITH_IMAGE else None
         if step.slip:
             yield "the action is a deliberate mistake"
         elif step.error:
@@ -36,8 +38,9 @@ def examples(run: Run, result: Result, trace: Trace, settings: AgentSettings) ->
             yield "coordinates on the screenshot cannot express the action"
         elif call is None or call.name not in action_set(settings.actions, UPLOADS in trace.goal).action_set:
             yield "the action is not one that the prompt offers"
+        elif file and not is_whole_picture(file):
+            yield f"{file} is missing or damaged"
         else:
-            file = run.screenshot(result, step.observation) if settings.observation in WITH_IMAGE else None
             turn = Turn(trace.goal, step.observation, history, file.read_bytes() if file else None)
             name = f"{result.key.name}_{len(history):03}"
             prompt = build_prompt(turn, settings)

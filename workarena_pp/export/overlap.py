@@ -1,38 +1,82 @@
-"""Whether an episode asks for something that the curriculum also asks for, under another seed."""
+"""Whether an episode asks for something that the curriculum also asks for, in any words and under any seed."""
 
 import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
 from functools import cache
 
 from workarena_pp.evaluation import curriculum
+from workarena_pp.knowledge_base.facts import general_pages
+from workarena_pp.portal.charts import Chart
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.tables import TABLES
 from workarena_pp.registry import build_episode, find_task
-from workarena_pp.runs.format import Result, Trace
-from workarena_pp.tasks.l1.steps import ReadRecord
+from workarena_pp.runs.format import Result
+from workarena_pp.scenario import Step, branches
+from workarena_pp.tasks.l1.steps import Answer, Create, Filter, Order, ReportBlocker, Sort
+
+_CHART_TERMS = re.compile(r'"[^"]*"|percentage|largest|smallest')
 
 
-def in_curriculum(result: Result, trace: Trace) -> bool:
-    """An L3 goal only names a ticket, so there the ticket's text is compared. It is on the first page."""
-    requests = _requests(result.level, result.family)
-    if result.level < 3:
-        return _words(trace.goal) in requests
-    page = _words(trace.steps[0].observation.axtree.replace("\\n", " ")) if trace.steps else ""
-    return any(request in page for request in requests)
+def in_curriculum(result: Result) -> bool:
+    requests = _requests(min(result.level, 2), result.family) if result.suite == "core" else ()
+    return bool(requests) and asked_for(result.task, result.seed) in requests
+
+
+def asked_for(id: str, seed: int) -> Hashable:
+    """Equal for two core episodes that make the same request. The rows behind it and the policy may differ."""
+    # An L3 task is the case of its L2 twin, told as a ticket.
+    task = find_task(id.replace("L3-", "L2-", 1))
+    episode = build_episode(task.id, seed)
+    episode.portal.close()
+    steps = next(branches(episode.steps))
+    if task.level == 1:
+        return _atomic_request(steps[-1])
+    request = episode.goal.partition("\n\n")[0]
+    # What the steps hold beyond the request comes from the policy or the rows. Words in lower case are wording.
+    return _form_or_list(steps[0]), frozenset(
+        detail
+        for detail in set(_details(steps))
+        if detail != detail.lower() or any(map(str.isdigit, detail))
+        if re.search(rf"(?<![\w-]){re.escape(detail)}(?![\w-])", request)
+    )
 
 
 @cache
-def _requests(level: int, family: str) -> frozenset[str]:
-    """Of the whole family, because variants of a task can word a request alike."""
-    return frozenset(_request(id, seed) for id, seed in curriculum(level) if find_task(id).family == family)
+def _requests(level: int, family: str) -> frozenset[Hashable]:
+    """Of the whole family, because variants of a task can ask for the same."""
+    return frozenset(asked_for(id, seed) for id, seed in curriculum(level) if find_task(id).family == family)
 
 
-def _request(id: str, seed: int) -> str:
-    episode = build_episode(id, seed)
-    request, first = episode.goal, episode.steps[0]
-    if find_task(id).level == 3 and isinstance(first, ReadRecord):
-        request = first.record["description"]
-    episode.portal.close()
-    return _words(request)
+def _atomic_request(step: Step) -> Hashable:
+    if isinstance(step, Answer):
+        for page in general_pages():
+            for name, fact in page.facts.items():
+                if step.question.endswith(tuple(fact["ask"])):
+                    return page.title, name
+        return frozenset(_CHART_TERMS.findall(step.question))
+    first_line, *entries = step.wording().splitlines()
+    return first_line, frozenset(entries)
 
 
-def _words(text: str) -> str:
-    words = re.findall(r"\w+", text)
-    return f" {' '.join(words)} "
+def _form_or_list(step: Step) -> Hashable:
+    step = step.attempt if isinstance(step, ReportBlocker) else step
+    return (type(step), step.table) if isinstance(step, Create | Filter | Sort) else None
+
+
+def _details(part: object) -> Iterator[str]:
+    """The names, values and terms in some steps, as a request would spell them."""
+    if isinstance(part, Filter | Sort):
+        terms = part.conditions if isinstance(part, Filter) else part.keys
+        yield from (term.describe(TABLES[part.table]) for term in terms)
+    elif isinstance(part, Chart):
+        yield part.title
+    elif isinstance(part, Record | str | int | float):
+        yield str(part)
+    elif isinstance(part, Mapping | Sequence):
+        for each in part.values() if isinstance(part, Mapping) else part:
+            yield from _details(each)
+    elif is_dataclass(part) and not isinstance(part, Answer):
+        yield from _details([value for name, value in vars(part).items() if name != "why"])
+        if isinstance(part, Create | Order):
+            yield from part.details().splitlines()[1:]

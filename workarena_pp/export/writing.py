@@ -1,7 +1,6 @@
 """Writes an export one episode at a time, and puts it in place only once it is whole."""
 
 import json
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,8 +11,10 @@ from workarena_pp.export.examples import Example, examples
 from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
 from workarena_pp.export.overlap import in_curriculum
 from workarena_pp.registry import CURRICULUM_SEEDS
+from workarena_pp.runs.destinations import check_destinations, drafting, holds_data
 from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import ActionKind, AgentSettings, ObservationKind
+from workarena_pp.runs.format import ActionKind, AgentSettings, ObservationKind, Result
+from workarena_pp.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
 
 ROWS = "train.jsonl"
 IMAGES = "images"
@@ -23,7 +24,10 @@ IMAGES = "images"
 class Counts:
     rows: int = 0
     episodes: int = 0
-    goals_in_curriculum: int = 0
+    in_curriculum: int = 0
+    """Episodes that ask for something that the curriculum does too."""
+    longest_row: int = 0
+    """In characters."""
     episodes_left_out: Counter[str] = field(default_factory=Counter)
     steps_left_out: Counter[str] = field(default_factory=Counter)
     """Both by reason."""
@@ -64,47 +68,85 @@ def prompt_settings(
 
 
 def export(
-    run: Run, format: Format, out: Path, settings: AgentSettings, curriculum_seeds: bool = False
+    run: Run,
+    format: Format,
+    out: Path,
+    settings: AgentSettings,
+    *,
+    include_curriculum: bool = False,
+    include_held_out: bool = False,
+    overwrite: bool = False,
 ) -> Counts:
     vision, counts = format == "trl-vision", Counts()
-    if vision and out.exists() and (out.is_file() or any(out.iterdir())):
-        raise ValueError(f"{out} is in use. The format trl-vision writes a new or empty folder.")
-    if not vision and out.is_dir():
-        raise ValueError(f"{out} is a folder. The format {format} writes one file.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=out.resolve().parent) as scratch:
-        draft = Path(scratch, "draft")
-        (draft / IMAGES).mkdir(parents=True)
-        with (draft / ROWS).open("w", encoding="utf-8", newline="\n") as rows:
-            for example in _examples(run, settings, curriculum_seeds, counts):
-                rows.write(json.dumps(_row(example, format, draft, out)) + "\n")
+    _check_destination(out, run, vision, overwrite)
+    with drafting(out) as draft:
+        if vision:
+            (draft / IMAGES).mkdir(parents=True)
+        with (draft / ROWS if vision else draft).open("w", encoding="utf-8", newline="\n") as rows:
+            for result in run.stream():
+                if why := _why_left_out(result, include_curriculum, include_held_out):
+                    counts.episodes_left_out[why] += 1
+                    continue
+                for example in _examples(run, result, settings, counts):
+                    rows.write(json.dumps(_row(example, format, draft, out)) + "\n")
         if not counts.rows:
             left_out = (counts.episodes_left_out + counts.steps_left_out).items()
             reasons = "".join(f" {count:,} left out: {why}." for why, count in left_out)
             raise ValueError(f"{run.path} has nothing to export.{reasons}")
-        if vision and out.exists():
-            out.rmdir()
-        (draft if vision else draft / ROWS).replace(out)
     return counts
 
 
-def _examples(run: Run, settings: AgentSettings, curriculum_seeds: bool, counts: Counts) -> Iterator[Example]:
-    for result in run.stream():
-        if result.status != "success":
-            counts.episodes_left_out["they did not succeed"] += 1
-        elif result.seed in CURRICULUM_SEEDS and not curriculum_seeds:
-            counts.episodes_left_out["their seeds are the curriculum's (see --include-curriculum)"] += 1
+def _check_destination(out: Path, run: Run, vision: bool, overwrite: bool) -> None:
+    check_destinations([out], [run])
+    if not vision:
+        in_use = holds_data(out)
+    elif (in_use := out.exists() and (not out.is_dir() or any(out.iterdir()))) and not _is_export(out):
+        raise ValueError(f"{out} is in use. The format trl-vision writes a new or empty folder.")
+    if in_use and not overwrite:
+        raise ValueError(f"{out} exists. Choose another name, or add --overwrite.")
+
+
+def _is_export(folder: Path) -> bool:
+    """With nothing of the user's own in it."""
+    return (
+        (folder / IMAGES).is_dir()
+        and {each.name for each in folder.iterdir()} == {ROWS, IMAGES}
+        and all(each.suffix == ".png" for each in (folder / IMAGES).iterdir())
+    )
+
+
+def _why_left_out(result: Result, include_curriculum: bool, include_held_out: bool) -> str | None:
+    if result.status != "success":
+        return "they did not succeed"
+    needed = {}
+    if result.seed in CURRICULUM_SEEDS and not include_curriculum:
+        needed["--include-curriculum"] = "their seeds are the curriculum's"
+    if not include_held_out:
+        if result.suite == "core" and result.family in HELD_OUT_FAMILIES:
+            needed["--include-held-out"] = f"the family {result.family} is held out"
+        elif result.skin in HELD_OUT_SKINS:
+            needed["--include-held-out"] = f"the skin {result.skin} is held out"
+    return " and ".join(f"{why} (see {option})" for option, why in needed.items()) or None
+
+
+def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts) -> Iterator[Example]:
+    try:
+        trace = run.trace(result)
+    except ValueError:
+        counts.episodes_left_out[f"{run.trace_file(result)} is missing or damaged"] += 1
+        return
+    rows_before = counts.rows
+    for example in examples(run, result, trace, settings):
+        if isinstance(example, str):
+            counts.steps_left_out[example] += 1
         else:
-            trace, rows_before = run.trace(result), counts.rows
-            for example in examples(run, result, trace, settings):
-                if isinstance(example, str):
-                    counts.steps_left_out[example] += 1
-                else:
-                    counts.rows += 1
-                    yield example
-            if counts.rows > rows_before:
-                counts.episodes += 1
-                counts.goals_in_curriculum += in_curriculum(result, trace)
+            counts.rows += 1
+            size = len(example.prompt.system) + len(example.prompt.user) + len(example.reply)
+            counts.longest_row = max(counts.longest_row, size)
+            yield example
+    if counts.rows > rows_before:
+        counts.episodes += 1
+        counts.in_curriculum += in_curriculum(result)
 
 
 def _row(example: Example, format: Format, draft: Path, out: Path) -> Row:
@@ -112,4 +154,4 @@ def _row(example: Example, format: Format, draft: Path, out: Path) -> Row:
         return trl_row(example) if format == "trl" else openai_row(example)
     image = Path(IMAGES, f"{example.name}.png")
     (draft / image).write_bytes(example.prompt.image or b"")
-    return trl_vision_row(example, out / image)
+    return trl_vision_row(example, out.resolve() / image)
