@@ -1,5 +1,8 @@
+import io
 import json
+import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -36,6 +39,16 @@ def cli(monkeypatch, capsys, tmp_path):
         ("run --agent openai --level 1 --base-url http://me:word@127.0.0.1:1/v1", "OPENAI_API_KEY"),
         ("replay nowhere", "not a run folder"),
         ("list --skill juggling", "no skill"),
+        ("report a --against b --against=c", "--against takes one value"),
+        ("report a --oracle b --oracle c", "--oracle takes one value"),
+        ("run --agent oracle --level 1 --seeds 0 --seeds 1", "--seeds takes one value"),
+        ("list --level 1 --level 2", "--level takes one value"),
+        ("run --agent oracle --level 2 --seeds 0-99999", "34,100,000 episodes"),
+        ("run --agent oracle --split train --seeds 0-999", "1,254,000 episodes"),
+        ("run --agent oracle --level 1 --repeats 99999999999", "at most 1,000,000"),
+        ("run --agent oracle --episodes /dev/zero", "at most 100 MB"),
+        ("play --level 2 --seeds 0-99999", "at most 1,000,000"),
+        ("audit --seeds 0-99999", "at most 1,000,000"),
     ],
 )
 def test_a_mistake_gets_one_line(cli, tmp_path, arguments, message):
@@ -64,10 +77,36 @@ def test_the_demo_runs_twice_and_replays(cli, monkeypatch):
         status, out, _ = cli("demo")
         assert status == 0
         assert "100" in out
+        assert "Nothing was left" not in out
         assert "runs/demo/traces" in out
         starts += [result.started for result in Run("runs/demo").results()]
     assert starts[0] < starts[1]
     assert cli("replay runs/demo")[:2] == (0, "Replayed 1: 1 the same, 0 different.\n")
+
+
+def test_run_prints_the_episodes_that_it_named_and_says_when_none_was_left(cli):
+    command = "run --agent oracle --interface tools --task L2-plot-if-total"
+    assert "run before" not in cli(f"{command} --seeds 0-1")[1]
+    first, again = (cli(f"{command} --seeds 1000000")[1] for _ in range(2))
+    for out in (first, again):
+        assert [line.split()[:2] for line in out.splitlines() if line.startswith("L2")] == [["L2", "1"]]
+        assert "seed 1000000 of the curriculum" in out
+        assert "leaves out 2 more" in out
+    assert ["Nothing was left to run" in out for out in (first, again)] == [False, True]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "ascii"])
+def test_a_terminal_without_unicode_gets_the_whole_table(cli, monkeypatch, encoding):
+    shutil.copytree(Path(__file__).parents[1] / "runs" / "sample_v1", "試験")
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    monkeypatch.setattr(sys, "stdout", terminal)
+    for arguments in (
+        "report 試験 --against 試験",
+        "export 試験 --format trl --out 行",
+        "run --help",
+    ):
+        assert cli(arguments)[0] == 0
+    assert b"34.2-100.0" in terminal.buffer.getvalue()
 
 
 def test_doctor(cli):

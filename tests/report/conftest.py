@@ -18,12 +18,24 @@ def make_run(tmp_path):
     png = io.BytesIO()
     Image.new("RGB", (400, 200), "white").save(png, "PNG")
 
-    def make_run(episodes, name="run", agent="mine:Agent", model=None, version=1, waiting=(), trace=None):
+    def make_run(
+        episodes,
+        name="run",
+        agent="mine:Agent",
+        model=None,
+        version=1,
+        waiting=(),
+        trace=None,
+        interface="browser",
+        mistakes=0,
+    ):
         manifest = Manifest(
             created=NOW,
             suite_version=version,
             suite_checksum="0" * 64,
-            settings=RunSettings(agent=AgentSettings(name=agent, model=model)),
+            settings=RunSettings(
+                agent=AgentSettings(name=agent, model=model, mistakes=mistakes), interface=interface
+            ),
             episodes=[EpisodeKey(f"workarena_pp.{task}", seed) for task, seed in waiting],
         )
         with write_run(tmp_path / name, manifest) as run:

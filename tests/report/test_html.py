@@ -34,7 +34,7 @@ def page():
 
 
 def test_the_viewer_marks_the_target_and_shows_agent_text_as_text(make_run, report, page, tmp_path):
-    folder = make_run(EPISODES, "my run #1", model=MARKUP, trace=TRACE)
+    folder = make_run(EPISODES, "my run #1", agent="openai", model=MARKUP, trace=TRACE)
     report(folder, "--html", tmp_path / "out" / "report.html")
     page.goto((tmp_path / "out" / "report.html").as_uri())
     assert page.locator("#rows tr").count() == 3
@@ -59,6 +59,25 @@ def test_the_viewer_marks_the_target_and_shows_agent_text_as_text(make_run, repo
     page.goto((tmp_path / "report.html").as_uri())
     page.click("#rows button")
     assert page.wait_for_selector("#tree mark").text_content() == f"{PAGE.axtree}\n"
+
+
+def test_a_traceback_can_be_read_without_the_trace(make_run, report, page, tmp_path):
+    error = "Traceback (most recent call last):\n  File \"mine.py\", line 7, in get_action\nKeyError: 'oops'"
+    folder = make_run([("L1-a", 0, "failure", {"ending": "agent_failed", "error": error})])
+    report(folder, "--html", tmp_path / "report.html", "--trace-mb", 0)
+    page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_text("KeyError: 'oops'", exact=True).click()
+    assert page.wait_for_selector("#rows pre").inner_text() == error
+
+
+def test_a_persons_episode_shows_its_time_and_reply(make_run, report, page, tmp_path):
+    episodes = [("L1-a", 0, "success", {"steps": 0, "seconds": 83.2})]
+    report(make_run(episodes, agent="human", trace=Trace(reply=MARKUP)), "--html", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    cells = (page.locator(f"#episodes {tag}").all_text_contents() for tag in ("th", "td"))
+    assert dict(zip(*cells, strict=True))["Seconds"] == "83"
+    page.click("#rows button")
+    assert page.wait_for_selector("#reply p").text_content() == MARKUP
 
 
 def test_failures_come_first_when_not_every_trace_fits(make_run, report, tmp_path):

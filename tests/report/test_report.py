@@ -1,10 +1,12 @@
 import csv
 import json
+import shutil
 
 import pytest
 from markdown_it import MarkdownIt
 
 from workarena_pp.report.statistics import wilson
+from workarena_pp.runs.format import Observation, Trace
 
 USAGE = {"input_tokens": 1000, "output_tokens": 50}
 MIXED = [
@@ -84,6 +86,8 @@ def test_repeats_give_pass_k(make_run, report):
         ({"ending": "out_of_steps", "action_errors": 5}, "action_error"),
         ({"ending": "agent_failed", "steps": 0}, "agent_failed"),
         ({"ending": "out_of_time"}, "out_of_time"),
+        ({"task_info": {"failure": "format", "policy_opened": False}}, "format"),
+        ({"ending": "refused", "task_info": {"policy_opened": False}, "action_errors": 9}, "refused"),
     ],
 )
 def test_each_failure_has_one_reason(make_run, report, fields, reason):
@@ -135,7 +139,9 @@ def test_a_narrow_terminal_clips_no_figure(make_run, report, monkeypatch):
 
 
 def test_markdown_has_tables_and_no_markup_of_the_runs(make_run, report, tmp_path):
-    report(make_run(MIXED, model="<b>a|b</b> *c*"), "--markdown", tmp_path / "new" / "report.md")
+    report(
+        make_run(MIXED, agent="openai", model="<b>a|b</b> *c*"), "--markdown", tmp_path / "new" / "report.md"
+    )
     html = MarkdownIt().enable("table").render((tmp_path / "new" / "report.md").read_text(encoding="utf-8"))
     assert "<h1>&lt;b&gt;a|b&lt;/b&gt; *c* (axtree, bid)</h1>" in html
     assert ">33.3%*</td>" in html
@@ -182,3 +188,77 @@ def test_skins_are_reported_apart_paired_and_not_taken_for_repeats(make_run, rep
     assert found["comparison"]["1"]["difference"] == 0.25
     assert "L1 modern" in report(run)
     assert "By skin" not in report(make_run(episodes(default=1), "plain"))
+
+
+def test_the_curriculums_seeds_are_never_pooled_with_others(make_run, report, tmp_path):
+    def episodes(by_heart, held_out):
+        statuses = {0: by_heart, 1: by_heart, 7: by_heart, 1_000_000: held_out}
+        return [
+            (task, seed, status, {"skin": skin})
+            for task in ("L2-a", "L3-a")
+            for seed, status in statuses.items()
+            for skin in ("default", "modern")
+        ]
+
+    run = make_run(episodes("success", "failure"), waiting=[("L2-a", 8)])
+    other = make_run(episodes("failure", "failure"), "other")
+    files = [word for name in ("html", "markdown", "csv") for word in (f"--{name}", tmp_path / name)]
+    found = json.loads(report(run, "--against", other, "--json", *files))
+    for part, seeds, ranges, rate, pairs in (
+        (found, "curriculum", [[1_000_000, 1_000_000]], 0, 1),
+        (found["other_seeds"], "other", [[0, 1], [7, 7]], 1, 3),
+    ):
+        level = part["levels"]["2"]
+        assert (part["seeds"], part["seed_ranges"]) == (seeds, ranges)
+        assert (level["success_rate"], level["incomplete"]) == (rate, seeds == "other")
+        paired = part["l2_to_l3"], part["comparison"]["2"], part["from_default_skin"]["2"]["modern"]
+        assert [(each["pairs"], each["after"]) for each in paired] == [(pairs, rate)] * 3
+    rows = csv.DictReader((tmp_path / "csv").read_text().splitlines())
+    assert {(row["seeds"], row["success_rate"]) for row in rows} == {("curriculum", "0.0"), ("other", "1.0")}
+    for text in (report(run), *((tmp_path / name).read_text("utf-8") for name in ("html", "markdown"))):
+        assert "seed 1000000 of the curriculum" in text
+        assert "seeds 0-1, 7 outside the curriculum" in text
+        assert "75.0%" not in text
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"interface": "tools"}, "--interface browser"), ({"mistakes": 0.2}, "--mistakes")],
+)
+def test_an_oracle_run_that_is_no_yardstick_is_refused(make_run, report, settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        report(make_run(MIXED), "--oracle", make_run(MIXED, "oracle", "oracle", **settings))
+
+
+@pytest.mark.parametrize("agent", ["oracle", "mine:Agent"])
+@pytest.mark.parametrize("interface", ["browser", "tools"])
+def test_a_run_is_not_named_after_a_model_that_it_never_used(make_run, report, tmp_path, agent, interface):
+    folder = make_run(MIXED, agent=agent, model="gpt-x", interface=interface)
+    text = report(folder, "--against", folder, "--html", tmp_path / "html")
+    assert text.startswith(agent)
+    assert "gpt-x" not in text + (tmp_path / "html").read_text("utf-8") + report(folder, "--json")
+
+
+def test_a_persons_report_has_time_and_no_steps(make_run, report):
+    episodes = [("L1-a", seed, "success", {"steps": 0, "seconds": 40 + 20 * seed}) for seed in (0, 1)]
+    folder, oracle = make_run(episodes, agent="human"), make_run(MIXED, "oracle", "oracle")
+    level = json.loads(report(folder, "--json", "--oracle", oracle))["levels"]["1"]
+    assert (level["steps"], level["against_oracle"], level["seconds"]) == (None, None, 50)
+    assert "Seconds" in report(folder)
+    assert "Steps" not in report(folder)
+
+
+def test_damaged_traces_and_screenshots_are_named(make_run, report, tmp_path):
+    trace = Trace(final=Observation(screenshot="0.png"))
+    folder = make_run([("L1-a", seed, "success") for seed in range(4)], trace=trace)
+    cut, gone, _, _ = sorted(folder.glob("traces/*/trace.json.gz"))
+    picture = folder / "traces" / "L1-a_s2_r0" / "0.png"
+    for file in (cut, picture):
+        file.write_bytes(file.read_bytes()[:-20])
+    gone.unlink()
+    assert f"{cut} is missing or damaged" in report(folder)
+    found = json.loads(report(folder, "--json", "--html", tmp_path / "html"))
+    assert (found["damaged"], found["levels"]["1"]["successes"]) == ([str(cut), str(gone), str(picture)], 4)
+    assert f"{picture} is missing or damaged" in (tmp_path / "html").read_text("utf-8")
+    shutil.rmtree(folder / "traces")
+    assert "damaged" not in report(folder)

@@ -3,6 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -32,6 +33,10 @@ ObservationName = Literal["axtree", "compact", "html", "screenshot", "axtree+scr
 """The run format's own list would make every command wait for pydantic."""
 Jobs = Annotated[int, typer.Option(min=1, help="Episodes to run at a time, each in its own browser.")]
 Screenshots = Annotated[bool, typer.Option(help="Take and keep a screenshot at every step.")]
+Overwrite = Annotated[
+    bool,
+    typer.Option("--overwrite", help="Replace a file that exists. A run's own files are never replaced."),
+]
 
 
 @contextlib.contextmanager
@@ -56,7 +61,10 @@ def progress_bar(total: int) -> Iterator[Callable[[str, str], None]]:
         def count(word: str, line: str) -> None:
             counts[word] += 1
             if line:
-                console.out("".join(each if each.isprintable() else " " for each in line), highlight=False)
+                console.out(
+                    "".join(each if each.isprintable() or each == "\n" else " " for each in line),
+                    highlight=False,
+                )
             tally = ", ".join(f"{word} {number}" for word, number in sorted(counts.items()))
             bar.update(row, advance=1, description=tally)
             # A log file gets a line for each twentieth in place of a bar.
@@ -83,13 +91,38 @@ def run_and_report(
     afresh: bool = False,
 ) -> list["Result"]:
     from workarena_pp.report.terminal import print_levels
+    from workarena_pp.runs.destinations import check_destinations
     from workarena_pp.runs.runner import run
 
+    check_destinations([out])
+    earlier = _attempts_in(out)
+    raised_at: set[str] = set()  # A traceback is printed once for each place.
     with resumable(out), contextlib.closing(backend), progress_bar(len(episodes)) as count:
 
         def on_result(result: "Result") -> None:
-            count(result.status, result.error and f"{result.key.name}: {result.error_summary}")
+            line = result.error and f"{result.key.name}: {result.error_summary}"
+            frames = tuple(each for each in result.traceback.splitlines() if each.startswith('  File "'))
+            if frames and frames[-1] not in raised_at:
+                raised_at.add(frames[-1])
+                line += f"\n{result.traceback.rstrip()}"
+            count(result.status, line)
 
         results = run(out, episodes, settings, backend, on_result, afresh)
-    print_levels(out)
+    if kept := sum((result.key, result.started) in earlier for result in results):
+        typer.echo(
+            f"{kept:,} of the {len(results):,} episodes had been run before."
+            if kept < len(results)
+            else f"Nothing was left to run, so these results are earlier ones from {out}. "
+            "To run the episodes again, choose another folder with --out."
+        )
+    print_levels(out, episodes)
     return results
+
+
+def _attempts_in(out: Path) -> set[tuple["EpisodeKey", datetime]]:
+    from workarena_pp.runs.folder import Run
+
+    try:
+        return {(result.key, result.started) for result in Run(out).results()}
+    except ValueError:  # No run yet, or one that the runner will refuse.
+        return set()

@@ -52,5 +52,5 @@ def command(
             server.last_page_shown.wait(LAST_PAGE_SECONDS)
         else:
             typer.echo("These have all been played. To play them again, choose another folder with --out.")
-    print_levels(out)
+    print_levels(out, planned)
     typer.echo(f"The run is in {out}.")

@@ -1,10 +1,13 @@
 """`workarena-pp report`."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from workarena_pp.cli._shared import Overwrite
 
 FILES = "Files to write"
 
@@ -32,25 +35,31 @@ def command(
     episodes_csv: Annotated[
         Path | None, typer.Option(help="A row for each episode.", rich_help_panel=FILES)
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Score a run by level, skill, family and skin."""
     from workarena_pp.report import spreadsheet, terminal
-    from workarena_pp.report.html import write_html
+    from workarena_pp.report.files import check_files, write_files
+    from workarena_pp.report.html import packed_traces, write_html
     from workarena_pp.report.markdown import write_markdown
-    from workarena_pp.report.summary import summarise
+    from workarena_pp.report.summary import summarise, with_damage
     from workarena_pp.runs.folder import Run
 
-    report = summarise(Run(folder), Run(oracle) if oracle else None, Run(against) if against else None)
-    for path in filter(None, (html, markdown, csv, episodes_csv)):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    if html:
-        write_html(report, html, trace_mb * 1e6)
-    if markdown:
-        write_markdown(report, markdown)
-    if csv:
-        spreadsheet.write_scores(report, csv)
-    if episodes_csv:
-        spreadsheet.write_episodes(report, episodes_csv)
+    run = Run(folder)
+    oracle_run, other_run = (Run(each) if each else None for each in (oracle, against))
+    paths = [each for each in (html, markdown, csv, episodes_csv) if each]
+    check_files(paths, [each for each in (run, oracle_run, other_run) if each], overwrite)
+
+    report = summarise(run, oracle_run, other_run)
+    traces = packed_traces(report, trace_mb * 1e6) if html else {}
+    report = with_damage(report, pictured=traces)
+    writers = [
+        (html, partial(write_html, report, traces, html or Path())),
+        (markdown, partial(write_markdown, report)),
+        (csv, partial(spreadsheet.write_scores, report)),
+        (episodes_csv, partial(spreadsheet.write_episodes, report)),
+    ]
+    write_files([(path, write) for path, write in writers if path])
     if as_json:
         print(json.dumps(report.as_json(), indent=2))
     else:

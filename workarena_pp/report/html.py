@@ -19,7 +19,8 @@ from workarena_pp.runs.folder import TRACES
 from workarena_pp.runs.format import EpisodeKey, Result
 
 
-def write_html(report: Report, path: Path, trace_bytes: float) -> None:
+def write_html(report: Report, traces: dict[EpisodeKey, str], destination: Path, draft: Path) -> None:
+    """Screenshots are linked from `destination`, where the draft is going."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("workarena_pp.report"),
         autoescape=True,
@@ -27,7 +28,6 @@ def write_html(report: Report, path: Path, trace_bytes: float) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    traces = dict(_traces(report, trace_bytes))
     page = environment.get_template("report.html").stream(
         report=report,
         manifest=report.run.manifest,
@@ -38,9 +38,9 @@ def write_html(report: Report, path: Path, trace_bytes: float) -> None:
         reasons=REASONS,
         traces=traces,
         episodes=list(_episodes(report, traces)),
-        screenshots=_address(report.run.path / TRACES, path.resolve().parent),
+        screenshots=_address(report.run.path / TRACES, destination.resolve().parent),
     )
-    page.dump(str(path), encoding="utf-8")
+    page.dump(str(draft), encoding="utf-8")
 
 
 def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[str, Any]]:
@@ -61,25 +61,28 @@ def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[st
             "repeat": result.repeat,
             "status": result.status,
             "outcome": REASONS.get(why, why) if why else result.status.capitalize(),
-            "steps": result.steps,
+            "effort": result.steps if report.has_steps else round(result.seconds),
             "progress": info.progress,
             "other": other_run.get(instance(result)),
             "error": result.error,
+            "errorSummary": result.error_summary,
             "verdict": info.model_dump(include={"checks", "side_effects"}) if result.key in traces else None,
         }
 
 
-def _traces(report: Report, budget: float) -> Iterator[tuple[EpisodeKey, str]]:
+def packed_traces(report: Report, budget: float) -> dict[EpisodeKey, str]:
     """Traces stay compressed as they are on disk, and the page unpacks the one being viewed."""
+    traces = {}
     for result in _most_telling_first(report.results):
         try:
             packed = base64.b64encode(report.run.trace_file(result).read_bytes()).decode()
-        except FileNotFoundError:  # A run that is shared for its scores may come without traces.
+        except OSError:
             continue
         budget -= len(packed)
         if budget < 0:
-            return
-        yield result.key, packed
+            break
+        traces[result.key] = packed
+    return traces
 
 
 def _most_telling_first(results: Sequence[Result]) -> Iterator[Result]:

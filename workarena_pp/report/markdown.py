@@ -17,7 +17,7 @@ def _blocks(report: Report) -> Iterator[str]:
     yield f"Suite version {report.run.manifest.suite_version}."
     yield from map(_text, [*report.warnings, *report.notes])
     for suite in report.suites:
-        yield f"## {_text(suite.name.capitalize())} suite"
+        yield f"## {_text(suite.name.capitalize())} suite, {suite.seeds}"
         for table in tables(report, suite):
             yield f"### {_text(table.title)}"
             yield _table(table)

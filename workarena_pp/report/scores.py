@@ -13,7 +13,7 @@ from workarena_pp.runs.format import Result, TaskInfo
 Instance = tuple[str, int]
 Shown = tuple[str, int, str]
 """An instance in one skin."""
-Key = TypeVar("Key", str, int, Instance, Shown)
+Key = TypeVar("Key", str, int, Instance, Shown, tuple[str, str])
 UNGRADED = TaskInfo()
 
 
@@ -52,13 +52,16 @@ class Score:
     progress: float | None
     policy_opened_rate: float | None
     steps: float | None
+    seconds: float | None
     action_error_rate: float | None
     against_oracle: AgainstOracle | None
     tokens: Tokens | None
     failures: dict[str, int]
 
 
-def score(results: Sequence[Result], oracle_steps: Mapping[Shown, int], unfinished: bool = False) -> Score:
+def score(
+    results: Sequence[Result], oracle_steps: Mapping[Shown, int], *, unfinished: bool, has_steps: bool
+) -> Score:
     graded = [result for result in results if result.status != "error"]
     infos = [result.task_info or UNGRADED for result in graded]
     successes = [result for result in graded if result.status == "success"]
@@ -80,9 +83,10 @@ def score(results: Sequence[Result], oracle_steps: Mapping[Shown, int], unfinish
         side_effect_rate=_mean([bool(info.side_effects) for info in infos]),
         progress=_mean([info.progress for info in infos]),
         policy_opened_rate=_mean([info.policy_opened for info in infos if info.policy_opened is not None]),
-        steps=steps / len(graded) if graded else None,
+        steps=steps / len(graded) if graded and has_steps else None,
+        seconds=_mean([result.seconds for result in graded]),
         action_error_rate=sum(result.action_errors for result in graded) / steps if steps else None,
-        against_oracle=_against_oracle(successes, oracle_steps),
+        against_oracle=_against_oracle(successes, oracle_steps) if has_steps else None,
         tokens=_tokens(graded),
         failures=dict.fromkeys(REASONS, 0) | reasons,
     )

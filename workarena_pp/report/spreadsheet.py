@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, Score, shown
+from workarena_pp.report.seeds import seed_kind
 from workarena_pp.report.summary import BREAKDOWNS, Report
 
 Row = Mapping[str, object]
@@ -26,11 +27,13 @@ def _score_rows(report: Report) -> Iterator[Row]:
     )
     for suite in report.suites:
         for number, level in suite.levels.items():
-            where = {"suite": suite.name, "level": number}
-            yield {**where, "by": "level", "group": f"L{number}", **_figures(level.total, repeats)}
-            for plural, scores in level.breakdowns.items():
+            groups = {"level": {f"L{number}": level.total}}
+            groups |= {BREAKDOWNS[plural]: scores for plural, scores in level.breakdowns.items()}
+            for by, scores in groups.items():
                 for name, score in scores.items():
-                    yield {**where, "by": BREAKDOWNS[plural], "group": name, **_figures(score, repeats)}
+                    where = {"suite": suite.name, "level": number, "by": by, "group": name}
+                    seeds = {"seeds": suite.seeds.kind, "seeds_covered": str(suite.seeds)}
+                    yield {**where, **_figures(score, repeats), **seeds}
 
 
 def _figures(score: Score, repeats: int) -> Row:
@@ -50,6 +53,7 @@ def _figures(score: Score, repeats: int) -> Row:
         "output_tokens": score.tokens and score.tokens.output,
         **{f"pass^{k}": score.pass_k.get(k) for k in range(1, repeats + 1)},
         **{name: score.failures[name] for name in REASONS},
+        "seconds": score.seconds,
     }
 
 
@@ -62,9 +66,9 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "reason": reason(result),
             "progress": info.progress,
             "policy_opened": info.policy_opened,
-            "steps": result.steps,
+            "steps": result.steps if report.has_steps else None,
             "oracle_steps": report.oracle_steps.get(shown(result)),
-            "action_errors": result.action_errors,
+            "action_errors": result.action_errors if report.has_steps else None,
             "input_tokens": result.usage and result.usage.input_tokens,
             "output_tokens": result.usage and result.usage.output_tokens,
             "seconds": result.seconds,
@@ -75,6 +79,7 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             ),
             "side_effects": "\n".join(info.side_effects),
             "error": result.error,
+            "seeds": seed_kind(result.seed),
         }
 
 

@@ -1,17 +1,21 @@
 """Everything that a report says about a run, before it is given a format."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
 from workarena_pp.report.scores import Score, Shown, grouped, score, shown
-from workarena_pp.runs.folder import Run
+from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
+from workarena_pp.runs.damage import damaged_files
+from workarena_pp.runs.folder import TRACES, Run
 from workarena_pp.runs.format import EpisodeKey, Result
 
 BREAKDOWNS = {"skills": "skill", "families": "family", "skins": "skin"}
 """By their key in the JSON: the field of a result that each groups by."""
+MOST_FILES_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,10 @@ class Level:
 
 @dataclass(frozen=True)
 class Suite:
+    """A suite's figures on one kind of seed."""
+
     name: str
+    seeds: Seeds
     levels: dict[int, Level]
     l2_to_l3: Paired | None
     comparison: dict[int, Paired]
@@ -32,6 +39,8 @@ class Suite:
     def as_json(self) -> dict[str, Any]:
         return {
             "suite": self.name,
+            "seeds": self.seeds.kind,
+            "seed_ranges": self.seeds.ranges,
             "levels": {
                 number: asdict(level.total) | asdict(level)["breakdowns"]
                 for number, level in self.levels.items()
@@ -52,81 +61,143 @@ class Report:
     results: list[Result]
     oracle_steps: dict[Shown, int]
     suites: list[Suite]
-    """Core first."""
+    """Core first, and the curriculum's seeds before the others."""
     not_run: int
     warnings: list[str]
     """What makes the scores less than final."""
     notes: list[str]
+    has_steps: bool
+    """A person's are not recorded."""
+    damaged: list[Path] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
-        first, *others = self.suites or [Suite("core", {}, None, {})]
+        suites: dict[str, dict[str, Any]] = {}
+        for suite in self.suites or [Suite("core", Seeds([]), {}, None, {})]:
+            if suite.name in suites:
+                suites[suite.name]["other_seeds"] = suite.as_json()
+            else:
+                suites[suite.name] = suite.as_json() | {"other_seeds": None}
         return {
-            **first.as_json(),
-            "other_suites": {suite.name: suite.as_json() for suite in others},
+            **suites.pop(next(iter(suites))),
+            "other_suites": suites,
+            "damaged": [str(file) for file in self.damaged],
             "not_run": self.not_run,
             "notes": [*self.warnings, *self.notes],
             "run": self.run.manifest.model_dump(mode="json", exclude={"episodes"}),
         }
 
 
-def summarise(run: Run, oracle: Run | None = None, against: Run | None = None) -> Report:
+def summarise(
+    run: Run,
+    oracle: Run | None = None,
+    against: Run | None = None,
+    only: Collection[EpisodeKey] | None = None,
+) -> Report:
+    """`only` limits the report to those episodes."""
     # Other runs are read first and reduced, so that three large runs are never in memory whole.
-    oracle_steps = _steps_of(oracle) if oracle else {}
+    oracle_steps = _steps_of(oracle, run) if oracle else {}
     others = [each.model_copy(update={"task_info": None}) for each in against.results()] if against else []
-    results = run.results()
-    not_run = set(run.manifest.episodes) - {result.key for result in results}
-    by_suite = grouped(results, attrgetter("suite"))
+    planned = set(run.manifest.episodes if only is None else only)
+    results = [each for each in run.results() if only is None or each.key in planned]
+    not_run = planned - {result.key for result in results}
+    has_steps = run.manifest.settings.agent.name != "human" or any(result.steps for result in results)
+    parts = grouped(results, _part)
     suites = [
-        _suite(name, by_suite[name], oracle_steps, others, not_run)
-        for name in sorted(by_suite, key=lambda name: name != "core")
+        _suite(
+            parts[name, kind],
+            oracle_steps,
+            others=[each for each in others if _part(each) == (name, kind)],
+            waiting={key.task for key in not_run if seed_kind(key.seed) == kind},
+            has_steps=has_steps,
+        )
+        for name, kind in sorted(parts, key=lambda part: part[0] != "core")
     ]
     warnings = list(_warnings(run, results, len(not_run), [each for each in (oracle, against) if each]))
     if against and not any(suite.comparison for suite in suites):
         warnings.append(f"No episode was graded both here and in {against.path}, so nothing is compared.")
-    notes = list(_oracle_notes(run, results, oracle, oracle_steps))
-    return Report(run, against, results, oracle_steps, suites, len(not_run), warnings, notes)
+    notes = list(_oracle_notes(run, results, oracle, oracle_steps)) if has_steps else []
+    return Report(run, against, results, oracle_steps, suites, len(not_run), warnings, notes, has_steps)
+
+
+def with_damage(report: Report, pictured: Collection[EpisodeKey]) -> Report:
+    """Reads every trace, and the screenshots of the episodes in `pictured`."""
+    run = report.run
+    if not (run.path / TRACES).exists():  # A run that is shared for its scores may come without traces.
+        return report
+    damaged = [file for each in report.results for file in damaged_files(run, each, each.key in pictured)]
+    warnings = [
+        f"{file} is missing or damaged. No score depends on it." for file in damaged[:MOST_FILES_NAMED]
+    ]
+    if more := len(damaged) - len(warnings):
+        warnings.append(f"So are {more:,} more files, which --json lists.")
+    return replace(report, damaged=damaged, warnings=[*report.warnings, *warnings])
 
 
 def agent_name(run: Run) -> str:
     agent = run.manifest.settings.agent
+    # A stored run can name a model that its agent never used.
+    model = agent.model if "model" in run.manifest.settings.used else None
     if run.manifest.settings.interface == "tools":
-        return f"{agent.model or agent.name} (tools)"
-    return f"{agent.model} ({agent.observation}, {agent.actions})" if agent.model else agent.name
+        return f"{model or agent.name} (tools)"
+    if model:
+        return f"{model} ({agent.observation}, {agent.actions})"
+    return f"{agent.name} (mistakes {agent.mistakes})" if agent.mistakes else agent.name
+
+
+def _part(result: Result) -> tuple[str, str]:
+    """No figure spans two of these."""
+    return result.suite, seed_kind(result.seed)
 
 
 def _suite(
-    name: str,
     results: Sequence[Result],
     oracle_steps: Mapping[Shown, int],
+    *,
     others: Sequence[Result],
-    not_run: set[EpisodeKey],
+    waiting: set[str],
+    has_steps: bool,
 ) -> Suite:
+    """`waiting` holds the tasks that have episodes yet to be run."""
     by_level = grouped(results, attrgetter("level"))
-    waiting = {key.task for key in not_run}
 
     def part(group: Sequence[Result]) -> Score:
-        return score(group, oracle_steps, any(result.task in waiting for result in group))
+        return score(
+            group, oracle_steps, unfinished=any(each.task in waiting for each in group), has_steps=has_steps
+        )
 
     levels, comparison = {}, {}
     for number, own in by_level.items():
         levels[number] = Level(
-            score(own, oracle_steps, any(f".L{number}-" in task for task in waiting)),
+            score(
+                own,
+                oracle_steps,
+                unfinished=any(f".L{number}-" in task for task in waiting),
+                has_steps=has_steps,
+            ),
             {
                 plural: {value: part(group) for value, group in grouped(own, attrgetter(by)).items()}
                 for plural, by in BREAKDOWNS.items()
             },
         )
-        if paired := compare([each for each in others if (each.suite, each.level) == (name, number)], own):
+        if paired := compare([each for each in others if each.level == number], own):
             comparison[number] = paired
     skins = {number: found for number, own in by_level.items() if (found := between_skins(own))}
-    return Suite(name, levels, l2_to_l3(by_level.get(2, ()), by_level.get(3, ())), comparison, skins)
+    seeds = Seeds(seed_ranges(result.seed for result in results))
+    drop = l2_to_l3(by_level.get(2, ()), by_level.get(3, ()))
+    return Suite(results[0].suite, seeds, levels, drop, comparison, skins)
 
 
-def _steps_of(oracle: Run) -> dict[Shown, int]:
+def _steps_of(oracle: Run, run: Run) -> dict[Shown, int]:
     if (name := oracle.manifest.settings.agent.name) != "oracle":
         raise ValueError(f"{oracle.path} is a run of {name}, not of the oracle.")
     if oracle.manifest.settings.agent.mistakes:
         raise ValueError(f"{oracle.path} was run with --mistakes, so its steps are no yardstick.")
+    theirs, ours = oracle.manifest.settings.interface, run.manifest.settings.interface
+    if theirs != ours:
+        raise ValueError(
+            f"{oracle.path} used the {theirs} interface and {run.path} the {ours} one, so their steps do not compare. "
+            f"Run the oracle with --interface {ours}."
+        )
     return {shown(result): result.steps for result in oracle.results() if result.status == "success"}
 
 

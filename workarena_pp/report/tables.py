@@ -37,6 +37,7 @@ _COLUMNS: dict[str, Callable[[Score], str]] = {
     "Side effects": lambda score: percent(score.side_effect_rate),
     "Progress": lambda score: percent(score.progress),
     "Steps": lambda score: NOTHING if score.steps is None else f"{score.steps:.1f}",
+    "Seconds": lambda score: f"{score.seconds:,.0f}" if score.seconds and score.steps is None else NOTHING,
     "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
     "Tokens in": lambda score: f"{score.tokens.input:,.0f}" if score.tokens else NOTHING,
     "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,

@@ -1,24 +1,30 @@
 """A report in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import rich.box
 import rich.table
 from rich.console import Console
 
-from workarena_pp.report.summary import Report, agent_name, summarise
+from workarena_pp.report.summary import Report, Suite, agent_name, summarise
 from workarena_pp.report.tables import Table, level_table, tables
 from workarena_pp.runs.folder import Run
+from workarena_pp.runs.format import EpisodeKey
 
 
-def print_levels(folder: str | Path) -> None:
-    """The success of each level, for the end of a run."""
-    report, console = summarise(Run(folder)), _console()
+def print_levels(folder: str | Path, episodes: Collection[EpisodeKey]) -> None:
+    """The success of each level on the episodes that a command named."""
+    run, console = Run(folder), _console()
+    report = summarise(run, only=episodes)
     for suite in report.suites:
-        _print(console, suite.name, level_table(suite))
+        _print(console, suite, level_table(suite))
     for warning in report.warnings:
         console.print(warning, style="yellow", soft_wrap=True)
+    if others := len(set(run.manifest.episodes) - set(episodes)):
+        console.print(
+            f"This leaves out {others:,} more in the folder, which `report` covers too.", soft_wrap=True
+        )
 
 
 def print_report(report: Report, breakdowns: Sequence[str]) -> None:
@@ -26,7 +32,7 @@ def print_report(report: Report, breakdowns: Sequence[str]) -> None:
     console.print(f"{agent_name(report.run)} on suite version {version}\n", style="bold", soft_wrap=True)
     for suite in report.suites:
         for table in tables(report, suite, breakdowns):
-            _print(console, suite.name, table)
+            _print(console, suite, table)
     for warning in report.warnings:
         console.print(warning, style="yellow", soft_wrap=True)
     for note in report.notes:
@@ -37,7 +43,7 @@ def _console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
-def _print(console: Console, suite: str, table: Table) -> None:
+def _print(console: Console, suite: Suite, table: Table) -> None:
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for at, name in enumerate(table.header):
         # Headings wrap and figures never do: a narrow window gets long lines rather than clipped numbers.
@@ -46,6 +52,6 @@ def _print(console: Console, suite: str, table: Table) -> None:
     for row in table.rows:
         shown.add_row(*row)
     shown.width = console.measure(shown, options=console.options.update_width(1000)).maximum
-    console.print(f"{table.title} ({suite} suite)", style="bold", soft_wrap=True)
+    console.print(f"{table.title} ({suite.name} suite, {suite.seeds})", style="bold", soft_wrap=True)
     console.print(shown, crop=False)
     console.print(table.note + "\n" * bool(table.note), style="dim", soft_wrap=True)

@@ -32,16 +32,17 @@ function listEpisodes() {
 
 function row(each) {
   const name = each.verdict ? element("button", each.task, { onclick: () => openEpisode(each) }) : each.task;
-  const remark = each.other === null ? each.error.slice(0, 80) : `Other run: ${percent(each.other)}`;
+  const remarks = element("td", each.other === null ? "" : `Other run: ${percent(each.other)}`, { className: "quiet" });
+  if (each.error) remarks.append(around("details", element("summary", each.errorSummary.slice(0, 80)), element("pre", each.error)));
   return around(
     "tr",
     around("td", name),
     element("td", each.seed),
     element("td", each.repeat),
     element("td", each.outcome, { className: each.status }),
-    element("td", each.steps),
+    element("td", each.effort),
     element("td", percent(each.progress)),
-    element("td", remark, { className: "quiet", title: each.error }),
+    remarks,
   );
 }
 
@@ -54,12 +55,14 @@ async function openEpisode(chosen) {
   const damaged = { goal: "The trace of this episode is damaged.", steps: [] };
   const trace = await unpack($(`trace-${chosen.name}`).textContent).catch(() => damaged);
   episode = chosen;
-  frames = [...trace.steps, { observation: trace.final ?? { axtree: "The last page was not recorded." } }];
+  frames = [...(trace.steps ?? []), { observation: trace.final ?? { axtree: "The last page was not recorded." } }];
   $("title").replaceChildren(
     `${episode.task} · seed ${episode.seed} · `,
     element("span", episode.outcome, { className: episode.status }),
   );
   $("goal").textContent = trace.goal;
+  $("reply").hidden = !trace.reply;
+  $("reply").lastChild.textContent = trace.reply;
   $("verdict").replaceChildren(
     ...episode.verdict.checks.map((check) => finding(check.passed, check.name, check.detail)),
     ...episode.verdict.side_effects.map((text) => finding(false, "Side effect", text)),

@@ -1,0 +1,36 @@
+"""Writes a report's files: all of them or none, and over nothing but an earlier report."""
+
+import contextlib
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from workarena_pp.runs.destinations import check_destinations, drafting, holds_data
+from workarena_pp.runs.folder import Run
+
+# How the HTML, the Markdown and the two CSV files of every release begin.
+_REPORT = re.compile(
+    r"\s*<!doctype html>\s*<html lang=\"en\">\s*<head>[^\0]*?workarena_pp report</title>"
+    r"|# .*\n\nSuite version \d+\.\n"
+    r"|suite,level,by,group,episodes,successes,errors,success_rate,"
+    r"|task,seed,repeat,skin,suite,level,skill,family,status,ending,reason,"
+)
+_START = 10_000
+
+
+def check_files(paths: Sequence[Path], runs: Sequence[Run], overwrite: bool) -> None:
+    check_destinations(paths, runs)
+    for path in paths:
+        if holds_data(path) and not overwrite and not _is_report(path):
+            raise ValueError(f"{path} exists and is not a report. Choose another name, or add --overwrite.")
+
+
+def write_files(writers: Sequence[tuple[Path, Callable[[Path], None]]]) -> None:
+    with contextlib.ExitStack() as drafts:
+        for path, write in writers:
+            write(drafts.enter_context(drafting(path)))
+
+
+def _is_report(path: Path) -> bool:
+    with path.resolve().open(encoding="utf-8", errors="replace") as file:
+        return bool(_REPORT.match(file.read(_START)))
