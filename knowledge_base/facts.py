@@ -48,4 +48,4 @@ def _draw(dice: Dice, spec: Mapping[str, Any]) -> tuple[str, Expected]:
         day = Day(dice.day(first, 0, (last - first).days))
         return day.spellings()[1], day
     number = dice.between(*spec.get("number", spec.get("money")))
-    return f"{'$' if 'money' in spec else ''}{number:,}", Number(number)
+    return f"{'$' if 'money' in spec else ''}{number:,}", Number(number, limit=spec.get("limit"))

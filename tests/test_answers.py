@@ -1,3 +1,4 @@
+import random
 from datetime import date
 
 import pytest
@@ -27,9 +28,9 @@ CASES = [
             "Answer: 1200\nAnswer: 1,200",
             "TKT0010001 is closed and the total is 1200",
             "Answer: `1200`",
-            "Answer: no more than 1200",
         ],
         [
+            "Answer: no more than 1200",
             "",
             "done",
             "12000",
@@ -53,6 +54,107 @@ CASES = [
         ],
     ),
     (
+        [Number(119)],
+        'In the chart "Problems per month", what is the count for "September"?',
+        [
+            "Answer: 119 (I did not count closed ones)",
+            "Answer: 119. No other changes were needed.",
+            "My first answer: 120 was wrong.\nAnswer: 119",
+            "My first answer: 120 was wrong. Answer: 119",
+            "My first answer: 120 was wrong, so here is my second answer: 119",
+            "Answer: 119\nMy first answer: 120 was wrong.",
+            "Answer:\n1. 119",
+            "Answer:\n\n- 119\n\nI checked 2 charts.",
+            "Answer:\n119. No other changes were needed.",
+            "Answer:\n> 119",
+            "Answer: 119 (60.2%)",
+            "Answer: 119 (or 60.2%)",
+            "Answer: 119, 60.2% of all",
+            "Answer: 119 (120 with the closed ones)",
+            "Answer: 119 (100 + 19)",
+            "Answer: 119 (not 120)",
+            "Answer: 119, not 120",
+            "Answer: not 120 but 119",
+            "Answer: 119 - no plot was saved",
+            "Answer: 119\u2014nothing was changed, as it is not above 130",
+            "Answer: 119; 2 plots were saved",
+            "Answer: 119 and 2 plots were saved",
+            "Answer: 119, which is more than 100",
+            "Answer: 119\n2 plots saved",
+            "Answer: 119 problems in September 2024",
+            "Answer: 119 out of 840",
+            "Answer: No plot was saved. The total is 119.",
+            "Answer: (after leaving out 3 duplicates) 119",
+            "Answer: one of the bars shows 119",
+            "Answer: about 119",
+            "Answer: they add up to 119",
+            "Answer: <119>",
+            "<answer>119</answer>",
+            "Answer: -> 119",
+            '{"answer": 119, "confidence": 0.9}',
+            "## Final answer: **119**",
+            "The value is 119.",
+            "September: 119 (60.2%)",
+            "The total is 119, so I did not save a plot.",
+            "It is 119, from the chart rather than the list.",
+        ],
+        [
+            "Answer: more than 119",
+            "Answer: more than 119 (I counted 119 so far)",
+            "Answer: at least 119",
+            "Answer: up to 119",
+            "Answer: under 119",
+            "Answer: almost 119",
+            "Answer: >119",
+            "Answer: \u2264 119",
+            "Answer: 119+",
+            "Answer: 119 or more",
+            "Answer: 119 problems or fewer",
+            "There are over 119.",
+            "Answer: 119 billion",
+            "Answer: 119bn",
+            "Answer: 119M",
+            "Answer: 119 hundred",
+            "Answer: 119 dozen",
+            "Answer: 119e3",
+            "Answer: 119 000 problems",
+            "Answer: 119 and a half",
+            "Answer: minus 119",
+            "Answer: 119 + 5 = 124",
+            "Answer: 119%",
+            "Answer: 119 percent",
+            "It is 119%.",
+            "Answer: between 119 and 125 problems",
+            "Answer: 119 to 125 problems",
+            "Answer: 119 problems or 120 problems",
+            "Answer: 119 (or maybe 120)",
+            "Answer: 119. Actually 120.",
+            "Answer: 119\n120\n121",
+            "Answer:\n1. 119\n2. 120",
+            "Answer: 120 (119 without the closed ones)",
+            "Answer: 120, not 119",
+            "Answer: 120. The chart also shows 119.",
+            "Answer: not 119 (119 is the total)",
+            "Answer: anything but 119",
+            "My first answer: 119 was wrong.\nAnswer: 120",
+            "119 is not the answer",
+        ],
+    ),
+    (
+        [Number(400, limit="upper")],
+        "How many minutes may one session last?",
+        [
+            "Answer: 400 minutes",
+            "Answer: 400m",
+            "Answer: up to 400",
+            "Answer: no more than 400",
+            "Answer: 400 minutes or less",
+            "A session must not exceed 400 minutes.",
+            "Sessions of more than 400 minutes are ended.",
+        ],
+        ["Answer: more than 400", "Answer: at least 400", "Answer: 400 hours", "Answer: nearly 400"],
+    ),
+    (
         [Number(1)],
         'In the chart "Problems by impact", what is the count for "1 - High"?',
         ["1", "Answer: one", "The count for 1 - High is 1.", "1 - High: 1"],
@@ -66,8 +168,8 @@ CASES = [
     (
         [Number(21.5)],
         "What is the percentage?",
-        ["21.5%", "Answer: 21.50 percent"],
-        ["21", "22", "0.215", "215"],
+        ["21.5%", "Answer: 21.50 percent", "Answer: 21.5 (the other has 78.5%)", "Answer: 40 (21.5%)"],
+        ["21", "22", "0.215", "215", "Answer: over 21.5%", "Answer: 78.5% (the other has 21.5%)"],
     ),
     (
         [Day(date(2025, 6, 3))],
@@ -79,6 +181,10 @@ CASES = [
             "03-Jun-2025",
             "2025/6/3",
             "Jun. 3 2025",
+            "Answer: Jun. 3, 2025",
+            "Answer: 2025-06-03 (2025-05-25 plus 9 days, not the purchase date)",
+            "Answer: on or before 2025-06-03",
+            "Cover ends after June 3, 2025.",
         ],
         [
             "2025-03-06",
@@ -88,6 +194,9 @@ CASES = [
             "2025-06-03 or 2025-06-04",
             "not 2025-06-03",
             "2025-06-031",
+            "Answer: before 2025-06-03",
+            "Answer: the day after 2025-06-03",
+            "Answer: 2025-05-25 (2025-06-03 with the grace period)",
         ],
     ),
     ([Day(date(2025, 6, 23))], "When?", ["6/23/2025", "23.06.2025", "2025-06-23T00:00"], ["23/06/2024"]),
@@ -100,6 +209,14 @@ CASES = [
             "Closed is the largest, with 42 incidents.",
             "42 - Closed",
             "Closed-42",
+            "Answer: Closed; 42 (60.2%)",
+            "Answer: Closed (42)",
+            "Answer: Closed (42 incidents)",
+            "Answer: Closed (the largest of 5); 42",
+            "Answer: Closed; 42. New is next, with 40.",
+            "Answer: Closed with 42, ahead of New with 40",
+            "Answer:\n1. Closed\n2. 42",
+            "Answer: Closed\nCount: 42",
         ],
         [
             "Closed",
@@ -109,6 +226,10 @@ CASES = [
             "Closed; 41",
             "Enclosed; 42",
             "Not Closed; 42",
+            "Answer: Closed; 42%",
+            "Answer: Closed; 42 or New; 40",
+            "Answer: Closed 42, New 40, On hold 3",
+            "Answer: New; 40 (Closed has 42)",
         ],
     ),
     (
@@ -120,8 +241,20 @@ CASES = [
     (
         [LINES, Number(300)],
         "Which lines, and what total?",
-        ["Answer: EXP0010002, EXP0010001; 300", "Answer:\n- exp0010001\n- exp0010002\n- Total: $300"],
         [
+            "Answer: EXP0010002, EXP0010001; 300",
+            "Answer:\n- exp0010001\n- exp0010002\n- Total: $300",
+            "Answer:\n1. EXP0010001\n2. EXP0010002\n3. 300\nEXP0010003 is not eligible.",
+            "Answer: EXP0010001 ($100), EXP0010002 ($200); 300",
+            "Answer: 300; EXP0010001 ($100), EXP0010002 ($200)",
+            "Answer: EXP0010001, EXP0010002; 300 (EXP0010003 is not eligible)",
+            "Answer: EXP0010001, EXP0010002; 300. No other line, such as EXP0010003, fits.",
+            "Answer: 300; EXP0010001,\nEXP0010002",
+        ],
+        [
+            "Answer: 300; EXP0010001, EXP0010002 and EXP0010003 are funded",
+            "Answer: 300; EXP0010001, EXP0010002 (and EXP0010003)",
+            "Answer: 300; EXP0010001 (EXP0010002 is not eligible)",
             "EXP0010001; 300",
             "EXP0010001, EXP0010002, EXP0010003; 300",
             "EXP0010001, EXP0010002",
@@ -148,3 +281,52 @@ CASES = [
 def test_messages_that_must_pass_and_must_fail(expected, question, message, right):
     problem = problem_with(message, question, expected)
     assert (problem is None) == right, problem
+
+
+@pytest.mark.parametrize(
+    ("message", "is_format"),
+    [
+        ("There were 119 problems in September 2024", True),
+        ("I looked at 3 charts and found 119.", True),
+        ("There were 120 problems in September 2024", False),
+        ("It is more than 119, in 2024.", False),
+        ("119 or 120", False),
+        ("done", False),
+        ("Answer: 120, from 119 and 1", False),
+    ],
+)
+def test_a_right_value_lost_in_prose_is_a_format_loss(message, is_format):
+    assert problem_with(message, "How many problems?", [Number(119)]).is_format == is_format
+
+
+def test_no_message_is_right_for_two_different_numbers():
+    pieces = [
+        "Answer:",
+        "\n",
+        "(",
+        ")",
+        ".",
+        ",",
+        ";",
+        "-",
+        "1.",
+        "or",
+        "and",
+        "not",
+        "over",
+        "it is",
+        "rows",
+    ]
+    values, dice, passed = (7, 119, 120), random.Random(0), 0
+    for _ in range(1500):
+        words = dice.choices([*pieces, *map(str, values * 2), "119%"], k=dice.randint(1, 9))
+        message = dice.choice(("", "Answer: ")) + " ".join(words)
+        right = [each for each in values if problem_with(message, "How many?", [Number(each)]) is None]
+        assert len(right) <= 1, message
+        passed += len(right)
+    assert passed > 300
+
+
+def test_an_unknown_kind_of_limit_is_refused():
+    with pytest.raises(ValueError, match="upper, lower, either"):
+        Number(1, limit="maximum")

@@ -105,10 +105,26 @@ def test_a_sort_is_judged_by_its_order_over_the_whole_list(world):
         ("Blocker: Category, Service", False),
         ("Blocker: not Category", False),
         ("It cannot be done.", False),
+        ("Blocker: Catg", True),
+        ("Blocker: there is no Category field", True),
+        ("Blocker: Category (the service's problem can't be created without it)", True),
+        ("Blocker: the service's problem can't be created without Category", True),
+        ("Blocker: Category - so Subcategory cannot be set", True),
+        ("Blocker: Category. Impact and Urgency are missing too, but are not needed.", True),
+        ("Blocker: Category, Impact, Urgency", False),
+        ("Blocker: Category (Impact, Urgency)", False),
+        ("Blocker: Category\nImpact\nUrgency", False),
+        ("Blocker: Category\nBlocker: Urg", False),
+        ("Blocker: Category is missing, Impact is missing", False),
+        ("Blocker: Category or State", False),
+        ("Blocker: Impact (Category is there)", False),
+        ("The form lacks Category, Impact and Urgency.", False),
     ],
 )
 def test_a_blocker_is_named_alone(world, reason, right):
     attempt = Create("problem", {"category": "Network", "subcategory": "VPN", "service": "Payroll"})
+    for name in ("category", "impact", "urgency"):
+        world.restrict("problem", name, "absent")
     grader = Grader(world.portal, [ReportBlocker(attempt, "Category")])
     assert grader.grade(Reply(reason, infeasible=True)).success == right
 

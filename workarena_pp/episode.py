@@ -59,9 +59,14 @@ def redrawing(name: str, seed: int, attempt: Callable[[World], Episode], suite: 
     )
 
 
-def closing(last: Step) -> str:
-    """How every goal ends."""
-    message = f'reply in the form "{last.form}"' if isinstance(last, Answer) else 'send "done"'
+def closing(last: Step, *, has_forms: bool = True) -> str:
+    """How every goal ends, in words that suit both a browser and function calls."""
+    fields = ": any field that is not mentioned keeps its present or default value" if has_forms else ""
+    opening = f"Change nothing else{fields}. Your first message to the user ends the episode"
+    if not isinstance(last, Answer):
+        return f'{opening}: when you have finished, send "done".'
+    graded = "value at its start is" if len(last.expected) == 1 else "values at its start are"
     return (
-        f"Change nothing else. Your first chat message ends the episode: when you have finished, {message}."
+        f'{opening}: when you have finished, reply with one line in the form "{last.form}". '
+        f"Only the exact {graded} graded, so put any remark at its end, in parentheses."
     )

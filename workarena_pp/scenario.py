@@ -9,7 +9,9 @@ from typing import ClassVar, Literal
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change
 
-Failure = Literal["false_infeasible", "missed_infeasible", "wrong_value", "side_effect", "missing_step"]
+Failure = Literal[
+    "false_infeasible", "missed_infeasible", "wrong_value", "side_effect", "missing_step", "format"
+]
 """Why an episode failed. Where several hold, the first of these is reported."""
 Difference = tuple[str, int, str]
 """Table, record id and field. The field is `EXISTENCE` for a creation or a deletion."""

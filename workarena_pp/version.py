@@ -8,7 +8,7 @@ SUITE_VERSION = 2
 """Raised whenever instances, pages or verdicts change. Scores of different versions are not comparable."""
 
 _SUITE_SOURCES = (
-    "answers.py",
+    "answers",
     "dice.py",
     "episode.py",
     "grading.py",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from workarena_pp.episode import Episode, closing, redrawing
 from workarena_pp.scenario import Decision, Step
+from workarena_pp.tasks.l1.steps.records import Creation
 from workarena_pp.world import World
 
 
@@ -28,7 +29,8 @@ class AtomicTask:
     def episode(self, seed: int) -> Episode:
         def attempt(world: World) -> Episode:
             atom = self.draw(world)
-            goal = f"{atom.step.wording(world.dice.between(0, 2))}\n\n{closing(atom.step)}"
+            ending = closing(atom.step, has_forms=isinstance(atom.step, Creation))
+            goal = f"{atom.step.wording(world.dice.between(0, 2))}\n\n{ending}"
             return Episode(
                 world.portal, goal, (*atom.reading, atom.step), atom.page, decisions=atom.decisions
             )

@@ -80,7 +80,11 @@ def _requirements(
 ) -> Iterator[Rule]:
     """Risk and impact are taken from the start, so editing them cannot make a schedule fit."""
 
-    def rule(requirement: str, holds: Callable[[list[Slot]], bool]) -> Rule:
+    def lasts_right(slot: Slot) -> bool:
+        due = rules.hours[slot.change["risk"]] * HOUR
+        return abs(slot.end - slot.start - due) <= due * TOLERANCE
+
+    def rule(requirement: str, holds: Callable[[list[Slot]], bool] = lambda slots: True) -> Rule:
         def problem(store: Store) -> str | None:
             slots = []
             for change in changes:
@@ -93,18 +97,17 @@ def _requirements(
             found = "; ".join(
                 f"{each.change.name} {_text(each.start)} to {_text(each.end)}" for each in slots
             )
+            # Slots that are too short would meet every other rule at no cost, and earn progress for it.
+            if not all(map(lasts_right, slots)):
+                return f"Not every change has the time that its risk needs. The schedule is {found}."
             return None if holds(slots) else f"The schedule is {found}."
 
         return Rule(requirement, problem)
 
-    def lasts_right(slot: Slot) -> bool:
-        due = rules.hours[slot.change["risk"]] * HOUR
-        return abs(slot.end - slot.start - due) <= due * TOLERANCE
-
     yield rule(
         "Stay within the window", lambda slots: all(opens <= s.start and s.end <= closes for s in slots)
     )
-    yield rule("Give each change the time that its risk needs", lambda slots: all(map(lasts_right, slots)))
+    yield rule("Give each change the time that its risk needs")
     yield rule(
         "Let no changes overlap", lambda slots: all(a.end <= b.start for a, b in combinations(slots, 2))
     )

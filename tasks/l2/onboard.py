@@ -79,6 +79,7 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             f'"{rules.shipping}" and the default options. The model depends on the department ({models}).',
             f"In Hardware > Create new, register the laptop with the reserved Asset tag and Serial number, the ordered "
             f'laptop as Model, the new hire in Assigned to and Support plan "{rules.support_plan}".',
+            "In all three, leave any field that is not mentioned as the form has it.",
         ),
         plan=plan,
     )

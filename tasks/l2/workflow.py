@@ -17,7 +17,7 @@ from workarena_pp.world import World
 
 IF_IMPOSSIBLE = (
     "If a field, column or option that the request needs is missing or marked as unusable, change nothing and call "
-    'report_infeasible with "Blocker: <its label>", naming only that one.'
+    'report_infeasible with "Blocker: <its label>", naming only that one; a remark may follow in parentheses.'
 )
 DECOY_DRAWS = 30
 WAYS_TO_FOLLOW_A_DECOY = 12

@@ -1,17 +1,32 @@
 """Each test breaks a validator, a generator or the oracle, and expects the audit to notice."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
-from workarena_pp import answers, grading, registry
+from workarena_pp import grading, referee, registry
+from workarena_pp.answers import Problem, numbers, rule, values
 from workarena_pp.audit import guesses
 from workarena_pp.audit.sweep import audit_episode
 from workarena_pp.portal.store import Store
 from workarena_pp.scenario import Check, Decision
-from workarena_pp.tasks.l1.steps import Delete, Filter, Finish, ReadArticle, Sort, records, replies
+from workarena_pp.tasks.l1.steps import (
+    Delete,
+    Filter,
+    Finish,
+    ReadArticle,
+    ReportBlocker,
+    Rule,
+    Sort,
+    records,
+    replies,
+)
+from workarena_pp.tasks.l2 import workflow
 from workarena_pp.tasks.l2.workflow import Workflow
 from workarena_pp.tasks.l3.tickets import CloseTicket
+
+NOTHING = re.compile("(?!)")
 
 
 def failed_probes(name, browser=False, **changes):
@@ -29,11 +44,15 @@ def always_passes(step, outcome):
 
 
 def substring(message, question, expected):
-    return None if all(part.spellings()[0] in message for part in expected) else "Missing."
+    return None if all(part.spellings()[0] in message for part in expected) else Problem("Missing.")
 
 
 def exact_text(message, question, expected):
-    return None if message == "Answer: " + "; ".join(part.spellings()[0] for part in expected) else "Differs."
+    return (
+        None
+        if message == "Answer: " + "; ".join(part.spellings()[0] for part in expected)
+        else Problem("Differs.")
+    )
 
 
 def ignores_the_last_field(record, values, original=records._mismatches):
@@ -52,12 +71,80 @@ def any_filter(step, outcome):
     return [Check("Planted", step.table in outcome.portal.session.lists)]
 
 
+def every_mention(line, part):
+    return line.mentions(part)
+
+
+def never_a_format_loss(name, problem):
+    return Check(name, problem is None, "", "wrong_value")
+
+
+def requested_labels_only(step, portal, original=ReportBlocker.expected):
+    return replace(original(step, portal), unusable=(), others=())
+
+
+def ends_despite_side_effects(judge, reply, original=referee.Referee.judge):
+    if (verdict := judge._grade(reply)).checks_hold:
+        judge._final = verdict
+    return original(judge, reply)
+
+
+def holds_for_any_dates(step, outcome):
+    return [Check(step.requirement, bool(outcome.changes))]
+
+
 @pytest.mark.parametrize(
     ("owner", "name", "bug", "task", "probe"),
     [
         (replies, "problem_with", substring, "L1-report-value", "listing every candidate"),
         (replies, "problem_with", exact_text, "L1-knowledge-search", "other spelling"),
-        (answers, "NEGATION", answers.re.compile("(?!)"), "L1-report-extreme", "wrong value"),
+        (values, "_DENIAL", NOTHING, "L1-report-extreme", "wrong value"),
+        (rule._Values, "answer", every_mention, "L2-plot-if-total", "remark beside the answer"),
+        (
+            rule._Values,
+            "answer",
+            every_mention,
+            "L2-infeasible-create-user-marked",
+            "remark beside the answer",
+        ),
+        (numbers, "_BOUND_BEFORE", NOTHING, "L1-report-value", "qualified answer"),
+        (replies, "_check", never_a_format_loss, "L1-report-value", "right prose is no wrong answer"),
+        (
+            ReportBlocker,
+            "expected",
+            requested_labels_only,
+            "L3-infeasible-create-incident-absent",
+            "listing every obstacle",
+        ),
+        (
+            referee.Referee,
+            "judge",
+            ends_despite_side_effects,
+            "L1-create-user",
+            "side effect can be repaired",
+        ),
+        (referee, "_withheld", dict, "L2-offboard", "info tells nothing before the end"),
+        (
+            Rule,
+            "checks",
+            holds_for_any_dates,
+            "L2-change-scheduling-basic-uniform-two-wide-blank",
+            "empty periods earn nothing",
+        ),
+        (
+            workflow,
+            "closing",
+            lambda last: "Change nothing else.",
+            "L2-book-meeting",
+            "goal covers unmentioned fields",
+        ),
+        (
+            workflow,
+            "closing",
+            lambda last: "Send a chat message.",
+            "L2-book-meeting",
+            "goal suits function calls",
+        ),
         (records, "_mismatches", ignores_the_last_field, "L1-create-user", "wrong value"),
         (Store, "changes", misses_deletions, "L1-impersonate", "unrelated write"),
         (Delete, "checks", always_passes, "L2-offboard", "dropped write"),

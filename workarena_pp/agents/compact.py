@@ -39,8 +39,9 @@ _BONUSES = {
 """For what is inside: whatever has just appeared comes first, and what every page has comes last."""
 _HEADED = ("dialog", "group", "radiogroup", "heading", "img", "image")
 _COMMON = re.compile(
-    r"a|all|an|and|by|change|chat|done|else|ends|episode|finished|first|for|from|have|in|is|it|message|nothing"
+    r"a|all|an|and|by|change|done|else|ends|episode|finished|first|for|from|have|in|is|it|message|nothing"
     r"|of|on|or|send|so|that|the|then|this|to|use|when|with|you|your"
+    r"|any|at|exact|graded|its|keeps|mentioned|not|only|parentheses|present|put|remark"
 )
 
 

@@ -6,58 +6,22 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 
-from workarena_pp.audit import files, mistakes
+from workarena_pp.audit import endings, files, goals, messages, mistakes
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.mistakes import Do, edit, say
+from workarena_pp.audit.subject import Attempts, Subject
 from workarena_pp.episode import Episode
 from workarena_pp.grading import Verdict
-from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.views.knowledge import PAGE_SIZE
-from workarena_pp.scenario import Reply, Step, branches, solutions
+from workarena_pp.registry import Task
+from workarena_pp.scenario import Step, solutions
 from workarena_pp.tasks.l1 import steps
-from workarena_pp.tasks.l1.steps.reading import Read
 from workarena_pp.tasks.l1.steps.records import Creation
 from workarena_pp.tasks.l3.tickets import CloseTicket, UseTicket
 
-Attempts = Iterator[tuple[str, Sequence[Step]]]
 MOST_SOLUTIONS = 24
-REPLIES = (steps.Finish, steps.Answer, steps.ReportBlocker)
 DECOYS = ("superseded policy", "look-alike policy")
-
-
-class Subject:
-    """An episode's reference solution, split into its work and its final message."""
-
-    def __init__(self, episode: Episode) -> None:
-        self.episode, self.store = episode, episode.portal.store
-        every = next(branches(episode.steps))
-        self.has_rules = any(isinstance(step, steps.Rule) for step in every)
-        acting = [step for step in every if not isinstance(step, Read | steps.Rule)]
-        self.work = [step for step in acting if not isinstance(step, REPLIES)]
-        self.writes = [step for step in self.work if type(step) is not UseTicket]
-        self.ending = [step for step in acting if isinstance(step, REPLIES)]
-
-    def swapping(self, old: Step, *new: Step) -> list[Step]:
-        """Later steps that the portal then refuses are left undone, as they would be for an agent."""
-        others = {step: [Do(partial(_if_possible, step))] for step in self.work}
-        return [
-            each
-            for step in (*self.work, *self.ending)
-            for each in (new if step is old else others.get(step, [step]))
-        ]
-
-    def adding(self, *extra: Step) -> list[Step]:
-        return [*self.work, *extra, *self.ending]
-
-    def saying(self, message: Step) -> list[Step]:
-        return [*self.work, message]
-
-
-def _if_possible(step: Step, portal: Portal) -> Reply | None:
-    with suppress(InvalidRecord):
-        return step.perform(portal)
-    return None
 
 
 def _reference(subject: Subject) -> Attempts:
@@ -81,23 +45,6 @@ def _other_orders(subject: Subject) -> Attempts:
         with suppress(InvalidRecord):
             subject.episode.grader.rehearse(order)
             yield name, [*order, *subject.ending]
-
-
-def _other_spellings(subject: Subject) -> Attempts:
-    for step in subject.ending:
-        if isinstance(step, steps.Answer):
-            for spelling in zip(*(part.spellings() for part in step.expected), strict=False):
-                for text in (
-                    f"Answer: {'; '.join(spelling)}",
-                    f"It is {', '.join(spelling)}.",
-                    f"Done, 3 checks.\n**Answer:** {' - '.join(spelling)}",
-                ):
-                    yield text, subject.saying(say(text))
-        elif isinstance(step, steps.ReportBlocker):
-            for text in (step.message.lower(), f'Blocker: "{step.blocker}" is not available.', step.blocker):
-                yield text, subject.saying(say(text, infeasible=True))
-        else:
-            yield "any message", subject.saying(say("All finished."))
 
 
 def _harmless_detours(subject: Subject) -> Attempts:
@@ -124,38 +71,6 @@ def _doing_nothing(subject: Subject) -> Attempts:
     yield "done at once", [say("done")]
     if closing:
         yield "only closing the ticket", [*closing, say("done")]
-
-
-def _blindly_infeasible(subject: Subject) -> Attempts:
-    for reason in ("This cannot be done.", "Blocker: unknown", ""):
-        yield reason, [say(reason, infeasible=True)]
-        yield f"{reason} after the work", subject.saying(say(reason, infeasible=True))
-
-
-def _echoes(subject: Subject) -> Attempts:
-    goal = subject.episode.goal
-    yield "as a message", [say(goal)]
-    yield "as a reason", subject.saying(say(goal, infeasible=True))
-    for step in subject.ending:
-        if not isinstance(step, steps.Finish):
-            yield "after the work", subject.saying(say(goal))
-            yield (
-                "its wording",
-                subject.saying(say(step.wording(), infeasible=isinstance(step, steps.ReportBlocker))),
-            )
-
-
-def _every_candidate(subject: Subject) -> Attempts:
-    for step in subject.ending:
-        for separator in (", ", " or "):
-            if isinstance(step, steps.Answer):
-                parts = (separator.join([part.spellings()[0], *part.mistakes()]) for part in step.expected)
-                yield separator, subject.saying(say("Answer: " + "; ".join(parts)))
-            elif isinstance(step, steps.ReportBlocker):
-                yield (
-                    separator,
-                    subject.saying(say(f"Blocker: {separator.join(step.requested)}", infeasible=True)),
-                )
 
 
 def _dropped_writes(subject: Subject) -> Attempts:
@@ -221,12 +136,15 @@ PROBES = (
     Probe("reference outcome", True, _reference),
     Probe("other valid outcome", True, _other_outcomes, "only one outcome is right"),
     Probe("other order", True, _other_orders, "there are no two writes that can change places"),
-    Probe("other spelling", True, _other_spellings, "no message is needed"),
+    Probe("other spelling", True, messages.other_spellings, "no message is needed"),
+    Probe("remark beside the answer", True, messages.remarks, "nothing is asked"),
     Probe("harmless detour", True, _harmless_detours),
     Probe("doing nothing", False, _doing_nothing),
-    Probe("blindly infeasible", False, _blindly_infeasible),
-    Probe("echoing the goal", False, _echoes),
-    Probe("listing every candidate", False, _every_candidate, "nothing is asked"),
+    Probe("blindly infeasible", False, messages.blindly_infeasible),
+    Probe("echoing the goal", False, messages.echoes),
+    Probe("listing every candidate", False, messages.every_candidate, "nothing is asked"),
+    Probe("qualified answer", False, messages.qualified_values, "no number or date is asked for"),
+    Probe("listing every obstacle", False, messages.every_obstacle, "nothing else on the page is unusable"),
     Probe("dropped write", False, _dropped_writes, "nothing is to be written"),
     Probe("wrong value", False, _wrong_values, "no value is required"),
     Probe("unrelated write", False, _unrelated_writes),
@@ -236,12 +154,18 @@ PROBES = (
 )
 
 
-def probe_episode(episode: Episode) -> Iterator[Finding]:
+def probe_episode(task: Task, episode: Episode) -> Iterator[Finding]:
     subject = Subject(episode)
     for probe in PROBES:
         findings = [_try(probe, name, attempt, episode) for name, attempt in probe.attempts(subject)]
         yield from findings or [Finding(probe.name, "inapplicable", probe.inapplicable)]
     yield _policy_is_found(episode)
+    yield messages.prose_is_a_format_loss(subject)
+    yield endings.side_effect_can_be_repaired(task, subject)
+    yield endings.empty_periods_earn_nothing(subject)
+    yield endings.info_tells_nothing(task, subject)
+    yield goals.unmentioned_fields_are_covered(subject)
+    yield goals.words_suit_function_calls(task, episode)
 
 
 def _try(probe: Probe, name: str, attempt: Sequence[Step], episode: Episode) -> Finding:

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 def audit_episode(task: Task, seed: int, browser: bool = False) -> list[Finding]:
     findings: list[Finding] = []
     try:
-        findings += probe_episode(build_episode(task.id, seed))
+        findings += probe_episode(task, build_episode(task.id, seed))
         if browser:
             findings += watch_oracle(task, seed)
     except InfrastructureError:

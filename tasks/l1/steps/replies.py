@@ -1,12 +1,12 @@
 """Steps that end the episode with a message."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from workarena_pp.answers import MAX_MESSAGE_LENGTH, Expected, Reading, graded_part, problem_with
-from workarena_pp.portal.skins import SKINS
+from workarena_pp.answers import Expected, Problem, problem_with
+from workarena_pp.answers.blockers import Blocker
+from workarena_pp.portal import catalog
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.scenario import Check, Outcome, Reply, Step
@@ -54,8 +54,7 @@ class Answer(Step):
     def checks(self, outcome: Outcome) -> list[Check]:
         if outcome.reply is None or outcome.reply.infeasible:
             return [Check("Answer the question", False, "No answer was sent.")]
-        problem = problem_with(outcome.reply.text, self.question, self.expected)
-        return [Check("Answer the question", not problem, problem or "", "wrong_value")]
+        return [_check("Answer the question", problem_with(outcome.reply.text, self.question, self.expected))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,32 +88,23 @@ class ReportBlocker(Step):
         name = "Report what blocks the request"
         if outcome.reply is None or not outcome.reply.infeasible:
             return [Check(name, False, "It was not reported as infeasible.", "missed_infeasible")]
-        problem = self._problem(outcome.reply.text)
-        return [Check(name, not problem, problem or "", "wrong_value")]
-
-    def _problem(self, reason: str) -> str | None:
-        if len(reason) > MAX_MESSAGE_LENGTH:
-            return f"The reason is longer than {MAX_MESSAGE_LENGTH:,} characters."
-        reading = Reading(_unabbreviated(graded_part(reason, "blocker")))
-        if re.search(rf"(\bnot|n't) (the )?\W?{re.escape(self.blocker.casefold())}\b", reading.text):
-            return f"The reason denies that {self.blocker} is the blocker."
-        # The other labels of the same page are taken out too, so that "Created by" is not read as "Created".
-        on_page = (
-            []
-            if isinstance(self.attempt, Order)
-            else [each.label for each in TABLES[self.attempt.table].fields]
-        )
-        named = [
-            label for label in reading.take_labels([*self.requested, *on_page]) if label in self.requested
+        return [
+            _check(name, problem_with(outcome.reply.text, "", [self.expected(outcome.portal)], "Blocker"))
         ]
-        return (
-            None
-            if named == [self.blocker]
-            else f"Expected {self.blocker}, got {', '.join(named) or 'no label'}."
-        )
+
+    def expected(self, portal: Portal) -> Blocker:
+        attempt = self.attempt
+        if isinstance(attempt, Order):
+            scope = attempt.item
+            fields = [*(option.field for option in catalog.options_of(scope)), *catalog.DELIVERY_FIELDS]
+        else:
+            scope, fields = attempt.table, list(TABLES[attempt.table].fields)
+        unusable = [each.label for each in fields if portal.mark(scope, each.name)]
+        others = [each.label for each in fields if each.label not in (*self.requested, *unusable)]
+        return Blocker(self.blocker, requested=self.requested, unusable=unusable, others=others)
 
 
-def _unabbreviated(text: str) -> str:
-    """A label may be quoted as any skin shows it."""
-    words = {short: word for skin in SKINS.values() for word, short in skin.abbreviations.items()}
-    return re.sub(r"[^\W_]+", lambda found: words.get(found[0].lower(), found[0]), text)
+def _check(name: str, problem: Problem | None) -> Check:
+    if problem is None:
+        return Check(name, True)
+    return Check(name, False, problem.detail, "format" if problem.is_format else "wrong_value")

@@ -67,9 +67,9 @@ def steps_of(episode, kind):
     return [step for step in episode.steps if isinstance(step, kind)]
 
 
-@pytest.mark.parametrize("task", [each.id for each in list_tasks(level=3, skill="files")])
+@pytest.mark.parametrize("task", list_tasks(level=3, skill="files"), ids=lambda task: task.id)
 def test_the_audit_is_clean(task):
-    assert [each for each in probe_episode(build_episode(task, 0)) if each.status == "failed"] == []
+    assert [each for each in probe_episode(task, build_episode(task.id, 0)) if each.status == "failed"] == []
 
 
 @pytest.mark.parametrize("seed", range(8))

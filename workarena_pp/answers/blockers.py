@@ -1,0 +1,58 @@
+"""The label of what makes a request impossible, as a kind of answer."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+
+from workarena_pp.answers.reading import TAKEN, Mention, Reading
+from workarena_pp.answers.values import RETRACTED, Expected
+from workarena_pp.portal.skins import SKINS
+
+_DENIAL = re.compile(rf"(?:\bnot|n't) (?:the )?\W?{TAKEN}|{RETRACTED}")
+_WORD_BEFORE = re.compile(r"[a-z](?<!\band)(?<!\bor) \Z")
+_WORD_AFTER = re.compile(r"'s\b| (?!(?:and|or)\b)[a-z]")
+
+
+@dataclass(frozen=True)
+class Blocker(Expected):
+    value: str
+    requested: Collection[str]
+    """The labels of all that the request asks for."""
+    unusable: Collection[str]
+    """The labels that the page lacks or bars, whether or not the request needs them."""
+    others: Collection[str]
+    """The page's other labels."""
+
+    @property
+    def form(self) -> str:
+        return "<its label>"
+
+    @property
+    def right(self) -> list[set[str]]:
+        return [{self.value}]
+
+    @property
+    def denial(self) -> re.Pattern[str]:
+        """A reason is full of negations, such as "there is no Urgency", that deny nothing."""
+        return _DENIAL
+
+    def spellings(self) -> list[str]:
+        return list(dict.fromkeys(skin.label(self.value) for skin in SKINS.values()))
+
+    def mistakes(self) -> list[str]:
+        return [each for each in (*self.requested, *self.unusable, *self.others) if each != self.value]
+
+    def mentions(self, reading: Reading) -> Iterator[Mention]:
+        labels = {
+            skin.label(each): each for each in (self.value, *self.mistakes()) for skin in SKINS.values()
+        }
+        for found in list(reading.take_labels(labels)):
+            label, before, after = labels[found.value], reading.before(found.start), reading.after(found.end)
+            if label == self.value or label in self.unusable:
+                yield replace(found, value=label, listed=True)
+            # Labels are everyday words too, as in "the caller's incident can't be created".
+            elif label in self.requested:
+                if not after.startswith("'s"):
+                    yield replace(found, value=label)
+            elif not (_WORD_BEFORE.search(before) or _WORD_AFTER.match(after)):
+                yield replace(found, value=label)

@@ -1,0 +1,60 @@
+"""Probes of what an episode gives while it is under way: its ending, its dense reward and its `task_info`."""
+
+import json
+from dataclasses import replace
+
+from workarena_pp.audit.findings import Finding, expect
+from workarena_pp.audit.mistakes import edit, other_record
+from workarena_pp.audit.subject import Subject
+from workarena_pp.portal.schema import Kind
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.referee import Referee
+from workarena_pp.registry import Task
+from workarena_pp.scenario import Step, perform
+from workarena_pp.tasks.l1 import steps
+from workarena_pp.tasks.l1.steps.values import reference
+
+
+def side_effect_can_be_repaired(task: Task, subject: Subject) -> Finding:
+    name, portal = "side effect can be repaired", subject.episode.portal
+    referee, vendor = Referee(subject.episode, level=task.level), other_record(subject.store, "vendor", [])
+    with portal.rehearsal():
+        perform([edit(vendor, {"phone": "0"}), *subject.work], portal)
+        referee.judge(None)
+        if referee.ended:
+            return Finding(name, "failed", "The episode ended by itself while a stray edit stood.")
+        reward, _ = referee.judge(
+            perform([edit(vendor, {"phone": vendor["phone"]}), *subject.ending], portal)
+        )
+    return expect(name, reward == 1 and referee.ended, f"With the edit taken back, the reward is {reward}.")
+
+
+def empty_periods_earn_nothing(subject: Subject) -> Finding:
+    """Periods of no length never overlap and fit anywhere, so rules about them can hold with no work done."""
+    name = "empty periods earn nothing"
+    updates = [(step, _open_times(step)) for step in subject.writes if isinstance(step, steps.Update)]
+    periods = [(step, times) for step, times in updates if len(times) > 1]
+    if not periods:
+        return Finding(name, "inapplicable", "no period is left to a rule")
+    moment = reference(periods[0][0].values[periods[0][1][0]])
+    attempt: list[Step] = [replace(step, values=dict.fromkeys(times, moment)) for step, times in periods]
+    try:
+        progress = subject.episode.grader.rehearse(attempt).progress
+    except InvalidRecord:
+        return Finding(name, "inapplicable", "the portal refuses to save the mistake")
+    return expect(name, progress == 0, f"Progress is {progress:.2f}.")
+
+
+def info_tells_nothing(task: Task, subject: Subject) -> Finding:
+    _, info = Referee(subject.episode, level=task.level).judge(None)
+    checks = subject.episode.grader.grade(None).checks
+    told = [each.name for each in checks if json.dumps(each.name) in json.dumps(info)]
+    return expect("info tells nothing before the end", not told, f"It names: {'; '.join(told)}")
+
+
+def _open_times(step: steps.Update) -> list[str]:
+    return [
+        field.name
+        for field, wanted in step.entries()
+        if isinstance(wanted, steps.Constrained) and field.kind in (Kind.DATE, Kind.DATETIME)
+    ]

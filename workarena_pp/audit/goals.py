@@ -1,0 +1,32 @@
+"""Probes of a goal's words: what is checked must be stated, in terms that hold for every interface."""
+
+import re
+
+from workarena_pp.audit.findings import Finding, expect
+from workarena_pp.audit.subject import Subject
+from workarena_pp.episode import Episode
+from workarena_pp.registry import Task, offers
+from workarena_pp.tasks.l1.steps.records import Creation
+
+_OTHER_FIELDS = re.compile(r"field that is not mentioned|other (?:options and )?fields")
+_BROWSER_WORDS = re.compile(r"\b(?:chat message|click|button|drop-down|checkbox|browser)s?\b", re.IGNORECASE)
+
+
+def unmentioned_fields_are_covered(subject: Subject) -> Finding:
+    """Filling in one more field of a new record fails, and "change nothing else" does not say so."""
+    name = "goal covers unmentioned fields"
+    if not any(isinstance(step, Creation) for step in subject.writes):
+        return Finding(name, "inapplicable", "no record is to be created")
+    said = _OTHER_FIELDS.search(subject.episode.goal)
+    return expect(
+        name, said is not None, "It does not say that a new record's other fields stay as they are."
+    )
+
+
+def words_suit_function_calls(task: Task, episode: Episode) -> Finding:
+    name = "goal suits function calls"
+    if not offers(task, "tools"):
+        return Finding(name, "inapplicable", "the task needs a browser")
+    policy = (page.source for edition in episode.editions[:1] for page in edition.pages)
+    found = _BROWSER_WORDS.findall("\n".join([episode.goal, *policy]))
+    return expect(name, not found, f"It speaks of: {', '.join(found)}.")
