@@ -109,7 +109,7 @@ def build(world: World, rules: Rules, *, case: str, count: int) -> Scenario[Rule
             "stays as it is.",
             f'On the duplicate, set Work notes to exactly "{rules.code}". Only if both problems have priority '
             f'"{CRITICAL}", also replace its whole Description with the single word "{rules.word}". Save it.',
-            'On the duplicate, use the "Mark as duplicate" button and give the number of the original. Do not change '
+            'On the duplicate, use the "Mark as duplicate" action and give the number of the original. Do not change '
             "its State.",
         ),
         plan=plan,
