@@ -1,10 +1,9 @@
 """The official client talks to a scripted server on loopback."""
 
 import base64
+import gzip
 import json
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -12,11 +11,19 @@ from typer.testing import CliRunner
 
 from workarena_pp import cli
 from workarena_pp.agents import openai
-from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, AgentSettings, Turn, Usage
+from workarena_pp.agents.base import (
+    AgentFailure,
+    AgentMisconfigured,
+    AgentOutage,
+    AgentRefused,
+    AgentSettings,
+    Turn,
+    Usage,
+)
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.registry import build_episode
 from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import Observation, Step
+from workarena_pp.runs.format import Observation, Step, Tab
 from workarena_pp.scenario import perform
 
 KEY = "sk-test-0123456789"
@@ -36,33 +43,6 @@ def reply(content, finish_reason="stop", usage=True):
 
 def refusal(status, code=None, message="No."):
     return status, {"error": {"message": message, "type": "error", "param": None, "code": code}}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        self.server.authorization = self.headers["Authorization"]
-        script = self.server.script
-        status, body = script.pop(0) if len(script) > 1 else script[0]
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Retry-After", "0.01")
-        self.end_headers()
-        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(monkeypatch):
-    """Answers from its `script` in order, and repeats the last answer."""
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.received, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
 
 
 def act(server, *script, **settings):
@@ -100,7 +80,6 @@ def test_a_local_server_needs_no_key_and_need_not_count_tokens(server, monkeypat
     [
         (reply("I would press Save. \ud83d"), "no action"),
         (reply(None), "no action"),
-        (reply("", "content_filter"), "no action"),
         (reply("Perhaps\nclick('a9')\nor", "length"), "cut off"),
     ],
 )
@@ -134,7 +113,7 @@ def test_rate_limits_and_brief_outages_are_waited_out(server):
         (refusal(404, "model_not_found"), AgentMisconfigured, "Check --model"),
         (refusal(429, "insufficient_quota"), AgentMisconfigured, "refused a request"),
         (refusal(400, "context_length_exceeded"), AgentMisconfigured, "Lower --token-budget"),
-        (refusal(400, "content_filter"), AgentFailure, "refused the prompt"),
+        (refusal(400, "content_filter"), AgentRefused, "refused"),
     ],
 )
 def test_what_an_error_means(server, answer, meaning, words):
@@ -184,9 +163,71 @@ def test_a_server_that_stalls_past_the_deadline_is_not_the_agents_failure(server
 
 
 def test_a_model_that_idles_past_the_deadline_fails(server, tmp_path):
-    server.script = [reply("Thought: I wait.\nAction: noop(9999999)")]
-    assert run(server, tmp_path, "--deadline", 8, "--no-screenshots").exit_code == 0
+    server.script = [reply("Thought: I wait.\nAction: noop(9000)")]
+    assert run(server, tmp_path, "--deadline", 4, "--no-screenshots").exit_code == 0
     assert [result.ending for result in Run(tmp_path).results()] == ["out_of_time"]
+
+
+def run_with_tools(server, out, *options):
+    agent = "--agent", "openai", "--model", "m", "--base-url", server.url
+    command("run", *agent, "--interface", "tools", "--task", "L2-compose-mail", "--out", out, *options)
+    return [result.ending for result in Run(out).results()]
+
+
+@pytest.mark.slow
+def test_a_model_that_thinks_past_the_deadline_fails(server, tmp_path):
+    server.script = [lambda request: ("max_tokens" in request or server.closing.wait()) and reply("OK")]
+    assert run_with_tools(server, tmp_path, "--deadline", 4) == ["out_of_time"]
+
+
+@pytest.mark.slow
+def test_waiting_out_a_rate_limit_does_not_use_up_the_deadline(server, tmp_path):
+    server.script = [refusal(429, message="Please retry in 6s."), reply("done")]
+    assert run_with_tools(server, tmp_path, "--deadline", 5) == ["finished"]
+
+
+@pytest.mark.slow
+def test_a_key_that_the_server_echoes_is_in_no_file(server, tmp_path):
+    server.script = [
+        reply(f"Thought: {KEY}\nAction: goto('http://portal.test/nav/list/user?q={KEY}')"),
+        reply(f"Thought: Once more.\nAction: send_msg_to_user('Answer: {KEY}')"),
+    ]
+    assert run(server, tmp_path, "--no-screenshots").exit_code == 0
+    assert command("report", tmp_path, "--html", tmp_path / "report.html").exit_code == 0
+    files = [each for each in tmp_path.rglob("*") if each.is_file()]
+    stored = b"".join(
+        gzip.decompress(each.read_bytes()) if each.suffix == ".gz" else each.read_bytes() for each in files
+    )
+    assert b"$OPENAI_API_KEY" in stored
+    assert KEY.encode() not in stored
+
+
+def test_a_long_address_or_many_tabs_do_not_stop_the_run(server):
+    tabs = tuple(Tab(title="Home", url=f"http://portal.test/?{'a' * 9000}") for _ in range(20))
+    turn = Turn(
+        TURN.goal,
+        TURN.observation.model_copy(update={"tabs": tabs}),
+        [Step(observation=Observation(), action="new_tab()")],
+    )
+    server.script = [reply(GOOD)]
+    OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, token_budget=3000)).act(turn)
+    sent = "".join(each["content"] for each in server.received[0]["messages"])
+    assert len(sent) <= 3000 * 2.5
+    assert TURN.observation.axtree in sent
+
+
+def test_a_control_request_keeps_the_goal_and_the_image_but_no_word_of_the_models(server):
+    history = [Step(observation=Observation(), thought="Forbidden", action="fill('a2', 'Forbidden')")]
+    turn = Turn(TURN.goal, Observation(axtree="[a2] textbox value='Forbidden'"), history, b"PNG")
+    server.script = [lambda request: refusal(400) if "Forbidden" in str(request) else reply("OK")]
+    settings = AgentSettings(name="openai", model="m", base_url=server.url, observation="axtree+screenshot")
+    with pytest.raises(AgentFailure, match="Status 400"):
+        OpenAIAgent(settings).act(turn)
+    (text, image), (control_text, control_image) = (
+        each["messages"][1]["content"] for each in server.received[:2]
+    )
+    assert (control_image, TURN.goal in control_text["text"]) == (image, True)
+    assert len(control_text["text"]) >= len(text["text"]) - 50
 
 
 @pytest.mark.parametrize("observation", ["axtree", "som"])
@@ -265,7 +306,12 @@ def test_native_function_calls_solve_an_office_task(server, tmp_path):
 
 def test_results_are_left_out_from_the_middle_to_fit_the_budget(server):
     steps = [Step(observation=Observation(result=f"{at} " * 500), action="crm_search()") for at in range(9)]
-    turn = Turn("Goal", Observation(result="latest"), steps, tools=[{"type": "function"}])
+    turn = Turn(
+        "Goal",
+        Observation(result="latest"),
+        steps,
+        tools=[{"type": "function", "function": {"name": "crm_search"}}],
+    )
     server.script = [reply("done")]
     OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, token_budget=3000)).act(turn)
     results = [each["content"] for each in server.received[0]["messages"] if each["role"] == "tool"]

@@ -75,7 +75,9 @@ def test_running_out_of_steps(play):
 
 def test_an_exception_keeps_the_steps_and_tokens_before_it(play):
     result = play("Raises").result
-    assert (result.status, result.ending, result.error) == ("failure", "agent_failed", "KeyError: 'oops'")
+    assert (result.ending, result.error_summary) == ("agent_failed", "KeyError: 'oops'")
+    assert 'trial_agents.py", line' in result.traceback
+    assert "raise answer" in result.traceback
     assert (result.steps, result.usage) == (1, Usage(input_tokens=7, output_tokens=2))
 
 
@@ -83,6 +85,12 @@ def test_an_exception_keeps_the_steps_and_tokens_before_it(play):
     ("agent", "status", "error"),
     [
         ("Exits", "failure", "SystemExit"),
+        ("IsCancelled", "failure", "CancelledError"),
+        ("Interrupts", "failure", "KeyboardInterrupt"),
+        ("RaisesNonsense", "failure", "Unprintable"),
+        pytest.param("Quits", "failure", "status 0", marks=pytest.mark.slow),
+        pytest.param("Crashes", "failure", "status -11", marks=pytest.mark.slow),
+        pytest.param("ForksAndQuits", "failure", "status 4", marks=pytest.mark.slow),
         ("GivesUp", "failure", "no action"),
         ("ReturnsANumber", "failure", "not int"),
         ("Leaks", "failure", "Bad key $TRIAL_API_KEY"),
@@ -94,6 +102,11 @@ def test_only_outages_are_errors(play, agent, status, error):
     result = play(agent).result
     assert result.status == status
     assert error in result.error
+
+
+def test_no_key_is_kept_from_a_thought_or_an_action(play):
+    (step,) = play("Echoes").trace.steps
+    assert (step.thought, step.action) == ("$TRIAL_API_KEY <key>", "send_msg_to_user('$TRIAL_API_KEY')")
 
 
 def test_agent_arguments_and_preprocessors(play):

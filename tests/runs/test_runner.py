@@ -71,6 +71,25 @@ def test_a_run_resumed_after_every_kind_of_death_equals_an_undisturbed_one(
     assert [line["seed"] for line in lines if line["status"] != "error"] == [0, 1, 2, 3]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL, None], ids=["Ctrl-C", "kill", "deadline"])
+def test_what_an_agent_started_ends_with_it(cli, eventually, tmp_path, stop):
+    episode = "--interface", "tools", "--task", "L2-compose-mail", "--deadline", 600 if stop else 8
+    runner = cli("run", "--agent", "trial_agents:Spawns", *episode)
+    eventually((tmp_path / "spawned").exists)
+    spawned = [psutil.Process(pid) for pid in json.loads((tmp_path / "spawned").read_text())]
+    try:
+        if stop:
+            runner.send_signal(stop)
+        # Its output ends only when every process that shares it has.
+        assert "Traceback" not in runner.communicate(timeout=120)[0]
+        eventually(lambda: all(map(has_ended, spawned)))
+    finally:
+        for each in spawned:
+            if not has_ended(each):
+                each.kill()
+
+
 class Canned:
     """A backend whose outcomes are given."""
 

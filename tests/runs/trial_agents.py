@@ -1,9 +1,12 @@
 """BrowserGym-style agents for the runner's tests."""
 
+import asyncio
 import contextlib
 import json
 import os
 import signal
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -38,6 +41,50 @@ class Exits(Saying):
     answers = (SystemExit(3),)
 
 
+class IsCancelled(Saying):
+    answers = (asyncio.CancelledError(),)
+
+
+class Interrupts(Saying):
+    answers = (KeyboardInterrupt(),)
+
+
+class Unprintable(Exception):
+    def __str__(self):
+        raise SystemError
+
+
+class RaisesNonsense(Saying):
+    answers = (Unprintable(),)
+
+
+class Quits(Saying):
+    answers = (lambda: os._exit(0),)
+
+
+class Crashes(Saying):
+    answers = (lambda: os.kill(os.getpid(), signal.SIGSEGV),)
+
+
+class ForksAndQuits(Saying):
+    answers = (lambda: os._exit(4) if os.fork() else time.sleep(3600),)
+
+
+class Spawns:
+    """Starts a child, one that ignores SIGTERM in a session of its own, and an orphan. Then hangs."""
+
+    def get_action(self, obs):
+        deaf = "import signal, time; signal.signal(15, signal.SIG_IGN); print(flush=True); time.sleep(3600)"
+        stubborn = subprocess.Popen(
+            [sys.executable, "-c", deaf], start_new_session=True, stdout=subprocess.PIPE
+        )
+        stubborn.stdout.readline()
+        orphan = int(subprocess.check_output("sleep 3600 >/dev/null & echo $!", shell=True))
+        Path("draft").write_text(json.dumps([subprocess.Popen(["sleep", "3600"]).pid, stubborn.pid, orphan]))
+        Path("draft").rename("spawned")
+        time.sleep(3600)
+
+
 class GivesUp(Saying):
     answers = ((None, {}),)
 
@@ -59,6 +106,12 @@ class Leaks:
         raise RuntimeError(f"Bad key {os.environ['TRIAL_API_KEY']}")
 
 
+class Echoes:
+    def get_action(self, obs):
+        key = os.environ["TRIAL_API_KEY"]
+        return f"send_msg_to_user('{key}')", {"think": f"{key} sk-{'a1' * 12}"}
+
+
 class Babbles(Saying):
     answers = (
         ("I wonder.", {"think": "half an emoji: \ud83d"}),
@@ -78,7 +131,7 @@ class Stalls(Saying):
 
 
 class Waits(Saying):
-    answers = ("noop(3600000)",)
+    answers = ("I wait: noop (9000)", DONE)
 
 
 def teleport():

@@ -1,6 +1,6 @@
 """What the runner asks of an agent. It makes a new one for each episode, in a worker process."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Protocol
@@ -16,6 +16,7 @@ __all__ = [
     "AgentFailure",
     "AgentMisconfigured",
     "AgentOutage",
+    "AgentRefused",
     "AgentSettings",
     "Decision",
     "Turn",
@@ -27,7 +28,7 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Turn:
-    """All but `raw` is recorded as given, so a prompt built from it can be built again from a trace."""
+    """All but `raw` and `excuse` is recorded as given, so a prompt built from it can be built again from a trace."""
 
     goal: str
     observation: Observation
@@ -39,6 +40,8 @@ class Turn:
     """The environment's own observation."""
     tools: Sequence[Mapping[str, Any]] = ()
     """With the tools interface, the functions that an action may call, as OpenAI schemas."""
+    excuse: Callable[[float], object] = field(default=lambda seconds: None)
+    """Takes seconds that a server's fault cost, or is about to cost, off the agent's clock."""
 
     @property
     def uploads(self) -> bool:
@@ -54,11 +57,12 @@ class Decision:
     usage: Usage | None = None
     """Of every request made for this decision."""
     slip: bool = False
+    echo: dict[str, Any] | None = None
 
 
 class Agent(Protocol):
     def act(self, turn: Turn) -> Decision:
-        """Any other exception than the three below counts as `AgentFailure`."""
+        """An exception other than those below counts as `AgentFailure`, unless it is a known outage."""
 
 
 class AgentFailure(Exception):
@@ -67,6 +71,10 @@ class AgentFailure(Exception):
     def __init__(self, message: str, usage: Usage | None = None) -> None:
         super().__init__(message)
         self.usage = usage
+
+
+class AgentRefused(AgentFailure):
+    """The model refused, or a content filter stopped it. Its own text can set that off, so it scores 0."""
 
 
 class AgentOutage(Exception):

@@ -2,75 +2,147 @@
 
 import json
 import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
-from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK
+from workarena_pp.agents.controls import Message
+from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortened_to
 from workarena_pp.agents.replies import Call, UnreadableReply, parse_call
+from workarena_pp.runs.format import Step
 
 SYSTEM = (
     "You do office work for a company by calling functions, one at a time. "
-    "A reply without a function call is sent as your chat message, which ends the episode."
+    "A reply without a function call is sent as your message to the user, which ends the episode."
 )
 ADVICE = "Call one function, with its arguments as a JSON object."
 LEFT_OUT = '{"note": "This result is left out to save room."}'
-Message = dict[str, Any]
+ARGUMENTS_LEFT_OUT = '{"note": "These arguments are left out to save room."}'
+
+# DeepSeek and Kimi want the first back, OpenRouter the second, and Gemini the third.
+_ECHOED = ("reasoning_content", "reasoning_details", "extra_content")
+_CALL_ID = re.compile(r"[\w.:-]{1,200}", re.ASCII)
+_CALL_MARKUP = re.compile(
+    r"</?\W?(?:\w{1,20}:)?(?:tool[_\u2581]?call|function[=_ >]|invoke |python_tag)"
+    r"|\[TOOL_CALLS\]|to=functions\.|```tool_"
+    r"""|\{\s*["'](?:name|function)["']\s*:[^{}]{0,200}\{?[^{}]{0,200}["'](?:arguments|parameters)["']""",
+    re.IGNORECASE,
+)
+Exchange = tuple[Message, Message]
 
 
 def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
-    """Over the token budget, results are left out from the middle: tickets and policies are read early."""
     context, *results = (
         each.result for each in (*(step.observation for step in turn.history), turn.observation)
     )
-    messages: list[Message] = [
+    start: list[Message] = [
         {"role": "system", "content": f"{SYSTEM}\n\n{context}"},
         {"role": "user", "content": turn.goal},
     ]
-    for number, (step, result) in enumerate(zip(turn.history, results, strict=True), 1):
-        call, id = parse_call(step.action) or Call("unreadable", (), {}), f"call{number:05}"
-        function = {"name": call.name, "arguments": json.dumps(call.kwargs, ensure_ascii=False)}
-        messages += [
-            {
-                "role": "assistant",
-                "content": step.thought[-LONGEST_REMARK:] or None,
-                "tool_calls": [{"id": id, "type": "function", "function": function}],
-            },
-            {"role": "tool", "tool_call_id": id, "content": result},
-        ]
-    excess = _size([turn.tools, messages]) - settings.token_budget * BYTES_PER_TOKEN
-    if excess > 0 and not turn.history:
-        needed = settings.token_budget + math.ceil(excess / BYTES_PER_TOKEN)
+    room = int(settings.token_budget * BYTES_PER_TOKEN) - _size([turn.tools, start])
+    if room < 0:
+        needed = settings.token_budget + math.ceil(-room / BYTES_PER_TOKEN)
         raise AgentMisconfigured(f"The token budget leaves no room for results. It must be over {needed}.")
-    earlier = messages[3:-1:2]
-    for at in sorted(range(len(earlier)), key=lambda at: abs(2 * at - len(earlier))):
-        saved = _size(earlier[at]["content"]) - _size(LEFT_OUT)
-        if excess > 0 and saved > 0:
-            earlier[at]["content"], excess = LEFT_OUT, excess - saved
-    return messages
+    exchanges = _fitted(list(_exchanges(turn.history, results)), room)
+    return [*start, *(message for exchange in exchanges for message in exchange)]
 
 
-def read_call(text: str, tool_calls: Any) -> tuple[str, str]:
+def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
     """The thought and the action. Of several calls only the first is made, and the model is shown only that."""
     if not tool_calls:
         message = text.rpartition("</think>")[2].strip()
-        if not message:
+        if not message or message.startswith("<think>"):
             raise UnreadableReply("It is empty.")
+        if _holds_a_call(message, tools):
+            raise UnreadableReply("Its function call came as text, and cannot be read.")
         return "", str(Call("send_msg_to_user", (), {"text": message}))
     try:
-        function = tool_calls[0].function
-        arguments = function.arguments or "{}"
-        action = str(
-            Call(
-                function.name,
-                (),
-                dict(**(json.loads(arguments) if isinstance(arguments, str) else arguments)),
-            )
-        )
+        function = tool_calls[0]["function"]
+        arguments = function.get("arguments") or "{}"
+        named = dict(**(json.loads(arguments) if isinstance(arguments, str) else arguments))
+        action = str(Call(function["name"], (), named))
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
         action = ""
     if parse_call(action) is None:
         raise UnreadableReply("Its function call cannot be read.")
     return text.strip(), action
+
+
+def echo(message: Message) -> Message | None:
+    """What must be sent back of a reply that `read_call` has read."""
+    if not message.get("tool_calls"):
+        return None
+    call = message["tool_calls"][0]
+    kept = {name: message[name] for name in _ECHOED if message.get(name) is not None}
+    return kept | {"tool_call": {name: call[name] for name in ("id", *_ECHOED) if call.get(name)}}
+
+
+def _holds_a_call(message: str, tools: Sequence[Mapping[str, Any]]) -> bool:
+    """Servers leave a call that they cannot parse in the text, in the markup of the model's family."""
+    names = "|".join(re.escape(tool["function"]["name"]) for tool in tools)
+    by_name = rf"""^[ \t`\[]{{0,20}}(?:functions\.)?(?:{names}) ?[({{]|["']name["']: ?["'](?:{names})["']"""
+    return bool(_CALL_MARKUP.search(message) or re.search(by_name, message, re.MULTILINE))
+
+
+def _exchanges(history: Sequence[Step], results: Sequence[str]) -> Iterator[Exchange]:
+    ids = set()
+    for number, (step, result) in enumerate(zip(history, results, strict=True), 1):
+        call, echoed = parse_call(step.action) or Call("unreadable", (), {}), dict(step.echo or {})
+        of_call = echoed.pop("tool_call", {})
+        id = str(of_call.get("id", ""))
+        id = id if _CALL_ID.fullmatch(id) and id not in ids else f"call{number:05}"
+        ids.add(id)
+        function = {
+            # Servers refuse a history with other names, even though their model wrote them.
+            "name": re.sub(r"[^\w-]", "_", call.name, flags=re.ASCII)[:64],
+            "arguments": json.dumps(call.kwargs, ensure_ascii=False, default=repr),
+        }
+        asked = {
+            "role": "assistant",
+            "content": step.thought[-LONGEST_REMARK:] or None,
+            "tool_calls": [of_call | {"id": id, "type": "function", "function": function}],
+        }
+        yield asked | echoed, {"role": "tool", "tool_call_id": id, "content": result}
+
+
+def _fitted(exchanges: list[Exchange], room: int) -> list[Exchange]:
+    """The model's long texts give way first, then results, then whole calls, and last the latest result.
+
+    Each from the middle outwards, since tickets and policies are read early.
+    """
+    excess, last = sum(map(_size, exchanges)) - room, len(exchanges) - 1
+    earlier = sorted(range(last), key=lambda at: abs(2 * at - last))
+    kept: dict[int, Exchange] = dict(enumerate(exchanges))
+    for shorten, places in ((_briefer, [*earlier, last]), (_without_result, earlier), (None, earlier)):
+        for at in places:
+            if excess <= 0 or not kept:
+                return list(kept.values())
+            excess -= _size(kept[at])
+            if shorten:
+                kept[at] = min(kept[at], shorten(*kept[at]), key=_size)
+                excess += _size(kept[at])
+            else:
+                del kept[at]
+    if excess > 0:
+        result = kept[last][1]
+        result["content"] = shortened_to(
+            result["content"], len(result["content"].encode(errors="replace")) - excess
+        )
+    return list(kept.values())
+
+
+def _briefer(asked: Message, result: Message) -> Exchange:
+    (call,) = asked["tool_calls"]
+    if len(call["function"]["arguments"]) > LONGEST_REMARK:
+        call = call | {"function": call["function"] | {"arguments": ARGUMENTS_LEFT_OUT}}
+    reasoning = asked.get("reasoning_content")
+    shorter = {"reasoning_content": reasoning[-LONGEST_REMARK:]} if isinstance(reasoning, str) else {}
+    return asked | shorter | {"tool_calls": [call]}, result
+
+
+def _without_result(asked: Message, result: Message) -> Exchange:
+    return asked, result | {"content": LEFT_OUT}
 
 
 def _size(value: object) -> int:

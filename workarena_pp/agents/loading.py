@@ -1,8 +1,10 @@
 """From the name after `--agent` to an agent."""
 
+import importlib
 import os
 import pkgutil
 import sys
+import traceback
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -13,6 +15,8 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 from workarena_pp.agents.base import Agent, AgentMisconfigured, AgentSettings, action_set, every_action
 from workarena_pp.agents.baselines import NoopAgent, OracleAgent, RandomAgent
 from workarena_pp.agents.browsergym import BrowserGymAgent
+from workarena_pp.agents.faults import ending_of
+from workarena_pp.agents.fingerprint import fingerprint
 from workarena_pp.registry import find_task
 from workarena_pp.runs.format import EpisodeKey
 
@@ -35,11 +39,16 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
             agent = OpenAIAgent(settings)
             return lambda env, key: agent
         case name if ":" in name:
-            factory = _import(name)
+            factory, _ = _import(name)
             return lambda env, key: _make(name, factory)
     raise AgentMisconfigured(
         f"There is no agent {settings.name!r}. Choose from oracle, openai, noop, random, or give module:Class."
     )
+
+
+def agent_code(settings: AgentSettings) -> dict[str, str]:
+    """As it was when this process imported it. Empty for the built-in agents."""
+    return _import(settings.name)[1] if ":" in settings.name else {}
 
 
 def accepted_actions(settings: AgentSettings, task: str) -> HighLevelActionSet:
@@ -47,13 +56,24 @@ def accepted_actions(settings: AgentSettings, task: str) -> HighLevelActionSet:
     return every_action() if ":" in settings.name else action_set(settings.actions, has_files)
 
 
-def _import(name: str) -> Any:
+@cache
+def _import(name: str) -> tuple[Any, dict[str, str]]:
     # A console script, unlike `python`, does not look in the current folder.
     sys.path.append(os.getcwd())
+    before = set(sys.modules)
     try:
-        return pkgutil.resolve_name(name)
-    except Exception as error:
-        raise AgentMisconfigured(f"The agent {name} cannot be imported: {error!r}") from error
+        factory = pkgutil.resolve_name(name)
+    except BaseException as error:
+        raise AgentMisconfigured(f"The agent {name} cannot be imported: {_explained(error)}") from error
+    return factory, fingerprint(name.partition(":")[0], also=set(sys.modules) - before)
+
+
+def _explained(error: BaseException) -> str:
+    """With the traceback, if it passes through the agent's own code."""
+    report = traceback.TracebackException.from_exception(error)
+    machinery = (__file__, pkgutil.__file__, importlib.__file__, "<frozen ")
+    report.stack[:] = [each for each in report.stack if not each.filename.startswith(machinery)]
+    return f"{error!r}\n{''.join(report.format()).rstrip()}" if report.stack else repr(error)
 
 
 def _make(name: str, factory: Any) -> Agent:
@@ -62,7 +82,11 @@ def _make(name: str, factory: Any) -> Agent:
         if hasattr(agent, "make_agent"):  # BrowserGym's and AgentLab's AgentArgs.
             agent = agent.make_agent()
     except Exception as error:
-        raise AgentMisconfigured(f"The agent {name} cannot be made without arguments: {error!r}") from error
+        if ending_of(error) == "error":
+            raise
+        raise AgentMisconfigured(
+            f"The agent {name} cannot be made without arguments: {_explained(error)}"
+        ) from error
     if hasattr(agent, "get_action"):
         return BrowserGymAgent(agent)
     raise AgentMisconfigured(f"The agent {name} has no method get_action(obs).")

@@ -74,8 +74,11 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     )
     heading = f"# Current page\n{_whereabouts(turn.observation)}"
     room = int((settings.token_budget - (IMAGE_TOKENS if image else 0)) * BYTES_PER_TOKEN)
-    room -= _size(system, goal, heading)
-    if room < SMALLEST_ROOM:
+    room -= _size(system, goal)
+    if turn.history:  # The model can open any number of tabs, at addresses of any length.
+        heading = shortened_to(heading, room // 2)
+    room -= _size(heading)
+    if room < SMALLEST_ROOM and not turn.history:
         needed = settings.token_budget + math.ceil((SMALLEST_ROOM - room) / BYTES_PER_TOKEN)
         raise AgentMisconfigured(
             f"The token budget leaves no room for the page. It must be {needed} or more."
@@ -84,6 +87,18 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     history = _history(turn, settings, max(int(room * HISTORY_SHARE), room - _size(page)))
     current = f"{heading}\n{_fitted(page, room - _size(history))}".rstrip()
     return Prompt(system, "\n\n".join(filter(None, [goal, history, current])), image)
+
+
+def quoted_steps(turn: Turn) -> list[str]:
+    """Each earlier step, as a prompt with room for it has it."""
+    return [_step(number, step) for number, step in enumerate(turn.history, 1)]
+
+
+def shortened_to(text: str, size: int) -> str:
+    """To about this many bytes."""
+    if _size(text) <= size:
+        return text
+    return f"{text.encode(errors='replace')[: max(size - _size(CUT), 0)].decode(errors='ignore')} {CUT}"
 
 
 def _compact_prompt(turn: Turn) -> Prompt:
@@ -157,7 +172,7 @@ def _history(turn: Turn, settings: AgentSettings, room: int) -> str:
     """Steps are kept from the latest back. Then pages, from both ends: tickets and policies are read early."""
     if not turn.history:
         return ""
-    steps = [_step(number, step) for number, step in enumerate(turn.history, 1)]
+    steps = quoted_steps(turn)
     room -= _size("# Earlier steps")
     kept = sum(total <= room for total in accumulate(map(_size, reversed(steps))))
     room -= _size(*steps[len(steps) - kept :])
@@ -192,7 +207,7 @@ def _pages_left(history: Sequence[Step], now: Observation) -> dict[int, str]:
 def _fitted(page: str, room: int) -> str:
     if _size(page) <= room:
         return page
-    start = page.encode()[: max(room - _size(CUT) - 1, 0)].decode(errors="ignore")
+    start = page.encode(errors="replace")[: max(room - _size(CUT) - 1, 0)].decode(errors="ignore")
     return start.rpartition("\n")[0] + f"\n{CUT}"
 
 

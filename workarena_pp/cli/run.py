@@ -1,7 +1,8 @@
+import math
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -17,6 +18,9 @@ from workarena_pp.cli._shared import (
     Tasks,
     run_and_report,
 )
+
+if TYPE_CHECKING:
+    from workarena_pp.runs.format import RunSettings
 
 OPENAI = "For --agent openai"
 MAX_DEADLINE = 1_000_000
@@ -94,13 +98,10 @@ def command(
         raise ValueError(f"--deadline must be more than 0 and at most {MAX_DEADLINE} seconds.")
     if ray_address and backend != "ray":
         raise ValueError("--ray-address needs --backend ray.")
-    if interface == "tools" and (observation != "axtree" or actions):
-        raise ValueError("--observation and --actions are about pages, which --interface tools has none of.")
+    if temperature is not None and not math.isfinite(temperature):
+        raise ValueError("--temperature must be a number.")
     if not 0 <= mistakes <= 1:
         raise ValueError("--mistakes is a chance from 0 to 1.")
-    if mistakes and (agent, interface) != ("oracle", "browser"):
-        raise ValueError("--mistakes is for --agent oracle, in a browser.")
-    planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
     settings = RunSettings(
         agent=AgentSettings(
             name=agent,
@@ -118,6 +119,8 @@ def command(
         screenshots=screenshots and interface == "browser",
         deadline=deadline,
     )
+    _refuse_what_is_ignored(settings)
+    planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + "-tools" * (interface == "tools"))
     workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
     results = run_and_report(out, planned, settings, workers)
@@ -125,3 +128,21 @@ def command(
     if errors := sum(result.status == "error" for result in results):
         typer.echo(f"{errors} of {len(results)} ended in an error. The same command retries them.", err=True)
         raise typer.Exit(1)
+
+
+def _refuse_what_is_ignored(settings: "RunSettings") -> None:
+    agent = settings.agent
+    # A compact prompt keeps within any budget that it could be given.
+    harmless = {"token_budget"} if agent.name == "openai" else set()
+    for name in agent.model_dump(exclude_defaults=True, exclude=settings.used | harmless):
+        if name == "mistakes":
+            raise ValueError("--mistakes is for --agent oracle, in a browser.")
+        if name in ("observation", "actions") and settings.interface == "tools":
+            raise ValueError(
+                "--observation and --actions are about pages, which --interface tools has none of."
+            )
+        advice = " `export` takes it too." if name in ("observation", "actions", "token_budget") else ""
+        advice = " To name a run, use --out." if name == "model" else advice
+        raise ValueError(
+            f"--{name.replace('_', '-')} is for --agent openai, and {agent.name} would ignore it.{advice}"
+        )

@@ -31,7 +31,14 @@ class Decided:
     """The agent has chosen its action."""
 
     idles: bool
-    """A noop waits for as long as the agent likes, so the agent's clock runs on."""
+    """A noop is a wait that the agent chose, so the agent's clock runs on."""
+
+
+@dataclass(frozen=True)
+class Excused:
+    """Time of the agent's turn that a fault of its server took, or is about to take."""
+
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,7 @@ class Ended:
     """Spent on a decision that never came."""
 
 
-Event = Observed | Decided | Acted | Ended
+Event = Observed | Excused | Decided | Acted | Ended
 
 
 @dataclass(frozen=True)
@@ -74,9 +81,12 @@ class Recording:
     idling: bool = False
 
     def add(self, event: Event) -> None:
-        self._stop_agent_clock()
+        self.stop_agent_clock()
         self.idling = isinstance(event, Decided) and event.idles
         if self.idling:
+            self.thinking_since = time.monotonic()
+        elif isinstance(event, Excused):
+            self.agent_seconds -= event.seconds
             self.thinking_since = time.monotonic()
         elif isinstance(event, Observed):
             self.goal, self.latest = event.goal, event.observation
@@ -89,7 +99,7 @@ class Recording:
             self.task_info = event.task_info
 
     def end(self, event: Ended) -> Outcome:
-        self._stop_agent_clock()
+        self.stop_agent_clock()
         task = asdict(find_task(self.key.task))
         success = event.ending == "finished" and self.task_info is not None and self.task_info.success
         usages = [each for each in (*(step.usage for step in self.steps), event.usage) if each is not None]
@@ -109,14 +119,14 @@ class Recording:
             usage=sum(usages, Usage()) if usages else None,
             started=self.started,
             seconds=round((datetime.now(timezone.utc) - self.started).total_seconds(), 3),
-            agent_seconds=round(self.agent_seconds, 3),
+            agent_seconds=round(max(self.agent_seconds, 0), 3),
             error=event.error,
         )
         return Outcome(
             result, Trace(goal=self.goal, steps=tuple(self.steps), final=self.latest), self.screenshots
         )
 
-    def _stop_agent_clock(self) -> None:
+    def stop_agent_clock(self) -> None:
         if self.thinking_since is not None:
             self.agent_seconds += time.monotonic() - self.thinking_since
             self.thinking_since = None

@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from workarena_pp.runs.format import FORMAT_VERSION, Manifest, Observation, Result, Trace
+from workarena_pp.runs.format import FORMAT_VERSION, Manifest, Observation, Result, Trace, changed_modules
 
 MANIFEST = "manifest.json"
 RESULTS = "results.jsonl"
@@ -162,12 +162,15 @@ def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> N
         return {"agent": agent.pop("name"), **agent, **fields, **suite}
 
     was, now = settings(earlier), settings(wanted)
+    advice = "Choose another folder with --out, or delete this one to start afresh."
+    # Another agent uses other settings, which need no mention.
+    names = ["agent"] if was["agent"] != now["agent"] else was
     if differences := [
-        f"{name} was {was[name]!r}, not {now[name]!r}" for name in was if was[name] != now[name]
+        f"{name} was {was[name]!r}, not {now[name]!r}" for name in names if was[name] != now[name]
     ]:
-        raise ValueError(
-            f"{path} holds a run with other settings: {'; '.join(differences)}. Choose another folder."
-        )
+        raise ValueError(f"{path} holds a run with other settings: {'; '.join(differences)}. {advice}")
+    if changed := changed_modules(earlier.agent_code, wanted.agent_code):
+        raise ValueError(f"{path} holds a run of the agent's earlier code: {changed} changed since. {advice}")
 
 
 def _json(record: BaseModel) -> bytes:

@@ -110,6 +110,11 @@ class Manifest(Record):
     """All that were asked for. Those without a result have not been run yet."""
 
 
+def changed_modules(was: dict[str, str], now: dict[str, str]) -> str:
+    """The names that differ between two values of `agent_code`."""
+    return ", ".join(sorted({name for name, _ in was.items() ^ now.items()}))
+
+
 class Usage(Record):
     """Tokens, as the model's server counted them."""
 

@@ -16,6 +16,8 @@ class Job:
     settings: RunSettings
     script: tuple[str, ...] | None = None
     """Actions to take in place of the agent's."""
+    agent_code: dict[str, str] | None = None
+    """The run's own, which a worker that starts later must find unchanged."""
 
 
 @dataclass(frozen=True)

@@ -3,21 +3,44 @@
 import contextlib
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any
 
 from workarena_pp.errors import InfrastructureError
+from workarena_pp.runs import processes
 from workarena_pp.runs.events import Ended, Outcome, Recording
 from workarena_pp.runs.format import Manifest, RunSettings
 from workarena_pp.runs.jobs import Job, Probe
 
 ENVIRONMENT_PATIENCE_SECONDS = 600
 """For one reset or step. The environment's own limits are shorter, so this is a last resort."""
+SERVER_PATIENCE_SECONDS = 60
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from workarena_pp.runs.worker import serve; serve()"
+
+
+@dataclass(frozen=True)
+class _Died:
+    status: int
+
+    @property
+    def error(self) -> str:
+        return f"The worker process died with status {self.status}."
+
+    @property
+    def by_its_own_code(self) -> bool:
+        """An exit or a crash. Other signals come from outside, as when memory runs out."""
+        return self.status >= 0 or -self.status in (
+            signal.SIGSEGV,
+            signal.SIGABRT,
+            signal.SIGFPE,
+            signal.SIGILL,
+        )
 
 
 class Worker:
@@ -39,17 +62,22 @@ class Worker:
         recording = Recording(job.key, job.settings)
         self._send(job)
         while True:
-            if recording.thinking_since is None:
-                limit: float = ENVIRONMENT_PATIENCE_SECONDS
-                late = Ended("error", "The environment stopped responding.")
-            else:
-                limit = max(0, job.settings.deadline - recording.agent_seconds)
-                late = _past_the_deadline(job.settings, recording.idling)
+            on_the_clock = recording.thinking_since is not None
+            is_deciding = on_the_clock and not recording.idling
+            left = max(0, job.settings.deadline - recording.agent_seconds)
             try:
-                event = self._receive(limit)
+                event = self._receive(left if on_the_clock else ENVIRONMENT_PATIENCE_SECONDS)
             except queue.Empty:
+                recording.stop_agent_clock()
                 self._kill()
-                event = late
+                event = (
+                    _past_the_deadline(job.settings, is_deciding)
+                    if on_the_clock
+                    else Ended("error", "The environment stopped responding.")
+                )
+            if isinstance(event, _Died):
+                is_agents = is_deciding and ":" in job.settings.agent.name and event.by_its_own_code
+                event = Ended("agent_failed" if is_agents else "error", event.error)
             if isinstance(event, Ended):
                 return recording.end(event)
             recording.add(event)
@@ -91,18 +119,31 @@ class Worker:
     def _kill(self) -> None:
         process, self._process = self._process, None
         if process is not None and process.stdin:
-            process.kill()
-            process.wait()
+            _end(process)
             with contextlib.suppress(OSError):
                 process.stdin.close()
 
 
-def _past_the_deadline(settings: RunSettings, idling: bool) -> Ended:
-    # Unless it chose a noop, this agent is waiting for its server, which may be limiting its rate.
-    if settings.agent.name == "openai" and not idling:
-        return Ended(
-            "error", f"The model's server took more than the deadline of {settings.deadline:g} seconds."
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    """With all that it started."""
+    started = processes.started_by(process.pid) if process.returncode is None else set()
+    process.kill()
+    processes.end(started)
+    process.wait()
+
+
+def _past_the_deadline(settings: RunSettings, is_deciding: bool) -> Ended:
+    """A model that thinks on and on looks like a server that hangs, until the server is asked something else."""
+    if settings.agent.name == "openai" and is_deciding:
+        from workarena_pp.agents.endpoint import Endpoint
+
+        endpoint = Endpoint(
+            settings.agent, retries=0, timeout=min(settings.deadline, SERVER_PATIENCE_SECONDS)
         )
+        if outage := endpoint.outage():
+            return Ended(
+                "error", f"The deadline of {settings.deadline:g} seconds passed in an outage. {outage}"
+            )
     return Ended("out_of_time", f"The agent used up its {settings.deadline:g} seconds.")
 
 
@@ -111,8 +152,8 @@ def _listen(process: "subprocess.Popen[bytes]", messages: "queue.SimpleQueue[Any
     with process.stdout, contextlib.suppress(Exception):
         while True:
             messages.put(pickle.load(process.stdout))
-    process.kill()
-    messages.put(Ended("error", f"The worker process died with status {process.wait()}."))
+    _end(process)
+    messages.put(_Died(process.returncode))
 
 
 class LocalBackend:
@@ -132,8 +173,9 @@ class LocalBackend:
         return self._threads.submit(self._run, job)
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
+        # Side by side, since each may have to wait for its processes.
+        with ThreadPoolExecutor(self.jobs) as closing:
+            list(closing.map(Worker.close, self._workers))
         self._threads.shutdown(cancel_futures=True)
 
     def _run(self, job: Job) -> Outcome:

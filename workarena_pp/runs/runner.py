@@ -32,7 +32,8 @@ def run(
         for result in results.values():
             on_result(result)
         errors_in_a_row = 0
-        for outcome in outcomes(backend, [Job(key, settings) for key in episodes if key not in results]):
+        jobs = [Job(key, settings, agent_code=manifest.agent_code) for key in episodes if key not in results]
+        for outcome in outcomes(backend, jobs):
             result = results[outcome.result.key] = outcome.result
             _store(folder, outcome)
             on_result(result)

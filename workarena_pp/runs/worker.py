@@ -1,6 +1,5 @@
 """The program of a worker process: it reads jobs on its input and writes events on its output, as pickles."""
 
-import dataclasses
 import os
 import pickle
 import queue
@@ -10,11 +9,14 @@ from typing import IO
 
 from workarena_pp.agents.base import AgentMisconfigured
 from workarena_pp.agents.baselines import ScriptedAgent
-from workarena_pp.agents.loading import AgentMaker, load_agent
+from workarena_pp.agents.keys import without_keys
+from workarena_pp.agents.loading import AgentMaker, agent_code, load_agent
 from workarena_pp.env.browsers import browser_version
 from workarena_pp.errors import InfrastructureError
+from workarena_pp.runs import processes
 from workarena_pp.runs.episode import run_episode
 from workarena_pp.runs.events import Ended
+from workarena_pp.runs.format import Manifest, RunSettings, changed_modules
 from workarena_pp.runs.jobs import Job, Probe
 from workarena_pp.runs.manifest import new_manifest
 
@@ -24,45 +26,49 @@ def serve() -> None:
     jobs, events = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if os.name == "posix":  # A fork that kept the pipe open would hide this process's death.
+        os.register_at_fork(after_in_child=lambda: os.dup2(0, events.fileno()))
     inbox: queue.SimpleQueue[Job | Probe] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
 
     def send(message: object) -> None:
-        if isinstance(message, Ended):
-            message = dataclasses.replace(message, error=_without_keys(message.error))
-        events.write(pickle.dumps(message))
-        events.flush()
+        try:
+            events.write(pickle.dumps(message))
+            events.flush()
+        except BrokenPipeError:
+            _leave()
 
     while True:
         job = inbox.get()
         try:
-            make_agent = _agent_maker(job)
-            if isinstance(job, Probe):
-                in_browser = job.settings.interface == "browser"
-                send(new_manifest(job.settings, browser_version() if in_browser else ""))
-                continue
-            for event in run_episode(job.key, job.settings, make_agent):
-                send(event)
+            send(
+                _probe(job.settings)
+                if isinstance(job, Probe)
+                else run_episode(job.key, job.settings, _agent_maker(job), send)
+            )
         except AgentMisconfigured as error:
-            send(AgentMisconfigured(_without_keys(str(error))))
+            send(AgentMisconfigured(without_keys(str(error))))
         except InfrastructureError as error:
-            send(Ended("error", str(error)))
+            send(Ended("error", without_keys(str(error))))
         except Exception:
-            send(Ended("error", traceback.format_exc()))
+            send(Ended("error", without_keys(traceback.format_exc())))
 
 
-def _agent_maker(job: Job | Probe) -> AgentMaker:
-    if isinstance(job, Job) and (script := job.script) is not None:
+def _probe(settings: RunSettings) -> Manifest:
+    load_agent(settings.agent)
+    manifest = new_manifest(settings, browser_version() if settings.interface == "browser" else "")
+    return manifest.model_copy(update={"agent_code": agent_code(settings.agent)})
+
+
+def _agent_maker(job: Job) -> AgentMaker:
+    if (script := job.script) is not None:
         return lambda env, key: ScriptedAgent(script)
+    if job.agent_code and (changed := changed_modules(job.agent_code, agent_code(job.settings.agent))):
+        raise AgentMisconfigured(
+            f"A worker found other code for the agent than the run began with, in {changed}. "
+            "Restore it and the same command resumes, or start afresh in another folder."
+        )
     return load_agent(job.settings.agent)
-
-
-def _without_keys(text: str) -> str:
-    """A server's error message may quote the key that it was sent."""
-    for name, value in os.environ.items():
-        if name.endswith("_API_KEY") and len(value) >= 8:
-            text = text.replace(value, f"${name}")
-    return text
 
 
 def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Job | Probe]") -> None:
@@ -70,5 +76,10 @@ def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Job | Probe]") -> None:
         while True:
             inbox.put(pickle.load(jobs))
     finally:
-        # The runner has gone, perhaps killed. Playwright ends the browser when this process does.
-        os._exit(0)
+        _leave()
+
+
+def _leave() -> None:
+    """The runner has gone, perhaps killed."""
+    processes.end(processes.started_by(os.getpid()))
+    os._exit(0)

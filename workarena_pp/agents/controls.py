@@ -1,0 +1,74 @@
+"""A request to a model, and the control requests that show whether a failure is the model's doing."""
+
+import json
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from workarena_pp.agents.prompt import BYTES_PER_TOKEN
+
+Message = dict[str, Any]
+ASK_LITTLE = "\nThis only tests the connection. Reply OK."
+_ONE_TOKEN = " of"
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[Message]
+    tools: Sequence[Mapping[str, Any]] = ()
+    goal: str = ""
+    quoted: Sequence[str] = ()
+    """The model's own words, where a user message may quote them."""
+
+    @property
+    def is_first(self) -> bool:
+        """Whether nothing in it comes from the model."""
+        return not self.quoted and all(each["role"] != "assistant" for each in self.messages)
+
+    @property
+    def tokens(self) -> int:
+        """An estimate that leaves out images and the model's own words."""
+        texts = [_text(each) for each in self.messages if each["role"] != "assistant"]
+        return self._tokens(json.dumps(self.tools, separators=(",", ":")) + "".join(texts))
+
+    def control(self) -> "Request":
+        """The same in form and size, without the model's words, and with filler for all that it could affect."""
+        *messages, last = map(self._neutral, self.messages)
+        return Request([*messages, _with_text(last, _text(last) + ASK_LITTLE)], self.tools)
+
+    def padded(self, tokens: int) -> "Request":
+        """Longer by this many tokens, and with a new start, since some servers do not count what they cached."""
+        first, *messages, last = self.messages
+        first = _with_text(first, f"{secrets.token_hex(4)}\n{_text(first)}")
+        last = _with_text(last, _text(last) + _ONE_TOKEN * tokens + ASK_LITTLE)
+        return replace(self, messages=[first, *messages, last])
+
+    def _neutral(self, message: Message) -> Message:
+        if message["role"] == "system":
+            return message
+        if message["role"] != "assistant":
+            text = _text(message)
+            goal = self.goal if self.goal in text else ""
+            return _with_text(message, goal + _ONE_TOKEN * self._tokens(text.replace(goal, "", 1)))
+        neutral = message | {name: "OK" for name in ("content", "reasoning_content") if message.get(name)}
+        if "tool_calls" in message:
+            function = {"name": self.tools[0]["function"]["name"], "arguments": "{}"}
+            neutral["tool_calls"] = [call | {"function": function} for call in message["tool_calls"]]
+        return neutral
+
+    def _tokens(self, text: str) -> int:
+        for words in self.quoted:
+            text = text.replace(words, "", 1)
+        return int(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
+
+
+def _text(message: Message) -> str:
+    content = message["content"]
+    return str(content[0]["text"] if isinstance(content, list) else content)
+
+
+def _with_text(message: Message, text: str) -> Message:
+    content = message["content"]
+    parts = [{"type": "text", "text": text}, *content[1:]] if isinstance(content, list) else text
+    return message | {"content": parts}

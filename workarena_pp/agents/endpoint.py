@@ -1,0 +1,187 @@
+"""A model's server: its faults are waited out, and told apart from the model's and from wrong settings."""
+
+import itertools
+import json
+import os
+import random
+import time
+from collections.abc import Callable
+
+import openai
+
+from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, AgentSettings
+from workarena_pp.agents.completions import Completion, Fault, read_completion
+from workarena_pp.agents.controls import ASK_LITTLE, Request
+from workarena_pp.agents.faults import Cause, proxy_note
+
+LONGEST_WAIT_SECONDS = 300
+CONNECT_SECONDS = 30
+CONTROL_OUTPUT_TOKENS = 16
+CONTROLS_OF_A_CRASH = 3
+"""A server that merely fails often seldom answers so many controls between failures."""
+SMALLEST_CONTEXT = 2000
+
+_MODELS_OWN = (Cause.REFUSAL, Cause.BAD_OUTPUT)
+_LASTING = (Cause.SETTING, Cause.TOO_LONG, Cause.REJECTED)
+
+
+class Endpoint:
+    def __init__(self, settings: AgentSettings, *, retries: int, timeout: float) -> None:
+        if not settings.model:
+            raise AgentMisconfigured("The openai agent needs --model.")
+        key = os.environ.get("OPENAI_API_KEY", "").strip()
+        if not (key or settings.base_url or os.environ.get("OPENAI_BASE_URL")):
+            raise AgentMisconfigured("Set OPENAI_API_KEY, or give --base-url for a server that needs no key.")
+        if not (key.isascii() and key.isprintable()):
+            raise AgentMisconfigured("OPENAI_API_KEY holds a character that no key has.")
+        if settings.base_url and not settings.base_url.startswith(("http://", "https://")):
+            raise AgentMisconfigured("--base-url must start with http:// or https://.")
+        try:
+            self._client = openai.OpenAI(api_key=key or "none", base_url=settings.base_url, max_retries=0)
+        except ImportError:
+            raise AgentMisconfigured(
+                "ALL_PROXY, HTTPS_PROXY or HTTP_PROXY names a SOCKS proxy. Run `pip install socksio`, or unset it."
+            ) from None
+        except Exception as error:
+            raise AgentMisconfigured(
+                f"--base-url or a proxy setting cannot be used ({type(error).__name__}).{proxy_note()}"
+            ) from None
+        self._settings, self._model, self._retries, self._timeout = settings, settings.model, retries, timeout
+        self._limit_name = "max_tokens"
+        self._tokens_read_whole = 0
+
+    def complete(self, request: Request, excuse: Callable[[float], object]) -> Completion:
+        """Raises Fault for what counts against the model. `excuse` hears of the seconds lost to the server."""
+        timeout: float | None = self._timeout
+        crashes = 0
+        for attempt in itertools.count():
+            started = time.monotonic()
+            try:
+                completion = self._post(request, self._settings.max_output_tokens, timeout)
+                break
+            except Fault as raised:
+                fault, cause = raised, raised.cause
+            if cause in _MODELS_OWN:
+                raise fault
+            if cause in (Cause.SETTING, Cause.TOO_LONG) and request.is_first:
+                raise self._misconfigured(fault)
+            is_late = attempt > self._retries - CONTROLS_OF_A_CRASH
+            is_doubtful = cause in (*_LASTING, Cause.TIMEOUT) or (cause is Cause.CRASH and is_late)
+            if is_doubtful and self._answers_control(request, cause):
+                crashes += cause is Cause.CRASH
+                if cause in _LASTING or crashes == CONTROLS_OF_A_CRASH:
+                    raise fault
+                if cause is Cause.TIMEOUT:  # The model may be thinking, which only the deadline limits.
+                    timeout = None
+                    excuse(time.monotonic() - started)
+                    continue
+            wait = _pause(fault, attempt)
+            if attempt >= self._retries or wait is None:
+                raise AgentOutage(f"{fault}{self._proxy_note()}")
+            excuse(time.monotonic() - started + wait)
+            time.sleep(wait)
+        started = time.monotonic()
+        self._refuse_silent_cut(request, completion.usage.input_tokens if completion.usage else 0)
+        excuse(time.monotonic() - started)
+        return completion
+
+    def outage(self) -> str:
+        """Why the server does not answer a small request. Empty if it does, if only to limit our rate."""
+        try:
+            self._post(
+                Request([{"role": "user", "content": ASK_LITTLE}]), CONTROL_OUTPUT_TOKENS, self._timeout
+            )
+        except Fault as fault:
+            if fault.cause in (Cause.OUTAGE, Cause.CRASH, Cause.TIMEOUT) and fault.status != 429:
+                return f"{fault}{self._proxy_note()}"
+        return ""
+
+    def _answers_control(self, request: Request, cause: Cause) -> bool:
+        """Stops the run if the server refuses the request even without the model's words."""
+        # The limit may itself be the setting that is refused.
+        limit = self._settings.max_output_tokens if cause in _LASTING else None
+        try:
+            self._post(request.control(), limit or CONTROL_OUTPUT_TOKENS, self._timeout)
+        except Fault as control:
+            if control.cause is Cause.SETTING or (
+                cause in _LASTING and control.cause in (cause, Cause.REJECTED)
+            ):
+                raise self._misconfigured(control) from None
+            return control.cause in (*_MODELS_OWN, *_LASTING)
+        return True
+
+    def _refuse_silent_cut(self, request: Request, counted: int) -> None:
+        """A count at a round number, or far too low, is checked by seeing whether it grows with the prompt."""
+        if counted < SMALLEST_CONTEXT:
+            return
+        expected = request.tokens
+        is_odd = (counted + 8) % 1024 <= 16 or expected > 2 * counted
+        if not is_odd or expected <= max(counted, self._tokens_read_whole):
+            return
+        padding = max(expected - counted, 100)
+        try:
+            usage = self._post(request.padded(padding), CONTROL_OUTPUT_TOKENS, self._timeout).usage
+        except Fault:
+            return
+        if usage and usage.input_tokens < counted + 0.9 * padding:
+            raise AgentMisconfigured(
+                f"The server cuts prompts without saying so: it read {counted:,} tokens of about {expected:,}. "
+                f"Give {self._model} a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower --token-budget."
+            )
+        self._tokens_read_whole = expected
+
+    def _post(self, request: Request, limit: int | None, timeout: float | None) -> Completion:
+        options = {
+            "tools": list(request.tools) or None,
+            "temperature": self._settings.temperature,
+            self._limit_name: limit,
+        }
+        try:
+            response = self._client.chat.completions.with_raw_response.create(
+                model=self._model,
+                # Half of a surrogate pair could not be sent.
+                messages=json.loads(
+                    json.dumps(request.messages, ensure_ascii=False).encode(errors="replace")
+                ),
+                extra_body={name: value for name, value in options.items() if value is not None},
+                timeout=openai.Timeout(timeout, connect=min(CONNECT_SECONDS, self._timeout)),
+            ).http_response
+        except openai.APIStatusError as error:
+            response = error.response
+            # Reasoning models know the limit only by its new name, and many other servers only by its old one.
+            if limit and self._limit_name == "max_tokens" and "max_completion_tokens" in error.message:
+                self._limit_name = "max_completion_tokens"
+                return self._post(request, limit, timeout)
+        except openai.APIError as error:
+            why = error.__cause__ or error
+            cause = Cause.TIMEOUT if type(why).__name__ == "ReadTimeout" else Cause.OUTAGE
+            raise Fault(cause, f"No answer from the model's server. {type(why).__name__}: {why}.") from None
+        return read_completion(response.status_code, response.headers, response.text)
+
+    def _misconfigured(self, fault: Fault) -> AgentMisconfigured:
+        said = str(fault).lower()
+        if "v1/responses" in said:
+            advice = (
+                "This needs the Responses API, and the openai agent speaks only Chat Completions. "
+                "Choose another model, or bring an agent of your own as module:Class."
+            )
+        elif fault.cause is Cause.TOO_LONG:
+            advice = "Lower --token-budget to fit the model's context."
+        elif fault.status in (401, 403) or "api key" in said:
+            advice = "Check OPENAI_API_KEY."
+        else:
+            advice = "Check --model and --base-url." if fault.status in (404, 405) else ""
+        message = f"The server refused a request for {self._model}. {fault} {advice}".strip()
+        return AgentMisconfigured(message + self._proxy_note())
+
+    def _proxy_note(self) -> str:
+        return proxy_note(str(self._client.base_url))
+
+
+def _pause(fault: Fault, attempt: int) -> float | None:
+    """Seconds until the next try, or None if the server asks for too many."""
+    if fault.wait is not None:
+        seconds = fault.wait
+    else:  # A rate limit is mostly by the minute, so those pauses add up to more than one.
+        seconds = 2**attempt if fault.status == 429 else min(2**attempt / 2, 8)
+    return seconds * random.uniform(1, 1.1) if seconds <= LONGEST_WAIT_SECONDS else None
