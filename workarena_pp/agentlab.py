@@ -1,10 +1,12 @@
 """The suite as a benchmark for AgentLab."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 try:
+    from agentlab.analyze import inspect_results
     from agentlab.experiments.loop import EnvArgs
     from browsergym.experiments.benchmark.base import Benchmark
 except ModuleNotFoundError as error:
@@ -31,11 +33,25 @@ class _EnvArgs(EnvArgs):  # type: ignore[misc]
 
     suite_version: int = SUITE_VERSION
 
-    def make_env(self, *args: Any, **kwargs: Any) -> Any:
-        return EnvArgs.make_env(experiments._under_alias(self), *args, **kwargs)
+    def make_env(self, action_mapping: Any, exp_dir: Any, *args: Any, **kwargs: Any) -> Any:
+        env = EnvArgs.make_env(experiments._under_alias(self), action_mapping, exp_dir, *args, **kwargs)
+        return experiments._UnscoredOutage(env, exp_dir)
 
 
 @dataclass
 class _Benchmark(experiments._Benchmark):
     # Declared again so that `from_json` builds our class.
     env_args_list: list[_EnvArgs]  # type: ignore[assignment]
+
+
+def _summarize(episodes: Any, summarize: Any = inspect_results.summarize) -> Any:
+    """AgentLab's own raises an AttributeError when no episode of an agent has a score, as after a long outage."""
+    if "cum_reward" not in episodes or episodes["cum_reward"].notna().any():
+        return summarize(episodes)
+    summary = summarize(episodes.assign(cum_reward=0.0))
+    if summary is not None:
+        summary[["avg_reward", "std_err"]] = math.nan
+    return summary
+
+
+inspect_results.summarize = _summarize

@@ -1,13 +1,18 @@
 """The suite as a benchmark for browsergym-experiments. AgentLab needs `workarena_pp.agentlab` instead."""
 
+import json
+import math
 import operator
 import random
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import gymnasium
 
+from workarena_pp.agents.faults import ending_by_name
 from workarena_pp.errors import InfrastructureError
 from workarena_pp.evaluation import curriculum
 from workarena_pp.registry import find_task
@@ -40,8 +45,28 @@ class _EnvArgs(EnvArgs):
 
     suite_version: int = SUITE_VERSION
 
-    def make_env(self, *args: Any, **kwargs: Any) -> Any:
-        return EnvArgs.make_env(_under_alias(self), *args, **kwargs)
+    def make_env(self, action_mapping: Any, exp_dir: Any, *args: Any, **kwargs: Any) -> Any:
+        env = EnvArgs.make_env(_under_alias(self), action_mapping, exp_dir, *args, **kwargs)
+        return _UnscoredOutage(env, exp_dir)
+
+
+class _UnscoredOutage(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """A harness scores 0 for any exception. This makes that NaN after an outage, which averages leave out.
+
+    Closing the environment is the one call of ours that comes after the harness has written its summary.
+    """
+
+    def __init__(self, env: gymnasium.Env[Any, Any], exp_dir: str | Path | None) -> None:
+        super().__init__(env)
+        self._summary = Path(exp_dir, "summary_info.json") if exp_dir else None
+
+    def close(self) -> None:
+        if self._summary and self._summary.exists():
+            summary = json.loads(self._summary.read_bytes())
+            raised = re.match(r"Exception uncaught .*\n(\w+):\n((?s:.*))", summary.get("err_msg") or "")
+            if raised and ending_by_name([raised[1]], raised[2]) == "error":
+                self._summary.write_text(json.dumps(summary | {"cum_reward": math.nan}, indent=4))
+        super().close()
 
 
 @dataclass

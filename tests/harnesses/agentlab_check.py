@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import os
 import sys
 import threading
@@ -22,6 +23,15 @@ SOLVED = [
     ("workarena_pp.L1-open-module", 0),
 ]
 FAILED = ("workarena_pp.L1-report-value", 0)
+OUTAGE = 503, {"error": {"message": "Overloaded"}}
+
+
+def completion(action):
+    message = {"role": "assistant", "content": f"<think>Next.</think><action>{action}</action>"}
+    return {
+        "choices": [{"index": 0, "finish_reason": "stop", "message": message}],
+        "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
+    }
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -48,7 +58,10 @@ def offline():
 
 @pytest.fixture
 def scripts(monkeypatch):
-    """The actions that a model on loopback gives, in turn, to the prompts that hold each goal."""
+    """The actions that a model on loopback gives, in turn, to the prompts that hold each goal.
+
+    A status and a body in place of the actions are the server's answer every time.
+    """
     by_goal = {}
 
     class Model(BaseHTTPRequestHandler):
@@ -59,15 +72,9 @@ def scripts(monkeypatch):
                 for goal, actions in by_goal.items()
                 if json.dumps(goal, ensure_ascii=False)[1:-1] in prompt
             )
-            message = {
-                "role": "assistant",
-                "content": f"<think>Next.</think><action>{actions.pop(0)}</action>",
-            }
-            reply = {
-                "choices": [{"index": 0, "finish_reason": "stop", "message": message}],
-                "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2},
-            }
-            self.send_response(200)
+            status, reply = actions if isinstance(actions, tuple) else (200, completion(actions.pop(0)))
+            self.send_response(status)
+            self.send_header("Retry-After", "0.001")
             self.send_header("Content-Type", "application/json")
             self.end_headers()
             self.wfile.write(json.dumps(reply).encode())
@@ -117,6 +124,34 @@ def test_a_study_with_two_parallel_jobs(generic_agent, scripts, oracle_script, t
     saved = Study.load(study.dir)
     assert saved.reproducibility_info["benchmark_version"] == str(SUITE_VERSION)
     assert saved.find_incomplete() == (0, 0)
+
+
+def test_an_outage_has_no_score_and_a_refusal_scores_nothing(
+    generic_agent, scripts, oracle_script, tmp_path, monkeypatch
+):
+    from agentlab.experiments.study import make_study
+    from agentlab.llm import chat_api
+
+    from workarena_pp.agentlab import benchmark
+
+    monkeypatch.setattr(chat_api, "_extract_wait_time", lambda *_, **__: 0)
+    episodes = [(FAILED[0], seed) for seed in range(3)]
+    goals, solutions = zip(*(oracle_script(*episode) for episode in episodes), strict=True)
+    study = make_study(generic_agent, benchmark(episodes=episodes))
+
+    def launch(*answers):
+        scripts.update(zip(goals, answers, strict=True))
+        study.run(parallel_backend="sequential", n_relaunch=1, exp_root=tmp_path)
+        table, summary, _ = study.get_results()
+        unscored = table.sort_values("env.task_seed")["cum_reward"].isna()
+        return list(unscored), summary["avg_reward"].item()
+
+    unscored, average = launch(OUTAGE, (429, OUTAGE[1]), (200, {"error": {"code": 502}}))
+    assert unscored == [True, True, True]
+    assert math.isnan(average)
+
+    refusal = 400, {"error": {"code": "content_filter"}}
+    assert launch(solutions[0], refusal, OUTAGE) == ([False, False, True], 0.5)
 
 
 @pytest.mark.parametrize("level", [1, 2, 3])
