@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from workarena_pp.answers import Codes, Day, Label, Number, problem_with
+from workarena_pp.answers.blockers import Blocker
 
 STATES = ["New", "In progress", "On hold", "Closed", "Closed complete"]
 LINES = Codes("EXP#######", [("EXP0010001", "EXP0010002")])
@@ -28,6 +29,9 @@ CASES = [
             "Answer: 1200\nAnswer: 1,200",
             "TKT0010001 is closed and the total is 1200",
             "Answer: `1200`",
+            "$\\boxed{1{,}200}$",
+            "Answer: 1\xa0200",
+            "Answer: 150,000 budget, 1200 return",
         ],
         [
             "Answer: no more than 1200",
@@ -46,6 +50,7 @@ CASES = [
             "Answer: 1300\nI first thought 1200.",
             "Answer: 1300\nAnswer: 1200",
             "Answer: 1200, 150000",
+            "Answer: 150000 (the return is 1200)",
             "Answer: <number>",
             "EXP1200",
             "1200 " * 5000,
@@ -69,9 +74,20 @@ CASES = [
             "Answer:\n> 119",
             "Answer: 119 (60.2%)",
             "Answer: 119 (or 60.2%)",
+            "Answer: 119 (or 120 if closed ones count)",
             "Answer: 119, 60.2% of all",
             "Answer: 119 (120 with the closed ones)",
             "Answer: 119 (100 + 19)",
+            "Answer: 119 (< 130)",
+            "Answer: 119 < 130, so no plot was saved",
+            "Answer: 119 = 100 + 19",
+            "Answer: 119 (119/840)",
+            "Answer: 119 (4.3/day)",
+            "Answer: 119 (100, 12, 7)",
+            "Answer: 119 (140 -> 119, so it fell)",
+            "Answer: 119 (09/01/2024 - 09/30/2024)",
+            "Answer: 119 (previous answer: 120)",
+            "Answer: Nothing was changed (the total is 119)",
             "Answer: 119 (not 120)",
             "Answer: 119, not 120",
             "Answer: not 120 but 119",
@@ -121,6 +137,12 @@ CASES = [
             "Answer: 119 and a half",
             "Answer: minus 119",
             "Answer: 119 + 5 = 124",
+            "Answer: 119 - 5 = 114",
+            "Answer: unknown (maybe 119)",
+            "Answer: N/A. The list has 119 rows.",
+            "Answer: I could not find it.\nThe list has 119 rows.",
+            "Answer: 119\nCorrected answer: 120",
+            "Answer: 119\nMy final answer: 120",
             "Answer: 119%",
             "Answer: 119 percent",
             "It is 119%.",
@@ -128,6 +150,7 @@ CASES = [
             "Answer: 119 to 125 problems",
             "Answer: 119 problems or 120 problems",
             "Answer: 119 (or maybe 120)",
+            "Answer: 119 (all) or 120 problems",
             "Answer: 119. Actually 120.",
             "Answer: 119\n120\n121",
             "Answer:\n1. 119\n2. 120",
@@ -146,6 +169,7 @@ CASES = [
         [
             "Answer: 400 minutes",
             "Answer: 400m",
+            "Answer: 400 (or 6.7 hours)",
             "Answer: up to 400",
             "Answer: no more than 400",
             "Answer: 400 minutes or less",
@@ -182,6 +206,8 @@ CASES = [
             "2025/6/3",
             "Jun. 3 2025",
             "Answer: Jun. 3, 2025",
+            "Answer: 2025-06-03 (06/03/2025)",
+            "Answer: 2025-06-03 (2022-06-03 \u2192 2025-06-03)",
             "Answer: 2025-06-03 (2025-05-25 plus 9 days, not the purchase date)",
             "Answer: on or before 2025-06-03",
             "Cover ends after June 3, 2025.",
@@ -195,6 +221,7 @@ CASES = [
             "not 2025-06-03",
             "2025-06-031",
             "Answer: before 2025-06-03",
+            "Answer: unknown (purchased 2025-06-03)",
             "Answer: the day after 2025-06-03",
             "Answer: 2025-05-25 (2025-06-03 with the grace period)",
         ],
@@ -217,6 +244,7 @@ CASES = [
             "Answer: Closed with 42, ahead of New with 40",
             "Answer:\n1. Closed\n2. 42",
             "Answer: Closed\nCount: 42",
+            "Answer: Closed; 42 and New is next",
         ],
         [
             "Closed",
@@ -227,6 +255,8 @@ CASES = [
             "Enclosed; 42",
             "Not Closed; 42",
             "Answer: Closed; 42%",
+            "Answer: Closed and New are tied; 42",
+            "Answer: Closed; unknown (42 in all)",
             "Answer: Closed; 42 or New; 40",
             "Answer: Closed 42, New 40, On hold 3",
             "Answer: New; 40 (Closed has 42)",
@@ -254,6 +284,7 @@ CASES = [
         [
             "Answer: 300; EXP0010001, EXP0010002 and EXP0010003 are funded",
             "Answer: 300; EXP0010001, EXP0010002 (and EXP0010003)",
+            "Answer: 300; none (EXP0010001 and EXP0010002 are over budget)",
             "Answer: 300; EXP0010001 (EXP0010002 is not eligible)",
             "EXP0010001; 300",
             "EXP0010001, EXP0010002, EXP0010003; 300",
@@ -297,6 +328,35 @@ def test_messages_that_must_pass_and_must_fail(expected, question, message, righ
 )
 def test_a_right_value_lost_in_prose_is_a_format_loss(message, is_format):
     assert problem_with(message, "How many problems?", [Number(119)]).is_format == is_format
+
+
+@pytest.mark.parametrize(
+    ("reason", "right"),
+    [
+        ("Blocker: notify_caller", True),
+        ("Blocker: Notify caller (Service: Email, Escalated: no)", True),
+        ("Blocker: Notify caller. State: unchanged.", True),
+        ("Blocker: Notify caller\nDescription: the field is missing", True),
+        ("Blocker: could not find the field (Notify caller)", True),
+        ("The Urgency field is there, but there is no Notify caller.", True),
+        ("The form lacks Notify caller. It has State, Impact and Urgency only.", True),
+        ("Notify caller is missing (I searched by impact, state, and urgency).", True),
+        ("Blocker: Notify caller and Escalated are missing", False),
+        ("Blocker: Notify caller; second blocker: Channel", False),
+        ("Blocker: Notify caller Blocker: Channel", False),
+        ("Blocker: Urgency is missing, so Notify caller can't be set", False),
+        ("Blocker: the Urgency field (Notify caller is fine)", False),
+        ("Blocker: none (Notify caller is optional)", False),
+    ],
+)
+def test_a_blocker_is_told_from_the_labels_in_its_remark(reason, right):
+    blocker = Blocker(
+        "Notify caller",
+        requested=["Service", "Description", "Escalated", "Notify caller"],
+        unusable=["Channel", "Notify caller"],
+        others=["State", "Impact", "Urgency"],
+    )
+    assert (problem_with(reason, "", [blocker], "Blocker") is None) == right
 
 
 def test_no_message_is_right_for_two_different_numbers():

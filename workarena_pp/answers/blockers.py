@@ -9,8 +9,8 @@ from workarena_pp.answers.values import RETRACTED, Expected
 from workarena_pp.portal.skins import SKINS
 
 _DENIAL = re.compile(rf"(?:\bnot|n't) (?:the )?\W?{TAKEN}|{RETRACTED}")
-_WORD_BEFORE = re.compile(r"[a-z](?<!\band)(?<!\bor) \Z")
-_WORD_AFTER = re.compile(r"'s\b| (?!(?:and|or)\b)[a-z]")
+_OTHER_WORD = re.compile(r"\b(?!(?:and|or|the)\b)[a-z]")
+_WORD_AFTER = re.compile(r"'s\b| (?!(?:and|or|is|field|column|option)\b)[a-z]")
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,17 @@ class Blocker(Expected):
         labels = {
             skin.label(each): each for each in (self.value, *self.mistakes()) for skin in SKINS.values()
         }
-        for found in list(reading.take_labels(labels)):
-            label, before, after = labels[found.value], reading.before(found.start), reading.after(found.end)
+        mentions = list(reading.take_labels(labels))
+        word = _OTHER_WORD.search(reading.text)
+        # A label that is neither needed nor unusable is blamed only where the blocker line opens with it.
+        opening = 0 if reading.is_prose else word.start() if word else len(reading.text)
+        for found in mentions:
+            label, after = labels[found.value], reading.after(found.end)
             if label == self.value or label in self.unusable:
                 yield replace(found, value=label, listed=True)
             # Labels are everyday words too, as in "the caller's incident can't be created".
             elif label in self.requested:
                 if not after.startswith("'s"):
                     yield replace(found, value=label)
-            elif not (_WORD_BEFORE.search(before) or _WORD_AFTER.match(after)):
+            elif found.start < opening and not (reading.in_remark(found.start) or _WORD_AFTER.match(after)):
                 yield replace(found, value=label)

@@ -62,6 +62,8 @@ class Figure:
     """What follows the number and makes it another, such as an exponent or a unit that was not asked for."""
     comes_first: bool
     """Whether no word but its bound stands before it."""
+    stands_alone: bool
+    """Whether it opens the text, and the next value or a remark follows at once."""
 
 
 def plain(number: float | Decimal) -> str:
@@ -97,6 +99,7 @@ def _figure(reading: Reading, found: re.Match[str], number: Decimal) -> Figure:
         bound=leading[1] if leading else (trailing[1] or trailing[2]) if trailing else "",
         tail=_tail(after, reading.question),
         comes_first=not re.search("[a-z]", before[: leading.start()] if leading else before),
+        stands_alone=not before.strip() and bool(re.match(r" ?[;(\n]|\. ", after)),
     )
 
 

@@ -28,7 +28,7 @@ class Mention:
 
 
 def normalize(text: str) -> str:
-    text = re.sub(r"(?<=\d)[\u202f\u2009](?=\d{3})", ",", text)
+    text = re.sub(r"(?<=\d)(?:[\u00a0\u202f\u2009]|\{,\})(?=\d{3})", ",", text)
     text = unicodedata.normalize("NFKC", text).casefold()
     text = re.sub(r"\b(?:usd|us\$)(?=\d)", "$", text)
     text = re.sub(r"[\u2010-\u2015\u2212]", "-", text.replace("\u2014", " - ")).replace("\u2019", "'")
@@ -40,7 +40,11 @@ def normalize(text: str) -> str:
 class Reading:
     """Normalized text. Each part of an answer takes its own words out, so that no word counts twice."""
 
-    def __init__(self, text: str, question: str = "", remarks_from: int | None = None) -> None:
+    def __init__(
+        self, text: str, question: str = "", *, remarks_from: int | None = None, is_prose: bool = False
+    ) -> None:
+        self.is_prose = is_prose
+        """Whether it is a whole message that has no answer line."""
         self.whole = self.text = text
         self.question = normalize(question)
         self._remarks = bytearray(len(text))
@@ -53,6 +57,11 @@ class Reading:
         """False for a bare list of values and for a hedge: there nothing counts as quoted from the question."""
         words = set(re.findall(r"[a-z]{2,}", self.text))
         return bool(words - {"and", "to"}) and not words & HEDGES
+
+    @property
+    def stated(self) -> str:
+        """The text with a space for each character of a remark."""
+        return "".join(" " if aside else each for each, aside in zip(self.whole, self._remarks, strict=True))
 
     def in_remark(self, position: int) -> bool:
         """Whether it is in parentheses, in a later sentence of its line, or on a later line than the answer."""
@@ -73,7 +82,7 @@ class Reading:
         """Longer ones go first, so that "Slate Pro" is not also found in "Slate Pro Case"."""
         for label in sorted(dict.fromkeys(labels), key=len, reverse=True):
             words = map(re.escape, re.findall(r"[^\W_]+", normalize(label)))
-            pattern = re.compile(r"(?<![^\W_])" + rf"[^\w;{TAKEN}\n]*".join(words) + r"(?![^\W_])")
+            pattern = re.compile(r"(?<![^\W_])" + rf"(?:[^\w;{TAKEN}\n]|_)*".join(words) + r"(?![^\W_])")
             yield from (Mention(*found.span(), label) for found in self.take(pattern))
 
     def drop_quotations(self, length: int) -> None:

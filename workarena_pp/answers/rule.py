@@ -16,12 +16,16 @@ MAX_MESSAGE_LENGTH = 20_000
 _BULLET = re.compile(r" ?(?:[-+•>] |(\d{1,2})[.)] )")
 _HEDGE = "|".join((*sorted(HEDGES), "actually"))
 _ALTERNATIVE = re.compile(
-    # "119 or 120", "119 incidents, or maybe 120", "119 to 125", "119-125", "119 + 5", "119 000".
-    rf"(?:\W*[a-z]+\b)?\W*(?:(?:{_HEDGE})\b\W*)+| (?:to|through) |[-/ ]| ?[+x×÷] ?"
+    # "119 or 120", "119 incidents, or maybe 120", "119 to 125", "119-125", "119 + 5", "119 - 5 = 114", "119 000".
+    rf"(?:\W*[a-z]+\b)?\W*(?:(?:{_HEDGE})\b\W*)+| (?:to|through) |[-/ ]| ?[+x×÷] ?| - {TAKEN}+ = "
 )
-_LISTING = re.compile(r"(?:\W|\b(?:and|also|plus)\b)*")
+_LISTING = re.compile(r"(?:[^\w<>=≤≥]|\b(?:and|also|plus)\b)*")
 _GOES_ON = re.compile(rf"[ '\"-]*(?!(?:and|{_HEDGE})\b)[a-z+=]")
-_LIST_GOES_ON = re.compile(rf"(?:[ ,{TAKEN}]|\b(?:and|or)\b){{0,{NEARBY}}}{_GOES_ON.pattern}")
+_REMARK_GOES_ON = re.compile(rf"(?:[^\w)\n]|\b(?:and|or)\b){{0,{NEARBY}}}(?!(?:and|{_HEDGE})\b)\w")
+_NO_VALUE = re.compile(
+    r"(?:\A|;)[^\w;]*(?:none(?: found)?|unknown|n/a|not found|(?:i )?could not find it)[^\w;]*(?:;|\Z)"
+)
+_HEADING_START = r"\b(?:(?:my|the) )?(?:(?:final|correct|corrected|revised) )?"
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,8 @@ def problem_with(
     parts = sorted(expected, key=lambda each: isinstance(each, Number))
     lines = [_read(each, parts) for each in _answer_lines(text, heading.lower(), question)]
     if not lines:
-        return _problem_with_prose(_read(Reading(_unlisted(text.split("\n")), question), parts), heading)
+        prose = Reading(_unlisted(text.split("\n")), question, is_prose=True)
+        return _problem_with_prose(_read(prose, parts), heading)
     for part in parts:
         if detail := part.problem([each for line in lines for each in line.answer(part)]):
             return Problem(detail)
@@ -66,9 +71,11 @@ class _Values:
         return [each for each in self.mentions(part) if each.start not in denied]
 
     def answer(self, part: Expected) -> list[Mention]:
-        """The first value, and any that is offered beside it. A remark is read if the value is nowhere else."""
+        """The first value, and any offered beside it. A remark is read if nothing is in the value's place."""
         in_remark, affirmed = self.reading.in_remark, self.affirmed(part)
         only_in_remarks = all(in_remark(each.start) for each in self.mentions(part))
+        if only_in_remarks and _NO_VALUE.search(self.reading.stated):
+            return []
         taken: list[Mention] = []
         for each in affirmed:
             is_stated = only_in_remarks or not in_remark(each.start)
@@ -84,8 +91,18 @@ class _Values:
         in_remark = self.reading.in_remark(later.start)
         if in_remark and TAKEN in gap and not re.search("[a-z]", gap):
             return False  # It belongs to the value in between, as in "41000; EXP0010001 ($20,000)".
-        starts_a_clause = (_LIST_GOES_ON if in_remark else _GOES_ON).match(self.between, later.end)
-        return bool(_ALTERNATIVE.fullmatch(gap) or (_LISTING.fullmatch(gap) and not starts_a_clause))
+        # The goal asks for remarks in parentheses, so only a bare second value counts there: "119 (or 120)".
+        in_parentheses = in_remark and "(" in gap
+        is_bare = not _REMARK_GOES_ON.match(self.between, later.end)
+        if _ALTERNATIVE.fullmatch(gap):
+            return is_bare or not in_parentheses
+        if not _LISTING.fullmatch(gap) or (in_parentheses and not (later.listed or earlier.second_choice)):
+            return False
+        if in_remark:
+            return is_bare
+        # "Lease and Rental are tied" gives two names, but "119 and 2 plots were saved" gives one number.
+        joins_names = gap.strip(" ,'\"") == "and" and self.reading.whole[later.start].isalpha()
+        return joins_names or not _GOES_ON.match(self.between, later.end)
 
 
 def _read(reading: Reading, parts: Sequence[Expected]) -> _Values:
@@ -111,15 +128,14 @@ def _problem_with_prose(prose: _Values, heading: str) -> Problem | None:
 
 def _answer_lines(text: str, heading: str, question: str) -> Iterator[Reading]:
     """The paragraph after each heading that begins a sentence. If none does, after the last heading."""
-    headings = list(re.finditer(rf"(?:\b(?:final|my|the) )?\b{heading}[\"']? ?[:=]", text))
-    ends = [*(each.start() for each in headings[1:]), len(text)]
-    stretches = [text[each.end() : end] for each, end in zip(headings, ends, strict=False)]
+    headings = list(re.finditer(rf"{_HEADING_START}{heading}[\"']? ?[:=]", text))
     opening = [
-        stretch
-        for each, stretch in zip(headings, stretches, strict=True)
+        each
+        for each in headings
         if not re.search(r"[a-z][^\w.!?\n]*\Z", text[max(0, each.start() - 10) : each.start()])
-    ]
-    for stretch in dict.fromkeys(opening or stretches[-1:]):
+    ] or headings[-1:]
+    ends = [*(each.start() for each in opening[1:]), len(text)]
+    for stretch in dict.fromkeys(text[each.end() : end] for each, end in zip(opening, ends, strict=False)):
         first, *below = stretch.split("\n")
         introduces = not re.search(r"[^\W_]", first) or first.rstrip().endswith((",", ";", ":"))
         if not introduces:

@@ -110,7 +110,8 @@ class Number(Expected):
         wanted = plain(self.value)
         if is_sentence and wanted in asked:
             reading.drop_quotations(2)
-        found = [each for each in figures(reading) if not (is_sentence and each.number in asked - {wanted})]
+        quoted = asked - {wanted} if is_sentence else set()
+        found = [each for each in figures(reading) if each.stands_alone or each.number not in quoted]
         # "One" is often no number, so words count only where no digits do.
         has_digits = any(each.in_digits and not reading.in_remark(each.start) for each in found)
         for figure in (each for each in found if each.in_digits or not has_digits):
