@@ -1,20 +1,56 @@
-"""Runs the code that a BrowserGym action set makes of an action."""
+"""Turns an action into code with a BrowserGym action set, and runs that code."""
 
+import contextlib
 import functools
+import itertools
 import re
 from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
 from browsergym.core.action import get_global_demo_mode
+from browsergym.core.action.highlevel import HighLevelActionSet
+from browsergym.core.action.parsers import highlevel_action_parser
 from browsergym.core.action.utils import get_elem_by_bid
 from playwright.sync_api import Page
 
+from workarena_pp.calls import PastLimit, check_length, find_calls
 from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.driver import driver
 from workarena_pp.env.tabs import Tab, Tabs
 
+MOST_CALLS = 50
+
 _PLAIN_CALLS = re.compile(r"((click|fill|select_option|send_msg_to_user|report_infeasible)\(.*\n)+")
+
+
+def code_for(action: Any, mapping: Callable[[Any], Any] | None) -> str:
+    if isinstance(action, str):
+        check_length(action)
+        if isinstance(action_set := getattr(mapping, "__self__", None), HighLevelActionSet):
+            action = _plainly_written(action, action_set.strict)
+        return action if mapping is None else str(mapping(action))
+    # A mapping of the caller's own may take other things than text.
+    with contextlib.suppress(Exception):
+        if mapping and isinstance(code := mapping(action), str):
+            return code
+    raise TypeError(f"An action is a string such as \"click('12')\", not {type(action).__name__}.")
+
+
+def _plainly_written(action: str, strict: bool) -> str:
+    """Its calls, each on one line.
+
+    BrowserGym's own search starts anew at every character. That is slow, and finds calls inside words and strings.
+    """
+    calls = list(itertools.islice(find_calls(action), MOST_CALLS + 1))
+    if len(calls) > MOST_CALLS:
+        raise PastLimit(f"One step may make {MOST_CALLS} calls at most.")
+    if strict:  # What stands between the calls is left for the action set to object to.
+        for found in reversed(calls):
+            action = f"{action[: found.start]}{found.call}{action[found.end :]}"
+        return action
+    lines = [str(found.call) for found in calls]
+    return "\n".join(line for line in lines if highlevel_action_parser.matches(line))
 
 
 def frames_to_take_effect(code: str) -> int:

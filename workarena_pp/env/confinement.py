@@ -12,9 +12,12 @@ from typing import Any
 
 from playwright.async_api import Frame, Page
 
+from workarena_pp.calls import PastLimit
 from workarena_pp.env.blocking import Overrides
-from workarena_pp.env.patience import PATIENCE_MS, sure_to_finish
+from workarena_pp.env.patience import PATIENCE_MS
 from workarena_pp.portal.server import STABLE_ORIGIN
+
+LONGEST_URL = 8_000
 
 _ALLOWED_URL = re.compile(
     rf"about:blank|{re.escape(STABLE_ORIGIN)}(:80)?([/?#].*)?", re.IGNORECASE | re.DOTALL
@@ -49,12 +52,14 @@ def task_files(task: object, names: object) -> list[Path]:
 
 
 async def _goto(frame: Page | Frame, url: object, **options: Any) -> Any:
+    if isinstance(url, str) and len(url) > LONGEST_URL:
+        raise PastLimit(f"An address may be {LONGEST_URL:,} characters long at most.")
     if not isinstance(url, str) or not _ALLOWED_URL.fullmatch(url.strip()):
         raise PermissionError(
             f"Cannot open {url!r}: this browser only reaches addresses under {STABLE_ORIGIN}/"
         )
     options["timeout"] = PATIENCE_MS
-    return await sure_to_finish(frame.goto(url.strip(), **options))
+    return await frame.goto(url.strip(), **options)
 
 
 async def _upload(task: object, method: str, target: object, files: object, **options: Any) -> None:

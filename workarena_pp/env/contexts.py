@@ -52,8 +52,13 @@ class Contexts:
 
     async def _open(self, options: dict[str, Any]) -> FreshContext:
         context = await self._browser.new_context(**options)
-        tabs = Tabs(context, self._switchboard)
-        await context.add_init_script(init_script())
-        page = await context.new_page()
-        await tabs.of(page)
+        try:
+            tabs = Tabs(context, self._switchboard)
+            await context.add_init_script(init_script())
+            page = await context.new_page()
+            await tabs.of(page)
+        except BaseException:
+            with contextlib.suppress(Exception):  # After a crash there is nothing left to close.
+                await asyncio.wait_for(context.close(), SPARE_SECONDS)
+            raise
         return FreshContext(context, page, tabs)

@@ -16,6 +16,7 @@ from browsergym.core.observation import extract_dom_extra_properties, extract_sc
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
+from workarena_pp.calls import action_text
 from workarena_pp.env import actions
 from workarena_pp.env.blocking import Overrides, blocking, unwrap
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
@@ -23,9 +24,10 @@ from workarena_pp.env.chat import ChatWindow, WindowlessChat
 from workarena_pp.env.confinement import confined_actions
 from workarena_pp.env.devtools import ProtocolError
 from workarena_pp.env.driver import driver
+from workarena_pp.env.inputs import Allowance, checked_inputs
 from workarena_pp.env.observation import empty_screenshot, view_page
-from workarena_pp.env.patience import PATIENT_ACTIONS
 from workarena_pp.env.spaces import ActionText
+from workarena_pp.env.tabs import TOO_MANY_TABS
 from workarena_pp.env.task import GREETING, context_kwargs, task_class
 from workarena_pp.errors import InfrastructureError
 from workarena_pp.portal.skins import find_skin
@@ -83,6 +85,7 @@ class PortalEnv(BrowserEnv):
         self.action_space = ActionText()  # type: ignore[no-untyped-call]
         self._cannot_step: str | None = "No episode has started"
         self._frames_to_wait = 0
+        self._allowance = Allowance()
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -125,24 +128,23 @@ class PortalEnv(BrowserEnv):
     def step(self, action: str) -> Transition:
         if self._cannot_step:
             raise gym.error.ResetNeeded(f"{self._cannot_step}: call reset() before step().")
-        self.last_action = action if isinstance(action, str) else repr(action)
+        self.last_action = action_text(action)
         info, send_message, report_infeasible = self.pre_step()
         with self._browser_failures_as_infrastructure_errors():
             try:
-                code = self._code_for(action)
+                code = actions.code_for(action, self.action_mapping)
                 self._frames_to_wait = actions.frames_to_take_effect(code)
-                actions.execute(
-                    code,
-                    self.page,
-                    self._tabs,
-                    send_message_to_user=send_message,
-                    report_infeasible_instructions=report_infeasible,
-                )
+                with self._allowance.step():
+                    actions.execute(
+                        code,
+                        self.page,
+                        self._tabs,
+                        send_message_to_user=send_message,
+                        report_infeasible_instructions=report_infeasible,
+                    )
                 self.last_action_error = ""
-            except InfrastructureError:
-                raise
             except Exception as error:
-                # If it failed because the browser died, so will the observation.
+                # The observation decides whose fault it was: if the browser died or hangs, that fails too.
                 self.last_action_error = f"{type(error).__name__}: {error}"
                 if type(error).__name__ == "TargetClosedError":
                     # A click that closes its own window has worked, though the answer to it may be lost.
@@ -198,8 +200,9 @@ class PortalEnv(BrowserEnv):
         fresh = driver().run(warm.contexts.open(self._context_options()))
         self._tabs = fresh.tabs
         self._overrides: Overrides = {
-            **PATIENT_ACTIONS,
+            **checked_inputs(self._allowance, self._tabs.check_count),
             **confined_actions(self.task),
+            "BrowserContext.new_page": lambda _: self._tabs.open(),
             "Page.go_back": lambda page, **_: self._go_through_history(page, -1),
             "Page.go_forward": lambda page, **_: self._go_through_history(page, +1),
         }
@@ -228,15 +231,6 @@ class PortalEnv(BrowserEnv):
                     role="user_image", msg=image["url"] if isinstance(image, dict) else image
                 )
 
-    def _code_for(self, action: Any) -> str:
-        if isinstance(action, str):
-            return action if self.action_mapping is None else str(self.action_mapping(action))
-        # A mapping of the caller's own may take other things than text.
-        with contextlib.suppress(Exception):
-            if isinstance(code := self.action_mapping(action), str):
-                return code
-        raise TypeError(f"An action is a string such as \"click('12')\", not {type(action).__name__}.")
-
     @contextlib.contextmanager
     def _browser_failures_as_infrastructure_errors(self) -> Iterator[None]:
         try:
@@ -251,6 +245,8 @@ class PortalEnv(BrowserEnv):
     def _wait_dom_loaded(self) -> None:
         pages = blocking(driver().run(self._tabs.settle(self._frames_to_wait)), self._overrides)
         self._frames_to_wait = 0
+        if self._tabs.take_refusal():
+            self.last_action_error = f"PastLimit: {TOO_MANY_TABS}"
         self.page_history = dict.fromkeys(pages)
         self.page = pages[-1]
 

@@ -6,6 +6,8 @@ from importlib.resources import files
 
 from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
 
+from workarena_pp.env.inputs import MOST_CHARACTERS, MOST_LINE_BREAKS
+
 TOOLS = "__workarenaTools"
 
 
@@ -18,10 +20,14 @@ def init_script() -> str:
         [
             "(() => {",
             f"const TOOLS = {json.dumps(TOOLS)}, BID = {json.dumps(BROWSERGYM_ID_ATTRIBUTE)};",
+            f"const MOST_CHARACTERS = {MOST_CHARACTERS}, MOST_LINE_BREAKS = {MOST_LINE_BREAKS};",
             "const tools = (window[TOOLS] = {});",
             f"const markFrame = {(theirs / 'frame_mark_elements.js').read_text('utf-8')};",
             f"const unmarkFrame = {(theirs / 'frame_unmark_elements.js').read_text('utf-8')};",
-            *((ours / name).read_text("utf-8") for name in ("settle.js", "observe.js", "act.js")),
+            *(
+                (ours / name).read_text("utf-8")
+                for name in ("settle.js", "observe.js", "act.js", "fields.js")
+            ),
             "})();",
         ]
     )

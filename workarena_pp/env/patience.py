@@ -7,7 +7,6 @@ ample time; if not, it fails after the caller's timeout with Playwright's own er
 """
 
 import functools
-from collections.abc import Awaitable
 from typing import Any
 
 from playwright.async_api import Locator
@@ -15,7 +14,6 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from workarena_pp.env.blocking import Overrides
 from workarena_pp.env.driver import PATIENCE_SECONDS
-from workarena_pp.errors import InfrastructureError
 
 PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
@@ -30,18 +28,8 @@ _OFFERS_OPTIONS = """(element, wanted) => {
 }"""
 
 
-async def sure_to_finish(call: Awaitable[Any]) -> Any:
-    """Await a call that nothing on the page can hold up, so that a timeout is the machine's fault."""
-    try:
-        return await call
-    except PlaywrightTimeoutError as error:
-        raise InfrastructureError(f"The browser stopped responding. {error}") from error
-
-
 async def _perform(action: str, locator: Locator, ready: bool, /, *args: Any, **options: Any) -> Any:
-    if not ready:
-        return await getattr(locator, action)(*args, **options)
-    return await sure_to_finish(getattr(locator, action)(*args, **options | {"timeout": PATIENCE_MS}))
+    return await getattr(locator, action)(*args, **options | ({"timeout": PATIENCE_MS} if ready else {}))
 
 
 async def _when_present(action: str, locator: Locator, /, *args: Any, **options: Any) -> Any:
@@ -87,7 +75,7 @@ async def _pointer_reaches(locator: Locator, position: Any) -> bool:
             allowed_ms *= 2
         else:
             return True
-    raise InfrastructureError("The browser stopped responding.")
+    return False
 
 
 PATIENT_ACTIONS: Overrides = {

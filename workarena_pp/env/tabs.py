@@ -8,10 +8,14 @@ from typing import Any
 from playwright.async_api import BrowserContext, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
+from workarena_pp.calls import PastLimit
 from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
 from workarena_pp.env.driver import PATIENCE_SECONDS
 from workarena_pp.env.page_tools import TOOLS, init_script, tool_call
 from workarena_pp.errors import InfrastructureError
+
+MOST_TABS = 20
+TOO_MANY_TABS = f"{MOST_TABS} tabs may be open at most."
 
 _POLL_SECONDS = 0.002
 _POPUP_SECONDS = 10.0
@@ -107,7 +111,22 @@ class Tabs:
         self._switchboard = switchboard
         self._tabs: dict[Page, Tab] = {}
         self._pages_opened = 0
+        self._refused = False
         context.on("page", self._count_page)
+
+    async def open(self) -> Page:
+        self.check_count(more=1)
+        return await self._context.new_page()
+
+    def check_count(self, more: int = 0) -> None:
+        coming = sum(tab.popups_requested for tab in self._tabs.values()) - self._pages_opened
+        if len(self._context.pages) + max(0, coming) + more > MOST_TABS:
+            raise PastLimit(TOO_MANY_TABS)
+
+    def take_refusal(self) -> bool:
+        """Whether a tab was closed for being one too many, since this was last asked."""
+        refused, self._refused = self._refused, False
+        return refused
 
     async def of(self, page: Page) -> Tab:
         if page not in self._tabs:
@@ -120,7 +139,10 @@ class Tabs:
         """Wait for every tab, and for those they opened. Returns the pages, the one used last at the end."""
         if not self._context.pages:
             await self._context.new_page()
-        for page in self._context.pages:
+        for page in self._context.pages[MOST_TABS:]:
+            self._refused = True
+            await page.close()
+        for page in self._context.pages[:MOST_TABS]:
             await (await self.of(page)).settle(frames)
         await self._wait_for_popups()
         if any(page not in self._tabs for page in self._context.pages):

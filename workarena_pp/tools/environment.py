@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 
-from workarena_pp.agents.replies import Call, parse_call
+from workarena_pp.calls import Call, PastLimit, action_text, check_length, read_call
 from workarena_pp.episode import Episode
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
@@ -25,7 +26,6 @@ from workarena_pp.version import SUITE_VERSION
 Observation = dict[str, Any]
 Info = dict[str, Any]
 SCHEMAS = json.dumps([tool.schema() for tool in TOOLS.values()])
-LONGEST_ACTION = 100_000
 FORMS = "An action is one call, as \"crm_search(status='Lead')\" or as {'name': ..., 'arguments': {...}}."
 
 
@@ -59,10 +59,22 @@ class ToolEnv(gym.Env[Observation, Any]):
     `last_action_error`. An invalid call costs a step, changes nothing and is explained.
     """
 
+    metadata: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 2}  # noqa: RUF012
+
     def __init__(
-        self, task_id: str, *, reward: str = "sparse", screenshot: bool = False, skin: str = "default"
+        self,
+        task_id: str,
+        *,
+        reward: str = "sparse",
+        screenshot: bool = False,
+        skin: str = "default",
+        render_mode: str | None = None,
     ) -> None:
-        """`screenshot` and `skin` are taken so that one call can make either interface. They change nothing."""
+        """`screenshot`, `skin` and "rgb_array" are taken so that one call can make either interface."""
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise ValueError(f"render_mode must be None, 'ansi' or 'rgb_array', not {render_mode!r}.")
+        self.render_mode = render_mode
+        self._shown = ""
         self._spec = find_task(task_id)
         check_interface(self._spec, "tools")
         check_reward(reward)
@@ -104,7 +116,7 @@ class ToolEnv(gym.Env[Observation, Any]):
             call = _read(action)
             tool = TOOLS[call.name]
             result = tool.run(episode.portal, tool.read(call.args, call.kwargs))
-        except (InvalidCall, InvalidRecord, InvalidValue) as invalid:
+        except (InvalidCall, InvalidRecord, InvalidValue, PastLimit) as invalid:
             error = str(invalid)
             result = {"error": error}
         reply = result if isinstance(result, Reply) else None
@@ -127,17 +139,24 @@ class ToolEnv(gym.Env[Observation, Any]):
             raise gym.error.ResetNeeded("No episode has started: call reset() before verdict().")
         return self.task.referee.verdict()
 
+    def render(self) -> Any:
+        """The last result as text. There is no screen, so an image is empty."""
+        if self.render_mode == "rgb_array":
+            return np.zeros((0, 0, 3), dtype=np.uint8)
+        return self._shown if self.render_mode else None
+
     def close(self) -> None:
         if self.task:
             self.task.episode.portal.close()
         self.task = None
 
     def _observe(self, episode: Episode, result: object, action: object = "", error: str = "") -> Observation:
+        self._shown = json.dumps(result, ensure_ascii=False)
         return {
             "goal": episode.goal,
             "tools": SCHEMAS,
-            "result": json.dumps(result, ensure_ascii=False),
-            "last_action": action if isinstance(action, str) else repr(action),
+            "result": self._shown,
+            "last_action": action_text(action),
             "last_action_error": error,
         }
 
@@ -149,8 +168,9 @@ def _graded_state(episode: Episode) -> tuple[int, int]:
 def _read(action: object) -> Call:
     call = None
     if isinstance(action, str):
-        call = parse_call(action) if len(action) <= LONGEST_ACTION else None
+        call = read_call(action)
     elif isinstance(action, Mapping) and isinstance(action.get("name"), str):
+        check_length(action_text(action))
         arguments = action.get("arguments") or {}
         if isinstance(arguments, str):
             try:

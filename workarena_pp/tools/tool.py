@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from workarena_pp.calls import action_text
 from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.state import Portal
 
@@ -82,7 +83,7 @@ class Tool:
         if len(args) > len(known) or given.keys() & kwargs.keys():
             raise InvalidCall(f"There are too many arguments. {takes}")
         given |= kwargs
-        if unknown := [str(name)[:50] for name in given if name not in known]:
+        if unknown := [action_text(name)[:50] for name in given if name not in known]:
             raise InvalidCall(f"There is no argument {', '.join(unknown[:5])}. {takes}")
         given = {name: value for name, value in given.items() if value is not None}
         if missing := [each.name for each in self.parameters if each.required and each.name not in given]:
