@@ -67,6 +67,17 @@ def test_a_spare_context_that_never_opens_is_replaced(monkeypatch):
     driver().run(fresh.context.close())
 
 
+def test_a_failed_reset_leaves_no_context_behind(start):
+    browser = start().env.unwrapped.browser
+    with gym.make("workarena_pp.L1-open-module", timezone_id="Mars/Base") as env:
+        counts = []
+        for _ in range(3):
+            with pytest.raises(InfrastructureError, match="Mars/Base"):
+                env.reset(seed=0)
+            counts.append(len(browser.contexts))
+    assert counts == [1, 1, 1]
+
+
 @pytest.mark.parametrize("ending", ["exit", "kill"])
 def test_a_worker_opens_no_debugging_port_and_leaves_no_browser_behind(ending):
     with subprocess.Popen(

@@ -11,184 +11,55 @@ from workarena_pp.agents import pointer
 from workarena_pp.oracle.screen import read_screen
 
 TEXTS = [
-    *(
-        "",
-        " ",
-        "a",
-        "an",
-        "Ada",
-        "Yes",
-        "0",
-        "1",
-        "-1",
-        "2",
-        "1.5",
-        "007",
-        "1e5",
-        "NaN",
-        "$",
-        "-0",
-        "10001",
-        "1:Done",
-    ),
+    *("", " ", "a", "an", "Ada", "Yes", "0", "1", "-1", "2", "1.5", "007", "1e5", "NaN", "$", "-0"),
+    *("10001", "1:Done"),
     *("9" * 11, "9" * 19, "9" * 190, "9" * 5000, "²", "٣", "1,000", "100000000", "0.001"),
-    *(
-        "2025-03-13",
-        "2025-03-13 10:00",
-        "2025-02-30",
-        "0001-01-01",
-        "0001-01-01 00:00",
-        "0999/1/1",
-        "1900-01-01",
-    ),
+    *("2025-03-13", "2025-03-13 10:00", "2025-02-30", "0001-01-01", "0001-01-01 00:00", "0999/1/1"),
+    "1900-01-01",
     *("2999-12-31", "9999-12-31", "9999-12-31 23:59", "2025-03-13 24:00", "2025-03-13 23:59", "٢٠٢٥-٠٣-١٣"),
-    *(
-        "'",
-        '"',
-        '"]',
-        "\\",
-        "%",
-        "%00",
-        "%ff",
-        "_",
-        "*",
-        "a OR",
-        "NEAR(",
-        "../..",
-        "/",
-        "?",
-        "#",
-        "&page=0",
-        ",",
-        ";",
-    ),
-    *(
-        "<script>alert(1)</script>",
-        "{{ 7 * 7 }}",
-        "{0}",
-        "=1+1",
-        "a@b.c",
-        "@",
-        "a@b.c, " * 25,
-        "(deleted record)",
-    ),
-    *(
-        "é",
-        "İß",
-        "😀",
-        "\u202eabc",
-        "\u2028",
-        "\x00",
-        "a\x00b",
-        "\x1b",
-        "\ud800",
-        "\uffff",
-        "\t",
-        "\n",
-        "a\r\nb",
-    ),
+    *("'", '"', '"]', "\\", "%", "%00", "%ff", "_", "*", "a OR", "NEAR(", "../..", "/", "?", "#"),
+    *("&page=0", ",", ";"),
+    *("<script>alert(1)</script>", "{{ 7 * 7 }}", "{0}", "=1+1", "a@b.c", "@", "a@b.c, " * 25),
+    "(deleted record)",
+    *("é", "İß", "😀", "\u202eabc", "\u2028", "\x00", "a\x00b", "\x1b", "\ud800", "\uffff", "\t", "\n"),
+    "a\r\nb",
     *("x" * 200, "x " * 4000, "😀" * 8000, "line\n" * 60, "line\n" * 10_000, "x" * 200_000),
 ]
 NOT_TEXTS = [None, True, 0, -1, 1.5, 10**30, 1e39, [], [""], ["a", "a"], [[1]], {}, {"a": None}, ()]
 NUMBERS = [0, -1, 0.5, 5, -5000, 1e5, 10**9, -(10**9), 2**31, 1e39, -1e308, 1e-320, 10**90]
 KEYS = [
-    *(
-        "Enter",
-        "ENTER",
-        "Return",
-        "Tab",
-        "shift+tab",
-        "esc",
-        "arrowdown",
-        "alt+left",
-        "Alt+ArrowDown",
-        " ",
-        "End",
-    ),
-    *(
-        "ctrl+a",
-        "cmd+c",
-        "Control+v",
-        "Control+z",
-        "ctrl+Enter",
-        "Shift+Enter",
-        "Alt+Enter",
-        "Backspace",
-        "PageDown",
-    ),
+    *("Enter", "ENTER", "Return", "Tab", "shift+tab", "esc", "arrowdown", "alt+left", "Alt+ArrowDown"),
+    *(" ", "End"),
+    *("ctrl+a", "cmd+c", "Control+v", "Control+z", "ctrl+Enter", "Shift+Enter", "Alt+Enter", "Backspace"),
+    "PageDown",
     *("Control", "Shift", "Alt", "Meta", "F5", "F12", "ctrl+w", "ctrl+p", "ctrl+s", "ContextMenu"),
     *("é", "ctrl+é", "+", "Control+", "Control+Foo", "a+b", "Control+" * 500 + "a"),
 ]
 PATHS = [
-    *(
-        "",
-        "nav/home",
-        "nav/list/incident",
-        "nav/new/incident",
-        "nav/record/user/10001",
-        "nav/catalog/item/10001",
-    ),
-    *(
-        "nav/knowledge",
-        "nav/mail",
-        "nav/mail/compose",
-        "nav/calendar",
-        "nav/boards",
-        "nav/import",
-        "nav/new/plot",
-    ),
+    *("", "nav/home", "nav/list/incident", "nav/new/incident", "nav/record/user/10001"),
+    "nav/catalog/item/10001",
+    *("nav/knowledge", "nav/mail", "nav/mail/compose", "nav/calendar", "nav/boards", "nav/import"),
+    "nav/new/plot",
     *("ui/list/user", "ui/new/change", "api/suggest/user", "lookup/user", "frame/menu", "static/default.css"),
     *("nav/%2e%2e%2fnav%2fhome", "nav/..%2fapi%2fsuggest%2fuser", "nav/..%2f", "/nav//", "%", "favicon.ico"),
 ]
 SCHEMES = [
     *("about:blank", "about:crash", "chrome://crash", "chrome://hang", "view-source:http://portal.test/"),
-    *(
-        "javascript:for(;;);",
-        "data:text/html,<script>for(;;);</script>",
-        "blob:http://portal.test/1",
-        "portal.test",
-    ),
+    *("javascript:for(;;);", "data:text/html,<script>for(;;);</script>", "blob:http://portal.test/1"),
+    "portal.test",
 ]
 GARBLED = [
-    *(
-        "",
-        "1noop(12000)",
-        "noop(1e12)",
-        "noop(1e999)",
-        "noop(-1e999)",
-        "noop(nan)",
-        "click('a1'",
-        "click(*['a1'])",
-    ),
-    *(
-        f"tab_focus(0x{'f' * 5000})",
-        f"scroll(0, {'9' * 5000})",
-        f"noop({'[' * 150}{']' * 150})",
-        "noop(" * 15_000,
-    ),
+    *("", "1noop(12000)", "noop(1e12)", "noop(1e999)", "noop(-1e999)", "noop(nan)", "click('a1'"),
+    "click(*['a1'])",
+    *(f"tab_focus(0x{'f' * 5000})", f"scroll(0, {'9' * 5000})", f"noop({'[' * 150}{']' * 150})"),
+    "noop(" * 15_000,
     *("noop(0)" * 10_000, "a" * 90_000, "#a(" * 30_000, "a('" * 30_000, "click('\0')", "click('\ud800')"),
-    *(
-        "fill('a1', 'one\ntwo')",
-        "fill({1}, 'noop(9000)')",
-        f"noop({'1+' * 40_000}1)",
-        "exit()",
-        "__import__('os')",
-    ),
+    *("fill('a1', 'one\ntwo')", "fill({1}, 'noop(9000)')", f"noop({'1+' * 40_000}1)", "exit()"),
+    "__import__('os')",
 ]
 ENDINGS = ("send_msg_to_user", "report_infeasible")
-CONTROLS = (
-    "link",
-    "button",
-    "textbox",
-    "searchbox",
-    "combobox",
-    "checkbox",
-    "radio",
-    "tab",
-    "option",
-    "menuitem",
-)
 FIELDS = ("textbox", "searchbox", "combobox")
+CONTROLS = (*FIELDS, "link", "button", "checkbox", "radio", "tab", "option", "menuitem")
 
 
 class BrowserMonkey:
@@ -200,9 +71,12 @@ class BrowserMonkey:
             name for name in ("click", "click", "click", "click", "fill", "fill") if name in actions
         ]
 
+    def look(self, obs):
+        self.screen, self.boxes = read_screen(obs["axtree_object"]), obs["extra_element_properties"]
+
     def act(self, obs):
         draw = self.random
-        self.screen, self.boxes = read_screen(obs["axtree_object"]), obs["extra_element_properties"]
+        self.look(obs)
         if not self.screen.all("link") and draw.random() < 0.5:
             return f"goto('http://portal.test/{draw.choice(PATHS[:13])}')"
         if draw.random() < 0.05:
