@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import struct
@@ -5,7 +6,8 @@ import subprocess
 
 from playwright._impl._driver import compute_driver_executable
 
-from workarena_pp.env.driver import _node_options
+from workarena_pp.env.browsers import warm_browser
+from workarena_pp.env.driver import _node_options, driver
 
 
 def test_a_driver_whose_caller_died_in_a_call_ends_quietly(monkeypatch):
@@ -23,3 +25,20 @@ def test_a_driver_whose_caller_died_in_a_call_ends_quietly(monkeypatch):
         node.stdin.flush()
         assert node.wait(120) == 0
         assert node.stderr.read() == b""
+
+
+def test_closing_a_page_while_it_opens_does_not_end_the_driver():
+    """As happens to the spare context when a program ends right after a reset."""
+    browser = warm_browser().browser
+
+    async def open_and_close(seconds):
+        context = await browser.new_context()
+        opening = asyncio.create_task(context.new_page())
+        await asyncio.sleep(seconds)
+        await context.close()
+        opening.cancel()
+        await asyncio.gather(opening, return_exceptions=True)
+
+    for attempt in range(20):
+        driver().run(open_and_close(attempt % 5 * 0.002))
+    assert browser.is_connected()

@@ -1,6 +1,7 @@
 """Calls that no tool can take, and Gymnasium's own arguments."""
 
 import json
+import re
 
 import gymnasium as gym
 import pytest
@@ -33,6 +34,7 @@ def test_a_quoted_argument_may_run_over_lines():
         env.reset(seed=0)
         obs, *_ = env.step("mail_send(to='ada@customer.example', subject='Lines', body='one\ntwo')")
         assert obs["last_action_error"] == ""
+        obs, *_ = env.step(f"mail_get({re.search(r'[A-Z]{2,}[0-9]+', obs['result'])[0]!r})")
         assert json.loads(obs["result"])["body"] == "one\ntwo"
 
 

@@ -29,20 +29,23 @@ _NODE_OPTIONS = (
     "--max-semi-space-size=4",
     # When we are killed in the middle of a call, its answer would end in a stack trace on the terminal.
     "--import=data:text/javascript,process.stdout.on('error',()=>process.exit())",
+    # Playwright 1.44 leaves a promise unheeded when a page is closed while it opens, which would end the driver.
+    "--unhandled-rejections=none",
 )
 
 
 @contextlib.contextmanager
 def _node_options() -> Iterator[None]:
-    """Playwright takes no options for Node but this variable."""
-    if "NODE_OPTIONS" in os.environ:
-        yield
-        return
-    os.environ["NODE_OPTIONS"] = " ".join(_NODE_OPTIONS)
+    """Playwright takes no options for Node but this variable. The user's own come last, and so prevail."""
+    theirs = os.environ.get("NODE_OPTIONS")
+    os.environ["NODE_OPTIONS"] = " ".join([*_NODE_OPTIONS, theirs or ""])
     try:
         yield
     finally:
-        del os.environ["NODE_OPTIONS"]
+        if theirs is None:
+            del os.environ["NODE_OPTIONS"]
+        else:
+            os.environ["NODE_OPTIONS"] = theirs
 
 
 class Driver:
