@@ -85,7 +85,7 @@ def test_gymnasium_accepts_it():
         ("crm_search(owner='a\\x00')", "control character"),
         ("crm_search(page=99)", "between 1 and 20"),
         ("crm_search(page=True)", "whole number"),
-        ("crm_search(page=1e999)", "whole number"),
+        ("crm_search(page=1e999)", "too large"),
         ("crm_search(contact_from='0001-01-01')", "years"),
         ("crm_delete('CUS1')", "no customer"),
         ("crm_delete('CUS1', 'CUS2')", "too many"),
