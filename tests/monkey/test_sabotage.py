@@ -19,7 +19,7 @@ from workarena_pp.runs.folder import Run
 pytestmark = pytest.mark.slow
 
 IN_THREE_SKINS = "--task L1-create-incident --task L2-onboard --skin default --skin legacy --skin modern"
-BY_TOOLS = "--interface tools --task L2-plot-if-total --task L?-remind-* --seeds 1-5"
+BY_TOOLS = "--interface tools --suite office --task L2-plot-if-total --task L?-remind-* --seeds 1-5"
 
 
 def workarena_pp(*arguments):

@@ -6,7 +6,7 @@ import gymnasium as gym
 import pytest
 
 from workarena_pp import compact_observation
-from workarena_pp.agents.replies import parse_call
+from workarena_pp.calls import parse_call
 from workarena_pp.dice import Dice
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.slips import Slips

@@ -8,7 +8,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from workarena_pp import list_tasks
-from workarena_pp.agents.replies import parse_call
+from workarena_pp.calls import parse_call
 from workarena_pp.oracle import Oracle
 from workarena_pp.registry import build_episode, offers
 

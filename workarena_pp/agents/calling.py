@@ -9,7 +9,8 @@ from typing import Any
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import Message
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortened_to
-from workarena_pp.agents.replies import Call, UnreadableReply, parse_call
+from workarena_pp.agents.replies import UnreadableReply
+from workarena_pp.calls import Call, parse_call
 from workarena_pp.runs.format import Step
 
 SYSTEM = (

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Collection
 
-from workarena_pp.calls import Call, PastLimit, find_calls, parse_call
-
-__all__ = ["FORM", "Call", "UnreadableReply", "parse_call", "read_reply", "write_reply"]
+from workarena_pp.calls import PastLimit, find_calls
 
 FORM = "Thought: <your reasoning, with any fact that you will need later>\nAction: <one call>"
 

@@ -1,7 +1,7 @@
 """A step by bid as the same step by coordinates."""
 
 from workarena_pp.agents.base import action_set
-from workarena_pp.agents.replies import Call, parse_call
+from workarena_pp.calls import Call, parse_call
 from workarena_pp.runs.format import Step
 
 _BY_POINT = {

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.prompt import WITH_IMAGE, Prompt, build_prompt
-from workarena_pp.agents.replies import Call, parse_call, write_reply
+from workarena_pp.agents.replies import write_reply
+from workarena_pp.calls import Call, parse_call
 from workarena_pp.episode import UPLOADS
 from workarena_pp.export.coordinates import by_coordinates
 from workarena_pp.runs.damage import is_whole_picture
