@@ -42,6 +42,24 @@ def test_a_version_1_run_opens_whole():
                 assert image.size == (1280, 720)
 
 
+def test_version_2_runs_open_whole():
+    """Nor are these samples ever written again."""
+    model, own = (Run(SAMPLE.with_name("sample_v2") / name) for name in ("model", "own"))
+    for run in (model, own):
+        assert run.manifest.format_version == 2
+        assert [each.key for each in run.results()] == run.manifest.episodes
+        assert all(len(run.trace(each).steps) == each.steps for each in run.results())
+    assert own.manifest.settings.agent == AgentSettings(name="mine:Agent")
+    assert (list(own.manifest.agent_code), model.manifest.agent_code) == (["mine"], {})
+
+    finished, refused = model.results()
+    assert (refused.status, refused.ending, refused.usage.input_tokens) == ("failure", "refused", 9000)
+    search, reply = model.trace(finished).steps
+    assert (search.echo["reasoning_content"], reply.echo) == ("A plan.", None)
+    assert search.echo["tool_call"]["extra_content"] == {"google": {"thought_signature": "SIG"}}
+    assert "Annika Rourke" in reply.observation.result
+
+
 def test_an_unfinished_line_is_ignored_wherever_it_was_cut(folder, manifest, outcome):
     file = folder / "results.jsonl"
     line = file.read_bytes()
