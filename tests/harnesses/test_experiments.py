@@ -1,3 +1,4 @@
+import math
 import os
 import pickle
 import subprocess
@@ -14,7 +15,7 @@ OPEN_MODULE = "workarena_pp.L1-open-module"
 
 # A worker of the harness: it is handed a pickle, and nothing tells it to import us.
 WORKER = """
-import pickle, sys, types
+import builtins, pickle, sys, types
 import tiktoken
 from browsergym.experiments import AbstractAgentArgs, Agent, ExpArgs
 
@@ -27,6 +28,8 @@ class Solver(Agent):
     def obs_preprocessor(self, obs):
         return obs
     def get_action(self, obs):
+        if script[0].endswith("Error"):
+            raise getattr(builtins, script[0])("ConnectionError")
         return script.pop(0), {}
 
 class SolverArgs(AbstractAgentArgs):
@@ -159,3 +162,16 @@ def test_a_worker_that_never_imported_us_runs_an_episode(tmp_path, oracle_script
     assert result.summary_info["err_msg"] is None, result.summary_info["stack_trace"]
     assert (result.summary_info["cum_reward"], result.summary_info["n_steps"]) == (1, len(actions))
     assert result.get_step_info(len(actions)).task_info["success"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("raised", "is_scored"), [("ConnectionRefusedError", False), ("ValueError", True)])
+def test_of_an_agents_exceptions_only_an_outage_has_no_score(tmp_path, raised, is_scored):
+    bench = benchmark(episodes=[(OPEN_MODULE, 0)])
+    handed = pickle.dumps((bench.env_args_list[0], bench.high_level_action_set_args))
+    python(WORKER, tmp_path, raised, input=handed)
+
+    (folder,) = tmp_path.iterdir()
+    summary = get_exp_result(folder).summary_info
+    assert raised in summary["err_msg"]
+    assert summary["cum_reward"] == 0 if is_scored else math.isnan(summary["cum_reward"])
