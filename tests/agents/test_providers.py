@@ -199,7 +199,7 @@ def test_one_unexplained_rejection_is_asked_for_again(play):
     assert play(fails(400, "Hm"), DONE).ending == "finished"
 
 
-@pytest.mark.parametrize("status", [400, 401, 403, 404, 413, 422, 500, 504])
+@pytest.mark.parametrize("status", [400, 401, 403, 404, 413, 422, 500, 502, 504])
 @pytest.mark.parametrize("place", ["arguments", "content", "reasoning_content"])
 def test_an_error_that_the_models_own_words_set_off_counts(play, status, place):
     words = "../../etc/passwd"
@@ -323,6 +323,14 @@ def test_an_outage_behind_a_proxy_names_it(play, monkeypatch):
         assert f"the proxy http://{address}, which HTTP_PROXY names" in result.error_summary
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         assert "proxy" not in play(fails(503, "Down")).error
+
+
+def test_a_proxys_own_error_page_does_not_hide_its_name(play, server, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", server.url.removesuffix("/v1"))
+    result = play((503, b"<html>" + b"Unreachable. " * 200))
+    assert result.status == "error"
+    assert "HTTP_PROXY" in result.error_summary
+    assert "Status 503" in result.error_summary
 
 
 @pytest.mark.parametrize("scheme", ["socks5", "gopher"])

@@ -44,7 +44,7 @@ class Endpoint:
             ) from None
         except Exception as error:
             raise AgentMisconfigured(
-                f"--base-url or a proxy setting cannot be used ({type(error).__name__}).{proxy_note()}"
+                f"{proxy_note()}--base-url or a proxy setting cannot be used ({type(error).__name__})."
             ) from None
         self._settings, self._model, self._retries, self._timeout = settings, settings.model, retries, timeout
         self._limit_name = "max_tokens"
@@ -77,7 +77,7 @@ class Endpoint:
                     continue
             wait = _pause(fault, attempt)
             if attempt >= self._retries or wait is None:
-                raise AgentOutage(f"{fault}{self._proxy_note()}")
+                raise AgentOutage(f"{self._proxy_note()}{fault}")
             excuse(time.monotonic() - started + wait)
             time.sleep(wait)
         started = time.monotonic()
@@ -93,7 +93,7 @@ class Endpoint:
             )
         except Fault as fault:
             if fault.cause in (Cause.OUTAGE, Cause.CRASH, Cause.TIMEOUT) and fault.status != 429:
-                return f"{fault}{self._proxy_note()}"
+                return f"{self._proxy_note()}{fault}"
         return ""
 
     def _answers_control(self, request: Request, cause: Cause) -> bool:
@@ -172,7 +172,7 @@ class Endpoint:
         else:
             advice = "Check --model and --base-url." if fault.status in (404, 405) else ""
         message = f"The server refused a request for {self._model}. {fault} {advice}".strip()
-        return AgentMisconfigured(message + self._proxy_note())
+        return AgentMisconfigured(self._proxy_note() + message)
 
     def _proxy_note(self) -> str:
         return proxy_note(str(self._client.base_url))

@@ -53,13 +53,17 @@ def cause_of(status: int, text: str) -> Cause:
         return Cause.TOO_LONG
     if status in (401, 402, 403, 404, 405, 407) or (status < 500 and _SETTING.search(text)):
         return Cause.SETTING
-    if status in (500, 504, 524):  # The last two are gateways that tired of waiting for the model.
+    # Gateways pass a server's crash on as 502, and send the last two when they tire of waiting for the model.
+    if status in (500, 502, 504, 524):
         return Cause.CRASH
     return Cause.OUTAGE if status in (408, 409) or status >= 500 else Cause.REJECTED
 
 
 def proxy_note(url: str | None = None) -> str:
-    """A sentence on the proxy that a request to `url`, or to anywhere, goes through. Empty if there is none."""
+    """Names the proxy that a request to `url`, or to anywhere, goes through. Empty if there is none.
+
+    It goes before the error, which may be a whole page of the proxy's, and of which only the start is printed.
+    """
     address, proxies = urlsplit(url or ""), getproxies()
     if url and proxy_bypass(address.netloc):
         return ""
@@ -67,8 +71,8 @@ def proxy_note(url: str | None = None) -> str:
         if proxy := proxies.get(scheme):
             public = re.sub(r"(?s)^(\w+://)?.*@", r"\1", proxy)
             return (
-                f" Requests go through the proxy {public}, which {scheme.upper()}_PROXY names."
-                " To go round it, unset that or list the host in NO_PROXY."
+                f"Requests go through the proxy {public}, which {scheme.upper()}_PROXY names. "
+                "To go round it, unset that or list the host in NO_PROXY. "
             )
     return ""
 

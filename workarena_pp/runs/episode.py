@@ -89,9 +89,10 @@ def _fit_to_store(decision: Decision, shown: list[str]) -> Decision:
 def _ended_by(error: BaseException) -> Ended:
     """The error's first line says what happened. Its traceback follows, unless it is one of ours."""
     ending, report = ending_of(error), traceback.TracebackException.from_exception(error)
-    text = f"{type(error).__name__}: {without_keys(str(report))}"[:LONGEST_ERROR].removesuffix(": ")
-    if not isinstance(error, AgentFailure | AgentOutage):
-        text += proxy_note() if ending == "error" else ""
+    is_ours = isinstance(error, AgentFailure | AgentOutage)
+    note = proxy_note() if ending == "error" and not is_ours else ""
+    text = f"{type(error).__name__}: {note}{without_keys(str(report))}"[:LONGEST_ERROR].removesuffix(": ")
+    if not is_ours:
         report.stack[:] = [each for each in report.stack if each.filename != __file__]
         whole = without_keys("".join(report.format()).rstrip())
         half = LONGEST_ERROR // 2
