@@ -54,7 +54,7 @@ def test_a_combobox_takes_clicks_keys_and_typing_but_no_other_value(start):
     session.do("click", "option", "Network")
     session.do("press", "combobox", "Subcategory", "ArrowDown")
     second = session.screen.get("listbox", "Choices").all("option")[1].name
-    for key in ("ArrowDown", "ArrowDown", "Enter"):
+    for key in ("ArrowDown", "Enter"):
         session.do("press", "combobox", "Subcategory", key)
     assert (shown("Subcategory"), sent("subcategory")) == (second, second)
 

@@ -179,3 +179,24 @@ env.step(Oracle(env).act(obs)) if (obs := env.reset(seed=0)[0]) else None
 assert not {"playwright", "browsergym"} & {name.split(".")[0] for name in sys.modules}
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_reading_a_forward_gives_the_text_that_it_passes_on():
+    env, _ = start("L2-plot-if-total")
+    original = call(env, "mail_search", folder="Inbox")["results"][0]
+    colleague = call(env, "directory_search")["results"][0]
+    for _ in range(2):
+        (sent,) = call(env, "mail_forward", number=original["number"], to=colleague["name"], note="See")[
+            "sent"
+        ]
+    message = call(env, "mail_get", number=sent["number"])
+    assert (message["body"], message["forwarded_message"]) == ("See", original)
+    assert message["correspondent_name"] == colleague["name"]
+    assert call(env, "mail_get", number=message["also_in_conversation"][0])["body"] == "See"
+    assert "forwarded_message" not in call(env, "mail_get", number=original["number"])
+
+
+def test_reading_a_record_gives_the_history_that_its_page_has():
+    env, _ = start("L2-plot-if-total")
+    number = call(env, "projects_search")["results"][0]["number"]
+    assert {"created", "created_by", "updated"} <= call(env, "projects_get", number=number).keys()

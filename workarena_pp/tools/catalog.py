@@ -28,6 +28,20 @@ def _sent(messages: list[Record]) -> object:
     return {"sent": [as_json(message) for message in messages]}
 
 
+def _read_message(portal: Portal, given: Arguments) -> object:
+    """What the message's page shows."""
+    store, message = portal.store, record_named(portal, MESSAGE, given["number"])
+    forwarded = mail.forwarded_in(store, message)
+    context = {
+        "correspondent_name": mail.names_by_address(store).get(message["correspondent"]),
+        "forwarded_message": as_json(forwarded) if forwarded else None,
+        "also_in_conversation": [
+            each.name for each in mail.thread_of(store, message) if each.id != message.id
+        ],
+    }
+    return as_json(message) | {name: value for name, value in context.items() if value}
+
+
 def _send(portal: Portal, given: Arguments) -> object:
     return _sent(mail.send(portal, given["to"], given["subject"], given["body"]))
 
@@ -83,7 +97,12 @@ _TOOLS = (
     records.create("calendar_create", EVENT),
     records.update("calendar_update", EVENT),
     records.delete("calendar_delete", EVENT),
-    records.get("mail_get", MESSAGE),
+    Tool(
+        "mail_get",
+        "Returns one message, the one that it forwards, and the numbers of the others in its conversation.",
+        [number_of(MESSAGE)],
+        _read_message,
+    ),
     records.search("mail_search", MESSAGE, "newest first"),
     Tool("mail_send", "Sends a new message.", [TO, Parameter("subject", "Its subject.", True), BODY], _send),
     Tool("mail_reply", "Replies to a message.", [number_of(MESSAGE), BODY], _reply),

@@ -36,8 +36,9 @@ def thread_of(store: Store, message: Record) -> list[Record]:
     return [each for each in store.select("email", query) if topic_of(each["subject"]).casefold() == topic]
 
 
-def original_of(store: Store, message: Record) -> Record | None:
-    return store.get_named("email", message["original"]) if message["original"] else None
+def forwarded_in(store: Store, message: Record) -> Record | None:
+    """The message that this one passes on, if it is a forward and that one still exists."""
+    return store.get_named("email", message["original"]) if message["kind"] == "Forward" else None
 
 
 def send(portal: Portal, to: str, subject: str, body: str, file: File | None = None) -> list[Record]:
@@ -55,9 +56,8 @@ def reply(portal: Portal, original: Record, body: str, file: File | None = None)
 def forward(
     portal: Portal, original: Record, to: str, note: str = "", file: File | None = None
 ) -> list[Record]:
-    if original["kind"] == "Forward":
-        # Passing a forwarded copy on delivers the same message.
-        original = original_of(portal.store, original) or original
+    # Passing a forwarded copy on delivers the same message.
+    original = forwarded_in(portal.store, original) or original
     subject = subject_for("Forward", original)
     values = {"kind": "Forward", "original": original, "subject": subject, "body": note}
     return _deliver(portal, to, values | attaching(file))

@@ -83,10 +83,10 @@ def draw_plot(store: Store, plot: Mapping[str, object]) -> Drawing:
     points = tuple(Point(day, "", figures[metric], 0) for day, figures in days.items())
     unit = " in seconds" if metric == "Mean duration" else ""
     chart = Chart(metric, style, f"{metric}{unit} by day, from {first} to {last}", points)
-    drawing = draw(chart, 900, max(320, 16 * len(points)) if style == "Bar" else 320)
+    drawing = draw(chart, 700, max(320, 16 * len(points)) if style == "Bar" else 320)
     if style != "Bar":
         # Captions would overlap; each mark keeps its own name.
-        every = -(-len(days) // 12)
+        every = -(-len(days) // 10)
         named = set(list(days)[every // 2 :: every])
         drawing.captions = [
             each

@@ -30,6 +30,9 @@
   // A form starts its navigation only in a later task.
   addEventListener("submit", (event) => (leaving ||= !event.defaultPrevented));
   // Only the browser knows when leaving came to nothing, as with a download; the environment then says so.
-  window.portalStays = () => (leaving = false);
+  window.portalStays = () => {
+    leaving = false;
+    dispatchEvent(new Event("stay"));
+  };
   addEventListener("pageshow", portalStays);
 })();

@@ -21,9 +21,9 @@
       option.onclick = () => choose(input, option);
       list.append(option);
     }
-    if (!names.length) list.append(create("p", { textContent: "No matches" }));
     // Keeps the focus in the input, whose blur would close the list before the click lands.
-    list.onmousedown = (event) => event.preventDefault();
+    if (names.length) list.onmousedown = (event) => event.preventDefault();
+    else list.append(create("p", { textContent: "No matches" }));
     input.after(list);
     input.setAttribute("aria-expanded", true);
   };

@@ -17,11 +17,15 @@ Page = tuple[str, int]
 
 
 def posted(fields: Iterable[Field]) -> dict[str, str]:
-    """What was typed into these fields. A browser sends nothing for a cleared checkbox."""
+    """What was typed into these fields. A browser sends nothing for a cleared checkbox.
+
+    The form of an existing record names the fields that were left alone, which may have changed since it loaded.
+    """
+    untouched = request.form.getlist("untouched")
     return {
         field.name: request.form.get(field.name, "No")
         for field in fields
-        if field.name in request.form or field.kind is Kind.BOOLEAN
+        if field.name not in untouched and (field.name in request.form or field.kind is Kind.BOOLEAN)
     }
 
 
@@ -89,6 +93,7 @@ def _form(
         stored=stored,
         values=stored | dict(typed or {}),
         errors=errors,
+        edited=list({**(typed or {}), **errors}),
         tabs=tabs,
         open_tab=(tabs_with_errors or tabs)[0],
         last_listed=partial(_last_listed, table),

@@ -1,5 +1,7 @@
 """Mail: the mailbox, conversations, and writing."""
 
+from functools import partial
+
 from flask import abort, render_template, request
 from werkzeug import Response
 
@@ -28,7 +30,7 @@ def conversation(id: str) -> str:
         "mail_thread.html",
         opened=message,
         others=[each for each in mail.thread_of(store, message) if each.id != message.id],
-        forwarded=lambda each: mail.original_of(store, each) if each["kind"] == "Forward" else None,
+        forwarded=partial(mail.forwarded_in, store),
         names=mail.names_by_address(store),
     )
 

@@ -16,7 +16,7 @@ pages = Blueprint("reports", __name__)
 def report(id: str) -> str:
     record = record_at(REPORT, id)
     return render_template(
-        "report.html", report=record, drawing=draw(chart_of(current().store, record), 900, 440)
+        "report.html", report=record, drawing=draw(chart_of(current().store, record), 640, 340)
     )
 
 
