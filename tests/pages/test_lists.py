@@ -3,7 +3,9 @@
 import pytest
 
 from workarena_pp.agents.base import action_set
+from workarena_pp.env.stock import stock_browsergym, stock_env
 
+LOW = {"width": 1280, "height": 300}
 WITH_SELECTS = ["default", pytest.param("legacy", marks=pytest.mark.slow)]
 SKINS = [*WITH_SELECTS, pytest.param("modern", marks=pytest.mark.slow)]
 
@@ -88,7 +90,7 @@ def test_the_wheel_moves_a_long_list_and_not_the_page(start, skin):
 
 @pytest.mark.slow
 def test_a_list_stays_in_a_low_window_and_works_in_a_dialog(start):
-    hands = start(viewport={"width": 1280, "height": 300})
+    hands = start(viewport=LOW)
     hands.click("combobox", "Category")
     assert hands.sees(hands.screen.get("listbox"))
     hands.choose_shown("Inquiry")
@@ -138,7 +140,7 @@ def test_opening_a_list_moves_no_later_bid(start):
 
 @pytest.mark.parametrize("skin", SKINS)
 def test_the_page_scrolls_before_the_pointer_or_the_focus_has_moved(start, skin):
-    hands = start("L1-sort-user-list", skin, viewport={"width": 1280, "height": 300})
+    hands = start("L1-sort-user-list", skin, viewport=LOW)
     hands.step("scroll", 0, 100)
     assert pane_offset(hands) == 100
     hands.press("Home")
@@ -201,3 +203,11 @@ def test_tab_takes_the_highlighted_suggestion(start):
     first = hands.screen.get("listbox", "Suggestions").get("option").name
     hands.press("ArrowDown", "Tab")
     assert shown(hands, "Caller") == first
+
+
+@pytest.mark.slow
+def test_an_unmodified_browser_env_scrolls_at_once():
+    with stock_browsergym(), stock_env("workarena_pp.L1-sort-user-list", timeout=60_000) as env:
+        env.reset(seed=0)
+        env.step("scroll(0, 30)")
+        env.page.frame("content").wait_for_function("document.querySelector('main').scrollTop === 30")

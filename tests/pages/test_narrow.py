@@ -11,11 +11,13 @@ CAPTION_FAULTS = """() => [...document.querySelectorAll(".chart svg")].flatMap((
   const texts = [...svg.querySelectorAll("text")];
   const boxes = texts.map((text) => text.getBoundingClientRect());
   const overlap = (a, b) =>
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
+    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
   return texts.filter((text, at) => {
     const size = parseFloat(getComputedStyle(text).fontSize) * svg.getScreenCTM().a;
     const box = boxes[at];
-    return size < 9.5 || box.left < card.left || box.right > card.right || boxes.some((b) => b !== box && overlap(b, box));
+    const sticksOut = box.left < card.left || box.right > card.right;
+    return size < 9.5 || sticksOut || boxes.some((b) => b !== box && overlap(b, box));
   }).map((text) => `${svg.parentElement.ariaLabel}: ${text.textContent}`);
 })"""
 

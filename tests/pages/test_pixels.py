@@ -6,18 +6,20 @@ import pytest
 
 from workarena_pp import list_tasks
 
+SAMPLE = (
+    "L1-open-module",
+    "L1-impersonate",
+    "L1-create-change",
+    "L1-filter-hardware",
+    "L1-sort-user",
+    "L1-order-corvid-pro-14",
+    "L1-knowledge-search",
+    "L1-report-value",
+    "L1-dashboard-extreme",
+)
 TASKS = [task.id.removeprefix("workarena_pp.") for task in list_tasks(level=1)]
 if os.environ.get("PIXEL_TASKS") != "all":
-    KINDS = (
-        "open-module",
-        "impersonate",
-        "create-change",
-        "filter-hardware",
-        "sort-user",
-        "order-corvid-pro-14",
-    )
-    KINDS += ("knowledge-search", "report-value", "dashboard-extreme")
-    TASKS = [task for task in TASKS if task.removeprefix("L1-").startswith(KINDS)]
+    TASKS = [task for task in TASKS if task.startswith(SAMPLE)]
 
 
 def test_every_kind_is_played():

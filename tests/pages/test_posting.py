@@ -18,9 +18,8 @@ def press_button(hands, caption, function="mouse_click"):
 def write_mail(hands):
     hands.open("mail/compose")
     write(hands, "To", "someone@example.com")
-    hands.click(
-        "listbox", "Suggestions"
-    )  # It has no matches, and covers the Subject until it is clicked away.
+    # The list has no matches, and covers the Subject until it is clicked away.
+    hands.click("listbox", "Suggestions")
     write(hands, "Subject", "Hello")
 
 

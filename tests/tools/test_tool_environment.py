@@ -186,10 +186,8 @@ def test_reading_a_forward_gives_the_text_that_it_passes_on():
     original = call(env, "mail_search", folder="Inbox")["results"][0]
     colleague = call(env, "directory_search")["results"][0]
     for _ in range(2):
-        (sent,) = call(env, "mail_forward", number=original["number"], to=colleague["name"], note="See")[
-            "sent"
-        ]
-    message = call(env, "mail_get", number=sent["number"])
+        result = call(env, "mail_forward", number=original["number"], to=colleague["name"], note="See")
+    message = call(env, "mail_get", number=result["sent"][0]["number"])
     assert (message["body"], message["forwarded_message"]) == ("See", original)
     assert message["correspondent_name"] == colleague["name"]
     assert call(env, "mail_get", number=message["also_in_conversation"][0])["body"] == "See"

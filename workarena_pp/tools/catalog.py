@@ -157,7 +157,7 @@ _TOOLS = (
     ),
     Tool(
         "send_msg_to_user",
-        "Sends your chat message, which ends the episode.",
+        "Sends your message to the user, which ends the episode.",
         [Parameter("text", "The message.", True)],
         lambda portal, given: Reply(given["text"]),
     ),

@@ -30,9 +30,6 @@
   // A form starts its navigation only in a later task.
   addEventListener("submit", (event) => (leaving ||= !event.defaultPrevented));
   // Only the browser knows when leaving came to nothing, as with a download; the environment then says so.
-  window.portalStays = () => {
-    leaving = false;
-    dispatchEvent(new Event("stay"));
-  };
+  window.portalStays = () => (leaving = false);
   addEventListener("pageshow", portalStays);
 })();

@@ -22,7 +22,8 @@
     if (isSent) event.preventDefault();
     isSent = true;
   });
-  for (const type of ["stay", "input"]) addEventListener(type, () => (isSent = false));
+  // A browser may bring the page back as it was, and a person may stop the sending and type on.
+  for (const type of ["pageshow", "input"]) addEventListener(type, () => (isSent = false));
 
   // A page that answers a form, as one with complaints does, becomes an ordinary one in the history.
   // Otherwise going back to it is an error, and reloading it sends the form again.
