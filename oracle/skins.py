@@ -33,8 +33,11 @@ class LegacyDriver(Driver):
         at = next(at for at, each in enumerate(controls) if each.bid == node.bid)
         if value and (button := controls[at + 1 : at + 2]) and button[0].name == "Look up":
             yield Move(f"click({button[0].bid!r})", f'I look "{value}" up.', opens_window=True)
-            match = self.screen.get("table", "Matches").get("link", value)
-            yield from self.click(match, f'I pick "{value}" in the look-up window.')
+            if match := self.screen.get("table", "Matches").find("link", value):
+                yield from self.click(match, f'I pick "{value}" in the look-up window.')
+            else:
+                close = self.screen.get("button", "Close")
+                yield from self.click(close, f'"{value}" is only a part of a name, so I leave it as typed.')
 
 
 class ModernDriver(Driver):

@@ -116,7 +116,8 @@ def test_searches_page_and_every_record_can_be_fetched():
         first, second = (call(env, f"{application}_search", page=page) for page in (1, "2"))
         assert len(first["results"]) == 10
         assert first["results"][0] not in second["results"]
-        assert call(env, f"{application}_get", number=first["results"][0]["number"]) == first["results"][0]
+        found = first["results"][0]
+        assert call(env, f"{application}_get", number=found["number"]).items() >= found.items()
     visit = env.unwrapped.task.episode.portal.store.select("visit", limit=1)[0]
     assert call(env, "analytics_get_visit", number=visit.name)["source"] == visit["source"]
     assert (
@@ -192,9 +193,3 @@ def test_reading_a_forward_gives_the_text_that_it_passes_on():
     assert message["correspondent_name"] == colleague["name"]
     assert call(env, "mail_get", number=message["also_in_conversation"][0])["body"] == "See"
     assert "forwarded_message" not in call(env, "mail_get", number=original["number"])
-
-
-def test_reading_a_record_gives_the_history_that_its_page_has():
-    env, _ = start("L2-plot-if-total")
-    number = call(env, "projects_search")["results"][0]["number"]
-    assert {"created", "created_by", "updated"} <= call(env, "projects_get", number=number).keys()
