@@ -322,3 +322,38 @@ def test_a_person_reconciles_a_downloaded_statement(serve, page):
         content.get_by_role("status").wait_for()
     send(page, "done")
     assert verdict(page) == "Solved."
+
+
+@pytest.mark.slow
+def test_a_look_up_window_and_a_tab_are_left_behind_by_their_task(serve, page):
+    sitting, url = serve(plan(["L1-create-incident"], seeds="0-1", skins=["legacy"]))
+    page.goto(url)
+    press(page, "Start")
+    content = page.frame_locator("iframe").frame_locator("[name=content]")
+    with page.expect_popup() as opened:
+        content.get_by_role("button", name="Look up").first.click()
+    window, tab = opened.value, page.context.new_page()
+    tab.goto(page.frame(name="content").url)
+    tab.get_by_label("Short descr").fill("Left over")
+    send(page, "done")
+    press(page, "Start")
+    page.get_by_text("Task 2 of 2").wait_for()
+
+    press(tab, "Insert")
+    window.reload()
+    for stale in (tab, window):
+        stale.get_by_text("This tab belongs to an earlier task").wait_for()
+    assert not list(sitting.attempt.episode.portal.store.changes())
+
+
+@pytest.mark.slow
+def test_a_level_does_not_come_with_its_infeasible_tasks_in_a_row(cli):
+    process = cli("play", "--level", "2", "--no-open", "--out", "person")
+    client = Client(address_of(process))
+    process.stdout.readline()
+    names = []
+    for _ in range(8):
+        client.open(f"{client.begin()}/reply", b"message=Blocker: x&infeasible=")
+        names.append(process.stdout.readline())
+    assert all(name.startswith("L2-") for name in names)
+    assert sum("infeasible" in name for name in names) < 4

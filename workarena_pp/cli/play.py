@@ -22,6 +22,7 @@ def command(
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open your browser.")] = True,
 ) -> None:
     """Do tasks yourself, in your own browser, and keep the results as a run."""
+    from workarena_pp.dice import Dice
     from workarena_pp.report.terminal import print_levels
     from workarena_pp.runs.folder import write_run
     from workarena_pp.runs.manifest import new_manifest
@@ -30,13 +31,15 @@ def command(
     from workarena_pp.runs.play_server import PlayServer
 
     planned = plan(tasks or (), level, suite, seeds, episodes, skins=skins or ())
+    # In a level's own order, one infeasible task would give away the next.
+    order = planned if tasks or episodes else Dice("play").shuffled(planned)
     with (
         resumable(out),
         write_run(out, new_manifest(HUMAN).model_copy(update={"episodes": planned})) as folder,
     ):
         sitting = Sitting(
             folder,
-            planned,
+            order,
             lambda each: typer.echo(f"{each.key.name}, {each.seconds:.0f} s: {VERDICTS[each.status]}"),
         )
         if sitting.waiting:
