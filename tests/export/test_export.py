@@ -67,7 +67,7 @@ def test_only_successes_outside_the_curriculum_are_exported(export):
         "Thought: I save.\nAction: click('a1')",
         "Action: send_msg_to_user('done')",
     ]
-    assert "2 episodes: they did not succeed" in said
+    assert "2 episodes: the task was not solved" in said
     assert "--include-curriculum" in said
     assert "0 of the 1 goals also occur" in said
 
@@ -84,7 +84,7 @@ def test_coordinates_are_learnt_only_for_targets_in_view(export):
     assert "'a2'" not in json.dumps(rows)
     assert Image.open(*rows[0]["images"]).size == (64, 48)
     assert len(rows) == 2
-    assert "Left out 1 steps" in said
+    assert "Left out 1 step:" in said
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_held_out_families_and_skins_need_a_flag(export, tmp_path, id, skin, why
     RunWriter(tmp_path / "run").add(result(id, 0).model_copy(update={"skin": skin}), Trace(steps=STEPS))
     rows, said = export("trl")
     assert len(rows) == 3
-    assert f"1 episodes: the {why} is held out" in said
+    assert f"1 episode: the {why} is held out" in said
     assert len(export("trl", "--include-held-out", "--overwrite")[0]) == 6
 
 

@@ -262,3 +262,14 @@ def test_damaged_traces_and_screenshots_are_named(make_run, report, tmp_path):
     assert f"{picture} is missing or damaged" in (tmp_path / "html").read_text("utf-8")
     shutil.rmtree(folder / "traces")
     assert "damaged" not in report(folder)
+
+
+def test_a_report_points_to_tracebacks_and_prints_no_escape_code(make_run, report, tmp_path):
+    error = (
+        'Traceback (most recent call last):\n  File "mine.py", line 7, in get_action\nKeyError: \x1b[2Joops'
+    )
+    folder = make_run([("L1-a", 0, "failure", {"ending": "agent_failed", "error": error})])
+    said = report(folder, "--episodes-csv", tmp_path / "episodes.csv")
+    assert "An exception ended 1 of the episodes" in said
+    assert "L1-a_s0_r0: KeyError:  [2Joops" in said
+    assert 'mine.py"", line 7' in (tmp_path / "episodes.csv").read_text()

@@ -52,9 +52,9 @@ def command(
         overwrite=overwrite,
     )
     print(f"Wrote {counts.rows:,} rows from {counts.episodes:,} episodes to {out}.")
-    for kind, left_out in (("episodes", counts.episodes_left_out), ("steps", counts.steps_left_out)):
+    for kind, left_out in (("episode", counts.episodes_left_out), ("step", counts.steps_left_out)):
         for why, count in left_out.items():
-            print(f"Left out {count:,} {kind}: {why}.")
+            print(f"Left out {count:,} {kind}{'s' * (count > 1)}: {why}.")
     print(
         f"{counts.in_curriculum:,} of the {counts.episodes:,} goals also occur in the curriculum, in any wording."
     )

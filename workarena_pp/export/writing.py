@@ -117,10 +117,10 @@ def _is_export(folder: Path) -> bool:
 
 def _why_left_out(result: Result, include_curriculum: bool, include_held_out: bool) -> str | None:
     if result.status != "success":
-        return "they did not succeed"
+        return "the task was not solved"
     needed = {}
     if result.seed in CURRICULUM_SEEDS and not include_curriculum:
-        needed["--include-curriculum"] = "their seeds are the curriculum's"
+        needed["--include-curriculum"] = "the seed is the curriculum's"
     if not include_held_out:
         if result.suite == "core" and result.family in HELD_OUT_FAMILIES:
             needed["--include-held-out"] = f"the family {result.family} is held out"

@@ -116,6 +116,11 @@ def summarise(
     if against and not any(suite.comparison for suite in suites):
         warnings.append(f"No episode was graded both here and in {against.path}, so nothing is compared.")
     notes = list(_oracle_notes(run, results, oracle, oracle_steps)) if has_steps else []
+    if raised := [result for result in results if result.traceback]:
+        notes.append(
+            f"An exception ended {len(raised):,} of the episodes. --html and --episodes-csv show each traceback. "
+            f"The first, in {raised[0].key.name}: {raised[0].error_summary}"
+        )
     return Report(run, against, results, oracle_steps, suites, len(not_run), warnings, notes, has_steps)
 
 

@@ -36,7 +36,8 @@ def print_report(report: Report, breakdowns: Sequence[str]) -> None:
     for warning in report.warnings:
         console.print(warning, style="yellow", soft_wrap=True)
     for note in report.notes:
-        console.print(note, soft_wrap=True)
+        # A note can quote an agent, whose escape codes must not reach the terminal.
+        console.print("".join(each if each.isprintable() else " " for each in note), soft_wrap=True)
 
 
 def _console() -> Console:
