@@ -132,6 +132,7 @@ BAD_OUTPUT = {
     "thinking that was cut off": says("", "length", reasoning_content="Hmm"),
     "thinking that never closed": says("<think>Hmm"),
     "a name that is no name": says(tool_calls=[call("look up")]),
+    "a name that no server takes back": says(tool_calls=[call("é")]),
     "calls that are no list": says(tool_calls={"function": 1}),
     **{
         text: says(text)
@@ -209,9 +210,9 @@ def test_an_error_that_the_models_own_words_set_off_counts(play, status, place):
 
 
 def test_a_name_that_servers_refuse_is_not_sent_back(play, server):
-    play(says(tool_calls=[call("é" * 99)]), DONE)
+    play(says(tool_calls=[call("x" * 99)]), DONE)
     assert "no tool" in play.steps[0].error
-    assert calls_in(server.received[-1])[0]["tool_calls"][0]["function"]["name"] == "_" * 64
+    assert calls_in(server.received[-1])[0]["tool_calls"][0]["function"]["name"] == "x" * 64
 
 
 def test_half_a_character_in_a_call_is_no_outage(play):

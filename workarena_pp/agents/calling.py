@@ -95,8 +95,8 @@ def _exchanges(history: Sequence[Step], results: Sequence[str]) -> Iterator[Exch
         id = id if _CALL_ID.fullmatch(id) and id not in ids else f"call{number:05}"
         ids.add(id)
         function = {
-            # Servers refuse a history with other names, even though their model wrote them.
-            "name": re.sub(r"[^\w-]", "_", call.name, flags=re.ASCII)[:64],
+            # Servers refuse a history with a longer name, even though their model wrote it.
+            "name": call.name[:64],
             "arguments": json.dumps(call.kwargs, ensure_ascii=False, default=repr),
         }
         asked = {
