@@ -1,7 +1,8 @@
 """The rows and right outcomes of every curriculum episode and office task are those of the first release.
 
-instances.json was written at that release by running this file. It is never written again: a change that
-moves one of these episodes makes users' traces and scores describe something else.
+Their goals and articles are those of suite version 2. `pin` wrote instances.json at the first release, and
+`wording` wrote goals.json at version 2. Neither is written again: a change that moves one of these episodes
+makes users' traces and scores describe something else.
 """
 
 import hashlib
@@ -16,6 +17,7 @@ from workarena_pp.registry import CURRICULUM_SEEDS, build_episode
 from workarena_pp.scenario import perform, solutions
 
 PINNED = Path(__file__).with_name("instances.json")
+GOALS = PINNED.with_name("goals.json")
 SHARDS = 8
 
 
@@ -53,23 +55,29 @@ def outcome(portal, steps):
         return [sorted(writes), sorted(lists.items()), session.user, session.module, message]
 
 
-def pin(name):
+def build(name):
     task, seed = name.split()
-    episode = build_episode(task, int(seed))
+    return build_episode(task, int(seed))
+
+
+def wording(episode):
+    articles = [vars(article) for article in episode.portal.library.articles.values()]
+    return f"goal {digest([episode.goal, episode.page])}, articles {digest(articles)}"
+
+
+def pin(episode):
     outcomes = {digest(outcome(episode.portal, way)) for way in solutions(episode.steps)}
     return f"rows {digest(rows(episode.portal))}, outcomes {digest(sorted(outcomes))}"
 
 
 def test_every_curriculum_episode_and_office_task_is_pinned():
-    assert list(json.loads(PINNED.read_text())) == episodes()
+    assert list(json.loads(PINNED.read_text())) == list(json.loads(GOALS.read_text())) == episodes()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shard", range(SHARDS))
-def test_rows_and_right_outcomes_have_not_moved(shard):
-    pinned = dict(list(json.loads(PINNED.read_text()).items())[shard::SHARDS])
-    assert {name: pin(name) for name in pinned} == pinned
-
-
-if __name__ == "__main__":
-    print(json.dumps({name: pin(name) for name in episodes()}, indent=0))
+def test_rows_right_outcomes_and_goals_have_not_moved(shard):
+    pinned, goals = json.loads(PINNED.read_text()), json.loads(GOALS.read_text())
+    for name in list(pinned)[shard::SHARDS]:
+        episode = build(name)
+        assert (pin(episode), wording(episode)) == (pinned[name], goals[name]), name
