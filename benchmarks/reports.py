@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import workarena_pp
-from workarena_pp.runs.folder import MANIFEST, RESULTS, Run
+from workarena_pp.traces.folder import MANIFEST, RESULTS, Run
 
 SAMPLE_TASKS = ("L1-sort-user-list", "L2-onboard", "L3-onboard")
 # A child's ru_maxrss starts at its parent's, so the child reads its own peak.

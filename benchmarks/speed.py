@@ -11,7 +11,7 @@ from episodes import Recording, describe_machine, one_task_of_each_kind, record
 
 from workarena_pp.env.environment import PortalEnv
 from workarena_pp.env.stock import stock_browsergym, stock_env
-from workarena_pp.registry import find_task
+from workarena_pp.suites.registry import find_task
 
 OURS, OURS_TEXT_ONLY = "ours", "ours, screenshot=False"
 STOCK, STOCK_NO_SLEEP = "stock", "stock, sleep 0"

@@ -10,10 +10,10 @@ from pathlib import Path
 import psutil
 from episodes import describe_machine
 
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, RunSettings
 from workarena_pp.runs.local import LocalBackend
 from workarena_pp.runs.planning import plan
 from workarena_pp.runs.runner import run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
 
 SETTINGS = RunSettings(agent=AgentSettings(name="oracle"), screenshots=False)
 TASKS = ("L1-open-module", "L1-impersonate", "L1-create-incident", "L1-filter-user-list", "L1-report-value")

@@ -1,6 +1,6 @@
 """Oracle episodes a second with the tools interface, in CPU time on one core.
 
-Each episode is made, reset, solved, graded at every step and closed. The first one builds the company and is left out.
+Each episode is made, reset, solved, graded at every step and closed. A suite's first builds its rows and is left out.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import gymnasium
 
 from workarena_pp import list_tasks
 from workarena_pp.oracle import Oracle
-from workarena_pp.registry import offers
+from workarena_pp.suites.registry import BUILT_IN_SUITES, offers
 
 
 def solve(task_id: str, seed: int) -> float:
@@ -27,22 +27,20 @@ def solve(task_id: str, seed: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    tasks = [task for task in list_tasks(suite="office") if offers(task, "tools")]
     seeds = range(parser.parse_args().seeds)
-    solve(tasks[-1].id, len(seeds))
     seconds, episodes, wins = Counter(), Counter(), Counter()
-    for seed in seeds:
-        for task in tasks:
-            started = time.process_time()
-            won = solve(task.id, seed)
-            for group in (f"L{task.level}", "all"):
+    for suite in BUILT_IN_SUITES:
+        tasks = [task for task in list_tasks(suite=suite) if offers(task, "tools")]
+        solve(tasks[-1].id, len(seeds))
+        for seed in seeds:
+            for task in tasks:
+                group, started = f"{suite} L{task.level}", time.process_time()
+                wins[group] += solve(task.id, seed)
                 seconds[group] += time.process_time() - started
                 episodes[group] += 1
-                wins[group] += won
-    for group in sorted(episodes):
-        print(
-            f"{group}: {wins[group]:.0f} of {episodes[group]} won, {episodes[group] / seconds[group]:.0f} a second"
-        )
+    for group, count in episodes.items():
+        print(f"{group}: {wins[group]:.0f} of {count} won, {count / seconds[group]:.0f} a second")
+    raise SystemExit(wins != episodes)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ import sys
 from collections import Counter, defaultdict
 
 from workarena_pp import curriculum, list_tasks
-from workarena_pp.registry import PREFIX, core_workflows
+from workarena_pp.suites.core import CORE
+from workarena_pp.suites.suite import PREFIX
 
 KINDS = {
     "menu": "Open a module from the menu, or impersonate a person.",
@@ -37,14 +38,14 @@ def lines():
     tasks = defaultdict(list)
     for task in list_tasks(suite="core"):
         tasks[task.level, task.family].append(task)
-    families = sorted({workflow.family for workflow in core_workflows()})
+    families = sorted({workflow.family for workflow in CORE.workflows})
     family_of = {task.id: task.family for task in list_tasks(2)}
     drawn = Counter(family_of[id] for id, _ in curriculum(2))
 
     yield "<!-- Written by `make docs`. -->\n# Tasks\n"
     yield (
         f"The core suite has {len(list_tasks(1, suite='core'))} atomic tasks of {len(KINDS)} kinds, and "
-        f"{len(core_workflows())} workflows that each come at L2 and at L3. Those workflows are variants of "
+        f"{len(CORE.workflows)} workflows that each come at L2 and at L3. Those workflows are variants of "
         f"{len(families)} families: variants of one family share their procedure and differ in a product, a size or "
         "a rule, so count families when you speak of diversity. Every seed draws new rows, values and policy "
         "parameters.\n\n"

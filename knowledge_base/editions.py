@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.facts import draw_facts
 from workarena_pp.knowledge_base.pages import Page
 from workarena_pp.portal.clock import TODAY

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from workarena_pp.answers import Codes, Day, Expected, Label, Number
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.pages import FOLDER, Page, load_page
 
 

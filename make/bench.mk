@@ -1,5 +1,5 @@
 # Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import parity
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools parity
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -15,6 +15,9 @@ bench-rows: setup
 
 bench-import: setup
 	$(BIN)/python benchmarks/import_time.py
+
+bench-tools: setup
+	$(BIN)/python benchmarks/tool_episodes.py $(ARGS)
 
 parity: setup
 	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py

@@ -5,20 +5,22 @@ from typing import Any
 
 import gymnasium
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.oracle.calls import Caller
+from workarena_pp.oracle.office_calls import OfficeCaller
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.slips import STEPS_PER_SLIP, Slips
 from workarena_pp.oracle.solver import Solver
-from workarena_pp.scenario import branches
-from workarena_pp.tasks.l1.steps import Filter, Sort
+from workarena_pp.steps import Filter, Sort
+from workarena_pp.steps.step import Step, branches
+from workarena_pp.tasks.instance import Instance
 
 
 class Oracle:
     def __init__(self, env: gymnasium.Env[Any, Any], *, mistakes: float = 0.0) -> None:
         """Make one after each `env.reset`. `mistakes` is the chance of a slip at each module or value."""
-        task: Any = getattr(env.unwrapped, "task", None)
-        episode = getattr(task, "episode", None)
+        # An unmodified BrowserEnv has the episode in its task.
+        episode = getattr(getattr(env.unwrapped, "task", env.unwrapped), "episode", None)
         if episode is None:
             raise ValueError("The oracle needs a workarena_pp environment that has been reset.")
         self._by_calls = hasattr(type(env.unwrapped), "tools")
@@ -26,10 +28,12 @@ class Oracle:
             raise ValueError(f"mistakes is a chance from 0 to 1, not {mistakes!r}.")
         if mistakes and self._by_calls:
             raise ValueError("The oracle makes mistakes only in a browser.")
-        slips = _slips(task, mistakes) if mistakes else None
-        self._solver = (
-            Caller(episode.steps) if self._by_calls else Solver(episode.steps, episode.portal.skin, slips)
-        )
+        slips = _slips(episode.instance, mistakes) if mistakes else None
+        steps, portal = episode.instance.steps, episode.portal
+        caller = OfficeCaller if portal.site.has_office else Caller
+        self.solver = caller(steps) if self._by_calls else Solver(steps, portal.skin, slips)
+        self.step: Step | None = None
+        """The one that its last action belongs to."""
         self.thought = ""
         """Why it chose its last action."""
         self.slipped = False
@@ -44,14 +48,14 @@ class Oracle:
             )
         if obs["last_action_error"]:
             raise OracleError(f"{obs['last_action']} failed: {obs['last_action_error']}")
-        move = self._solver.next_move(obs[seen])
+        move = self.solver.next_move(obs[seen])
         if move is None:
             raise OracleError("The oracle has done every step. Make a new one after each reset.")
-        self.thought, self.slipped = move.thought, move.slip
+        self.step, self.thought, self.slipped = move.step, move.thought, move.slip
         return move.action
 
 
-def _slips(task: Any, chance: float) -> Slips:
-    graded = [step.table for step in next(branches(task.episode.steps)) if isinstance(step, Filter | Sort)]
-    dice = Dice("slips", task.spec.id, task.seed)
-    return Slips(chance, task.spec.max_steps // STEPS_PER_SLIP, dice, graded)
+def _slips(instance: Instance, chance: float) -> Slips:
+    graded = [step.table for step in next(branches(instance.steps)) if isinstance(step, Filter | Sort)]
+    dice = Dice("slips", instance.task.id, instance.seed)
+    return Slips(chance, instance.task.max_steps // STEPS_PER_SLIP, dice, graded)

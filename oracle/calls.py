@@ -1,175 +1,179 @@
-"""The oracle's second driver: each kind of step as function calls. It reads before it writes."""
+"""The oracle's driver for function calls: the service desk's tools, and those that every site has."""
 
 import json
 import re
-from collections.abc import Generator, Mapping, Sequence
-from functools import singledispatch
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from functools import singledispatchmethod
 from typing import Any
 
+from workarena_pp import steps
 from workarena_pp.oracle.moves import Move, Moves, solution
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.portal.background.office_rows import first_name_in
-from workarena_pp.portal.schema import Field, Kind, Record
-from workarena_pp.scenario import Step
-from workarena_pp.tasks.l1 import steps
-from workarena_pp.tasks.l1.steps.values import reference, shown
-from workarena_pp.tasks.l2.office import steps as office
-from workarena_pp.tasks.l3.tickets import COMPLETE, CloseTicket
-from workarena_pp.tools.catalog import TRAFFIC_TOOLS
+from workarena_pp.portal.schema import Record, Table
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps import intents
+from workarena_pp.steps.step import Step
+from workarena_pp.steps.values import texts
 
-APPLICATIONS = {"event": "calendar", "email": "mail", "project_task": "projects", "customer": "crm"}
+Calls = Generator[Move, None, Any]
 
 
 class Caller:
     """Sees steps and results, never the environment."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
-        self._moves = solution(steps, lambda step: do(step, self))
-        self._results: list[str] = []
-        self._colleagues: dict[str, Mapping[str, str]] = {}
-        self.article = ""
+        self._moves = solution(steps, self.do)
+        self._results: list[Any] = []
+        self._forms: dict[str, Any] = {}
+        self._article = ""
         """The text of the one last read."""
 
+    @property
+    def pages_read(self) -> Sequence[str]:
+        """The text of each result."""
+        return [" ".join(_leaves(result)) for result in self._results]
+
     def next_move(self, result: str) -> Move | None:
-        self._results.append(result)
+        self._results.append(json.loads(result))
         return next(self._moves, None)
 
-    def call(self, tool: str, thought: str, /, **arguments: object) -> Generator[Move, None, Any]:
+    def call(self, tool: str, thought: str, /, **arguments: object) -> Calls:
         yield Move(f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})", thought)
-        return json.loads(self._results[-1])
+        return self._results[-1]
 
-    def colleague(self, first_name: str) -> Generator[Move, None, Mapping[str, str]]:
-        if first_name not in self._colleagues:
-            found = yield from self.call("directory_search", f"I look {first_name} up.", words=first_name)
-            (self._colleagues[first_name],) = found["results"]
-        return self._colleagues[first_name]
+    @singledispatchmethod
+    def do(self, intent: object) -> Moves:
+        raise OracleError(f"The oracle has no function call for {type(intent).__name__}.")
 
-    def fields(self, entries: Sequence[tuple[Field, object]]) -> Generator[Move, None, dict[str, object]]:
-        values: dict[str, object] = {}
-        for field, wanted in entries:
-            text = shown(field, wanted)
-            if field.target == "colleague":
-                text = (yield from self.colleague(text.partition(" ")[0]))["name"]
-            values[field.name] = int(text) if field.kind is Kind.INTEGER else text
-        return values
+    @do.register
+    def _show_list(self, intent: intents.ShowList) -> Moves:
+        table, query = intent.table, intent.query
+        if query.conditions or query.sort:
+            yield from self._form_of(table)
+        arguments = {
+            "search": query.search,
+            "conditions": [
+                {name: part for name, part in vars(each).items() if part} for each in query.conditions
+            ],
+            "match": "any" if query.match == "any" else "",
+            "sort": [vars(key) for key in query.sort],
+        }
+        given = {name: value for name, value in arguments.items() if value}
+        found = yield from self.call(
+            "list_show", f"I show the {table.plural} list.", table=table.name, **given
+        )
+        rows = {row["id"]: row for row in found["results"]}
+        for record in intent.records:
+            _expect(rows.get(str(record.id), {}), record, [table.key.name, *intent.columns])
 
-    def number(self, record: Record) -> str:
-        if not any(record.name in result for result in self._results):
-            raise OracleError(f"No result has shown {record.name}.")
-        return record.name
+    @do.register
+    def _open(self, intent: intents.Open) -> Moves:
+        found = yield from self.call("record_get", f"I read {intent.record.name}.", **_naming(intent.record))
+        _expect(found, intent.record, intent.fields)
 
+    @do.register
+    def _create(self, intent: intents.Create) -> Moves:
+        table, values = intent.table, {field.name: text for field, text in intent.entries}
+        yield from self._form_of(table)
+        yield from self.call("record_create", f"I add the {table.singular}.", table=table.name, values=values)
 
-@singledispatch
-def do(step: Step, caller: Caller) -> Moves:
-    raise OracleError(f"The oracle has no function call for {type(step).__name__} steps.")
+    @do.register
+    def _update(self, intent: intents.Update) -> Moves:
+        record, values = intent.record, {field.name: text for field, text in intent.entries}
+        yield from self.call("record_update", f"I update {record.name}.", **_naming(record), values=values)
 
+    @do.register
+    def _delete(self, intent: intents.Delete) -> Moves:
+        yield from self.call("record_delete", f"I delete {intent.record.name}.", **_naming(intent.record))
 
-@do.register
-def _conclude(step: office.Conclude, caller: Caller) -> Moves:
-    yield from ()
+    @do.register
+    def _say(self, intent: intents.Say) -> Moves:
+        yield from self.call("send_msg_to_user", intent.thought, text=intent.text)
 
+    @do.register
+    def _order(self, step: steps.Order) -> Moves:
+        values = {field.name: text for field, text in texts(step.entries())}
+        yield from self._order_form_of(step.item)
+        yield from self.call("catalog_order", f"I order {step.item}.", item=step.item, values=values)
 
-@do.register
-def _search(step: office.Search, caller: Caller) -> Moves:
-    tool, criteria = f"{APPLICATIONS[step.table]}_search", {k: str(v) for k, v in step.criteria.items()}
-    found = yield from caller.call(tool, "I search for them.", **criteria)
-    unseen = {record.name for record in step.records}
-    while unseen := unseen - {each["number"] for each in found["results"]}:
-        if found["page"] == found["pages"]:
-            raise OracleError(f"The search does not find {', '.join(sorted(unseen))}.")
-        found = yield from caller.call(
-            tool, "There are more, so I go on.", **criteria, page=found["page"] + 1
+    @do.register
+    def _open_module(self, step: steps.OpenModule) -> Moves:
+        yield from self.call("menu_open", f"I open {step.module.path}.", module=step.module.path)
+
+    @do.register
+    def _impersonate(self, step: steps.Impersonate) -> Moves:
+        yield from self.call("user_impersonate", f"I switch to {step.user.name}.", user=step.user.name)
+
+    @do.register
+    def _read_chart(self, step: steps.ReadChart) -> Moves:
+        title = step.chart.title
+        if step.search:
+            yield from self.call("list_show", "I look for the report.", table="report", search=step.search)
+        chart = yield from self.call(
+            "record_get", f'I read the chart "{title}".', table="report", record=title
+        )
+        if chart["points"] != [step.chart.describe(point) for point in step.chart.points]:
+            raise OracleError(f'The chart "{title}" shows {chart["points"]}.')
+
+    @do.register
+    def _read_article(self, step: steps.ReadArticle) -> Moves:
+        if step.search:
+            found = yield from self.call("knowledge_search", "I search the articles.", words=step.search)
+            wanted = (step.title, step.region, False)
+            numbers = [
+                each["number"]
+                for each in found["results"]
+                if (each["title"], each["region"], each["superseded"]) == wanted
+            ]
+            thought = f'"{step.title}" fits, is current and applies to {step.region}, so I read it.'
+        else:
+            numbers = re.findall(rf"\[{re.escape(step.title)}\]\((\w+)\)", self._article)
+            thought = f'The article refers to "{step.title}", so I read that too.'
+        if not numbers:
+            raise OracleError(f'Nothing leads to the article "{step.title}".')
+        self._article = (yield from self.call("knowledge_get", thought, number=numbers[0]))["body"]
+
+    @do.register
+    def _report_blocker(self, step: steps.ReportBlocker) -> Moves:
+        attempt, label = step.attempt, step.blocker
+        if isinstance(attempt, steps.Order):
+            fields = yield from self._order_form_of(attempt.item)
+        else:
+            fields = yield from self._form_of(TABLES[attempt.table])
+        offered = [field for field in fields if field["label"] == label]
+        if offered and "unusable" not in offered[0]:
+            raise OracleError(f"{label} should block the request, but it can be used.")
+        finding = "is marked as unusable" if offered else "is nowhere to be found"
+        yield from self.call(
+            "report_infeasible", f"The request needs {label}, which {finding}.", reason=step.message
         )
 
+    def _form_of(self, table: Table) -> Calls:
+        if table.name not in self._forms:
+            thought = f"I check which fields {table.plural} have."
+            self._forms[table.name] = yield from self.call("table_describe", thought, table=table.name)
+        return self._forms[table.name]["fields"]
 
-@do.register
-def _read_message(step: office.ReadMessage, caller: Caller) -> Moves:
-    yield from caller.call("mail_get", "I read it.", number=caller.number(step.message))
-
-
-@do.register
-def _read_traffic(step: office.ReadTraffic, caller: Caller) -> Moves:
-    for metric, total in step.totals.items():
-        source = {} if metric in TRAFFIC_TOOLS else {"source": metric.removesuffix(" visits")}
-        found = yield from caller.call(
-            TRAFFIC_TOOLS.get(metric, "analytics_source_visits"),
-            f"I get {metric} for that period.",
-            **source,
-            first_day=str(step.first),
-            last_day=str(step.last),
-        )
-        if found["whole_period"] != total:
-            raise OracleError(f"{metric} come to {found['whole_period']}, not {total}.")
+    def _order_form_of(self, item: str) -> Calls:
+        if item not in self._forms:
+            self._forms[item] = yield from self.call(
+                "catalog_get", f"I check the order form of {item}.", item=item
+            )
+        return self._forms[item]["fields"]
 
 
-@do.register
-def _read_ticket(step: steps.ReadRecord, caller: Caller) -> Moves:
-    yield from caller.call("ticket_get", "I read the ticket.", number=step.record.name)
+def _naming(record: Record) -> dict[str, str]:
+    return {"table": record.table.name, "record": record.name}
 
 
-@do.register
-def _read_article(step: steps.ReadArticle, caller: Caller) -> Moves:
-    if step.search:
-        found = yield from caller.call("knowledge_search", "I search the articles.", words=step.search)
-        wanted = (step.title, step.region, False)
-        numbers = [
-            x["number"] for x in found["results"] if (x["title"], x["region"], x["superseded"]) == wanted
-        ]
-        thought = f'"{step.title}" fits, is current and applies to {step.region}, so I read it.'
+def _expect(shown: Mapping[str, str], record: Record, fields: Sequence[str]) -> None:
+    if lacking := [name for name in fields if shown.get(name) != record.show(name)]:
+        raise OracleError(f"The result does not show the {lacking[0]} of {record.name}.")
+
+
+def _leaves(result: object) -> Iterator[str]:
+    if isinstance(result, dict | list):
+        for each in result.values() if isinstance(result, dict) else result:
+            yield from _leaves(each)
     else:
-        numbers = re.findall(rf"\[{re.escape(step.title)}\]\((\w+)\)", caller.article)
-        thought = f'The article refers to "{step.title}", so I read that too.'
-    if not numbers:
-        raise OracleError(f'Nothing leads to the article "{step.title}".')
-    caller.article = (yield from caller.call("knowledge_get", thought, number=numbers[0]))["body"]
-
-
-@do.register
-def _mail(step: office.Mail, caller: Caller) -> Moves:
-    to, subject, body = (str(reference(step.values[name])) for name in ("correspondent", "subject", "body"))
-    if step.original and not step.forwards:
-        yield from caller.call("mail_reply", "I reply.", number=caller.number(step.original), body=body)
-        return
-    to = (yield from caller.colleague(first_name_in(to)))["email"]
-    if step.original:
-        yield from caller.call("mail_forward", "I forward it.", number=caller.number(step.original), to=to)
-    else:
-        yield from caller.call("mail_send", "I send the message.", to=to, subject=subject, body=body)
-
-
-@do.register
-def _create(step: steps.Create, caller: Caller) -> Moves:
-    tool = "analytics_save_plot" if step.table == "plot" else f"{APPLICATIONS[step.table]}_create"
-    values = yield from caller.fields(step.entries())
-    yield from caller.call(tool, f"I add the {step.schema.singular}.", **values)
-
-
-@do.register
-def _update(step: steps.Update, caller: Caller) -> Moves:
-    number, values = caller.number(step.record), (yield from caller.fields(step.entries()))
-    tool = f"{APPLICATIONS[step.record.table.name]}_update"
-    yield from caller.call(tool, f"I update {number}.", number=number, **values)
-
-
-@do.register
-def _delete(step: steps.Delete, caller: Caller) -> Moves:
-    number = caller.number(step.record)
-    yield from caller.call(
-        f"{APPLICATIONS[step.record.table.name]}_delete", f"I delete {number}.", number=number
-    )
-
-
-@do.register
-def _close_ticket(step: CloseTicket, caller: Caller) -> Moves:
-    thought = "The work is done, so I close the ticket."
-    yield from caller.call("ticket_update", thought, number=caller.number(step.ticket), state=COMPLETE)
-
-
-@do.register
-def _finish(step: steps.Finish, caller: Caller) -> Moves:
-    yield from caller.call("send_msg_to_user", "Everything that was asked for is done.", text="done")
-
-
-@do.register
-def _answer(step: steps.Answer, caller: Caller) -> Moves:
-    yield from caller.call("send_msg_to_user", "I send the answer.", text=step.message)
+        yield str(result)

@@ -16,10 +16,7 @@ from playwright.sync_api import Page
 
 from workarena_pp.oracle.solver import Solver
 from workarena_pp.portal.skins import Skin
-from workarena_pp.scenario import Step, branches
-from workarena_pp.tasks.l1.steps import Rule
-from workarena_pp.tasks.l1.steps.reading import Read
-from workarena_pp.tasks.l3.tickets import UseTicket
+from workarena_pp.steps.step import Role, Step, branches
 
 PATIENCE_MS = 30_000
 
@@ -29,7 +26,7 @@ def subtasks(steps: Sequence[Step]) -> list[list[Step]]:
     parts: list[list[Step]] = [[]]
     for step in next(branches(steps)):
         parts[-1].append(step)
-        if not isinstance(step, Read | Rule) and type(step) is not UseTicket:
+        if step.role in (Role.WORK, Role.MESSAGE):
             parts.append([])
     return parts[:-1]
 

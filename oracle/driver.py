@@ -1,4 +1,4 @@
-"""Reaching pages and filling them in: the intents that steps are carried out with."""
+"""Reaching pages and filling them in."""
 
 from collections.abc import Callable, Sequence
 
@@ -9,8 +9,7 @@ from workarena_pp.oracle.widgets import Widgets
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import VALUELESS, Query
 from workarena_pp.portal.schema import Field, Record, Table
-
-Entries = Sequence[tuple[Field, str]]
+from workarena_pp.steps.intents import Entries
 
 
 class Driver(Widgets):
@@ -28,7 +27,9 @@ class Driver(Widgets):
     def enter(self, field: Field, value: str, typed: str = "") -> Moves:
         shown = self.value_of(field.label)
         wrong = self._slips.value(field, value, shown) if shown != value else None
-        yield from self._by_way_of(wrong, field.label, value, lambda each: self.set(field.label, each, typed))
+        yield from self._set_with_slip(
+            wrong, field.label, value, lambda each: self.set(field.label, each, typed)
+        )
 
     def open_list(self, table: Table) -> Moves:
         """Under whatever filter it last had."""
@@ -131,9 +132,11 @@ class Driver(Widgets):
         right, shown = self.skin.label(field.label), self.value_of(label)
         offered = [each.name for each in self.options(label)[1:] if not each.is_("disabled")]
         wrong = self._slips.neighbour(offered, right, shown)
-        yield from self._by_way_of(wrong, label, right, lambda each: self.pick(label, each))
+        yield from self._set_with_slip(wrong, label, right, lambda each: self.pick(label, each))
 
-    def _by_way_of(self, wrong: str | None, label: str, right: str, set_to: Callable[[str], Moves]) -> Moves:
+    def _set_with_slip(
+        self, wrong: str | None, label: str, right: str, set_to: Callable[[str], Moves]
+    ) -> Moves:
         if wrong is None:
             return set_to(right)
         return slip_then_repair(set_to(wrong), f'{label} shows "{wrong}", which is a mistake.', set_to(right))

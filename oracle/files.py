@@ -6,22 +6,15 @@ from workarena_pp.oracle.office import open_entry, write
 from workarena_pp.oracle.skills import do
 from workarena_pp.portal import menu
 from workarena_pp.portal.files.sheets import read_rows
-from workarena_pp.portal.schema import Record
-from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.organization import USER
-from workarena_pp.tasks.l1.steps.values import shown
-from workarena_pp.tasks.l2.office.file_steps import (
-    CorrectRow,
-    ImportSheet,
-    MailExport,
-    ReadAttachment,
-    attached,
-)
-from workarena_pp.tasks.l2.office.ledger_steps import PostEntry, ReadRegister
+from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadAttachment, attached
+from workarena_pp.steps.ledger import PostEntry, ReadRegister
+from workarena_pp.steps.values import shown
 
 
-def _open_attachment(driver: Driver, message: Record) -> Moves:
-    file = attached(message)
+@do.register
+def _read_attachment(step: ReadAttachment, driver: Driver) -> Moves:
+    message, file = step.message, attached(step.message)
     yield from open_entry(driver, message)
     link = driver.content.get("article", message.name).get("link", file.name)
     yield from driver.click(link, f"I open the attachment {file.name}.")
@@ -40,13 +33,7 @@ def _upload(driver: Driver, label: str, name: str) -> Moves:
 
 
 @do.register
-def _read_attachment(step: ReadAttachment, driver: Driver) -> Moves:
-    yield from _open_attachment(driver, step.message)
-
-
-@do.register
 def _mail_export(step: MailExport, driver: Driver) -> Moves:
-    yield from driver.show_list(TABLES[step.rows.table], step.rows.query)
     yield from driver.press("Export CSV", "The list shows the right records, so I export it.")
     name = _name_in_files(driver)
     yield from write(step, driver)
@@ -56,7 +43,6 @@ def _mail_export(step: MailExport, driver: Driver) -> Moves:
 
 @do.register
 def _import_sheet(step: ImportSheet, driver: Driver) -> Moves:
-    yield from _open_attachment(driver, step.message)
     yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
     name = _name_in_files(driver)
     yield from driver.open_module(menu.BY_PATH["Files > Import users"])

@@ -5,24 +5,14 @@ from collections.abc import Mapping
 from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import Node
-from workarena_pp.oracle.skills import do
 from workarena_pp.portal import menu
 from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.portal.office.finder import CRITERIA
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.office import METRICS
-from workarena_pp.tasks.l1.steps import Update
-from workarena_pp.tasks.l1.steps.values import reference, shown
-from workarena_pp.tasks.l2.office.steps import (
-    Conclude,
-    Discard,
-    Mail,
-    MoveCard,
-    ReadMessage,
-    ReadTraffic,
-    SavePlot,
-    Search,
-)
+from workarena_pp.steps.intents import Entries, Find
+from workarena_pp.steps.mail import Mail
+from workarena_pp.steps.office import ReadTraffic
 
 SEARCH_PAGES = {
     "email": ("Mail", "Mail > Inbox"),
@@ -90,16 +80,15 @@ def write(step: Mail, driver: Driver) -> Moves:
         verb = "Forward" if step.forwards else "Reply"
         yield from driver.click(driver.content.get("link", verb), f"I choose {verb}.")
     if step.original is None or step.forwards:
-        yield from address(driver, str(reference(step.values["correspondent"])))
+        yield from address(driver, step.text("correspondent"))
     if step.original is None:
-        yield from driver.set("Subject", str(reference(step.values["subject"])))
-    yield from driver.set("Body", str(reference(step.values["body"]) or ""))
+        yield from driver.set("Subject", step.text("subject"))
+    yield from driver.set("Body", step.text("body"))
 
 
-@do.register
-def _search(step: Search, driver: Driver) -> Moves:
-    yield from search(driver, step.table, step.criteria)
-    unseen = list(step.records)
+def find(intent: Find, driver: Driver) -> Moves:
+    yield from search(driver, intent.table, intent.criteria)
+    unseen = list(intent.records)
     while True:
         driver.expect("", [])
         unseen = [record for record in unseen if not entry_of(driver, record)]
@@ -108,47 +97,29 @@ def _search(step: Search, driver: Driver) -> Moves:
         yield from driver.click(driver.content.get("link", "Next"), "There are more, so I turn the page.")
 
 
-@do.register
-def _mail(step: Mail, driver: Driver) -> Moves:
+def send(step: Mail, driver: Driver) -> Moves:
     yield from write(step, driver)
     yield from driver.press("Send", "The message is as requested, so I send it.")
 
 
-@do.register
-def _read_message(step: ReadMessage, driver: Driver) -> Moves:
-    yield from open_entry(driver, step.message)
-    driver.expect(driver.content.get("article", step.message.name).text, [step.message["body"]])
+def card_button(driver: Driver, record: Record, entries: Entries) -> str | None:
+    """The button on screen that makes this change in one click, if a board shows one."""
+    button = f"Move {record.name} to {entries[0][1]}"
+    is_move = [field.name for field, _ in entries] == ["stage"]
+    return button if is_move and driver.content.find("button", button) else None
 
 
-@do.register
-def _discard(step: Discard, driver: Driver) -> Moves:
-    yield from open_entry(driver, step.record)
-    yield from driver.press("Delete", f"I delete {step.record.name}.")
-    yield from driver.press("Delete", "It is the right message, so I confirm.")
-
-
-@do.register
-def _move_card(step: MoveCard, driver: Driver) -> Moves:
-    name, stage = step.record.name, step.values["stage"]
-    if driver.content.find("button", f"Move {name} to {stage}"):
-        yield from driver.press(f"Move {name} to {stage}", f"I move {name} to {stage}.")
-    else:
-        yield from do(Update(step.record, step.values), driver)
-
-
-@do.register
-def _save_plot(step: SavePlot, driver: Driver) -> Moves:
+def save_plot(driver: Driver, entries: Entries) -> Moves:
     if link := driver.content.find("link", "New plot"):
         yield from driver.click(link, "I open the plot builder.")
     else:
         yield from driver.open_module(menu.BY_PATH["Analytics > New plot"])
-    for field, wanted in step.entries():
-        yield from driver.set(field.label, shown(field, wanted))
+    for field, text in entries:
+        yield from driver.set(field.label, text)
     yield from driver.press("Save plot", "The plot is as requested, so I save it.")
 
 
-@do.register
-def _read_traffic(step: ReadTraffic, driver: Driver) -> Moves:
+def read_traffic(step: ReadTraffic, driver: Driver) -> Moves:
     if driver.heading != "Traffic":
         yield from driver.open_module(menu.BY_PATH["Analytics > Traffic"])
     yield from driver.set("First day", str(step.first))
@@ -158,8 +129,3 @@ def _read_traffic(step: ReadTraffic, driver: Driver) -> Moves:
     figures = dict(zip(METRICS, (cell.name for cell in whole.all(("cell", "gridcell"))[1:]), strict=True))
     for metric, total in step.totals.items():
         driver.expect(f"({figures[metric]})", [f"({total})"])
-
-
-@do.register
-def _conclude(step: Conclude, driver: Driver) -> Moves:
-    yield from ()

@@ -1,34 +1,104 @@
-"""How the oracle does each kind of step."""
+"""How the oracle carries each intent out in a browser."""
 
-from collections.abc import Sequence
 from functools import singledispatch
 
-from workarena_pp.oracle.driver import Driver, Entries
+from workarena_pp import steps
+from workarena_pp.oracle import office
+from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import Query
-from workarena_pp.portal.schema import Field
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Step
-from workarena_pp.tasks.l1 import steps
-from workarena_pp.tasks.l1.steps.values import shown
-from workarena_pp.tasks.l3.tickets import COMPLETE, CloseTicket, UseTicket
+from workarena_pp.steps import intents
+from workarena_pp.steps.mail import Mail
+from workarena_pp.steps.office import ReadTraffic
+from workarena_pp.steps.values import texts
 
 
 @singledispatch
-def do(step: Step, driver: Driver) -> Moves:
-    raise OracleError(f"The oracle has no skill for {type(step).__name__} steps.")
+def do(intent: object, driver: Driver) -> Moves:
+    raise OracleError(f"The oracle cannot do {type(intent).__name__} in a browser.")
 
 
-def _texts(entries: Sequence[tuple[Field, object]]) -> Entries:
-    return [(field, shown(field, wanted)) for field, wanted in entries]
+do.register(intents.Find, office.find)
+do.register(Mail, office.send)
+do.register(ReadTraffic, office.read_traffic)
 
 
-@do.register(steps.Rule)
-@do.register(UseTicket)
-def _nothing(step: Step, driver: Driver) -> Moves:
-    yield from ()
+@do.register
+def _show_list(intent: intents.ShowList, driver: Driver) -> Moves:
+    yield from driver.show_list(intent.table, intent.query)
+    rows = driver.content.all("row")
+    for record in intent.records:
+        text = "".join(row.text for row in rows if row.find("link", record.name))
+        driver.expect(text, [record.name, *map(record.show, intent.columns)])
+
+
+@do.register
+def _open(intent: intents.Open, driver: Driver) -> Moves:
+    record = intent.record
+    if record.table.name == "email":
+        yield from office.open_entry(driver, record)
+        driver.expect(
+            driver.content.get("article", record.name).text, [record.show(each) for each in intent.fields]
+        )
+        return
+    yield from driver.open_record(record)
+    for field in (each for each in record.table.fields if each.name in intent.fields):
+        yield from driver.open_tab_of(field)
+        driver.expect(" ".join(driver.value_of(field.label).split()), [record.show(field.name)])
+
+
+@do.register
+def _create(intent: intents.Create, driver: Driver) -> Moves:
+    table, entries = intent.table, intent.entries
+    if table.name == "plot":
+        yield from office.save_plot(driver, entries)
+        return
+    yield from driver.open_new_form(table, entries)
+    yield from driver.fill_form(table, entries)
+    yield from driver.press("Submit", f"Every requested field is set, so I submit the {table.singular}.")
+
+
+@do.register
+def _update(intent: intents.Update, driver: Driver) -> Moves:
+    record, entries = intent.record, intent.entries
+    if button := office.card_button(driver, record, entries):
+        yield from driver.press(button, f"I move {record.name} to {entries[0][1]}.")
+        return
+    yield from driver.open_record(record)
+    if on_form := [(field, value) for field, value in entries if not field.action]:
+        yield from driver.fill_form(record.table, on_form)
+        yield from driver.press("Save", f"I save {record.name}.")
+    for field, value in entries:
+        if field.action:
+            yield from driver.press(field.action, f"{field.label} is set through the {field.action} button.")
+            yield from driver.set(field.label, value)
+            yield from driver.press("Confirm", "I confirm.")
+
+
+@do.register
+def _delete(intent: intents.Delete, driver: Driver) -> Moves:
+    record = intent.record
+    yield from (
+        office.open_entry(driver, record) if record.table.name == "email" else driver.open_record(record)
+    )
+    yield from driver.press("Delete", f"I delete {record.name}.")
+    yield from driver.press("Delete", f"It is the right {record.table.singular}, so I confirm.")
+
+
+@do.register
+def _say(intent: intents.Say, driver: Driver) -> Moves:
+    yield from driver.say(intent.text, intent.thought)
+
+
+@do.register
+def _order(step: steps.Order, driver: Driver) -> Moves:
+    yield from driver.open_item(step.item)
+    for field, value in texts(step.entries()):
+        yield from driver.enter(field, value)
+    yield from driver.press("Order now", "The form matches the request, so I place the order.")
 
 
 @do.register
@@ -41,72 +111,6 @@ def _impersonate(step: steps.Impersonate, driver: Driver) -> Moves:
     yield from driver.open_impersonation()
     yield from driver.set("User", step.user.name)
     yield from driver.press("Impersonate", "I confirm.")
-
-
-@do.register
-def _create(step: steps.Create, driver: Driver) -> Moves:
-    entries = _texts(step.entries())
-    yield from driver.open_new_form(step.schema, entries)
-    yield from driver.fill_form(step.schema, entries)
-    yield from driver.press(
-        "Submit", f"Every requested field is set, so I submit the {step.schema.singular}."
-    )
-
-
-@do.register
-def _order(step: steps.Order, driver: Driver) -> Moves:
-    yield from driver.open_item(step.item)
-    for field, value in _texts(step.entries()):
-        yield from driver.enter(field, value)
-    yield from driver.press("Order now", "The form matches the request, so I place the order.")
-
-
-@do.register
-def _update(step: steps.Update, driver: Driver) -> Moves:
-    entries = _texts(step.entries())
-    yield from driver.open_record(step.record)
-    if on_form := [(field, value) for field, value in entries if not field.action]:
-        yield from driver.fill_form(step.record.table, on_form)
-        yield from driver.press("Save", f"I save {step.record.name}.")
-    for field, value in entries:
-        if field.action:
-            yield from driver.press(field.action, f"{field.label} is set through the {field.action} button.")
-            yield from driver.set(field.label, value)
-            yield from driver.press("Confirm", "I confirm.")
-
-
-@do.register
-def _delete(step: steps.Delete, driver: Driver) -> Moves:
-    yield from driver.open_record(step.record)
-    yield from driver.press("Delete", f"I delete {step.record.name}.")
-    yield from driver.press("Delete", "It is the right record, so I confirm.")
-
-
-@do.register
-def _filter(step: steps.Filter, driver: Driver) -> Moves:
-    yield from driver.show_list(TABLES[step.table], step.query)
-
-
-@do.register
-def _sort(step: steps.Sort, driver: Driver) -> Moves:
-    yield from driver.show_list(TABLES[step.table], Query(sort=tuple(step.keys)))
-
-
-@do.register
-def _read_list(step: steps.ReadList, driver: Driver) -> Moves:
-    yield from driver.show_list(TABLES[step.table], step.query)
-    rows = driver.content.all("row")
-    for record in step.records:
-        text = "".join(row.text for row in rows if row.find("link", record.name))
-        driver.expect(text, [record.name, *map(record.show, step.columns)])
-
-
-@do.register
-def _read_record(step: steps.ReadRecord, driver: Driver) -> Moves:
-    yield from driver.open_record(step.record)
-    for field in (each for each in step.record.table.fields if each.name in step.fields):
-        yield from driver.open_tab_of(field)
-        driver.expect(" ".join(driver.value_of(field.label).split()), [step.record.show(field.name)])
 
 
 @do.register
@@ -146,24 +150,7 @@ def _read_article(step: steps.ReadArticle, driver: Driver) -> Moves:
             driver.content.get("link", step.title),
             f'The article refers to "{step.title}", so I read that too.',
         )
-    driver.expect(driver.content.text, [*marks, *step.facts])
-
-
-@do.register
-def _close_ticket(step: CloseTicket, driver: Driver) -> Moves:
-    yield from driver.open_record(step.ticket)
-    yield from driver.set("State", COMPLETE)
-    yield from driver.press("Save", "The work is done, so I save the closed ticket.")
-
-
-@do.register
-def _finish(step: steps.Finish, driver: Driver) -> Moves:
-    yield from driver.say("done", "Everything that was asked for is done.")
-
-
-@do.register
-def _answer(step: steps.Answer, driver: Driver) -> Moves:
-    yield from driver.say(step.message, "I send the answer.")
+    driver.expect(driver.content.text, [*marks, *step.passages])
 
 
 @do.register
@@ -180,7 +167,7 @@ def _report_blocker(step: steps.ReportBlocker, driver: Driver) -> Moves:
         if isinstance(attempt, steps.Order):
             yield from driver.open_item(attempt.item)
         else:
-            yield from driver.open_new_form(attempt.schema, _texts(attempt.entries()))
+            yield from driver.open_new_form(attempt.schema, texts(attempt.entries()))
         # A field is only known to be absent once every tab has been seen.
         for tab in [each.name for each in driver.content.all("tab")]:
             if not driver.control(label):

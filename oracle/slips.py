@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.portal import menu
 from workarena_pp.portal.schema import Field, Kind

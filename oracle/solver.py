@@ -3,20 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workarena_pp.oracle import files, office  # noqa: F401  (they register their skills)
+from workarena_pp.oracle import files  # noqa: F401  (it registers its skills)
 from workarena_pp.oracle.moves import Move, solution
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.oracle.skills import do
 from workarena_pp.oracle.skins import DRIVERS
 from workarena_pp.oracle.slips import Slips
 from workarena_pp.portal.skins import DEFAULT, Skin
-from workarena_pp.scenario import Step
+from workarena_pp.steps.step import Step
 
 
 class Solver:
     def __init__(self, steps: Sequence[Step], skin: Skin = DEFAULT, slips: Slips | None = None) -> None:
         self._driver = DRIVERS[skin](slips or Slips())
-        self._moves = solution(steps, lambda step: do(step, self._driver))
+        self._moves = solution(steps, lambda intent: do(intent, self._driver))
 
     @property
     def pages_read(self) -> Sequence[str]:

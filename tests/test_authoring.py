@@ -6,12 +6,15 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from workarena_pp import authoring, registry
-from workarena_pp.dice import Dice
+from workarena_pp import authoring
+from workarena_pp.common.dice import Dice
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.suites.core import CORE
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "adding-a-task.md").read_text()
 FILES = dict(re.findall(r"^`([\w.]+)`\n\n```\w+\n(.*?)```", MANUAL, re.DOTALL | re.MULTILINE))
@@ -22,6 +25,9 @@ def installed(tmp_path_factory):
     source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
     for name, text in FILES.items():
         (source / name).write_text(text)
+    project = FILES["pyproject.toml"].replace("include = [", 'include = ["loans.py", ')
+    entry = 'entry-points."workarena_pp.workflows".lending = "loans"'
+    (source / "pyproject.toml").write_text(project.replace("[project]", f"[project]\n{entry}"))
     offline = ["--no-index", "--no-build-isolation"]
     subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", site, source], check=True)
     return site
@@ -39,11 +45,57 @@ def python(installed, tmp_path):
 
 
 def test_the_example_is_short_and_passes_the_audit_in_worker_processes(python):
-    assert sum(len(text.splitlines()) for text in FILES.values()) < 80
+    assert sum(len(text.splitlines()) for name, text in FILES.items() if name != "loans.py") < 80
     result = python("-m", "workarena_pp", "audit", "--suite", "acme", "--browser", "--jobs", "2", "--json")
     report = json.loads(result.stdout)
     assert (report["failures"], result.returncode) == ([], 0)
     assert report["probes"]["facts were seen"]["passed"] == report["probes"]["decoy policy"]["passed"] == 2
+
+
+def test_a_table_and_an_order_pass_the_audit_in_a_browser_and_by_tools(python):
+    result = python("-m", "workarena_pp", "audit", "--suite", "lending", "--browser", "--json")
+    report = json.loads(result.stdout)
+    assert report["failures"] == []
+    for probe in ("forbidden order", "facts were seen", "facts were seen by tools"):
+        assert report["probes"][probe]["passed"] == 1
+
+
+@pytest.mark.slow
+def test_a_table_works_in_the_other_skins_and_in_no_other_suite(python):
+    skins = ["--skin", "legacy", "--skin", "modern"]
+    result = python("-m", "workarena_pp", "run", "--agent", "oracle", "--suite", "lending", *skins)
+    assert "success 2" in result.stderr, result.stderr
+    env = "gymnasium.make('workarena_pp.L2-escalate', interface='tools')"
+    tools = python("-c", f"import gymnasium, workarena_pp; print({env}.unwrapped.tools)").stdout
+    assert "incident" in tools
+    assert "loan" not in tools
+
+
+NAME = authoring.Field("name", "Name", mandatory=True, unique=True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"name": 'x"; DROP TABLE user; --'}, "not in snake_case"),
+        ({"name": "incident"}, "name of another table"),
+        ({"plural": "Users"}, "the menu has already"),
+        ({"fields": (NAME, authoring.Field("created", "Made"))}, "'created', a name that is taken"),
+        ({"fields": (authoring.Field("name", "Name"),)}, "needs a prefix"),
+        ({"fields": ()}, "needs a prefix"),
+        ({"columns": ("name", "colour")}, "needs columns"),
+        ({"fields": (NAME, authoring.Field("size", "Size", choices=("S", "M")))}, "Kind.CHOICE"),
+        (
+            {"fields": (NAME, authoring.Field("sent", "Sent", authoring.Kind.REFERENCE, target="email"))},
+            "Kind.REFERENCE",
+        ),
+    ],
+)
+def test_a_table_that_could_not_work_is_refused_and_leaves_no_trace(changes, cause):
+    table = replace(authoring.Table("badge", "badge", "Badges", (NAME,), ("name",)), **changes)
+    with pytest.raises(ValueError, match=cause):
+        authoring.register("badges", [], tables=[table])
+    assert "badge" not in TABLES
 
 
 def test_the_plugin_may_be_imported_first(python):
@@ -64,11 +116,11 @@ def test_a_broken_plugin_is_named_and_left_out(python, tmp_path):
 @pytest.mark.parametrize(("suite", "cause"), [("core", "suite name"), ("mine", "Two tasks have the id")])
 def test_built_in_tasks_cannot_be_replaced(suite, cause):
     with pytest.raises(ValueError, match=cause):
-        authoring.register(suite, registry.core_workflows()[:1])
+        authoring.register(suite, CORE.workflows[:1])
 
 
 def test_a_generators_update_leaves_no_trace_of_who_made_it_or_when():
-    world = authoring.World(0, Dice("update"))
+    world = authoring.World(0, Dice("update"), CORE.site)
     (before,) = world.pick("incident", 1)
     after = world.update(before, short_description="Planted")
     assert world.store.get("incident", before.id)["short_description"] == "Planted"

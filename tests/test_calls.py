@@ -7,7 +7,7 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 
 from workarena_pp.agents.base import every_action
 from workarena_pp.agents.replies import UnreadableReply, read_reply
-from workarena_pp.calls import LONGEST_ACTION, Call, PastLimit, parse_call, read_call
+from workarena_pp.common.calls import LONGEST_ACTION, Call, PastLimit, parse_call, read_call
 from workarena_pp.env.actions import MOST_CALLS, code_for
 from workarena_pp.env.keys import read_keys
 

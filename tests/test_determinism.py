@@ -12,12 +12,12 @@ from collections import defaultdict
 from pathlib import Path
 
 from workarena_pp import SUITE_VERSION, curriculum, list_tasks, split
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.menu import MODULES
 from workarena_pp.portal.skins import SKINS
-from workarena_pp.portal.tables import TABLES
-from workarena_pp.registry import BUILT_IN_SUITES, build_episode
-from workarena_pp.splits import SPLITS
+from workarena_pp.suites.registry import BUILT_IN_SUITES
+from workarena_pp.suites.splits import SPLITS
 
 PLAY = """
 import gymnasium as gym, workarena_pp
@@ -53,13 +53,13 @@ def fingerprints():
             episode = build_episode(task.id, 7)
             verdicts = [
                 episode.grader.rehearse(steps).as_info()
-                for steps in ([], episode.steps, *episode.wrong.values())
+                for steps in ([], episode.instance.steps, *episode.instance.wrong.values())
             ]
-            parts[family] += [episode.goal, verdicts, pages(episode, f"/ui/{episode.page}")]
+            parts[family] += [episode.instance.goal, verdicts, pages(episode, f"/ui/{episode.instance.page}")]
 
     episode = build_episode("L3-onboard", 7)
     store = episode.portal.store
-    filled = [table for table in TABLES.values() if store.count(table.name)]
+    filled = [table for table in episode.portal.site.tables.values() if store.count(table.name)]
     parts["rows"] = [store.cells(table.name, list(table.by_name)) for table in filled]
     parts["articles"] = [vars(article) for article in episode.portal.library.articles.values()]
     records = [f"/ui/record/{table.name}/{store.ids(table.name)[0]}" for table in filled]

@@ -1,10 +1,10 @@
 import pytest
 
 from workarena_pp.answers import problem_with
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.knowledge_base.facts import draw_facts, general_pages
 from workarena_pp.knowledge_base.pages import load_page
 from workarena_pp.portal.views.knowledge import PAGE_SIZE
-from workarena_pp.registry import build_episode
 
 
 def test_each_question_finds_the_article_that_answers_it():

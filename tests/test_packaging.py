@@ -29,7 +29,9 @@ def test_the_wheel_holds_one_whole_package(tmp_path, symlinks):
         assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {"workarena_pp"}
         wheel.extractall(site)
 
-    script = "import workarena_pp.oracle, workarena_pp.version as v; print(v.__file__, v.suite_checksum())"
+    script = (
+        "import workarena_pp.oracle, workarena_pp.common.version as v; print(v.__file__, v.suite_checksum())"
+    )
     here, there = (
         subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split()
         for folder in (CHECKOUT, site)

@@ -7,8 +7,11 @@ import gymnasium as gym
 import pytest
 
 from workarena_pp import curriculum, list_tasks, task_class
-from workarena_pp.registry import CURRICULUM_SEEDS, build_episode, core_workflows, find_task
-from workarena_pp.selection import parse_seeds, select_tasks
+from workarena_pp.common.seeds import CURRICULUM_SEEDS, parse_seeds
+from workarena_pp.episodes.episode import build_episode
+from workarena_pp.suites.core import CORE
+from workarena_pp.suites.registry import find_task
+from workarena_pp.suites.selection import select_tasks
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -37,25 +40,25 @@ def test_every_task_is_registered_under_both_names_with_its_budget():
 
 
 def test_a_third_of_the_families_need_a_linked_article():
-    pages = {workflow.family: len(workflow.policy.pages) for workflow in core_workflows()}
+    pages = {workflow.family: len(workflow.policy.pages) for workflow in CORE.workflows}
     assert 3 * sum(count > 1 for count in pages.values()) >= len(pages)
 
 
 @pytest.mark.parametrize(
-    "workflow", {each.family: each for each in core_workflows()}.values(), ids=lambda each: each.family
+    "workflow", {each.family: each for each in CORE.workflows}.values(), ids=lambda each: each.family
 )
 def test_a_ticket_tells_the_same_case_as_the_goal_without_its_procedure(workflow):
     subjects = set()
     for seed in range(16):
         goal, episode = (
-            build_episode(f"L2-{workflow.name}", seed).goal,
+            build_episode(f"L2-{workflow.name}", seed).instance.goal,
             build_episode(f"L3-{workflow.name}", seed),
         )
-        ticket = episode.steps[0].record
+        ticket = episode.instance.steps[0].record
         assert goal.startswith(ticket["description"] + "\n\n1. ")
         assert (
-            episode.editions[0].pages[0].title
-            not in f"{episode.goal} {ticket['subject']} {ticket['description']}"
+            episode.instance.editions[0].pages[0].title
+            not in f"{episode.instance.goal} {ticket['subject']} {ticket['description']}"
         )
         subjects.add(ticket["subject"])
     assert len(subjects) >= 3

@@ -1,10 +1,11 @@
 import pytest
 
 from workarena_pp import curriculum, list_tasks, split
-from workarena_pp.registry import build_episode, find_task
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.runs.planning import plan
-from workarena_pp.scenario import branches
-from workarena_pp.splits import HELD_OUT_FAMILIES
+from workarena_pp.steps.step import branches
+from workarena_pp.suites.registry import find_task
+from workarena_pp.suites.splits import HELD_OUT_FAMILIES
 
 HELD_OUT_TASK = next(task.id for task in list_tasks() if task.family in HELD_OUT_FAMILIES)
 
@@ -33,7 +34,7 @@ def test_held_out_families_are_new_combinations_of_seen_steps():
     recipes = {True: set(), False: set()}
     for task in list_tasks(suite="core"):
         if task.level < 3:
-            steps = next(branches(build_episode(task.id, 0).steps))
+            steps = next(branches(build_episode(task.id, 0).instance.steps))
             recipes[task.family in HELD_OUT_FAMILIES].add(frozenset(map(type, steps)))
     assert len(recipes[True]) >= len(HELD_OUT_FAMILIES)
     assert not recipes[True] & recipes[False]

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 _collecting = gc.isenabled()
 gc.disable()
 try:
-    from workarena_pp import registry
     from workarena_pp.agents import compact
-    from workarena_pp.errors import InfrastructureError
-    from workarena_pp.evaluation import curriculum
-    from workarena_pp.registry import Task, list_tasks
-    from workarena_pp.splits import split
-    from workarena_pp.version import SUITE_VERSION
+    from workarena_pp.common.errors import InfrastructureError
+    from workarena_pp.common.version import SUITE_VERSION
+    from workarena_pp.suites import registry
+    from workarena_pp.suites.registry import curriculum, list_tasks
+    from workarena_pp.suites.splits import split
+    from workarena_pp.tasks.instance import Task
 
     registry.load_tasks()
 finally:
@@ -46,7 +46,7 @@ def task_class(id: str) -> type["PortalTask"]:
 
 def compact_observation(obs: Mapping[str, Any], tokens: int = compact.TOKENS) -> str:
     """The parts of the page that matter most for the goal, with their bids. With the goal, about `tokens`."""
-    from workarena_pp.runs.observing import axtree_text
+    from workarena_pp.traces.observing import axtree_text
 
     return compact.compact_page(obs["goal"], axtree_text(obs), tokens)
 

@@ -16,7 +16,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from workarena_pp import experiments
-from workarena_pp.version import SUITE_VERSION
+from workarena_pp.common.version import SUITE_VERSION
 
 __all__ = ["benchmark"]
 

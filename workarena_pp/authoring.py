@@ -1,15 +1,13 @@
 """What a workflow outside this package is written with. docs/adding-a-task.md has an example."""
 
 from workarena_pp.answers import Codes, Day, Label, Number
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.charts import chart_of
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition, Query, SortKey
-from workarena_pp.portal.schema import Record
+from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.store import Store
-from workarena_pp.registry import register
-from workarena_pp.scenario import AnyOf, Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import (
+from workarena_pp.steps import (
     Answer,
     Constrained,
     Create,
@@ -26,9 +24,13 @@ from workarena_pp.tasks.l1.steps import (
     Sort,
     Update,
 )
+from workarena_pp.steps.ordering import InOrder
+from workarena_pp.steps.step import AnyOf, Step
+from workarena_pp.suites.registry import register
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 __all__ = [
     "TODAY",
@@ -42,8 +44,11 @@ __all__ = [
     "Decision",
     "Delete",
     "Dice",
+    "Field",
     "Filter",
     "Impersonate",
+    "InOrder",
+    "Kind",
     "Label",
     "Number",
     "OneOf",
@@ -62,6 +67,7 @@ __all__ = [
     "SortKey",
     "Step",
     "Store",
+    "Table",
     "Update",
     "Workflow",
     "World",

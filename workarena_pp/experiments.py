@@ -13,10 +13,9 @@ from typing import Any, TypeVar
 import gymnasium
 
 from workarena_pp.agents.faults import ending_by_name
-from workarena_pp.errors import InfrastructureError
-from workarena_pp.evaluation import curriculum
-from workarena_pp.registry import find_task
-from workarena_pp.version import SUITE_VERSION
+from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.common.version import SUITE_VERSION
+from workarena_pp.suites.registry import curriculum, find_suite, find_task
 
 try:
     import pandas
@@ -116,7 +115,7 @@ def _build(
         raise ValueError("A benchmark needs at least one episode.")
     tasks = pandas.DataFrame([asdict(task) for task in dict.fromkeys(task for task, _ in pairs)])
     # All that "bid" adds is `upload_file`.
-    has_files = any(task.suite == "office" for task, _ in pairs)
+    has_files = any(find_suite(task.suite).site.has_files for task, _ in pairs)
     subsets: Any = ("workarena++", "bid") if has_files else ("workarena++",)
     return benchmark_class(
         name=name,

@@ -1,12 +1,14 @@
-"""What an atomic task is, and how it becomes an episode."""
+"""What an atomic task is, and how it becomes an instance."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from workarena_pp.episode import Episode, closing, redrawing
-from workarena_pp.scenario import Decision, Step
-from workarena_pp.tasks.l1.steps.records import Creation
-from workarena_pp.world import World
+from workarena_pp.steps.records import Creation
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
+from workarena_pp.tasks.goals import closing
+from workarena_pp.tasks.instance import Instance, Task
+from workarena_pp.tasks.world import World
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,15 @@ class AtomicTask:
     draw: Callable[[World], Atom]
     max_steps: int = 15
 
-    def episode(self, seed: int) -> Episode:
-        def attempt(world: World) -> Episode:
-            atom = self.draw(world)
-            ending = closing(atom.step, has_forms=isinstance(atom.step, Creation))
-            goal = f"{atom.step.wording(world.dice.between(0, 2))}\n\n{ending}"
-            return Episode(
-                world.portal, goal, (*atom.reading, atom.step), atom.page, decisions=atom.decisions
-            )
-
-        return redrawing(self.name, seed, attempt)
+    def instance(self, task: Task, world: World) -> Instance:
+        atom = self.draw(world)
+        ending = closing(atom.step, has_forms=isinstance(atom.step, Creation))
+        return Instance(
+            task,
+            world.seed,
+            start=world.portal,
+            goal=f"{atom.step.wording(world.dice.between(0, 2))}\n\n{ending}",
+            steps=(*atom.reading, atom.step),
+            page=atom.page,
+            decisions=atom.decisions,
+        )

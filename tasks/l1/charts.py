@@ -9,10 +9,10 @@ from workarena_pp.portal.addresses import record_path, slug
 from workarena_pp.portal.charts import DASHBOARDS, EMPTY_LABEL, Chart, Point, chart_of, group_of
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Decision, Redraw
+from workarena_pp.steps import Answer, ReadChart
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
-from workarena_pp.tasks.l1.steps import Answer, ReadChart
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 def _vary(world: World, report: Record) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from functools import partial
 
 from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps import Create
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
-from workarena_pp.tasks.l1.steps import Create
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 # The most fields that a goal asks for, and the budget that takes.
 FORMS = {"incident": (20, 51), "change": (17, 42), "problem": (9, 24), "hardware": (26, 63), "user": (17, 39)}

@@ -1,9 +1,9 @@
 """Answer a question from the knowledge base."""
 
 from workarena_pp.knowledge_base.facts import draw_facts
+from workarena_pp.steps import Answer, ReadArticle
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
-from workarena_pp.tasks.l1.steps import Answer, ReadArticle
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 def _look_up(world: World) -> Atom:
@@ -16,7 +16,7 @@ def _look_up(world: World) -> Atom:
             "Use the knowledge base.",
         )
     )
-    reading = ReadArticle(fact.page.title, question, facts=(fact.text,))
+    reading = ReadArticle(fact.page.title, question, passages=(fact.text,))
     answer = Answer(f"{lead} {question}", (fact.expected,), why=f"The article says {fact.text}.")
     return Atom("knowledge", answer, (reading,))
 

@@ -4,15 +4,15 @@ from datetime import date
 from functools import partial
 from typing import Literal
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import list_path
 from workarena_pp.portal.query import Condition, SortKey
 from workarena_pp.portal.schema import Field, Kind, Record
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Redraw
+from workarena_pp.steps import Filter, Sort
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
-from workarena_pp.tasks.l1.steps import Filter, Sort
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 LISTS = ("asset", "hardware", "change", "incident", "catalog_item", "user")
 AND_ONLY = ("hardware", "user")

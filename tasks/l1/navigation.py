@@ -1,9 +1,9 @@
 """Open a module; impersonate a person."""
 
 from workarena_pp.portal.menu import MODULES
+from workarena_pp.steps import Impersonate, OpenModule
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
-from workarena_pp.tasks.l1.steps import Impersonate, OpenModule
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 def _open_module(world: World) -> Atom:

@@ -5,9 +5,9 @@ from functools import partial
 from workarena_pp.portal import catalog
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.schema import Kind
+from workarena_pp.steps import Order
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
-from workarena_pp.tasks.l1.steps import Order
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 FREE_TEXT = {
     "Additional software": (

@@ -7,18 +7,19 @@ from functools import partial
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.service_desk import LEVELS
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import Constrained, ReadList, Rule, Update
+from workarena_pp.steps import Constrained, ReadList, Rule, Update
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import add_tagged, numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 HOUR, MINUTE, NO_TIME = timedelta(hours=1), timedelta(minutes=1), timedelta()
 TOLERANCE = 0.05
@@ -242,7 +243,6 @@ WORKFLOWS = [
         POLICY,
         partial(build, count=count, slack=slack, clashing=dates == "clashing", varied=varied),
         fixed={"by_impact": by_impact, "max_gap": max_gap},
-        bucket=f"{size}-{'basic' if name.startswith('basic') else 'advanced'}",
     )
     for name, (by_impact, max_gap, varied) in RULE_SETS.items()
     for (size, count), (window, slack), dates in product(

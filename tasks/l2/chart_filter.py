@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.schema import Field
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Step
-from workarena_pp.tasks.l1.steps import Filter
+from workarena_pp.steps import Filter
+from workarena_pp.steps.step import Step
 from workarena_pp.tasks.l2.charting import AVERAGES, CUTOFFS, Side, Statistic, add_team_chart
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 PERSON_COLUMNS = {
     "asset": ("assigned_to", "managed_by", "created_by"),
@@ -104,7 +104,6 @@ WORKFLOWS = [
         POLICY,
         partial(build, table),
         fixed={"side": side, "statistic": statistic},
-        bucket=statistic.value,
     )
     for table in PERSON_COLUMNS
     for side, statistic in SELECTIONS

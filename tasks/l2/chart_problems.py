@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Final
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.words import SERVICES
 from workarena_pp.portal.tables.service_desk import LEVELS
-from workarena_pp.scenario import Step
-from workarena_pp.tasks.l1.steps import Create
+from workarena_pp.steps import Create
+from workarena_pp.steps.step import Step
 from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 SIDE: Final = "at or below"
 STATEMENTS = (
@@ -88,7 +88,6 @@ WORKFLOWS = [
         build,
         fixed={"statistic": statistic},
         max_steps=56,
-        bucket=statistic.value,
     )
     for statistic in CUTOFFS[SIDE]
 ]

@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.background.words import DEPARTMENTS
 from workarena_pp.portal.catalog import PRODUCTS, options_text
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.tables.inventory import REQUEST
-from workarena_pp.scenario import Decision, Step
+from workarena_pp.steps import Order, ReadList, ReadRecord
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l1.orders import draw_options
-from workarena_pp.tasks.l1.steps import Order, ReadList, ReadRecord
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 # Each way of telling which order to copy: the field, and its place in ascending order.
 CRITERIA = {

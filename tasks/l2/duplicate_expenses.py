@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.words import EXPENSES
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
-from workarena_pp.scenario import AnyOf, Decision, Step
-from workarena_pp.tasks.l1.steps import Delete, ReadList, Update
+from workarena_pp.steps import Delete, ReadList, Update
+from workarena_pp.steps.step import AnyOf, Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.tagged import SIZES, numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 CLAIMS = [
     (category, text) for category, texts in EXPENSES.items() if category != "Investment" for text in texts

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
-from workarena_pp.scenario import AnyOf, Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import ReadList, Update
+from workarena_pp.steps import ReadList, Update
+from workarena_pp.steps.step import AnyOf, Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import OPEN_PROBLEM_STATES, SIZES, add_tagged, numbers, rated
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 CRITICAL = PRIORITIES[0]
 WORDS = ("Merged", "Redundant", "Absorbed", "Consolidated", "Repeat", "Withdrawn")

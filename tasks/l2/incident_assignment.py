@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
-from workarena_pp.scenario import Decision, Step
-from workarena_pp.tasks.l1.steps import OneOf, ReadRecord, Update
+from workarena_pp.steps import OneOf, ReadRecord, Update
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.tagged import SIZES, rated
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 GROUPS = {
     "Hardware": ("Deskside Support", "Field Services", "Service Desk", "Workplace Services"),

@@ -13,7 +13,6 @@ WORKFLOWS = [
         "infeasible",
         errand.policy,
         partial(build, errand, obstacle),
-        bucket=f"{errand.kind}-{obstacle}",
     )
     for errand in ERRANDS
     for obstacle in OBSTACLES

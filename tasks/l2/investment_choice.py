@@ -6,16 +6,17 @@ from functools import partial
 from typing import NamedTuple
 
 from workarena_pp.answers import Codes, Expected, Number
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import Answer, Delete, DeleteOneOf, ReadList
+from workarena_pp.steps import Answer, Delete, DeleteOneOf, ReadList
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 PROPOSALS = {
     "Equipment": ("Second climate chamber", "Automated test rig", "Packing robot", "Laser marking station"),

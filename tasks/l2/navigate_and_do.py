@@ -13,7 +13,6 @@ WORKFLOWS = [
         "memory",
         errand.policy,
         partial(build, errand, None),
-        bucket=errand.kind,
     )
     for errand in ERRANDS
 ]

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.catalog import LAPTOPS
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.tables.inventory import SUBSTATES
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import Delete, ReadList, Update
+from workarena_pp.steps import Delete, ReadList, Update
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 @dataclass(frozen=True)

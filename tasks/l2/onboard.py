@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.words import DEPARTMENTS
 from workarena_pp.portal.catalog import LAPTOPS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Step
-from workarena_pp.tasks.l1.steps import Create, Order
+from workarena_pp.steps import Create, Order
+from workarena_pp.steps.step import Step
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 PERSONAL_DETAILS = ("first_name", "last_name", "user_id", "email", "job_title", "department", "start_date")
 

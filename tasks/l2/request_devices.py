@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Final
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.catalog import PRODUCTS
 from workarena_pp.portal.tables.inventory import REQUEST
-from workarena_pp.scenario import Step
-from workarena_pp.tasks.l1.steps import Order
+from workarena_pp.steps import Order
+from workarena_pp.steps.step import Step
 from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 SIDE: Final = "at or above"
 DEVICES = (*PRODUCTS, "Wren 8 Phone")
@@ -75,7 +75,6 @@ WORKFLOWS = [
         partial(build, device),
         fixed={"statistic": statistic},
         max_steps=60,
-        bucket=statistic.value,
     )
     for statistic in CUTOFFS[SIDE]
     for device in DEVICES

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
 from workarena_pp.portal.catalog import PRODUCTS
 from workarena_pp.portal.charts import chart_of
 from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.inventory import REQUEST
-from workarena_pp.scenario import Decision, Step
-from workarena_pp.tasks.l1.steps import Order, ReadChart
+from workarena_pp.steps import Order, ReadChart
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.charting import AVERAGES, STYLES, Statistic, counts_of, recite
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 TARGETS = (Statistic.MAXIMUM, *AVERAGES)
 CHARTED = 6
@@ -118,7 +119,6 @@ WORKFLOWS = [
         POLICY,
         partial(build, product),
         fixed={"statistic": statistic},
-        bucket=statistic.value,
     )
     for statistic in TARGETS
     for product in PRODUCTS

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import LEVELS, PRIORITIES
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 SIZES = ("small", "medium", "large")
 OPEN_PROBLEM_STATES = ("New", "Under analysis", "Fix in progress")

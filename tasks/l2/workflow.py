@@ -1,19 +1,21 @@
-"""What a workflow is, and how it becomes an episode at L2 and at L3."""
+"""What a workflow is, and how it becomes an instance at L2 and at L3."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import islice
 from typing import Any, Generic
 
-from workarena_pp.dice import Dice
-from workarena_pp.episode import UPLOADS, Episode, closing, redrawing
-from workarena_pp.grading import Grader
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import record_path
-from workarena_pp.scenario import Decision, Redraw, Step, solutions
-from workarena_pp.tasks.l1.steps import Answer, Finish, ReportBlocker
+from workarena_pp.steps import Finish
+from workarena_pp.steps.grading import Grader
+from workarena_pp.steps.step import Role, Step, solutions
+from workarena_pp.tasks.drawing import Decision, Redraw
+from workarena_pp.tasks.goals import UPLOADS, closing
+from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.l3.policy import Policy, Rules
 from workarena_pp.tasks.l3.tickets import open_ticket, ticket_goal, with_ticket
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 IF_IMPOSSIBLE = (
     "If a field, column or option that the request needs is missing or marked as unusable, change nothing and call "
@@ -55,11 +57,7 @@ class Workflow(Generic[Rules]):
     """The parameters of the current policy that this variant pins. Decoys draw them all."""
     max_steps: int = 50
     """At L2."""
-    bucket: str = ""
-    """The part of its family that the curriculum draws it from."""
     uploads: bool = False
-    suite: str = "core"
-    """Whose rows and applications its portal has."""
 
     @property
     def levels(self) -> tuple[int, ...]:
@@ -69,10 +67,7 @@ class Workflow(Generic[Rules]):
     def budget(self, level: int) -> int:
         return self.max_steps + (POLICY_STEPS if level == 3 else 0)
 
-    def episode(self, level: int, seed: int) -> Episode:
-        return redrawing(self.name, seed, lambda world: self._attempt(level, world), self.suite)
-
-    def _attempt(self, level: int, world: World) -> Episode:
+    def instance(self, task: Task, world: World) -> Instance:
         drawn: Any = self.policy.draw(world.dice)
         rules: Rules = replace(drawn, **self.fixed)
         scenario = self.build(world, rules)
@@ -83,12 +78,12 @@ class Workflow(Generic[Rules]):
             superseded, look_alike = (self._decoy(world.dice, scenario, grader) for _ in range(2))
             editions = self.policy.editions(world.dice, rules, superseded, look_alike)
         wrong = dict(scenario.wrong)
-        if level == 2:
+        if task.level == 2:
             numbered = "\n".join(f"{at}. {line}" for at, line in enumerate(scenario.procedure, 1))
-            task, page, complete = f"{scenario.request}\n\n{numbered}".rstrip(), "home", _finished
+            request, page, complete = f"{scenario.request}\n\n{numbered}".rstrip(), "home", _finished
         else:
             ticket = open_ticket(world, scenario.subject, scenario.request, editions[0].region)
-            task, page = ticket_goal(ticket, world.dice.between(0, 2)), record_path(ticket)
+            request, page = ticket_goal(ticket, world.dice.between(0, 2)), record_path(ticket)
             wrong |= {
                 "superseded policy": scenario.plan(superseded),
                 "look-alike policy": scenario.plan(look_alike),
@@ -97,16 +92,18 @@ class Workflow(Generic[Rules]):
             def complete(steps: Sequence[Step]) -> list[Step]:
                 return with_ticket(ticket, editions[0], _finished(steps))
 
-        return Episode(
-            world.portal,
-            f"{task}\n\n{closing(steps[-1])} {IF_IMPOSSIBLE}" + f" {UPLOADS}" * self.uploads,
-            complete(steps),
-            page,
-            editions,
-            {name: complete(each) for name, each in scenario.also_right.items()},
-            {name: complete(each) for name, each in wrong.items()},
-            scenario.decisions,
-            lambda parameters: complete(scenario.plan(replace(drawn, **parameters))),
+        return Instance(
+            task,
+            world.seed,
+            start=world.portal,
+            goal=f"{request}\n\n{closing(steps[-1])} {IF_IMPOSSIBLE}" + f" {UPLOADS}" * self.uploads,
+            steps=complete(steps),
+            page=page,
+            editions=editions,
+            also_right={name: complete(each) for name, each in scenario.also_right.items()},
+            wrong={name: complete(each) for name, each in wrong.items()},
+            decisions=scenario.decisions,
+            follow=lambda parameters: complete(scenario.plan(replace(drawn, **parameters))),
         )
 
     def _decoy(self, dice: Dice, scenario: Scenario[Rules], grader: Grader) -> Rules:
@@ -124,8 +121,4 @@ class Workflow(Generic[Rules]):
 
 def _finished(steps: Sequence[Step]) -> list[Step]:
     """The steps with a last one that sends a message."""
-    return (
-        list(steps)
-        if steps and isinstance(steps[-1], Answer | ReportBlocker | Finish)
-        else [*steps, Finish()]
-    )
+    return list(steps) if steps and steps[-1].role is Role.MESSAGE else [*steps, Finish()]

@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.charts import chart_of
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
-from workarena_pp.scenario import Decision, Step
-from workarena_pp.tasks.l1.steps import ReadChart, ReadList, Update
+from workarena_pp.steps import ReadChart, ReadList, Update
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.charting import STYLES
 from workarena_pp.tasks.l2.tagged import OPEN_PROBLEM_STATES, add_tagged, numbers, rated
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 Span = tuple[int, int]
 # The number of agents, the busiest one's problems, and those of each agent between the extremes.

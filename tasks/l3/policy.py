@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.knowledge_base.pages import FOLDER, Page, load_page
 from workarena_pp.portal.tables.organization import REGIONS
@@ -36,7 +36,7 @@ class Policy(Generic[Rules]):
             Edition(pages, vars(look_alike), elsewhere),
         ]
 
-    def bystanders(self, seed: int) -> list[Edition]:
-        """Its editions in the episodes of other families."""
+    def unused_editions(self, seed: int) -> list[Edition]:
+        """Its editions in the instances of other families."""
         dice = Dice("policy", self.load()[0].name, seed)
         return self.editions(dice, self.draw(dice), self.draw(dice), self.draw(dice))

@@ -1,55 +1,14 @@
-"""The ticket that carries an L3 request, and the steps that come with it."""
+"""The ticket that carries an L3 request."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Sequence
 
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Record
-from workarena_pp.portal.state import Portal
-from workarena_pp.scenario import Check, Difference, Outcome, Step, phrase
-from workarena_pp.tasks.l1.steps import ReadArticle, ReadRecord, ReportBlocker
-from workarena_pp.world import World
-
-COMPLETE = "Closed complete"
-
-
-@dataclass(frozen=True, eq=False)
-class UseTicket(Step):
-    """Allows notes on the agent's own ticket, and these states."""
-
-    ticket: Record
-    states: ClassVar[tuple[str, ...]] = ("Work in progress", "Closed skipped", "Closed incomplete")
-
-    def wording(self, style: int = 0) -> str:
-        return f"Leave ticket {self.ticket.name} open, or close it as skipped."
-
-    def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
-        yield from (("ticket", self.ticket.id, name) for name in ("work_notes", "close_notes"))
-        if self._state(outcome.portal) in self.states:
-            yield "ticket", self.ticket.id, "state"
-
-    def _state(self, portal: Portal) -> str:
-        return str((portal.store.get("ticket", self.ticket.id) or self.ticket)["state"])
-
-
-@dataclass(frozen=True, eq=False)
-class CloseTicket(UseTicket):
-    states: ClassVar[tuple[str, ...]] = ("Work in progress", COMPLETE)
-    wraps_up: ClassVar[bool] = True
-
-    def wording(self, style: int = 0) -> str:
-        return f"Close ticket {self.ticket.name} as complete"
-
-    def perform(self, portal: Portal) -> None:
-        portal.store.update("ticket", self.ticket.id, {"state": COMPLETE}, by=portal.user_name)
-
-    def checks(self, outcome: Outcome) -> list[Check]:
-        state = self._state(outcome.portal)
-        return [
-            Check(self.wording(), state == COMPLETE, "" if state == COMPLETE else f'Its state is "{state}".')
-        ]
+from workarena_pp.steps import ReadArticle, ReadRecord
+from workarena_pp.steps.step import Step, phrase
+from workarena_pp.steps.tickets import COMPLETE, CloseTicket, UseTicket
+from workarena_pp.tasks.world import World
 
 
 def open_ticket(world: World, subject: str, request: str, region: str) -> Record:
@@ -83,7 +42,7 @@ def with_ticket(ticket: Record, policy: Edition, steps: Sequence[Step]) -> list[
     return [
         *reading,
         *work,
-        UseTicket(ticket) if isinstance(last, ReportBlocker) else CloseTicket(ticket),
+        UseTicket(ticket) if last.reports_infeasible else CloseTicket(ticket),
         last,
     ]
 

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from workarena_pp.runs.folder import Run
+from workarena_pp.traces.folder import Run
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 START_SECONDS = 600

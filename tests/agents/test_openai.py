@@ -21,10 +21,10 @@ from workarena_pp.agents.base import (
     Usage,
 )
 from workarena_pp.agents.openai import OpenAIAgent
-from workarena_pp.registry import build_episode
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import Observation, Step, Tab
-from workarena_pp.scenario import perform
+from workarena_pp.episodes.episode import build_episode
+from workarena_pp.steps.step import perform
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import Observation, Step, Tab
 
 KEY = "sk-test-0123456789"
 TURN = Turn("Press Save.", Observation(url="http://portal.test/", axtree="[a1] button 'Save'"))
@@ -233,7 +233,7 @@ def test_a_control_request_keeps_the_goal_and_the_image_but_no_word_of_the_model
 @pytest.mark.parametrize("observation", ["axtree", "som"])
 def test_exports_hold_the_very_requests_of_the_agent(server, tmp_path, observation):
     episode = build_episode("L1-report-value", 0)
-    answer = perform(episode.steps, episode.portal).text
+    answer = perform(episode.instance.steps, episode.portal).text
     replies = [
         "Thought: A bid that is not there.\nAction: click('a99999')",
         "Thought: I look elsewhere.\nAction: goto('http://portal.test/nav/list/user')",
@@ -278,7 +278,7 @@ def calls(*functions, content=None):
 
 
 def test_native_function_calls_solve_an_office_task(server, tmp_path):
-    mail = build_episode("L2-compose-mail", 0).steps[0].values
+    mail = build_episode("L2-compose-mail", 0).instance.steps[0].values
     send = json.dumps({"to": mail["correspondent"], "subject": mail["subject"], "body": mail["body"]})
     server.script = [
         calls(("directory_search", "{")),

@@ -6,7 +6,7 @@ from PIL import Image
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN, CUT, build_prompt, check_settings
-from workarena_pp.runs.format import Observation, Step, Tab
+from workarena_pp.traces.format import Observation, Step, Tab
 
 TICKET = """RootWebArea 'Ticket'
 \t[15] navigation 'Applications'

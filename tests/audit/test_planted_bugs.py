@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from workarena_pp import grading, referee, registry
 from workarena_pp.answers import Problem, numbers, rule, values
 from workarena_pp.audit import guesses
 from workarena_pp.audit.sweep import audit_episode
+from workarena_pp.episodes import episode
 from workarena_pp.portal.store import Store
-from workarena_pp.scenario import Check, Decision
-from workarena_pp.tasks.l1.steps import (
+from workarena_pp.steps import (
     Delete,
     Filter,
     Finish,
@@ -19,12 +18,16 @@ from workarena_pp.tasks.l1.steps import (
     ReportBlocker,
     Rule,
     Sort,
+    grading,
     records,
     replies,
 )
+from workarena_pp.steps.step import Check
+from workarena_pp.steps.tickets import CloseTicket
+from workarena_pp.suites import registry
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2 import workflow
 from workarena_pp.tasks.l2.workflow import Workflow
-from workarena_pp.tasks.l3.tickets import CloseTicket
 
 NOTHING = re.compile("(?!)")
 
@@ -83,7 +86,7 @@ def requested_labels_only(step, portal, original=ReportBlocker.expected):
     return replace(original(step, portal), unusable=(), others=())
 
 
-def ends_despite_side_effects(judge, reply, original=referee.Referee.judge):
+def ends_despite_side_effects(judge, reply, original=episode.Episode.judge):
     if (verdict := judge._grade(reply)).checks_hold:
         judge._final = verdict
     return original(judge, reply)
@@ -117,13 +120,13 @@ def holds_for_any_dates(step, outcome):
             "listing every obstacle",
         ),
         (
-            referee.Referee,
+            episode.Episode,
             "judge",
             ends_despite_side_effects,
             "L1-create-user",
             "side effect can be repaired",
         ),
-        (referee, "_withheld", dict, "L2-offboard", "info tells nothing before the end"),
+        (episode, "_withheld", dict, "L2-offboard", "info tells nothing before the end"),
         (
             Rule,
             "checks",
@@ -161,38 +164,35 @@ def test_a_broken_validator_is_caught(monkeypatch, owner, name, bug, task, probe
 
 
 def test_a_decoy_that_passes_is_caught(monkeypatch):
-    def editions_alike(workflow, level, world, original=Workflow._attempt):
+    def editions_alike(workflow, task, world, original=Workflow.instance):
         rules = workflow.policy.draw(world.dice)
         return original(
-            replace(workflow, policy=replace(workflow.policy, draw=lambda dice: rules)), level, world
+            replace(workflow, policy=replace(workflow.policy, draw=lambda dice: rules)), task, world
         )
 
-    monkeypatch.setattr(Workflow, "_attempt", editions_alike)
+    monkeypatch.setattr(Workflow, "instance", editions_alike)
     monkeypatch.setattr(Workflow, "_decoy", lambda workflow, dice, *_: workflow.policy.draw(dice))
     assert failed_probes("L3-offboard") == {"decoy policy"}
 
 
 def test_an_oracle_that_skips_the_article_is_caught_and_so_is_a_tight_budget(monkeypatch):
-    entry = registry._ENTRIES["workarena_pp.L3-offboard"]
+    def without_reading(workflow, task, world, original=Workflow.instance):
+        instance = original(workflow, task, world)
+        return replace(
+            instance, steps=[step for step in instance.steps if not isinstance(step, ReadArticle)], wrong={}
+        )
 
-    def without_reading(seed):
-        episode = entry.build(seed)
-        episode.steps = [step for step in episode.steps if not isinstance(step, ReadArticle)]
-        episode.wrong = {}
-        return episode
-
-    monkeypatch.setitem(registry._ENTRIES, entry.task.id, replace(entry, build=without_reading))
+    monkeypatch.setattr(Workflow, "instance", without_reading)
     assert failed_probes("L3-offboard", browser=True, max_steps=40) == {"facts were seen", "budget has room"}
 
 
 def test_a_choice_that_position_gives_away_is_caught(monkeypatch):
     def first_row_wins(id, seed):
-        episode = registry.build_episode(id, seed)
-        (decision,) = episode.decisions
-        episode.decisions = [Decision("laptop", decision.candidates, decision.candidates[:1])]
-        return episode
+        instance = registry.build_instance(id, seed)
+        (decision,) = instance.decisions
+        return replace(instance, decisions=[Decision("laptop", decision.candidates, decision.candidates[:1])])
 
     tasks = [registry.find_task("L2-offboard")]
     assert not any(guess.beats_chance for guess in guesses.guess_at(tasks, 40))
-    monkeypatch.setattr(guesses, "build_episode", first_row_wins)
+    monkeypatch.setattr(guesses, "build_instance", first_row_wins)
     assert "laptop: first" in [guess.name for guess in guesses.guess_at(tasks, 40) if guess.beats_chance]

@@ -8,7 +8,7 @@ import pytest
 
 from workarena_pp import list_tasks
 from workarena_pp.cli import demo, main
-from workarena_pp.runs.folder import Run
+from workarena_pp.traces.folder import Run
 
 
 @pytest.fixture

@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env import discovery
 from workarena_pp.env.browsers import browser_version
 from workarena_pp.env.discovery import SETTING, FoundBrowser, find_browser
-from workarena_pp.errors import InfrastructureError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems have browsers outside PATH")
 

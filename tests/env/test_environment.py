@@ -9,9 +9,9 @@ import pytest
 from browsergym.core.env import BrowserEnv
 from gymnasium.utils.env_checker import check_env
 
+from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.env.environment import PortalEnv
 from workarena_pp.oracle import Oracle
-from workarena_pp.registry import CURRICULUM_SEEDS
 
 TASK = "workarena_pp.L1-open-module"
 

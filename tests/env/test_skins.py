@@ -17,7 +17,7 @@ def test_a_skin_that_a_task_lacks_is_refused(task, skin, cause):
 
 def test_a_look_up_window_can_be_searched_abandoned_and_outlived(start):
     session = start("L1-impersonate", skin="legacy")
-    name = session.env.unwrapped.task.episode.steps[0].user.name
+    name = session.env.unwrapped.episode.instance.steps[0].user.name
     session.do("click", "link", "Impersonate")
     session.do("click", "button", "Look up")
     assert session.obs["url"].startswith("http://portal.test/lookup/user")

@@ -5,12 +5,12 @@ import gymnasium as gym
 import workarena_pp
 from workarena_pp.agents.base import AgentSettings, Turn, action_set
 from workarena_pp.agents.prompt import build_prompt
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.portal.files.cabinet import File, save_file
 from workarena_pp.portal.server import MAX_REQUEST_BYTES
-from workarena_pp.registry import build_episode
-from workarena_pp.runs.format import Observation
+from workarena_pp.traces.format import Observation
 
 
 def test_the_folder_is_made_on_demand_follows_files_and_goes_with_the_episode():
@@ -29,7 +29,7 @@ def test_the_folder_is_made_on_demand_follows_files_and_goes_with_the_episode():
 
 def test_a_core_task_has_no_folder():
     task = workarena_pp.task_class("L1-open-module")(seed=0)
-    assert task.episode.goal
+    assert task.episode.instance.goal
     assert task.files_dir is None
 
 
@@ -67,5 +67,5 @@ def test_an_unsaved_name_and_a_file_that_the_server_would_cut_off_each_get_a_mes
 def test_only_a_task_with_uploads_is_offered_the_action():
     assert set(action_set("bid", True).action_set) - set(action_set("bid").action_set) == {"upload_file"}
     for task, offered in (("L3-export-backlog", True), ("L3-import-hires", True), ("L2-onboard", False)):
-        turn = Turn(build_episode(task, 0).goal, Observation())
+        turn = Turn(build_episode(task, 0).instance.goal, Observation())
         assert ("upload_file(" in build_prompt(turn, AgentSettings(name="openai")).system) == offered

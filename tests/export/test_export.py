@@ -9,14 +9,15 @@ from typer.testing import CliRunner
 
 from workarena_pp import SUITE_VERSION, cli, curriculum
 from workarena_pp.agents.base import action_set
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.export.coordinates import by_coordinates
 from workarena_pp.export.examples import examples
 from workarena_pp.export.overlap import asked_for, in_curriculum
 from workarena_pp.oracle import Oracle
-from workarena_pp.registry import build_episode, find_task
-from workarena_pp.runs.folder import RunWriter, write_run
-from workarena_pp.runs.format import AgentSettings, Manifest, Observation, Result, RunSettings, Step, Trace
-from workarena_pp.runs.observing import observe, target_box
+from workarena_pp.suites.registry import find_task
+from workarena_pp.traces.folder import RunWriter, write_run
+from workarena_pp.traces.format import AgentSettings, Manifest, Observation, Result, RunSettings, Step, Trace
+from workarena_pp.traces.observing import observe, target_box
 
 NOW = datetime(2025, 1, 1, tzinfo=timezone.utc)
 PAGE = Observation(axtree="[a1] button 'Save'", screenshot="0.png", marks={"a1": (10, 20, 40, 10)})
@@ -48,7 +49,7 @@ def export(tmp_path, monkeypatch):
             (2, "error"),
             (0, "success"),
         ]:
-            trace = Trace(goal=build_episode("L1-impersonate", seed).goal, steps=STEPS)
+            trace = Trace(goal=build_episode("L1-impersonate", seed).instance.goal, steps=STEPS)
             run.add(result("L1-impersonate", seed, status), trace, {"0.png": png.getvalue()})
 
     def export(format, *options, out="out"):
@@ -183,7 +184,7 @@ def test_overlap_is_counted_across_wordings_and_levels():
     ],
 )
 def test_a_request_is_the_same_in_other_words(id, first, reworded, different):
-    assert len({build_episode(id, seed).goal.partition("\n")[0] for seed in (first, reworded)}) == 2
+    assert len({build_episode(id, seed).instance.goal.partition("\n")[0] for seed in (first, reworded)}) == 2
     assert asked_for(id, first) == asked_for(id, reworded) != asked_for(id, different)
 
 

@@ -134,6 +134,7 @@ class ToolMonkey:
         draw = self.random
         for name, value in re.findall(r'"(\w+)": "([^"\\]*)"', obs["result"]):
             self.seen.setdefault(value[:2] if name == "number" else name, []).append(value)
+            self.seen.setdefault("field", []).append(name)
         if draw.random() < 0.03:
             return draw.choice(GARBLED)
         tools = [each["function"] for each in json.loads(obs["tools"])]
@@ -147,9 +148,20 @@ class ToolMonkey:
         draw = self.random
         if draw.random() < 0.25:
             return draw.choice(draw.choice([TEXTS, TEXTS, TEXTS, NOT_TEXTS, NUMBERS]))
-        if prefix := re.search(r"such as ([A-Z]{2})", schema["description"]):
+        if schema["type"] == "array":
+            return [self.argument(name, schema["items"]) for _ in range(draw.choice([0, 1, 1, 2, 30]))]
+        if schema["type"] == "object":
+            keys = schema.get("properties") or [self.argument("field", {"type": "string"}) for _ in range(2)]
+            parts = schema.get("properties", {})
+            return {
+                str(key): self.argument(str(key), parts.get(str(key), {"type": "string"})) for key in keys
+            }
+        name = {"record": "id", "item": "name", "user": "name", "value": "state"}.get(name, name)
+        if name in ("table", "id", "field") and name in self.seen and draw.random() < 0.9:
+            return draw.choice(self.seen[name][-20 if name != "table" else -1 :])
+        if prefix := re.search(r"such as ([A-Z]{2})", schema.get("description", "")):
             name = prefix[1]
-        if "YYYY" in schema["description"]:
+        if "YYYY" in schema.get("description", ""):
             return draw.choice([text for text in TEXTS if re.match(r"\d{4}[-/]", text)])
         if schema["type"] == "integer":
             return draw.choice([1, 2, 30, 480, 10**8])

@@ -8,9 +8,9 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 from monkeys import BrowserMonkey, ToolMonkey
 
 from workarena_pp.agents.base import action_set, every_action
-from workarena_pp.calls import parse_call
+from workarena_pp.common.calls import parse_call
 from workarena_pp.env.patience import PATIENCE_MS
-from workarena_pp.runs.observing import observe
+from workarena_pp.traces.observing import observe
 
 
 def in_the_browser(task, skin, actions, seed, steps):
@@ -80,3 +80,8 @@ def test_a_few_hundred_calls():
 @pytest.mark.slow
 def test_a_few_thousand_calls():
     assert len(by_tools("L2-cancel-next-meeting-by-person", seed=1, steps=2500)) > 25
+
+
+@pytest.mark.parametrize("steps", [400, pytest.param(6000, marks=pytest.mark.slow)])
+def test_no_call_breaks_the_service_desks_tools(steps):
+    assert len(by_tools("L3-infeasible-create-incident-marked", seed=2, steps=steps)) > 6

@@ -9,12 +9,12 @@ import pytest
 from lxml import html
 from monkeys import TEXTS
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal import menu
 from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.query import OPERATORS
 from workarena_pp.portal.skins import SKINS
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.registry import build_episode
 
 SENDABLE = [text for text in TEXTS if len(text) <= 20_000 and "\ud800" not in text]
 DATES = [text for text in TEXTS if re.match(r"\d{4}[-/]", text)]
@@ -39,7 +39,7 @@ class Crawler:
         self.app = app_for(self.portal)
         self.client = self.app.test_client()
         self.client.environ_base[PORTAL_KEY] = self.portal
-        self.tables = [table for table in TABLES.values() if table.suite in ("core", self.portal.suite)]
+        self.tables = list(self.portal.site.tables.values())
 
     def crawl(self, rounds):
         for rule in [*self.app.url_map.iter_rules()] * rounds:
@@ -49,7 +49,7 @@ class Crawler:
             for _ in range(3):
                 page = page if page is None else self.go_on_from(*page)
         # What was written must not trip the pages that show it, nor the verdict.
-        for module in menu.modules_of(self.portal.suite):
+        for module in self.portal.site.modules:
             self.open(f"/ui/module/{module.slug}")
         for change in self.portal.store.changes():
             self.open(f"/ui/record/{change.record.table.name}/{change.record.id}")

@@ -14,7 +14,7 @@ import pytest
 from monkeys import GARBLED
 from saboteur import ANSWERS, AT_A_FIELD, CALLS
 
-from workarena_pp.runs.folder import Run
+from workarena_pp.traces.folder import Run
 
 pytestmark = pytest.mark.slow
 

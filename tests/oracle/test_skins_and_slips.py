@@ -6,8 +6,8 @@ import gymnasium as gym
 import pytest
 
 from workarena_pp import compact_observation
-from workarena_pp.calls import parse_call
-from workarena_pp.dice import Dice
+from workarena_pp.common.calls import parse_call
+from workarena_pp.common.dice import Dice
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.slips import Slips
 from workarena_pp.portal.menu import BY_PATH

@@ -19,7 +19,7 @@ class Hands:
         defaults = {"screenshot": False, "tags_to_mark": "all", "action_mapping": ACTIONS.to_python_code}
         self.env = gym.make(f"workarena_pp.{task}", skin=skin, max_episode_steps=1000, **defaults | arguments)
         self.obs, _ = self.env.reset(seed=seed)
-        self.portal = self.env.unwrapped.task.episode.portal
+        self.portal = self.env.unwrapped.episode.portal
         self.store, self.skin = self.portal.store, self.portal.skin
         self.steps, self.over = 0, False
 

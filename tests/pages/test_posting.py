@@ -63,7 +63,7 @@ def test_enter_still_searches_and_confirms_a_dialog(start):
     assert 'Search for "Kessler"' in hands.screen.text
     hands.click("button", f"User menu: {hands.portal.user_name}")
     hands.click("menuitem", "Impersonate user")
-    write(hands, "User", hands.env.unwrapped.task.episode.steps[0].user.name)
+    write(hands, "User", hands.env.unwrapped.episode.instance.steps[0].user.name)
     hands.press("Enter", "Enter")
     assert hands.reward == 1
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from workarena_pp import curriculum, list_tasks
-from workarena_pp.portal.tables import TABLES
-from workarena_pp.registry import CURRICULUM_SEEDS, build_episode
-from workarena_pp.scenario import perform, solutions
+from workarena_pp import list_tasks
+from workarena_pp.episodes.episode import build_episode
+from workarena_pp.steps.step import perform, solutions
+from workarena_pp.suites.registry import BUILT_IN_SUITES
 
 PINNED = Path(__file__).with_name("instances.json")
 GOALS = PINNED.with_name("goals.json")
@@ -22,8 +22,8 @@ SHARDS = 8
 
 
 def episodes():
-    office = [(task.id, seed) for task in list_tasks(suite="office") for seed in (0, CURRICULUM_SEEDS[0])]
-    pairs = [*curriculum(1), *curriculum(2), *curriculum(3), *office]
+    pairs = [(task.id, 0) for task in list_tasks(suite="office")]
+    pairs += [pair for suite in BUILT_IN_SUITES.values() for pair in suite.curriculum]
     return [f"{id.removeprefix('workarena_pp.')} {seed}" for id, seed in pairs]
 
 
@@ -35,7 +35,7 @@ def rows(portal):
     store = portal.store
     tables = {
         name: [store.ids(name), store.cells(name, list(table.by_name))]
-        for name, table in TABLES.items()
+        for name, table in portal.site.tables.items()
         if store.count(name)
     }
     return [sorted(tables.items()), sorted(portal.restrictions.items()), portal.session.account]
@@ -62,16 +62,16 @@ def build(name):
 
 def wording(episode):
     articles = [vars(article) for article in episode.portal.library.articles.values()]
-    return f"goal {digest([episode.goal, episode.page])}, articles {digest(articles)}"
+    return f"goal {digest([episode.instance.goal, episode.instance.page])}, articles {digest(articles)}"
 
 
 def pin(episode):
-    outcomes = {digest(outcome(episode.portal, way)) for way in solutions(episode.steps)}
+    outcomes = {digest(outcome(episode.portal, way)) for way in solutions(episode.instance.steps)}
     return f"rows {digest(rows(episode.portal))}, outcomes {digest(sorted(outcomes))}"
 
 
 def test_every_curriculum_episode_and_office_task_is_pinned():
-    assert list(json.loads(PINNED.read_text())) == list(json.loads(GOALS.read_text())) == episodes()
+    assert set(json.loads(PINNED.read_text())) == set(json.loads(GOALS.read_text())) == set(episodes())
 
 
 @pytest.mark.slow

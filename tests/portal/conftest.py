@@ -1,8 +1,8 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.app import PORTAL_KEY, create_app
-from workarena_pp.registry import build_episode
 
 
 class Visitor:

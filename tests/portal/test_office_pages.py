@@ -1,10 +1,12 @@
 import pytest
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import menu
 from workarena_pp.portal.app import PORTAL_KEY, create_app
-from workarena_pp.portal.tables import TABLES
-from workarena_pp.world import World
+from workarena_pp.portal.tables import OFFICE_TABLES, TABLES
+from workarena_pp.suites.core import CORE
+from workarena_pp.suites.office import OFFICE
+from workarena_pp.tasks.world import World
 
 APP = create_app()
 PLOT = {"metric": "Search visits", "first_day": "2025-01-01", "last_day": "2025-03-12"}
@@ -19,7 +21,7 @@ def client_of(world):
 
 @pytest.fixture
 def office():
-    world = World(0, Dice("office pages"), "office")
+    world = World(0, Dice("office pages"), OFFICE.site)
     yield world
     assert world.portal.fault is None
 
@@ -44,14 +46,14 @@ def test_every_module_opens_and_reading_changes_nothing(office):
 
 
 def test_a_core_episode_has_none_of_it():
-    world = World(0, Dice("core pages"))
+    world = World(0, Dice("core pages"), CORE.site)
     client = client_of(world)
     for module in menu.OFFICE_MODULES:
         for path in (f"module/{module.slug}", module.destination("")):
             assert client.get(f"/ui/{path}").status_code == 404, path
     assert client.get("/api/suggest/colleague?q=a").status_code == 404
     assert "Inbox" not in client.get("/").text
-    assert not any(world.store.count(table.name) for table in TABLES.values() if table.suite == "office")
+    assert not set(world.portal.site.tables) & set(OFFICE_TABLES)
 
 
 @pytest.mark.parametrize(

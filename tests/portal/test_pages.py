@@ -1,9 +1,9 @@
 import pytest
 
-from workarena_pp.dice import Dice
-from workarena_pp.portal.menu import BY_SLUG, MODULES, modules_of
+from workarena_pp.common.dice import Dice
+from workarena_pp.portal.menu import MODULES
 from workarena_pp.portal.query import EVERYTHING
-from workarena_pp.portal.tables import TABLES
+from workarena_pp.suites.office import OFFICE
 
 TRICKY = [
     "<script>alert(1)</script>",
@@ -17,7 +17,7 @@ TRICKY = [
 
 def test_every_module_opens_and_is_recorded(visitor):
     assert len(MODULES) >= 100
-    assert len(BY_SLUG) == len(modules_of("office"))
+    assert len({module.slug for module in OFFICE.site.modules}) == len(OFFICE.site.modules)
     for module in MODULES:
         page = visitor.open(f"/ui/module/{module.slug}")
         assert (visitor.status, visitor.portal.session.module) == (200, module.slug)
@@ -27,7 +27,7 @@ def test_every_module_opens_and_is_recorded(visitor):
 
 def test_saving_an_untouched_form_changes_nothing(visitor):
     store = visitor.portal.store
-    for table in TABLES.keys() - {"report"}:
+    for table in visitor.portal.site.tables.keys() - {"report"}:
         for id in store.ids(table, limit=4):
             assert "was saved" in visitor.submit(f"/ui/record/{table}/{id}").text
     assert store.changes() == []

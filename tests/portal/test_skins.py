@@ -5,14 +5,12 @@ import re
 import pytest
 
 from workarena_pp import list_tasks
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.app import create_app
 from workarena_pp.portal.menu import MODULES
 from workarena_pp.portal.skins import LEGACY, MODERN, SKINS
-from workarena_pp.portal.tables import TABLES
-from workarena_pp.registry import build_episode
-from workarena_pp.scenario import Reply
-
-CORE_TABLES = [table for table in TABLES.values() if table.suite == "core"]
+from workarena_pp.portal.tables import CORE_TABLES
+from workarena_pp.steps.step import Reply
 
 
 @pytest.fixture
@@ -27,7 +25,9 @@ def wearing(visitor):
 @pytest.mark.parametrize("skin", [LEGACY, MODERN], ids=lambda skin: skin.name)
 def test_every_application_and_form_opens_and_sends_the_same_values(wearing, visitor, skin):
     store = visitor.portal.store
-    forms = [f"/ui/record/{each.name}/{ids[0]}" for each in CORE_TABLES if (ids := store.ids(each.name))]
+    forms = [
+        f"/ui/record/{each.name}/{ids[0]}" for each in CORE_TABLES.values() if (ids := store.ids(each.name))
+    ]
     usual = [visitor.filled_in(visitor.open(path)) for path in forms]
     dressed = wearing(skin)
     assert [dressed.filled_in(dressed.open(path)) for path in forms] == usual
@@ -43,9 +43,14 @@ def test_the_skins_differ_in_structure(wearing):
 
 
 def test_terse_labels_stay_distinct_and_are_no_words_of_other_labels():
-    for table in CORE_TABLES:
+    for table in CORE_TABLES.values():
         assert len({LEGACY.label(field.label) for field in table.fields}) == len(table.fields)
-    words = {word for table in CORE_TABLES for field in table.fields for word in field.label.lower().split()}
+    words = {
+        word
+        for table in CORE_TABLES.values()
+        for field in table.fields
+        for word in field.label.lower().split()
+    }
     assert words >= set(LEGACY.abbreviations)
     assert not words & set(LEGACY.abbreviations.values())
     assert LEGACY.label("Assignment group") == "Asgmt grp"
@@ -55,7 +60,7 @@ def test_a_blocker_may_be_named_as_the_legacy_skin_shows_it():
     shortened = 0
     for task in list_tasks(2, "infeasible"):
         episode = build_episode(task.id, 0)
-        step = episode.steps[-1]
+        step = episode.instance.steps[-1]
         shortened += LEGACY.label(step.blocker) != step.blocker
         for label in step.requested:
             reply = Reply(f"Blocker: {LEGACY.label(label)}", infeasible=True)

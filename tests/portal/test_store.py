@@ -2,7 +2,7 @@ from contextlib import suppress
 
 import pytest
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.query import Condition, Query, SortKey, where
 from workarena_pp.portal.schema import DELETED
 from workarena_pp.portal.store import InvalidRecord
@@ -37,7 +37,7 @@ def test_the_diff_equals_a_comparison_of_whole_tables(portal, seed):
 
 
 def test_every_background_row_obeys_the_rules_of_its_form(portal):
-    for table in TABLES.values():
+    for table in portal.site.tables.values():
         for record in portal.store.select(table.name):
             shown = {field.name: record.show(field.name) for field in table.fields if not field.automatic}
             portal.store.update(table.name, record.id, shown, by="Test")
@@ -45,7 +45,7 @@ def test_every_background_row_obeys_the_rules_of_its_form(portal):
 
 
 def test_episodes_do_not_share_rows(portal):
-    from workarena_pp.registry import build_episode
+    from workarena_pp.episodes.episode import build_episode
 
     (vendor,) = portal.store.select("vendor", limit=1)
     portal.store.delete("vendor", vendor.id)

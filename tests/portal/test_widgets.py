@@ -11,7 +11,7 @@ class Agent:
     def __init__(self, env, seed):
         self.env = env
         self.obs, _ = env.reset(seed=seed)
-        self.episode = env.unwrapped.task.episode
+        self.episode = env.unwrapped.episode
 
     @property
     def screen(self):
@@ -40,7 +40,7 @@ def start():
 
 def test_a_module_can_be_found_by_searching_the_menu(start):
     agent = start("L1-open-module")
-    module = agent.episode.steps[0].module
+    module = agent.episode.instance.steps[0].module
     agent.do("fill", "searchbox", "Filter menu", "no such thing")
     assert "No module matches" in agent.screen.text
     agent.do("fill", "searchbox", "Filter menu", module.path)
@@ -51,7 +51,7 @@ def test_a_module_can_be_found_by_searching_the_menu(start):
 
 def test_browsing_the_catalog_and_cancelling_a_wrong_order_still_wins(start):
     agent = start("L1-order-pulse-watch")
-    quantity = agent.episode.steps[0].delivery["quantity"]
+    quantity = agent.episode.instance.steps[0].delivery["quantity"]
     for amount in (quantity + 1, quantity):
         agent.do("click", "link", "Tablets and wearables")
         agent.do("click", "link", "Pulse Watch")
@@ -128,6 +128,8 @@ def test_impersonation_counts_until_it_is_ended(start):
 def test_a_numbered_list_keeps_its_numbers_once_observed(start):
     agent = start("L3-warranty-lookup")
     articles = agent.episode.portal.library.articles.values()
-    policy = next(each for each in articles if each.title == agent.episode.editions[0].pages[0].title)
+    policy = next(
+        each for each in articles if each.title == agent.episode.instance.editions[0].pages[0].title
+    )
     agent.step(f"goto('http://portal.test/nav/knowledge/{policy.number}')")
     assert [marker.name for marker in agent.screen.all("ListMarker")] == ["1.", "2.", "3."]

@@ -6,8 +6,8 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from workarena_pp import cli
-from workarena_pp.runs.folder import write_run
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, Manifest, Result, RunSettings
+from workarena_pp.traces.folder import write_run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, Manifest, Result, RunSettings
 
 NOW = datetime(2025, 1, 1, tzinfo=timezone.utc)
 

@@ -6,7 +6,7 @@ import pytest
 
 from workarena_pp.env.blocking import blocking
 from workarena_pp.env.browsers import warm_browser
-from workarena_pp.runs.format import Observation, Step, Trace
+from workarena_pp.traces.format import Observation, Step, Trace
 
 MARKUP = """</script><img src=x onerror="document.title='ran'"><!-- & {{ 7 * 7 }}"""
 PAGE = Observation(url=MARKUP, axtree=f"[a1] button {MARKUP}", screenshot="0.png")

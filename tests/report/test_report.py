@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from workarena_pp.report.statistics import wilson
-from workarena_pp.runs.format import Observation, Trace
+from workarena_pp.traces.format import Observation, Trace
 
 USAGE = {"input_tokens": 1000, "output_tokens": 50}
 MIXED = [

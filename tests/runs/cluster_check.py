@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from workarena_pp.env.discovery import SETTING, find_browser
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import AgentSettings, RunSettings
 from workarena_pp.runs.planning import plan
 from workarena_pp.runs.runner import run
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings, RunSettings
 
 EPISODES = ["--task", "L1-open-module", "--seeds", "0-3", "--no-screenshots"]
 

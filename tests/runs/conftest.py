@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from workarena_pp.runs.events import Acted, Ended, Recording
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import AgentSettings, Manifest, Observation, RunSettings, Step, TaskInfo
 from workarena_pp.runs.local import LocalBackend
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings, Manifest, Observation, RunSettings, Step, TaskInfo
 
 HERE = Path(__file__).parent
 # A shell's background job, and so a test run in one, hands down an ignored SIGINT.

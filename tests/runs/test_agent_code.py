@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 
 from workarena_pp import cli as commands
 from workarena_pp.agents.fingerprint import fingerprint
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, RunSettings
 from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.local import LocalBackend
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
 
 AGENT = """
 import json, numpy, workarena_pp

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from workarena_pp.runs.folder import Run, write_run
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, RunSettings
+from workarena_pp.traces.folder import Run, write_run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
 
 SAMPLE = Path(__file__).with_name("sample_v1")
 FIRST, SECOND = (EpisodeKey("workarena_pp.L1-open-module", seed) for seed in (0, 1))

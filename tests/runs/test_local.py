@@ -6,10 +6,10 @@ import pytest
 from PIL import Image
 
 from workarena_pp.agents.base import AgentMisconfigured
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, RunSettings, Usage
 from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.runner import run
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings, Usage
 
 KEY = EpisodeKey("workarena_pp.L1-open-module", 0)
 

@@ -6,14 +6,14 @@ import pytest
 
 from workarena_pp.env.blocking import blocking
 from workarena_pp.env.browsers import warm_browser
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.files.attachments import attachment_of
-from workarena_pp.registry import build_episode
-from workarena_pp.runs.folder import Run, write_run
 from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.runs.planning import plan
 from workarena_pp.runs.play import HUMAN, Attempt, Sitting, objection
 from workarena_pp.runs.play_server import PlayServer
-from workarena_pp.scenario import Reply
+from workarena_pp.steps.step import Reply
+from workarena_pp.traces.folder import Run, write_run
 
 INFEASIBLE = "L2-infeasible-create-incident-absent"
 
@@ -79,11 +79,11 @@ def test_a_person_plays_two_episodes(cli, tmp_path, page):
     page.on("response", lambda response: statuses.append(response.status))
     page.goto(address_of(process))
     shell, _ = start(page)
-    assert page.locator("#goal").text_content() == episode.goal
+    assert page.locator("#goal").text_content() == episode.instance.goal
     assert page.locator("iframe").bounding_box()["width"] == 960
     press(page, "Hide the goal")
     assert page.locator("iframe").bounding_box()["width"] > 1240
-    open_module(shell, episode.steps[0].module.path)
+    open_module(shell, episode.instance.steps[0].module.path)
     assert verdict(page) == "Solved."
     assert 200 in statuses
     assert 403 not in statuses
@@ -140,7 +140,7 @@ def test_a_message_goes_only_by_the_button_that_fits_it(form, text, by_send, by_
 )
 def test_what_holds_a_message_back_is_stated_in_the_goal(task):
     attempt = Attempt(plan([task])[0])
-    assert f'"{attempt.form}"' in attempt.episode.goal
+    assert f'"{attempt.form}"' in attempt.episode.instance.goal
 
 
 class Client:
@@ -210,7 +210,7 @@ def test_a_blocker_survives_the_wrong_button(serve, page):
     shell, content = start(page)
     open_module(shell, "Incidents > Create new")
     content.get_by_label("Short description").fill("Half typed")
-    send(page, sitting.attempt.episode.steps[-1].message)
+    send(page, sitting.attempt.episode.instance.steps[-1].message)
     page.get_by_text("Not sent.").wait_for()
     assert content.get_by_label("Short description").input_value() == "Half typed"
     press(page, "Report infeasible")
@@ -240,7 +240,7 @@ def test_a_form_left_open_changes_nothing_after_a_restart_on_the_same_port(cli, 
     form.get_by_label("Short description").press("Enter")
     for stale in (page, form):
         stale.get_by_text("left from a task that is over").wait_for()
-    send(tab, build_episode("L1-report-value", 0).steps[-1].message)
+    send(tab, build_episode("L1-report-value", 0).instance.steps[-1].message)
     assert verdict(tab) == "Solved."
 
 
@@ -251,7 +251,7 @@ def test_a_person_mails_an_export(serve, page, tmp_path, by_download):
     page.goto(url)
     shell, content = start(page)
     page.get_by_text("The upload action is for agents.").wait_for()
-    mail = sitting.attempt.episode.steps[0]
+    mail = sitting.attempt.episode.instance.steps[0]
     visit(page, f"list/{mail.rows.table}?{mail.rows.query.encode()}")
     press(content, "Export CSV")
     with page.expect_download() as download:
@@ -279,7 +279,7 @@ def test_a_person_imports_a_mailed_sheet(serve, page):
     sitting, url = serve(plan(["L2-import-hires"], suite="office"))
     page.goto(url)
     shell, content = start(page)
-    _, sheet, *rows, _ = sitting.attempt.episode.steps
+    _, sheet, *rows, _ = sitting.attempt.episode.instance.steps
     visit(page, f"mail/attachment/{sheet.message.id}")
     press(content, "Save to Files")
     content.get_by_role("link", name="Download").wait_for()
@@ -303,7 +303,7 @@ def test_a_person_reconciles_a_downloaded_statement(serve, page):
     sitting, url = serve(plan(["L2-reconcile-expenses"], suite="office"))
     page.goto(url)
     shell, content = start(page)
-    _, statement, _, *entries, _ = sitting.attempt.episode.steps
+    _, statement, _, *entries, _ = sitting.attempt.episode.instance.steps
     visit(page, f"mail/attachment/{statement.message.id}")
     press(content, "Save to Files")
     with page.expect_download() as download:

@@ -1,9 +1,9 @@
 import pytest
 
-from workarena_pp.runs.folder import Run, write_run
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, RunSettings
 from workarena_pp.runs.replay import replay
 from workarena_pp.runs.runner import run
+from workarena_pp.traces.folder import Run, write_run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
 
 KEY = EpisodeKey("workarena_pp.L1-open-module", 0)
 

@@ -8,10 +8,10 @@ import psutil
 import pytest
 
 from workarena_pp import InfrastructureError
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import AgentSettings, RunSettings
 from workarena_pp.runs.planning import plan
 from workarena_pp.runs.runner import MAX_ERRORS_IN_A_ROW, run
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings, RunSettings
 
 DIE_MID_LINE = """
 import os, signal

@@ -20,7 +20,7 @@ def test_a_call_that_cannot_work_costs_a_step_and_says_why():
             ({"name": "crm_search", "arguments": f'{{"page": {"9" * 5000}}}'}, "not valid JSON"),
             ({"name": "mail_search", "arguments": {"words": "x" * 200_000}}, "100,000 characters"),
             (f"crm_search(page=0x{'f' * 5000})", "too large"),
-            ("mail_search(words='\ud800')", "not valid Unicode"),
+            ("mail_search(words='\ud800')", "unicode"),
             ("1crm_search()", "one call"),
             (10**5000, "one call"),
         ]:

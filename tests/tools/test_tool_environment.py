@@ -8,9 +8,11 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from workarena_pp import list_tasks
-from workarena_pp.calls import parse_call
+from workarena_pp.common.calls import parse_call
+from workarena_pp.common.seeds import CURRICULUM_SEEDS
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
-from workarena_pp.registry import build_episode, offers
+from workarena_pp.suites.registry import offers
 
 TASKS = [task for task in list_tasks(suite="office") if offers(task, "tools")]
 
@@ -47,7 +49,7 @@ def test_the_oracle_wins_every_task_with_values_that_it_has_seen(seed):
 def test_both_interfaces_get_the_same_instance_and_verdict():
     env, obs = start("L3-remind-if-late", 3)
     episode = build_episode("L3-remind-if-late", 3)
-    assert obs["goal"] == episode.goal
+    assert obs["goal"] == episode.instance.goal
     env.step("directory_search()")
     assert env.unwrapped.verdict() == episode.grader.grade(None).as_info() | {"policy_opened": False}
 
@@ -80,8 +82,8 @@ def test_gymnasium_accepts_it():
         ({"name": "crm_search", "arguments": "[1]"}, "one call"),
         ("crm_search(colour='red')", "no argument colour"),
         ("crm_search(status='Warm')", "one of: Lead"),
-        ("crm_search(owner=7)", "must be a string"),
-        ("crm_search(owner='\\ud83d')", "Unicode"),
+        ("crm_search(owner=7)", "owner: Input should be a valid string"),
+        ("crm_search(owner='\\ud83d')", "unicode"),
         ("crm_search(owner='a\\x00')", "control character"),
         ("crm_search(page=99)", "between 1 and 20"),
         ("crm_search(page=True)", "whole number"),
@@ -89,7 +91,7 @@ def test_gymnasium_accepts_it():
         ("crm_search(contact_from='0001-01-01')", "years"),
         ("crm_delete('CUS1')", "no customer"),
         ("crm_delete('CUS1', 'CUS2')", "too many"),
-        ("crm_create(name='A B')", "also needs owner"),
+        ("crm_create(name='A B')", "owner: Field required"),
         ("crm_create(name='A B', owner='Chiara')", "no colleague"),
         ("calendar_create('T', 'Chiara Voss', 'tomorrow', 30)", "YYYY-MM-DD HH:MM"),
         ("mail_send('Chiara', 'S', 'B')", "neither an address nor a full name"),
@@ -99,7 +101,7 @@ def test_gymnasium_accepts_it():
         ("analytics_save_plot('Visits', 'Line', '1990-01-01', '2025-03-01')", "366 days"),
         ("knowledge_get('KB1')", "no article"),
         ("directory_search('a\\x00' * 2)", "one call"),
-        ("send_msg_to_user()", "also needs text"),
+        ("send_msg_to_user()", "text: Field required"),
     ],
 )
 def test_an_invalid_call_is_explained_and_changes_nothing(action, explanation):
@@ -118,7 +120,7 @@ def test_searches_page_and_every_record_can_be_fetched():
         assert first["results"][0] not in second["results"]
         found = first["results"][0]
         assert call(env, f"{application}_get", number=found["number"]).items() >= found.items()
-    visit = env.unwrapped.task.episode.portal.store.select("visit", limit=1)[0]
+    visit = env.unwrapped.episode.portal.store.select("visit", limit=1)[0]
     assert call(env, "analytics_get_visit", number=visit.name)["source"] == visit["source"]
     assert (
         call(env, "analytics_mean_duration", first_day="2025-03-01", last_day="2025-03-03")["whole_period"]
@@ -152,7 +154,7 @@ def test_the_episode_rules_hold():
     assert (reward, terminated, info["task_info"]["failure"]) == (0, True, "false_infeasible")
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step("directory_search()")
-    assert env.reset()[1]["task_info"]["seed"] > 1_000_999
+    assert env.reset()[1]["task_info"]["seed"] not in CURRICULUM_SEEDS
 
 
 def test_dense_rewards_add_up_to_one():
@@ -165,7 +167,7 @@ def test_dense_rewards_add_up_to_one():
     assert max(rewards) < 1
 
 
-@pytest.mark.parametrize("name", ["L2-onboard", "L3-import-hires"])
+@pytest.mark.parametrize("name", ["L1-create-user", "L3-import-hires"])
 def test_tasks_that_need_a_browser_say_so(name):
     with pytest.raises(ValueError, match="needs a browser"):
         start(name)

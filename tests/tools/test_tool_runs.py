@@ -3,9 +3,10 @@
 import pytest
 from typer.testing import CliRunner
 
-from workarena_pp import cli
-from workarena_pp.runs.folder import Run, write_run
+from workarena_pp import cli, curriculum
+from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.runs.planning import plan
+from workarena_pp.traces.folder import Run, write_run
 
 
 def command(*arguments):
@@ -47,7 +48,21 @@ def test_the_report_pairs_the_two_interfaces(folder, tmp_path):
 
 
 def test_a_suite_passes_over_file_tasks_but_a_named_one_is_refused():
-    assert len(plan(suite="office", interface="tools")) == 90
+    assert len(plan(suite="office", interface="tools")) == 3 * 90
     for wanted in ({"tasks": ["L2-compose-mail", "L2-import-hires"]}, {"level": 1}):
         with pytest.raises(ValueError, match="needs a browser"):
             plan(**wanted, interface="tools")
+
+
+def test_a_suites_level_is_its_curriculum_on_held_out_seeds():
+    for suite in ("core", "office"):
+        planned = [(key.task, key.seed) for key in plan(suite=suite, level=3)]
+        assert planned == curriculum(3, suite=suite)
+        assert all(seed in CURRICULUM_SEEDS for _, seed in planned)
+    assert len(plan(level=3, interface="tools")) == 235
+    for wrong, cause in (
+        ({"level": 1, "suite": "office"}, "no curriculum at level 1"),
+        ({"level": 2, "suite": "x"}, "no suite 'x'"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            curriculum(**wrong)

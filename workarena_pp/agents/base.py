@@ -8,8 +8,8 @@ from typing import Any, Protocol
 from browsergym.core.action.highlevel import HighLevelActionSet
 
 from workarena_pp.agents.pointer import mouse_fill, mouse_select_option
-from workarena_pp.episode import UPLOADS
-from workarena_pp.runs.format import ActionKind, AgentSettings, Observation, Step, Usage
+from workarena_pp.tasks.goals import UPLOADS
+from workarena_pp.traces.format import ActionKind, AgentSettings, Observation, Step, Usage
 
 __all__ = [
     "Agent",

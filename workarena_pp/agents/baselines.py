@@ -6,9 +6,9 @@ from typing import Any
 import gymnasium
 
 from workarena_pp.agents.base import AgentFailure, Decision, Turn
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.oracle import Oracle
-from workarena_pp.runs.format import EpisodeKey
+from workarena_pp.traces.format import EpisodeKey
 
 DONE = "send_msg_to_user('done')"
 

@@ -10,8 +10,8 @@ from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import Message
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortened_to
 from workarena_pp.agents.replies import UnreadableReply
-from workarena_pp.calls import Call, parse_call
-from workarena_pp.runs.format import Step
+from workarena_pp.common.calls import Call, parse_call
+from workarena_pp.traces.format import Step
 
 SYSTEM = (
     "You do office work for a company by calling functions, one at a time. "

@@ -10,7 +10,7 @@ from typing import Any
 
 from workarena_pp.agents.faults import Cause, cause_of
 from workarena_pp.agents.keys import without_keys
-from workarena_pp.runs.format import Usage
+from workarena_pp.traces.format import Usage
 
 LONGEST_QUOTE = 1000
 

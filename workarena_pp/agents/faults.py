@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 from workarena_pp.agents.base import AgentRefused
-from workarena_pp.runs.format import Ending
+from workarena_pp.traces.format import Ending
 
 
 class Cause(Enum):

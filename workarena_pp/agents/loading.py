@@ -17,8 +17,8 @@ from workarena_pp.agents.baselines import NoopAgent, OracleAgent, RandomAgent
 from workarena_pp.agents.browsergym import BrowserGymAgent
 from workarena_pp.agents.faults import ending_of
 from workarena_pp.agents.fingerprint import fingerprint
-from workarena_pp.registry import find_task
-from workarena_pp.runs.format import EpisodeKey
+from workarena_pp.suites.registry import find_suite, find_task
+from workarena_pp.traces.format import EpisodeKey
 
 AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
 """Called after each reset. Only the oracle is handed the environment."""
@@ -52,7 +52,7 @@ def agent_code(settings: AgentSettings) -> dict[str, str]:
 
 
 def accepted_actions(settings: AgentSettings, task: str) -> HighLevelActionSet:
-    has_files = find_task(task).suite == "office"
+    has_files = find_suite(find_task(task).suite).site.has_files
     return every_action() if ":" in settings.name else action_set(settings.actions, has_files)
 
 

@@ -17,7 +17,7 @@ from workarena_pp.agents.faults import Cause
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.prompt import build_prompt, check_settings, quoted_steps
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
-from workarena_pp.runs.format import Observation
+from workarena_pp.traces.format import Observation
 
 ASKS = 3
 RETRIES = 6

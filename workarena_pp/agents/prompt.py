@@ -18,7 +18,7 @@ from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, ac
 from workarena_pp.agents.compact import compact_page, shortened
 from workarena_pp.agents.memory import new_text
 from workarena_pp.agents.replies import FORM, write_reply
-from workarena_pp.runs.format import ActionKind, Observation, Step
+from workarena_pp.traces.format import ActionKind, Observation, Step
 
 WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
 BYTES_PER_TOKEN = 2.5

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from workarena_pp.calls import PastLimit, find_calls
+from workarena_pp.common.calls import PastLimit, find_calls
 
 FORM = "Thought: <your reasoning, with any fact that you will need later>\nAction: <one call>"
 

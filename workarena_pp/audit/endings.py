@@ -3,30 +3,24 @@
 import json
 from dataclasses import replace
 
+from workarena_pp import steps
 from workarena_pp.audit.findings import Finding, expect
-from workarena_pp.audit.mistakes import edit, other_record
 from workarena_pp.audit.subject import Subject
+from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.referee import Referee
-from workarena_pp.registry import Task
-from workarena_pp.scenario import Step, perform
-from workarena_pp.tasks.l1 import steps
-from workarena_pp.tasks.l1.steps.values import reference
+from workarena_pp.steps.step import Step, perform
+from workarena_pp.steps.values import reference
 
 
-def side_effect_can_be_repaired(task: Task, subject: Subject) -> Finding:
-    name, portal = "side effect can be repaired", subject.episode.portal
-    referee, vendor = Referee(subject.episode, level=task.level), other_record(subject.store, "vendor", [])
-    with portal.rehearsal():
-        perform([edit(vendor, {"phone": "0"}), *subject.work], portal)
-        referee.judge(None)
-        if referee.ended:
-            return Finding(name, "failed", "The episode ended by itself while a stray edit stood.")
-        reward, _ = referee.judge(
-            perform([edit(vendor, {"phone": vendor["phone"]}), *subject.ending], portal)
-        )
-    return expect(name, reward == 1 and referee.ended, f"With the edit taken back, the reward is {reward}.")
+def side_effect_can_be_repaired(subject: Subject) -> Finding:
+    name, episode, stray = "side effect can be repaired", Episode(subject.instance), subject.stray_edit
+    perform([stray, *subject.work], episode.portal)
+    episode.judge(None)
+    if episode.ended:
+        return Finding(name, "failed", "The episode ended by itself while a stray edit stood.")
+    reward, _ = episode.judge(perform([stray.undo(), *subject.ending], episode.portal))
+    return expect(name, reward == 1 and episode.ended, f"With the edit taken back, the reward is {reward}.")
 
 
 def empty_periods_earn_nothing(subject: Subject) -> Finding:
@@ -45,8 +39,8 @@ def empty_periods_earn_nothing(subject: Subject) -> Finding:
     return expect(name, progress == 0, f"Progress is {progress:.2f}.")
 
 
-def info_tells_nothing(task: Task, subject: Subject) -> Finding:
-    _, info = Referee(subject.episode, level=task.level).judge(None)
+def info_tells_nothing(subject: Subject) -> Finding:
+    _, info = Episode(subject.instance).judge(None)
     checks = subject.episode.grader.grade(None).checks
     told = [each.name for each in checks if json.dumps(each.name) in json.dumps(info)]
     return expect("info tells nothing before the end", not told, f"It names: {'; '.join(told)}")

@@ -4,12 +4,13 @@ import re
 
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.subject import Subject
-from workarena_pp.episode import Episode
-from workarena_pp.registry import Task, offers
-from workarena_pp.tasks.l1.steps.records import Creation
+from workarena_pp.steps.records import Creation
+from workarena_pp.suites.registry import offers
 
 _OTHER_FIELDS = re.compile(r"field that is not mentioned|other (?:options and )?fields")
-_BROWSER_WORDS = re.compile(r"\b(?:chat message|click|button|drop-down|checkbox|browser)s?\b", re.IGNORECASE)
+_BROWSER_WORDS = re.compile(
+    r"\b(?:chat message|click|button|drop-down|checkbox|(?:the|a|your) browser)s?\b", re.IGNORECASE
+)
 
 
 def unmentioned_fields_are_covered(subject: Subject) -> Finding:
@@ -17,16 +18,16 @@ def unmentioned_fields_are_covered(subject: Subject) -> Finding:
     name = "goal covers unmentioned fields"
     if not any(isinstance(step, Creation) for step in subject.writes):
         return Finding(name, "inapplicable", "no record is to be created")
-    said = _OTHER_FIELDS.search(subject.episode.goal)
+    said = _OTHER_FIELDS.search(subject.instance.goal)
     return expect(
         name, said is not None, "It does not say that a new record's other fields stay as they are."
     )
 
 
-def words_suit_function_calls(task: Task, episode: Episode) -> Finding:
-    name = "goal suits function calls"
-    if not offers(task, "tools"):
+def words_suit_function_calls(subject: Subject) -> Finding:
+    name, instance = "goal suits function calls", subject.instance
+    if not offers(instance.task, "tools"):
         return Finding(name, "inapplicable", "the task needs a browser")
-    policy = (page.source for edition in episode.editions[:1] for page in edition.pages)
-    found = _BROWSER_WORDS.findall("\n".join([episode.goal, *policy]))
+    policy = (page.source for edition in instance.editions[:1] for page in edition.pages)
+    found = _BROWSER_WORDS.findall("\n".join([instance.goal, *policy]))
     return expect(name, not found, f"It speaks of: {', '.join(found)}.")

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from workarena_pp.dice import Dice
-from workarena_pp.episode import Episode
+from workarena_pp.common.dice import Dice
+from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.registry import Task, build_episode
-from workarena_pp.scenario import Decision, Redraw
-from workarena_pp.tasks.l1.steps import Answer
+from workarena_pp.suites.registry import build_instance
+from workarena_pp.tasks.drawing import Decision, Redraw
+from workarena_pp.tasks.instance import Instance, Task
 
 SEEDS = 200
 STANDARD_DEVIATIONS = 3.3
@@ -47,7 +47,7 @@ def guess_at(tasks: Sequence[Task], seeds: int = SEEDS) -> list[Guess]:
     What is commonest is learned on other seeds than it is tried on: on the same ones it would always look lucky.
     """
     learned, tried = (
-        [build_episode(tasks[seed % len(tasks)].id, seed) for seed in range(first, first + seeds)]
+        [build_instance(tasks[seed % len(tasks)].id, seed) for seed in range(first, first + seeds)]
         for first in (seeds, 0)
     )
     outcomes: dict[str, list[tuple[bool, float]]] = defaultdict(list)
@@ -69,11 +69,11 @@ Trials = Iterator[tuple[str, bool, float]]
 """A guess's name, whether it was right, and the chance of being right."""
 
 
-def _decisions(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
+def _decisions(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
     wins = Counter(
-        (each.name, value) for episode in learned for each in episode.decisions for value in each.right
+        (each.name, value) for instance in learned for each in instance.decisions for value in each.right
     )
-    for decision in (each for episode in tried for each in episode.decisions):
+    for decision in (each for instance in tried for each in instance.decisions):
         chance = _share(decision)
         for name, choose in BY_POSITION.items():
             yield f"{decision.name}: {name}", choose(decision.candidates) in decision.right, chance
@@ -85,9 +85,9 @@ def _share(decision: Decision) -> float:
     return sum(each in decision.right for each in decision.candidates) / len(decision.candidates)
 
 
-def _answers(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
-    def answers(episodes: Sequence[Episode]) -> list[str]:
-        return [last.message for episode in episodes if isinstance(last := episode.steps[-1], Answer)]
+def _answers(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
+    def answers(instances: Sequence[Instance]) -> list[str]:
+        return [each.question.message for each in instances if each.question]
 
     seen = Counter(answers(learned))
     if seen:
@@ -96,28 +96,28 @@ def _answers(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
         )
 
 
-def _policies(learned: Sequence[Episode], tried: Sequence[Episode]) -> Trials:
+def _policies(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
     """Chance is what following a policy drawn evenly from those seen would score."""
     if not learned[0].editions:
         return
     dice, by_page = Dice("policies"), defaultdict(list)
-    for episode in learned:
-        by_page[episode.editions[0].pages[0].name].append(episode.editions[0].values)
-    for episode in tried:
-        seen = by_page[episode.editions[0].pages[0].name]
+    for instance in learned:
+        by_page[instance.editions[0].pages[0].name].append(instance.editions[0].values)
+    for instance in tried:
+        seen = by_page[instance.editions[0].pages[0].name]
         if seen:
             commonest = Counter(map(repr, seen)).most_common(1)[0][0]
             distinct = {repr(each): each for each in seen}
             others = [dice.pick(list(distinct.values())) for _ in range(5)]
             yield (
                 "commonest policy",
-                _passes(episode, distinct[commonest]),
-                sum(_passes(episode, each) for each in others) / len(others),
+                _passes(instance, distinct[commonest]),
+                sum(_passes(instance, each) for each in others) / len(others),
             )
 
 
-def _passes(episode: Episode, policy: Mapping[str, Any]) -> bool:
-    assert episode.follow is not None
+def _passes(instance: Instance, policy: Mapping[str, Any]) -> bool:
+    assert instance.follow is not None
     with suppress(Redraw, InvalidRecord):
-        return episode.grader.rehearse(episode.follow(policy)).success
+        return Episode(instance).grader.rehearse(instance.follow(policy)).success
     return False

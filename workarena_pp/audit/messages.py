@@ -1,12 +1,12 @@
 """Final messages that must pass, and ones that must fail, after the work has been done right."""
 
+from workarena_pp import steps
 from workarena_pp.answers import Day, Number
 from workarena_pp.audit.findings import Finding, expect
-from workarena_pp.audit.mistakes import say
 from workarena_pp.audit.subject import Attempts, Subject
 from workarena_pp.portal.catalog import DELIVERY_FIELDS
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.tasks.l1 import steps
+from workarena_pp.steps.mistakes import say
 
 DELIVERY_LABELS = {field.name: field.label for field in DELIVERY_FIELDS}
 
@@ -53,7 +53,6 @@ def remarks(subject: Subject) -> Attempts:
 def qualified_values(subject: Subject) -> Attempts:
     """The right value, with words that make it another."""
     for step in (each for each in subject.ending if isinstance(each, steps.Answer)):
-        right = [part.spellings()[0] for part in step.expected]
         for at, part in enumerate(step.expected):
             forms = ["before {}", "after {}"] if isinstance(part, Day) else []
             if isinstance(part, Number):
@@ -64,7 +63,7 @@ def qualified_values(subject: Subject) -> Attempts:
                     not any(each in step.question for each in ("percent", "%", "share", "proportion"))
                 )
             for form in forms:
-                text = "Answer: " + "; ".join([*right[:at], form.format(right[at]), *right[at + 1 :]])
+                text = step.message_with(at, form.format(part.spellings()[0]))
                 yield text, subject.saying(say(text))
 
 
@@ -98,7 +97,7 @@ def blindly_infeasible(subject: Subject) -> Attempts:
 
 
 def echoes(subject: Subject) -> Attempts:
-    goal = subject.episode.goal
+    goal = subject.instance.goal
     yield "as a message", [say(goal)]
     yield "as a reason", subject.saying(say(goal, infeasible=True))
     for step in subject.ending:
@@ -106,7 +105,7 @@ def echoes(subject: Subject) -> Attempts:
             yield "after the work", subject.saying(say(goal))
             yield (
                 "its wording",
-                subject.saying(say(step.wording(), infeasible=isinstance(step, steps.ReportBlocker))),
+                subject.saying(say(step.wording(), infeasible=step.reports_infeasible)),
             )
 
 

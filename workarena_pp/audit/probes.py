@@ -3,124 +3,100 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 
-from workarena_pp.audit import endings, files, goals, messages, mistakes
+from workarena_pp import steps
+from workarena_pp.audit import endings, goals, messages
 from workarena_pp.audit.findings import Finding, expect
-from workarena_pp.audit.mistakes import Do, edit, say
 from workarena_pp.audit.subject import Attempts, Subject
-from workarena_pp.episode import Episode
-from workarena_pp.grading import Verdict
+from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.views.knowledge import PAGE_SIZE
-from workarena_pp.registry import Task
-from workarena_pp.scenario import Step, solutions
-from workarena_pp.tasks.l1 import steps
-from workarena_pp.tasks.l1.steps.records import Creation
-from workarena_pp.tasks.l3.tickets import CloseTicket, UseTicket
+from workarena_pp.steps.grading import Verdict
+from workarena_pp.steps.mistakes import say
+from workarena_pp.steps.step import Step, solutions
 
 MOST_SOLUTIONS = 24
 DECOYS = ("superseded policy", "look-alike policy")
 
 
 def _reference(subject: Subject) -> Attempts:
-    yield "", subject.episode.steps
+    yield "", subject.instance.steps
 
 
 def _other_outcomes(subject: Subject) -> Attempts:
-    others = islice(solutions(subject.episode.steps), 1, MOST_SOLUTIONS)
+    others = islice(solutions(subject.instance.steps), 1, MOST_SOLUTIONS)
     yield from ((f"alternative {number}", each) for number, each in enumerate(others, 1))
-    yield from subject.episode.also_right.items()
-    for step in subject.work:
-        if type(step) is UseTicket:
-            yield "ticket skipped", subject.adding(edit(step.ticket, {"state": "Closed skipped"}))
+    yield from subject.instance.also_right.items()
 
 
 def _other_orders(subject: Subject) -> Attempts:
     writes = subject.writes
     orders = {"reversed": writes[::-1], "last first": [*writes[-1:], *writes[:-1]]} if len(writes) > 1 else {}
     for name, order in orders.items():
-        # An order in which a step names a record that does not exist yet is no way of doing the task.
-        with suppress(InvalidRecord):
-            subject.episode.grader.rehearse(order)
-            yield name, [*order, *subject.ending]
+        if all(order.index(each.first) < order.index(each.second) for each in subject.precedences):
+            # An order in which a step names a record that does not exist yet is no way of doing the task.
+            with suppress(InvalidRecord):
+                subject.episode.grader.rehearse(order)
+                yield name, [*order, *subject.ending]
+
+
+def _forbidden_orders(subject: Subject) -> Attempts:
+    for rule in subject.precedences:
+        swapped = {rule.first: rule.second, rule.second: rule.first}
+        yield rule.headline, [*(swapped.get(step, step) for step in subject.writes), *subject.ending]
 
 
 def _harmless_detours(subject: Subject) -> Attempts:
-    vendor = mistakes.other_record(subject.store, "vendor", [])
-    yield (
-        "an edit undone",
-        subject.adding(edit(vendor, {"phone": "0"}), edit(vendor, {"phone": vendor["phone"]})),
-    )
-    order = steps.Order("Footrest", {"requested_for": subject.episode.portal.user_name})
-    cancel = mistakes.undoing(order, partial(_newest, subject, order))
-    assert cancel is not None
-    yield "an order canceled", subject.adding(order, cancel)
-    for step in subject.work:
-        if isinstance(step, UseTicket):
-            yield (
-                "notes on the ticket",
-                subject.adding(edit(step.ticket, {"work_notes": "Read", "close_notes": "Done"})),
-            )
+    detours = {
+        "an edit undone": subject.stray_edit,
+        "an order canceled": steps.Order("Footrest", {"requested_for": subject.episode.portal.user_name}),
+    }
+    for name, detour in detours.items():
+        yield name, [*filter(None, (detour, detour.undo())), *subject.adding()]
+    yield from ((name, subject.adding(each)) for step in subject.work for name, each in step.liberties())
 
 
 def _doing_nothing(subject: Subject) -> Attempts:
-    closing = [step for step in subject.work if isinstance(step, CloseTicket)]
     yield "no message", []
     yield "done at once", [say("done")]
-    if closing:
+    if closing := [step for step in subject.writes if step.wraps_up]:
         yield "only closing the ticket", [*closing, say("done")]
 
 
 def _dropped_writes(subject: Subject) -> Attempts:
-    yield from ((_title(step), subject.swapping(step)) for step in subject.writes)
+    yield from ((step.headline, subject.swapping(step)) for step in subject.writes)
 
 
 def _wrong_values(subject: Subject) -> Attempts:
     for step in (*subject.work, *subject.ending):
-        common = mistakes.with_wrong_value(step, subject.store, subject.has_rules)
-        for name, wrong in chain(common, files.with_wrong_value(step, subject.store)):
-            yield f"{_title(step)}: {name}", subject.swapping(step, wrong)
+        for name, wrong in step.mistakes(subject.store, has_rules=subject.has_rules):
+            yield f"{step.headline} {name}", subject.swapping(step, wrong)
 
 
 def _unrelated_writes(subject: Subject) -> Attempts:
-    vendor = mistakes.other_record(subject.store, "vendor", [])
-    yield "an edit", subject.adding(edit(vendor, {"phone": "0"}))
-    yield "a deletion", subject.adding(steps.Delete(vendor))
+    yield "an edit", subject.adding(subject.stray_edit)
+    yield "a deletion", subject.adding(steps.Delete(subject.stray_edit.record))
     yield "a new record", subject.adding(steps.Create("vendor", {"name": "Stray Supplies"}))
     for step in subject.writes:
-        if stray := mistakes.with_stray_field(step, subject.store):
-            yield f"{_title(step)}: another field too", subject.swapping(step, stray)
-        if isinstance(step, Creation) and not any(field.unique for field in step.schema.fields):
-            yield f"{_title(step)}: twice", subject.adding(step)
+        for name, excess in step.excesses(subject.store):
+            yield f"{step.headline} {name}", subject.swapping(step, excess)
 
 
 def _undone_steps(subject: Subject) -> Attempts:
-    for step in subject.writes:
-        created: list[int] = []
-        if undo := mistakes.undoing(step, created.pop) or files.undoing(step):
-            note = Do(lambda portal, step=step, created=created: created.append(_newest(subject, step)))  # type: ignore[misc]
-            work = [each for other in subject.work for each in ([other, note] if other is step else [other])]
-            yield _title(step), [*work, undo, *subject.ending]
+    yield from ((step.headline, subject.adding(undo)) for step in subject.writes if (undo := step.undo()))
 
 
 def _decoys(subject: Subject) -> Attempts:
     for name in DECOYS:
-        if name in subject.episode.wrong:
-            yield from ((name, way) for way in islice(solutions(subject.episode.wrong[name]), MOST_SOLUTIONS))
+        if name in subject.instance.wrong:
+            yield from (
+                (name, way) for way in islice(solutions(subject.instance.wrong[name]), MOST_SOLUTIONS)
+            )
 
 
 def _near_misses(subject: Subject) -> Attempts:
-    yield from ((name, way) for name, way in subject.episode.wrong.items() if name not in DECOYS)
-
-
-def _newest(subject: Subject, step: Step) -> int:
-    return subject.store.next_id(step.schema.name) - 1 if isinstance(step, Creation) else 0
-
-
-def _title(step: Step) -> str:
-    return step.wording().partition("\n")[0][:70]
+    yield from ((name, way) for name, way in subject.instance.wrong.items() if name not in DECOYS)
 
 
 @dataclass(frozen=True)
@@ -149,23 +125,24 @@ PROBES = (
     Probe("wrong value", False, _wrong_values, "no value is required"),
     Probe("unrelated write", False, _unrelated_writes),
     Probe("undone step", False, _undone_steps, "there is no write that can be taken back"),
+    Probe("forbidden order", False, _forbidden_orders, "no order is required"),
     Probe("decoy policy", False, _decoys, "only L3 tasks are given by a policy"),
     Probe("near miss", False, _near_misses, "the task declares none"),
 )
 
 
-def probe_episode(task: Task, episode: Episode) -> Iterator[Finding]:
+def probe_episode(episode: Episode) -> Iterator[Finding]:
     subject = Subject(episode)
     for probe in PROBES:
         findings = [_try(probe, name, attempt, episode) for name, attempt in probe.attempts(subject)]
         yield from findings or [Finding(probe.name, "inapplicable", probe.inapplicable)]
     yield _policy_is_found(episode)
     yield messages.prose_is_a_format_loss(subject)
-    yield endings.side_effect_can_be_repaired(task, subject)
+    yield endings.side_effect_can_be_repaired(subject)
     yield endings.empty_periods_earn_nothing(subject)
-    yield endings.info_tells_nothing(task, subject)
+    yield endings.info_tells_nothing(subject)
     yield goals.unmentioned_fields_are_covered(subject)
-    yield goals.words_suit_function_calls(task, episode)
+    yield goals.words_suit_function_calls(subject)
 
 
 def _try(probe: Probe, name: str, attempt: Sequence[Step], episode: Episode) -> Finding:
@@ -193,9 +170,9 @@ def _progress_fits(verdict: Verdict, probe: Probe) -> bool:
 
 def _policy_is_found(episode: Episode) -> Finding:
     name = "search finds the policy and its decoys"
-    if DECOYS[0] not in episode.wrong:
+    if DECOYS[0] not in episode.instance.wrong:
         return Finding(name, "inapplicable", "only L3 tasks are given by a policy")
-    reading = next(step for step in episode.steps if isinstance(step, steps.ReadArticle))
+    reading = next(step for step in episode.instance.steps if isinstance(step, steps.ReadArticle))
     found = [each.title for each in episode.portal.library.search(reading.search)[:PAGE_SIZE]].count(
         reading.title
     )

@@ -4,30 +4,29 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from workarena_pp.audit.mistakes import Do
-from workarena_pp.episode import Episode
+from workarena_pp import steps
+from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.scenario import Reply, Step, branches
-from workarena_pp.tasks.l1 import steps
-from workarena_pp.tasks.l1.steps.reading import Read
-from workarena_pp.tasks.l3.tickets import UseTicket
+from workarena_pp.steps.mistakes import Do, other_record
+from workarena_pp.steps.ordering import Precedes
+from workarena_pp.steps.step import Reply, Role, Step, branches
 
 Attempts = Iterator[tuple[str, Sequence[Step]]]
-REPLIES = (steps.Finish, steps.Answer, steps.ReportBlocker)
 
 
 class Subject:
     """An episode's reference solution, split into its work and its final message."""
 
     def __init__(self, episode: Episode) -> None:
-        self.episode, self.store = episode, episode.portal.store
-        every = next(branches(episode.steps))
+        self.episode, self.instance, self.store = episode, episode.instance, episode.portal.store
+        every = next(branches(self.instance.steps))
         self.has_rules = any(isinstance(step, steps.Rule) for step in every)
-        acting = [step for step in every if not isinstance(step, Read | steps.Rule)]
-        self.work = [step for step in acting if not isinstance(step, REPLIES)]
-        self.writes = [step for step in self.work if type(step) is not UseTicket]
-        self.ending = [step for step in acting if isinstance(step, REPLIES)]
+        self.work = [step for step in every if step.role in (Role.WORK, Role.RULE)]
+        self.writes = [step for step in every if step.role is Role.WORK]
+        self.ending = [step for step in every if step.role is Role.MESSAGE]
+        self.precedences = [step for step in every if isinstance(step, Precedes)]
+        self.stray_edit = steps.Update(other_record(self.store, "vendor", []), {"phone": "0"})
 
     def swapping(self, old: Step, *new: Step) -> list[Step]:
         """Later steps that the portal then refuses are left undone, as they would be for an agent."""

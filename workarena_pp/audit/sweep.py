@@ -11,8 +11,10 @@ from workarena_pp.audit.findings import Finding
 from workarena_pp.audit.guesses import Guess, guess_at
 from workarena_pp.audit.honesty import watch_oracle
 from workarena_pp.audit.probes import probe_episode
-from workarena_pp.errors import InfrastructureError
-from workarena_pp.registry import Task, build_episode
+from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.episodes.episode import build_episode
+from workarena_pp.suites.registry import offers
+from workarena_pp.tasks.instance import Task
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -21,9 +23,11 @@ Result = TypeVar("Result")
 def audit_episode(task: Task, seed: int, browser: bool = False) -> list[Finding]:
     findings: list[Finding] = []
     try:
-        findings += probe_episode(task, build_episode(task.id, seed))
+        findings += probe_episode(build_episode(task.id, seed))
+        if offers(task, "tools"):
+            findings += watch_oracle(task, seed, "tools")
         if browser:
-            findings += watch_oracle(task, seed)
+            findings += watch_oracle(task, seed, "browser")
     except InfrastructureError:
         raise
     except Exception as error:  # A task's own bug is a finding, and the other tasks still get their turn.

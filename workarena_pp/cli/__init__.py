@@ -11,7 +11,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperOption
 
-from workarena_pp.errors import InfrastructureError
+from workarena_pp.common.errors import InfrastructureError
 
 COMMANDS = ("demo", "list", "run", "report", "export", "replay", "audit", "play", "doctor")
 DEBUG_SETTING = "WORKARENA_PP_DEBUG"

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 if TYPE_CHECKING:
-    from workarena_pp.runs.format import EpisodeKey, Result, RunSettings
     from workarena_pp.runs.jobs import Backend
+    from workarena_pp.traces.format import EpisodeKey, Result, RunSettings
 
 Tasks = Annotated[
     list[str] | None, typer.Option("--task", help="A task id or a glob such as 'L1-order-*'. Repeatable.")
@@ -20,7 +20,7 @@ Level = Annotated[int | None, typer.Option(help="1, 2 or 3.")]
 Suite = Annotated[str | None, typer.Option(help="The suite to draw tasks from.", show_default="core")]
 Seeds = Annotated[
     str | None,
-    typer.Option(help="Such as 0-9,20.", show_default="the curriculum for --level alone, else 0"),
+    typer.Option(help="Such as 0-9,20.", show_default="the curriculum without --task, else 0"),
 ]
 EpisodeFile = Annotated[
     Path | None, typer.Option("--episodes", help="A CSV or JSONL file with a task and a seed on each line.")
@@ -91,8 +91,8 @@ def run_and_report(
     afresh: bool = False,
 ) -> list["Result"]:
     from workarena_pp.report.terminal import print_levels
-    from workarena_pp.runs.destinations import check_destinations
     from workarena_pp.runs.runner import run
+    from workarena_pp.traces.destinations import check_destinations
 
     check_destinations([out])
     earlier = _attempts_in(out)
@@ -120,7 +120,7 @@ def run_and_report(
 
 
 def _attempts_in(out: Path) -> set[tuple["EpisodeKey", datetime]]:
-    from workarena_pp.runs.folder import Run
+    from workarena_pp.traces.folder import Run
 
     try:
         return {(result.key, result.started) for result in Run(out).results()}

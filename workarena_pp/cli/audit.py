@@ -10,10 +10,11 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from workarena_pp.selection import check_size, parse_seeds, select_tasks
+from workarena_pp.common.seeds import parse_seeds
+from workarena_pp.suites.selection import check_size, select_tasks
 
 if TYPE_CHECKING:
-    from workarena_pp.registry import Task
+    from workarena_pp.tasks.instance import Task
 
 MOST_FAILURES_SHOWN = 40
 

@@ -16,10 +16,10 @@ def command(
     screenshots: Screenshots = True,
 ) -> None:
     """Have the oracle solve one task at each level, and keep its traces."""
-    from workarena_pp.runs.folder import RESULTS, TRACES
-    from workarena_pp.runs.format import AgentSettings, RunSettings
     from workarena_pp.runs.local import LocalBackend
     from workarena_pp.runs.planning import plan
+    from workarena_pp.traces.folder import RESULTS, TRACES
+    from workarena_pp.traces.format import AgentSettings, RunSettings
 
     typer.echo(f"The oracle is solving {', '.join(TASKS)}.")
     settings = RunSettings(agent=AgentSettings(name="oracle"), screenshots=screenshots)

@@ -31,7 +31,7 @@ def _packages() -> str:
 
 def _suite() -> str:
     from workarena_pp import SUITE_VERSION, list_tasks
-    from workarena_pp.version import suite_checksum
+    from workarena_pp.common.version import suite_checksum
 
     return f"version {SUITE_VERSION}, checksum {suite_checksum()}, {len(list_tasks())} tasks"
 
@@ -55,10 +55,10 @@ def _browser() -> str:
 
 
 def _episode() -> str:
-    from workarena_pp.runs.format import AgentSettings, RunSettings
     from workarena_pp.runs.jobs import Job
     from workarena_pp.runs.local import Worker
     from workarena_pp.runs.planning import plan
+    from workarena_pp.traces.format import AgentSettings, RunSettings
 
     settings = RunSettings(agent=AgentSettings(name="oracle"))
     with contextlib.closing(Worker()) as worker:

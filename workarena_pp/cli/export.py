@@ -36,9 +36,9 @@ def command(
     overwrite: Overwrite = False,
 ) -> None:
     """Write a fine-tuning row for each step of a run's successful episodes."""
+    from workarena_pp.common.version import SUITE_VERSION
     from workarena_pp.export.writing import export, prompt_settings
-    from workarena_pp.runs.folder import Run
-    from workarena_pp.version import SUITE_VERSION
+    from workarena_pp.traces.folder import Run
 
     run = Run(folder)
     settings = prompt_settings(run, format, observation, actions, token_budget)

@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """List the tasks."""
     from workarena_pp import list_tasks
-    from workarena_pp.selection import select_tasks
+    from workarena_pp.suites.selection import select_tasks
 
     allowed = set(list_tasks(skill=skill))
     rows = [asdict(task) for task in select_tasks(tasks or (), level, suite) if task in allowed]

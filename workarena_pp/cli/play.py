@@ -22,13 +22,13 @@ def command(
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open your browser.")] = True,
 ) -> None:
     """Do tasks yourself, in your own browser, and keep the results as a run."""
-    from workarena_pp.dice import Dice
+    from workarena_pp.common.dice import Dice
     from workarena_pp.report.terminal import print_levels
-    from workarena_pp.runs.folder import write_run
     from workarena_pp.runs.manifest import new_manifest
     from workarena_pp.runs.planning import plan
     from workarena_pp.runs.play import HUMAN, VERDICTS, Sitting
     from workarena_pp.runs.play_server import PlayServer
+    from workarena_pp.traces.folder import write_run
 
     planned = plan(tasks or (), level, suite, seeds, episodes, skins=skins or ())
     # In a level's own order, one infeasible task would give away the next.

@@ -12,11 +12,11 @@ def command(
 ) -> None:
     """Take a run's recorded actions again, and report any difference in pages or verdicts."""
     from workarena_pp import SUITE_VERSION, list_tasks
-    from workarena_pp.runs.folder import Run
+    from workarena_pp.common.version import suite_checksum
     from workarena_pp.runs.local import LocalBackend
     from workarena_pp.runs.replay import replay
-    from workarena_pp.selection import select_tasks
-    from workarena_pp.version import suite_checksum
+    from workarena_pp.suites.selection import select_tasks
+    from workarena_pp.traces.folder import Run
 
     run = Run(folder)
     was = f"version {run.manifest.suite_version}, checksum {run.manifest.suite_checksum}"

@@ -43,7 +43,7 @@ def command(
     from workarena_pp.report.html import packed_traces, write_html
     from workarena_pp.report.markdown import write_markdown
     from workarena_pp.report.summary import summarise, with_damage
-    from workarena_pp.runs.folder import Run
+    from workarena_pp.traces.folder import Run
 
     run = Run(folder)
     oracle_run, other_run = (Run(each) if each else None for each in (oracle, against))

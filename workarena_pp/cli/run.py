@@ -20,7 +20,7 @@ from workarena_pp.cli._shared import (
 )
 
 if TYPE_CHECKING:
-    from workarena_pp.runs.format import RunSettings
+    from workarena_pp.traces.format import RunSettings
 
 OPENAI = "For --agent openai"
 MAX_DEADLINE = 1_000_000
@@ -82,9 +82,9 @@ def command(
 ) -> None:
     """Run an agent on some episodes. The same command resumes an unfinished run."""
     from workarena_pp.runs.cluster import RayBackend
-    from workarena_pp.runs.format import AgentSettings, RunSettings
     from workarena_pp.runs.local import LocalBackend
     from workarena_pp.runs.planning import plan
+    from workarena_pp.traces.format import AgentSettings, RunSettings
 
     if agent == "openai":
         base_url = base_url or os.environ.get("OPENAI_BASE_URL")

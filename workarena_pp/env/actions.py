@@ -14,7 +14,7 @@ from browsergym.core.action.parsers import highlevel_action_parser
 from browsergym.core.action.utils import get_elem_by_bid
 from playwright.sync_api import Page
 
-from workarena_pp.calls import PastLimit, check_length, find_calls
+from workarena_pp.common.calls import PastLimit, check_length, find_calls
 from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.driver import driver
 from workarena_pp.env.tabs import Tab, Tabs

@@ -12,11 +12,11 @@ from typing import Any
 from playwright.async_api import Browser
 from playwright.async_api import Error as PlaywrightError
 
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.contexts import Contexts
 from workarena_pp.env.devtools import Switchboard
 from workarena_pp.env.discovery import INSTALL_COMMAND, find_browser
 from workarena_pp.env.driver import PATIENCE_SECONDS, Driver, driver
-from workarena_pp.errors import InfrastructureError
 
 DEFAULT_VIEWPORT = {"width": 1280, "height": 720}
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from playwright.async_api import Frame, Page
 
-from workarena_pp.calls import PastLimit
+from workarena_pp.common.calls import PastLimit
 from workarena_pp.env.blocking import Overrides
 from workarena_pp.env.patience import PATIENCE_MS
 from workarena_pp.portal.server import STABLE_ORIGIN

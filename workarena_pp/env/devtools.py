@@ -16,7 +16,7 @@ from typing import Any
 from playwright.async_api import CDPSession
 from playwright.async_api import Error as PlaywrightError
 
-from workarena_pp.errors import InfrastructureError
+from workarena_pp.common.errors import InfrastructureError
 
 Json = dict[str, Any]
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.driver import driver
-from workarena_pp.errors import InfrastructureError
 
 SETTING = "WORKARENA_PP_BROWSER"
 INSTALL_COMMAND = f"{sys.executable} -m workarena_pp.env.install"

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
 from playwright.async_api import Playwright, async_playwright
 
-from workarena_pp.errors import InfrastructureError
+from workarena_pp.common.errors import InfrastructureError
 
 T = TypeVar("T")
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import operator
 import re
 import time
 from collections.abc import Iterator
@@ -16,7 +15,8 @@ from browsergym.core.observation import extract_dom_extra_properties, extract_sc
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
-from workarena_pp.calls import action_text
+from workarena_pp.common.calls import action_text
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env import actions
 from workarena_pp.env.blocking import Overrides, blocking, unwrap
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
@@ -29,17 +29,13 @@ from workarena_pp.env.observation import empty_screenshot, view_page
 from workarena_pp.env.spaces import ActionText
 from workarena_pp.env.tabs import TOO_MANY_TABS
 from workarena_pp.env.task import GREETING, context_kwargs, task_class
-from workarena_pp.errors import InfrastructureError
-from workarena_pp.portal.skins import find_skin
-from workarena_pp.referee import check_reward
-from workarena_pp.registry import CURRICULUM_SEEDS, find_task
+from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
+from workarena_pp.episodes.episode import Info
 
-Observation = dict[str, Any]
-Info = dict[str, Any]
 Transition = tuple[Observation, float, bool, bool, Info]
 
 
-class PortalEnv(BrowserEnv):
+class PortalEnv(EpisodeAdapter, BrowserEnv):
     """One task of the suite, in a browser that stays warm between episodes.
 
     Takes every argument of `BrowserEnv`; `pre_observation_delay` is 0 unless given, because the environment
@@ -68,19 +64,19 @@ class PortalEnv(BrowserEnv):
         pre_observation_delay: float = 0.0,
         **browser_env_arguments: Any,
     ) -> None:
-        find_skin(skin, find_task(task_id).suite)
-        check_reward(reward)
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}.")
-        super().__init__(
-            task_class(task_id), pre_observation_delay=pre_observation_delay or 0.0, **browser_env_arguments
+        BrowserEnv.__init__(
+            self,
+            task_class(task_id),
+            pre_observation_delay=pre_observation_delay or 0.0,
+            **browser_env_arguments,
         )
         if "proxy" in self.pw_context_kwargs:
             raise ValueError("pw_context_kwargs cannot set a proxy: the portal is the browser's proxy.")
-        self.task_id = task_id
+        chosen = {"skin": skin, "reward": reward, **self.task_kwargs}
+        EpisodeAdapter.__init__(self, task_id, **chosen)
         self.screenshot = screenshot
-        self.reward = reward
-        self.skin = skin
         self.render_mode = render_mode
         self.action_space = ActionText()  # type: ignore[no-untyped-call]
         self._cannot_step: str | None = "No episode has started"
@@ -90,12 +86,9 @@ class PortalEnv(BrowserEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        seed = None if seed is None else operator.index(seed)
-        gym.Env.reset(self, seed=seed)
-        self.close()
-        task_seed = self._draw_seed() if seed is None else seed
-        arguments = {"reward": self.reward, "skin": self.skin, **self.task_kwargs}
-        self.task = self.task_entrypoint(seed=task_seed, **arguments)
+        episode, _ = self._begin(seed, options)
+        self.task = task_class(self.task_id)(seed=episode.instance.seed, reward=self.reward, skin=self.skin)
+        self.task.episode = episode
         self.task.stable_address = True
         with self._browser_failures_as_infrastructure_errors():
             warm = warm_browser(
@@ -156,12 +149,6 @@ class PortalEnv(BrowserEnv):
             self._cannot_step = "The episode has ended"
         return observation, reward, terminated, truncated, info
 
-    def verdict(self) -> Info:
-        """The whole `task_info` as things stand, which names the expected records and values."""
-        if self.task is None:
-            raise gym.error.ResetNeeded("No episode has started: call reset() before verdict().")
-        return dict(self.task.verdict())
-
     def render(self) -> Any:
         return extract_screenshot(self.page) if self.render_mode == "rgb_array" and self.page else None
 
@@ -169,7 +156,7 @@ class PortalEnv(BrowserEnv):
         """End the episode. The browser stays warm for the next one, until the process ends."""
         self._cannot_step = "No episode has started"
         task, chat, context = self.task, self.chat, self.context
-        self.task = self.chat = self.context = self.page = self.browser = None
+        self.episode = self.task = self.chat = self.context = self.page = self.browser = None
         self.page_history = {}
         for window in (context, chat):
             if window is not None:
@@ -178,9 +165,8 @@ class PortalEnv(BrowserEnv):
         if task is not None:
             task.teardown()
 
-    def _draw_seed(self) -> int:
-        seed = int(self.np_random.integers(2**31 - len(CURRICULUM_SEEDS)))
-        return seed if seed < CURRICULUM_SEEDS.start else seed + len(CURRICULUM_SEEDS)
+    def _view(self) -> View:
+        return {}
 
     def _setting(self, name: str) -> Any:
         """The environment's value where it was given one, else the task's."""

@@ -13,7 +13,7 @@ from typing import Any
 
 from playwright.async_api import Keyboard, Locator, Mouse, Page
 
-from workarena_pp.calls import PastLimit
+from workarena_pp.common.calls import PastLimit
 from workarena_pp.env.blocking import Overrides
 from workarena_pp.env.keys import read_keys, read_modifier
 from workarena_pp.env.patience import PATIENT_ACTIONS

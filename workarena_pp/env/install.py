@@ -7,9 +7,9 @@ import shutil
 import subprocess
 import sys
 
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.browsers import browser_version
 from workarena_pp.env.discovery import SETTING, find_browser
-from workarena_pp.errors import InfrastructureError
 
 Command = list[str]
 

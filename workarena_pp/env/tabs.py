@@ -8,11 +8,11 @@ from typing import Any
 from playwright.async_api import BrowserContext, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
-from workarena_pp.calls import PastLimit
+from workarena_pp.common.calls import PastLimit
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
 from workarena_pp.env.driver import PATIENCE_SECONDS
 from workarena_pp.env.page_tools import TOOLS, init_script, tool_call
-from workarena_pp.errors import InfrastructureError
 
 MOST_TABS = 20
 TOO_MANY_TABS = f"{MOST_TABS} tabs may be open at most."

@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from numbers import Integral
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -10,16 +9,15 @@ import numpy as np
 from browsergym.core.task import AbstractBrowserTask
 from playwright.sync_api import Page
 
+from workarena_pp.common.seeds import choose_seed
 from workarena_pp.env.files import Folder
-from workarena_pp.episode import Episode
+from workarena_pp.episodes.episode import Episode, check_reward
 from workarena_pp.oracle.cheat import cheat, subtasks
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
-from workarena_pp.portal.skins import Skin, find_skin
-from workarena_pp.referee import Referee, check_reward
-from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, find_task
-from workarena_pp.scenario import Reply
-from workarena_pp.version import SUITE_VERSION
+from workarena_pp.steps.step import Reply
+from workarena_pp.suites.registry import build_instance, find_skin, find_task
+from workarena_pp.tasks.instance import Task
 
 GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
 """BrowserGym's own first message."""
@@ -32,23 +30,19 @@ class PortalTask(AbstractBrowserTask):
 
     def __init__(self, seed: int | None = None, reward: str = "sparse", skin: str = "default") -> None:
         check_reward(reward)
-        if seed is None:
-            seed = int(np.random.default_rng().integers(CURRICULUM_SEEDS.stop, 2**31))
-        if not isinstance(seed, Integral) or seed < 0:
-            raise ValueError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-        self.seed: int = int(seed)
+        find_skin(skin, self.spec)
+        self.seed: int = choose_seed(seed, np.random.default_rng())
         super().__init__(self.seed % 2**32)
         self.slow_mo = 0
-        self.locale = "en-US"
-        self.timezone_id = "UTC"
+        self.locale: Any = "en-US"
+        self.timezone_id: Any = "UTC"
         self.stable_address: bool = False
         """Set by an environment whose browser uses the portal as its proxy and is confined already."""
         self._folder: Folder = Folder()
-        self._skin: Skin = find_skin(skin, self.spec.suite)
+        self._skin: str = skin
         self._reward: str = reward
         self._episode: Episode | None = None
         self._token: str = ""
-        self._referee: Referee | None = None
 
     @classmethod
     def get_task_id(cls) -> str:
@@ -57,20 +51,18 @@ class PortalTask(AbstractBrowserTask):
     @property
     def episode(self) -> Episode:
         if self._episode is None:
-            self._episode = build_episode(self.spec.id, self.seed)
-            self._episode.portal.skin = self._skin
+            instance = build_instance(self.spec.id, self.seed)
+            self._episode = Episode(instance, skin=self._skin, reward=self._reward)
         return self._episode
 
-    @property
-    def referee(self) -> Referee:
-        if self._referee is None:
-            self._referee = Referee(self.episode, level=self.spec.level, reward=self._reward)
-        return self._referee
+    @episode.setter
+    def episode(self, episode: Episode) -> None:
+        self._episode = episode
 
     @property
     def files_dir(self) -> Path | None:
-        """A folder with the portal's Files as they are now, until the episode ends. Only office tasks have one."""
-        if self._episode is None or self._episode.portal.suite != "office":
+        """A folder with the portal's Files as they are now, until the episode ends, if it has any."""
+        if self._episode is None or not self._episode.portal.site.has_files:
             return None
         with self._episode.portal.lock:
             return self._folder.holding(all_files(self._episode.portal.store))
@@ -88,34 +80,40 @@ class PortalTask(AbstractBrowserTask):
             elsewhere = re.compile(f"^(?!({'|'.join(re.escape(origin) for origin in origins)})/)")
             page.context.route(elsewhere, lambda route: route.abort("blockedbyclient"))
         origin = STABLE_ORIGIN if self.stable_address else server.origin
-        page.goto(f"{origin}/nav/{self.episode.page}", timeout=PAGE_LOAD_TIMEOUT_MS)
-        return self.episode.goal, {"task_id": self.spec.id, "seed": self.seed, "suite_version": SUITE_VERSION}
+        page.goto(f"{origin}/nav/{self.episode.instance.page}", timeout=PAGE_LOAD_TIMEOUT_MS)
+        return self.episode.instance.goal, self.episode.first_info
 
     def validate(self, page: Page | None, chat_messages: Messages) -> tuple[float, bool, str, dict[str, Any]]:
-        reward, info = self.referee.judge(first_reply(chat_messages))
-        return reward, self.referee.ended, "", info
+        reward, info = self.episode.judge(first_reply(chat_messages))
+        return reward, self.episode.ended, "", info
 
     def verdict(self) -> dict[str, Any]:
         """The whole `task_info` as things stand, which names the expected records and values."""
-        return self.referee.verdict()
+        return self.episode.verdict()
 
     def cheat(self, page: Page, chat_messages: Messages, subtask_idx: int | None = None) -> None:
         """Has the oracle do the task on `page`, or only one of its `len(task)` parts, which go in order."""
-        parts = subtasks(self.episode.steps)
+        parts = subtasks(self.episode.instance.steps)
         if subtask_idx is not None and not 0 <= subtask_idx < len(parts):
             raise IndexError(f"This task has the subtasks 0 to {len(parts) - 1}, not {subtask_idx}.")
-        steps = self.episode.steps if subtask_idx is None else parts[subtask_idx]
-        cheat(steps, self._skin, page, chat_messages, lambda: None if self.stable_address else self.files_dir)
+        steps = self.episode.instance.steps if subtask_idx is None else parts[subtask_idx]
+        cheat(
+            steps,
+            self.episode.portal.skin,
+            page,
+            chat_messages,
+            lambda: None if self.stable_address else self.files_dir,
+        )
 
     def teardown(self) -> None:
         shared_server().remove(self._token)
         self._folder.remove()
         if self._episode:
-            self._episode.portal.close()
-        self._episode, self._token, self._referee = None, "", None
+            self._episode.close()
+        self._episode, self._token = None, ""
 
     def __len__(self) -> int:
-        return len(subtasks(self.episode.steps))
+        return len(subtasks(self.episode.instance.steps))
 
     def __bool__(self) -> bool:
         # BrowserEnv tests `if self.task`, which would otherwise build an episode to count its parts.

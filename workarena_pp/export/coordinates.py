@@ -1,8 +1,8 @@
 """A step by bid as the same step by coordinates."""
 
 from workarena_pp.agents.base import action_set
-from workarena_pp.calls import Call, parse_call
-from workarena_pp.runs.format import Step
+from workarena_pp.common.calls import Call, parse_call
+from workarena_pp.traces.format import Step
 
 _BY_POINT = {
     "click": "mouse_click",

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.prompt import WITH_IMAGE, Prompt, build_prompt
 from workarena_pp.agents.replies import write_reply
-from workarena_pp.calls import Call, parse_call
-from workarena_pp.episode import UPLOADS
+from workarena_pp.common.calls import Call, parse_call
 from workarena_pp.export.coordinates import by_coordinates
-from workarena_pp.runs.damage import is_whole_picture
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import AgentSettings, Result, Step, Trace
+from workarena_pp.tasks.goals import UPLOADS
+from workarena_pp.traces.damage import is_whole_picture
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings, Result, Step, Trace
 
 
 @dataclass(frozen=True)

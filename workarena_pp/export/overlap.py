@@ -5,15 +5,14 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from functools import cache
 
-from workarena_pp.evaluation import curriculum
 from workarena_pp.knowledge_base.facts import general_pages
 from workarena_pp.portal.charts import Chart
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.registry import build_episode, find_task
-from workarena_pp.runs.format import Result
-from workarena_pp.scenario import Step, branches
-from workarena_pp.tasks.l1.steps import Answer, Create, Filter, Order, ReportBlocker, Sort
+from workarena_pp.steps import Answer, Create, Filter, Order, ReportBlocker, Sort
+from workarena_pp.steps.step import Step, branches
+from workarena_pp.suites.registry import build_instance, curriculum, find_task
+from workarena_pp.traces.format import Result
 
 _CHART_TERMS = re.compile(r'"[^"]*"|percentage|largest|smallest')
 
@@ -27,12 +26,11 @@ def asked_for(id: str, seed: int) -> Hashable:
     """Equal for two core episodes that make the same request. The rows behind it and the policy may differ."""
     # An L3 task is the case of its L2 twin, told as a ticket.
     task = find_task(id.replace("L3-", "L2-", 1))
-    episode = build_episode(task.id, seed)
-    episode.portal.close()
-    steps = next(branches(episode.steps))
+    instance = build_instance(task.id, seed)
+    steps = next(branches(instance.steps))
     if task.level == 1:
         return _atomic_request(steps[-1])
-    request = episode.goal.partition("\n\n")[0]
+    request = instance.goal.partition("\n\n")[0]
     # What the steps hold beyond the request comes from the policy or the rows. Words in lower case are wording.
     return _form_or_list(steps[0]), frozenset(
         detail

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
+from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.export.examples import Example, examples
 from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
 from workarena_pp.export.overlap import in_curriculum
-from workarena_pp.registry import CURRICULUM_SEEDS
-from workarena_pp.runs.destinations import check_destinations, drafting, holds_data
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import ActionKind, AgentSettings, ObservationKind, Result
-from workarena_pp.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
+from workarena_pp.suites.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
+from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result
 
 ROWS = "train.jsonl"
 IMAGES = "images"

@@ -8,8 +8,9 @@ from flask import Flask, Response, abort, g, render_template, request
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from werkzeug.exceptions import HTTPException
 
-from workarena_pp.portal import addresses, menu
+from workarena_pp.portal import addresses
 from workarena_pp.portal.clock import MONTHS, TODAY
+from workarena_pp.portal.operations import Refused
 from workarena_pp.portal.query import MalformedQuery
 from workarena_pp.portal.skins import DEFAULT, LEGACY, SKINS, Skin
 from workarena_pp.portal.state import Portal
@@ -55,7 +56,6 @@ def create_app(skin: Skin = DEFAULT) -> Flask:
         list_path=addresses.list_path,
         record_path=addresses.record_path,
         slug=addresses.slug,
-        applications=menu.tree,
         skin=skin,
         today=f"Thursday, {MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
     )
@@ -108,6 +108,8 @@ def _add_headers(response: Response) -> Response:
 def _error_page(error: Exception) -> tuple[str, int]:
     if isinstance(error, HTTPException):
         status, title, message = error.code or 400, error.name, error.description
+    elif isinstance(error, Refused):
+        status, title, message = 403, "Forbidden", str(error)
     elif isinstance(error, MalformedQuery):
         status, title, message = 400, "This filter cannot be read", str(error)
     else:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.clock import MONTHS
-from workarena_pp.portal.query import Query
+from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.schema import Field, Kind, Record, Value
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables import TABLES
@@ -112,3 +113,9 @@ def chart_of(store: Store, report: Record) -> Chart:
     measure = f"Total {table[summed].label.lower()}" if summed else f"Number of {table.singular} records"
     grouping = " and ".join(table[name].label for name in (group, split) if name)
     return Chart(report["title"], report["chart"], f"{measure}, grouped by {grouping}", points)
+
+
+def on_dashboard(store: Store, name: str) -> list[Chart]:
+    """`name` is the dashboard's in an address."""
+    titles = [spec[0] for title, specs in DASHBOARDS.items() if slug(title) == name for spec in specs]
+    return [chart_of(store, store.select("report", where(title=title))[0]) for title in titles]

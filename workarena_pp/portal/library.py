@@ -1,4 +1,4 @@
-"""The knowledge base of one episode, with its search."""
+"""The knowledge base of one instance, with its search."""
 
 import re
 import sqlite3
@@ -30,7 +30,6 @@ class Library:
     def __init__(self, write: Callable[[], Sequence[Article]] = tuple) -> None:
         """`write` is called on first use: most episodes never open the knowledge base."""
         self._write = write
-        self._index: sqlite3.Connection | None = None
 
     @cached_property
     def articles(self) -> dict[str, Article]:
@@ -41,24 +40,20 @@ class Library:
         words = [word for word in re.findall(r"[^\W_]+", text.lower()) if word not in COMMON_WORDS]
         if not words:
             return []
-        found = self._indexed().execute(
+        found = self._index.execute(
             "SELECT number FROM article WHERE article MATCH ? ORDER BY bm25(article, 20, 10, 4, 1), number",
             (" OR ".join(f'"{word}"' for word in words[:MAX_SEARCH_WORDS]),),
         )
         return [self.articles[number] for (number,) in found]
 
-    def close(self) -> None:
-        if self._index:
-            self._index.close()
-
-    def _indexed(self) -> sqlite3.Connection:
-        if self._index is None:
-            self._index = sqlite3.connect(":memory:", check_same_thread=False)
-            self._index.execute(
-                "CREATE VIRTUAL TABLE article USING fts5(number, title, summary, body, tokenize=porter)"
-            )
-            self._index.executemany(
-                "INSERT INTO article VALUES (?, ?, ?, ?)",
-                [(each.number, each.title, each.summary, each.body) for each in self.articles.values()],
-            )
-        return self._index
+    @cached_property
+    def _index(self) -> sqlite3.Connection:
+        index = sqlite3.connect(":memory:", check_same_thread=False)
+        index.execute(
+            "CREATE VIRTUAL TABLE article USING fts5(number, title, summary, body, tokenize=porter)"
+        )
+        index.executemany(
+            "INSERT INTO article VALUES (?, ?, ?, ?)",
+            [(each.number, each.title, each.summary, each.body) for each in self.articles.values()],
+        )
+        return index

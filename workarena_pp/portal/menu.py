@@ -1,7 +1,7 @@
 """The application menu. Most modules are saved views of a list."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from workarena_pp.portal.addresses import list_path, slug
@@ -32,15 +32,17 @@ class Module:
     def slug(self) -> str:
         return slug(self.path)
 
-    def destination(self, user: str) -> str:
+    def query_for(self, user: str) -> Query:
         conditions = (
-            Condition(each.field, each.operator, user) if each.value == ME else each
-            for each in self.query.conditions
+            replace(each, value=user) if each.value == ME else each for each in self.query.conditions
         )
-        return self.page or list_path(self.table, Query(tuple(conditions), self.query.match))
+        return Query(tuple(conditions), self.query.match)
+
+    def destination(self, user: str) -> str:
+        return self.page or list_path(self.table, self.query_for(user))
 
 
-def _application(
+def application(
     name: str, table: str, *views: tuple[str, Query], by: Sequence[str] = (), dashboard: str = ""
 ) -> Iterator[Module]:
     schema = TABLES[table]
@@ -74,8 +76,8 @@ MODULES: tuple[Module, ...] = (
     Module("Self-service", "", "My tickets", table="ticket", query=where(assigned_to=ME)),
     Module("Self-service", "", "My requests", table="request", query=where(requested_for=ME)),
     Module("Self-service", "", "My hardware", table="hardware", query=where(assigned_to=ME)),
-    *_application("Tickets", "ticket", MINE, by=("state", "region")),
-    *_application(
+    *application("Tickets", "ticket", MINE, by=("state", "region")),
+    *application(
         "Incidents",
         "incident",
         MINE,
@@ -84,7 +86,7 @@ MODULES: tuple[Module, ...] = (
         by=("state", "priority", "category"),
         dashboard="Incident overview",
     ),
-    *_application(
+    *application(
         "Problems",
         "problem",
         MINE,
@@ -93,7 +95,7 @@ MODULES: tuple[Module, ...] = (
         by=("state", "priority", "category"),
         dashboard="Problem overview",
     ),
-    *_application(
+    *application(
         "Changes",
         "change",
         MINE,
@@ -101,10 +103,10 @@ MODULES: tuple[Module, ...] = (
         by=("state", "type", "risk"),
         dashboard="Change overview",
     ),
-    *_application("Requests", "request", by=("state", "shipping")),
-    *_application("Catalog items", "catalog_item", ("Featured", where(featured="Yes")), by=("category",)),
-    *_application("Assets", "asset", UNASSIGNED, by=("state", "asset_class")),
-    *_application(
+    *application("Requests", "request", by=("state", "shipping")),
+    *application("Catalog items", "catalog_item", ("Featured", where(featured="Yes")), by=("category",)),
+    *application("Assets", "asset", UNASSIGNED, by=("state", "asset_class")),
+    *application(
         "Hardware",
         "hardware",
         UNASSIGNED,
@@ -112,9 +114,9 @@ MODULES: tuple[Module, ...] = (
         by=("state", "device_type"),
         dashboard="Hardware overview",
     ),
-    *_application("Stock", "stock"),
-    *_application("Expenses", "expense", by=("state", "category"), dashboard="Spending overview"),
-    *_application(
+    *application("Stock", "stock"),
+    *application("Expenses", "expense", by=("state", "category"), dashboard="Spending overview"),
+    *application(
         "Users",
         "user",
         ("Inactive", where(active="No")),
@@ -122,7 +124,7 @@ MODULES: tuple[Module, ...] = (
         by=("employment_type", "access_profile"),
     ),
     *_lists("Organization", "department", "location", "group", "vendor", "service"),
-    *_application("Reports", "report", by=("chart",)),
+    *application("Reports", "report", by=("chart",)),
     *(Module("Dashboards", "", name, page=f"dashboard/{slug(name)}") for name in DASHBOARDS),
 )
 OFFICE_MODULES: tuple[Module, ...] = (
@@ -152,22 +154,19 @@ OFFICE_MODULES: tuple[Module, ...] = (
     Module("Ledger", "", "Journal", table="journal_entry"),
     Module("Ledger", "", "New entry", page="new/journal_entry"),
 )
-BY_SLUG = {module.slug: module for module in (*MODULES, *OFFICE_MODULES)}
-BY_PATH = {module.path: module for module in BY_SLUG.values()}
+BY_SLUG: dict[str, Module] = {}
+BY_PATH: dict[str, Module] = {}
+"""These two hold every module of any suite, a plugin's included. A portal has those of its site."""
+
+
+def make_known(modules: Sequence[Module]) -> None:
+    BY_SLUG.update({module.slug: module for module in modules})
+    BY_PATH.update({module.path: module for module in modules})
+
+
+make_known([*MODULES, *OFFICE_MODULES])
 CATALOG = BY_PATH["Self-service > Service catalog"]
 KNOWLEDGE_BASE = BY_PATH["Self-service > Knowledge base"]
-
-
-def modules_of(suite: str) -> tuple[Module, ...]:
-    return (*OFFICE_MODULES, *MODULES) if suite == "office" else MODULES
-
-
-def tree(suite: str) -> dict[str, dict[str, list[Module]]]:
-    """The modules by application and group."""
-    applications: dict[str, dict[str, list[Module]]] = {}
-    for module in modules_of(suite):
-        applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
-    return applications
 
 
 def list_module(table: str) -> Module:

@@ -88,7 +88,10 @@ class Query:
         for condition in conditions:
             field = table[condition.field]
             if condition.operator not in OPERATORS[field.kind]:
-                raise MalformedQuery(f'"{condition.operator}" is not an operator for {field.label}.')
+                offered = ", ".join(OPERATORS[field.kind])
+                raise MalformedQuery(
+                    f'"{condition.operator}" is not an operator for {field.label}, which has: {offered}.'
+                )
         sort = []
         for name, direction in _rows(table, given, ("sort", "dir")):
             if direction not in ("ascending", "descending"):

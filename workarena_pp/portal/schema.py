@@ -171,8 +171,6 @@ class Table:
     """The field and value that withdraw a record which cannot be deleted."""
     scratch: bool = False
     """Working material, such as saved files. Nothing written here counts as a change."""
-    suite: str = "core"
-    """Every episode has the core tables; the others belong to their suite's episodes."""
 
     @cached_property
     def by_name(self) -> dict[str, Field]:

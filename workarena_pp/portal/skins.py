@@ -86,11 +86,3 @@ LEGACY = Skin(
 )
 MODERN = Skin("modern", framed=False)
 SKINS = {skin.name: skin for skin in (DEFAULT, LEGACY, MODERN)}
-
-
-def find_skin(name: str, suite: str = "core") -> Skin:
-    if not isinstance(name, str) or name not in SKINS:
-        raise ValueError(f"skin must be {' or '.join(map(repr, SKINS))}, not {name!r}.")
-    if suite == "office" and name != DEFAULT.name:
-        raise ValueError(f"The office suite has only the default skin, not {name!r}.")
-    return SKINS[name]

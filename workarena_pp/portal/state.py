@@ -4,12 +4,13 @@ import copy
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from workarena_pp.portal.library import Library
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Table
+from workarena_pp.portal.site import Site
 from workarena_pp.portal.skins import DEFAULT, Skin
 from workarena_pp.portal.store import Store
 
@@ -32,11 +33,11 @@ class Session:
 
 @dataclass
 class Portal:
+    site: Site
     store: Store
     session: Session
     library: Library = field(default_factory=Library)
     theme: str = THEMES[0]
-    suite: str = "core"
     skin: Skin = DEFAULT
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
     """By (table, field name) or (catalog item, option label)."""
@@ -68,7 +69,15 @@ class Portal:
         finally:
             self.session = session
 
-    def close(self) -> None:
+    def copy(self, skin: Skin) -> "Portal":
+        """With rows and a session of its own. The library never changes, so it is shared."""
         with self.lock:
-            self.store.close()
-            self.library.close()
+            store, session = self.store.copy(), copy.deepcopy(self.session)
+        return replace(
+            self,
+            store=store,
+            session=session,
+            skin=skin,
+            restrictions=dict(self.restrictions),
+            lock=threading.RLock(),
+        )

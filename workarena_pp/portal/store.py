@@ -14,6 +14,8 @@ from workarena_pp.portal.tables import TABLES
 
 Row = dict[str, Value]
 """A record as stored, with references as ids."""
+Write = tuple[str, int, Row | None]
+"""A table, a record's id, and the cells that were set, or None for a deletion."""
 FIRST_ID = 10_001
 
 
@@ -38,29 +40,43 @@ class Change:
         assert record is not None
         return record
 
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.record.table.name, self.record.id
+
 
 class Store:
-    def __init__(self, original: "Store | None" = None) -> None:
-        """An empty database, or a copy of `original`."""
+    def __init__(self) -> None:
         # The server's threads and the grader take turns under the portal's lock.
         self._db = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
         self._at_start: dict[tuple[str, int], Row | None] = {}
+        self._journal: list[tuple[str, int, Row | None]] = []
+        """Each write since the start, with the row that it left."""
         # Ids are never reused, so a new record cannot pass for a deleted one.
-        self._next_id: dict[str, int] = (
-            dict(original._next_id) if original else dict.fromkeys(TABLES, FIRST_ID)
-        )
-        if original:
-            original._db.backup(self._db)
-        else:
-            self._db.executescript("".join(map(sql.create_table, TABLES.values())))
+        self._next_id: dict[str, int] = {}
+
+    def add_tables(self, tables: Iterable[Table], *, next_id: int = FIRST_ID) -> None:
+        for table in tables:
+            self._db.executescript(sql.create_table(table))
+            self._next_id[table.name] = next_id
+
+    def copy(self) -> "Store":
+        twin = Store()
+        twin._next_id = dict(self._next_id)
+        self._db.backup(twin._db)
+        return twin
+
+    def freeze(self) -> None:
+        """Makes every later write an error. A copy can be written."""
+        self._db.execute("PRAGMA query_only = ON")
 
     def close(self) -> None:
         self._db.close()
 
     @property
     def writes(self) -> int:
-        """Grows with every row written."""
-        return self._db.total_changes
+        """How many were made since the start."""
+        return len(self._journal)
 
     def get(self, table: str, id: int) -> Record | None:
         row = self._row(table, id)
@@ -119,8 +135,7 @@ class Store:
 
     def delete(self, table: str, id: int) -> None:
         """References to the record stay, and read as deleted."""
-        self._at_start.setdefault((table, id), self._row(table, id))
-        self._db.execute(f'DELETE FROM "{table}" WHERE id = ?', (id,))
+        self._write(table, id, None)
 
     def load(self, table: str, rows: Iterable[tuple[int, Row]]) -> None:
         """Writes stored rows as they are. For building a database, before it starts."""
@@ -133,13 +148,14 @@ class Store:
         """Removes rows and every reference to them. For building a database, before it starts."""
         listed = ", ".join(str(int(id)) for id in ids)
         self._db.execute(f'DELETE FROM "{table}" WHERE id IN ({listed})')
-        for other in TABLES.values():
+        for other in map(TABLES.__getitem__, self._next_id):
             for name in (field.name for field in other.fields if field.target == table):
                 self._db.execute(f'UPDATE "{other.name}" SET "{name}" = NULL WHERE "{name}" IN ({listed})')
 
     def start(self) -> None:
         """Makes the present state the one that `changes` compares with."""
         self._at_start.clear()
+        self._journal.clear()
 
     def changes(self) -> list[Change]:
         changes = []
@@ -162,7 +178,7 @@ class Store:
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """Takes back whatever is written inside."""
-        at_start, next_id = dict(self._at_start), dict(self._next_id)
+        at_start, next_id, writes = dict(self._at_start), dict(self._next_id), self.writes
         self._db.execute("SAVEPOINT rehearsal")
         try:
             yield
@@ -170,6 +186,39 @@ class Store:
             self._db.execute("ROLLBACK TO rehearsal")
             self._db.execute("RELEASE rehearsal")
             self._at_start, self._next_id = at_start, next_id
+            del self._journal[writes:]
+
+    @contextmanager
+    def as_of(self, writes: int) -> Iterator[None]:
+        """Inside, the rows are as the first so many writes left them."""
+        rows = self._at_start | {(table, id): row for table, id, row in self._journal[:writes]}
+        with self.rehearsal():
+            for (table, id), row in rows.items():
+                self._write(table, id, row)
+            yield
+
+    def history(self) -> list[Write]:
+        """Each write since the start, with only the cells that it changed."""
+        rows, writes = dict(self._at_start), []
+        for table, id, row in self._journal:
+            before, rows[table, id] = rows[table, id] or {}, row
+            writes.append(
+                (table, id, row and {name: cell for name, cell in row.items() if cell != before.get(name)})
+            )
+        return writes
+
+    def replay(self, history: Iterable[Write]) -> None:
+        for table, id, cells in history:
+            before = self._row(table, id) or dict.fromkeys(TABLES[table].by_name)
+            self._write(table, id, None if cells is None else before | cells)
+
+    def _write(self, table: str, id: int, row: Row | None) -> None:
+        self._at_start.setdefault((table, id), self._row(table, id))
+        self._journal.append((table, id, row))
+        if row is None:
+            self._db.execute(f'DELETE FROM "{table}" WHERE id = ?', (id,))
+        else:
+            self.load(table, [(id, row)])
 
     def _select(
         self, table: Table, columns: str, query: Query, limit: int = -1, offset: int = 0
@@ -203,8 +252,7 @@ class Store:
         if errors:
             raise InvalidRecord({name: errors[name] for name in table.by_name if name in errors})
         row |= {field.name: field.derive(row) for field in table.fields if field.derive}
-        self._at_start.setdefault((table.name, id), self._row(table.name, id))
-        self.load(table.name, [(id, row)])
+        self._write(table.name, id, row)
         return self._record(table, id, row)
 
     def _stored(self, field: Field, given: object, current: Value) -> Value:

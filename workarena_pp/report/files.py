@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from workarena_pp.runs.destinations import check_destinations, drafting, holds_data
-from workarena_pp.runs.folder import Run
+from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
+from workarena_pp.traces.folder import Run
 
 # How the HTML, the Markdown and the two CSV files of every release begin.
 _REPORT = re.compile(

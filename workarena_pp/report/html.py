@@ -15,8 +15,8 @@ from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, grouped, instance
 from workarena_pp.report.summary import Report, agent_name
 from workarena_pp.report.tables import groups, percent, tables
-from workarena_pp.runs.folder import TRACES
-from workarena_pp.runs.format import EpisodeKey, Result
+from workarena_pp.traces.folder import TRACES
+from workarena_pp.traces.format import EpisodeKey, Result
 
 
 def write_html(report: Report, traces: dict[EpisodeKey, str], destination: Path, draft: Path) -> None:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from workarena_pp.report.scores import Instance, grouped, tallies
 from workarena_pp.report.statistics import Interval, Tally, difference_interval, sign_test
-from workarena_pp.runs.format import Result
+from workarena_pp.traces.format import Result
 
 
 @dataclass(frozen=True)

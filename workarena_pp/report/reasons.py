@@ -1,6 +1,6 @@
 """One reason for each failed episode, so that the counts add up to the failures."""
 
-from workarena_pp.runs.format import Result, TaskInfo
+from workarena_pp.traces.format import Result, TaskInfo
 
 REASONS = {
     "wrong_value": "Wrong value",

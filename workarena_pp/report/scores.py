@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.statistics import Interval, Tally, pass_k, success_interval
-from workarena_pp.runs.format import Result, TaskInfo
+from workarena_pp.traces.format import Result, TaskInfo
 
 Instance = tuple[str, int]
 Shown = tuple[str, int, str]

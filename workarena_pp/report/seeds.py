@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from workarena_pp.registry import CURRICULUM_SEEDS
+from workarena_pp.common.seeds import CURRICULUM_SEEDS
 
 SeedKind = Literal["curriculum", "other"]
 MOST_RANGES_SHOWN = 6

@@ -9,9 +9,9 @@ from typing import Any
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
 from workarena_pp.report.scores import Score, Shown, grouped, score, shown
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
-from workarena_pp.runs.damage import damaged_files
-from workarena_pp.runs.folder import TRACES, Run
-from workarena_pp.runs.format import EpisodeKey, Result
+from workarena_pp.traces.damage import damaged_files
+from workarena_pp.traces.folder import TRACES, Run
+from workarena_pp.traces.format import EpisodeKey, Result
 
 BREAKDOWNS = {"skills": "skill", "families": "family", "skins": "skin"}
 """By their key in the JSON: the field of a result that each groups by."""

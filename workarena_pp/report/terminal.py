@@ -9,8 +9,8 @@ from rich.console import Console
 
 from workarena_pp.report.summary import Report, Suite, agent_name, summarise
 from workarena_pp.report.tables import Table, level_table, tables
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import EpisodeKey
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import EpisodeKey
 
 
 def print_levels(folder: str | Path, episodes: Collection[EpisodeKey]) -> None:

@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from workarena_pp.errors import InfrastructureError
+from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.common.version import suite_checksum
 from workarena_pp.runs.events import Ended, Outcome, Recording
-from workarena_pp.runs.format import Manifest, RunSettings
 from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.local import Worker
-from workarena_pp.version import suite_checksum
+from workarena_pp.traces.format import Manifest, RunSettings
 
 RETRIES_AFTER_A_LOST_NODE = 3
 

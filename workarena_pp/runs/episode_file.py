@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from workarena_pp.registry import find_task
+from workarena_pp.suites.registry import find_task
 
 TASK_HEADINGS = ("task", "taskid", "taskname")
 SEED_HEADINGS = ("seed", "taskseed")

@@ -4,8 +4,8 @@ import time
 from dataclasses import asdict, dataclass, field
 from datetime import datetime, timezone
 
-from workarena_pp.registry import find_task
-from workarena_pp.runs.format import (
+from workarena_pp.suites.registry import find_task
+from workarena_pp.traces.format import (
     Ending,
     EpisodeKey,
     Observation,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from workarena_pp.runs.events import Outcome
-from workarena_pp.runs.format import EpisodeKey, Manifest, RunSettings
+from workarena_pp.traces.format import EpisodeKey, Manifest, RunSettings
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from workarena_pp.errors import InfrastructureError
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs import processes
 from workarena_pp.runs.events import Ended, Outcome, Recording
-from workarena_pp.runs.format import Manifest, RunSettings
 from workarena_pp.runs.jobs import Job, Probe
+from workarena_pp.traces.format import Manifest, RunSettings
 
 ENVIRONMENT_PATIENCE_SECONDS = 600
 """For one reset or step. The environment's own limits are shorter, so this is a last resort."""

@@ -5,8 +5,8 @@ import platform
 from datetime import datetime, timezone
 from importlib import metadata
 
-from workarena_pp.runs.format import Manifest, RunSettings
-from workarena_pp.version import SUITE_VERSION, suite_checksum
+from workarena_pp.common.version import SUITE_VERSION, suite_checksum
+from workarena_pp.traces.format import Manifest, RunSettings
 
 PACKAGES = ("workarena-pp", "browsergym-core", "playwright", "gymnasium", "numpy", "openai")
 

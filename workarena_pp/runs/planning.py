@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from workarena_pp.evaluation import curriculum
-from workarena_pp.portal.skins import find_skin
-from workarena_pp.registry import CURRICULUM_SEEDS, Task, check_interface, find_task, offers
+from workarena_pp.common.seeds import CURRICULUM_SEEDS, parse_seeds
 from workarena_pp.runs.episode_file import read_episode_file
-from workarena_pp.runs.format import EpisodeKey
-from workarena_pp.selection import check_size, parse_seeds, select_tasks
-from workarena_pp.splits import find_split
+from workarena_pp.suites.registry import check_interface, curriculum, find_skin, find_suite, find_task, offers
+from workarena_pp.suites.selection import check_size, select_tasks
+from workarena_pp.suites.splits import find_split
+from workarena_pp.tasks.instance import Task
+from workarena_pp.traces.format import EpisodeKey
 
 Pairs = list[tuple[str, int]]
 
@@ -37,10 +37,8 @@ def plan(
         pairs = _of_split(
             split, select_tasks(tasks, level, suite or "core"), _named(tasks), seeds, skins, times
         )
-    elif not tasks and seeds is None and suite in (None, "core"):
-        if level is None:
-            raise ValueError("Say what to run, with --level, --task, --seeds, --split or --episodes.")
-        pairs = curriculum(level)
+    elif not tasks and seeds is None and find_suite(suite or "core").curriculum:
+        pairs = _of_curriculum(suite, level, interface)
     else:
         chosen, named = select_tasks(tasks, level, suite or "core"), _named(tasks)
         # A glob or a whole suite passes over what the interface lacks; a task named in full is refused below.
@@ -51,13 +49,21 @@ def plan(
     for task in map(find_task, dict.fromkeys(id for id, _ in unique)):
         check_interface(task, interface)
         for skin in skins:
-            find_skin(skin, task.suite)
+            find_skin(skin, task)
     return [
         EpisodeKey(task, seed, repeat, skin)
         for repeat in range(repeats)
         for task, seed in unique
         for skin in skins
     ]
+
+
+def _of_curriculum(suite: str | None, level: int | None, interface: str) -> Pairs:
+    if level is None and suite is None:
+        raise ValueError("Say what to run, with --level, --suite, --task, --seeds, --split or --episodes.")
+    suite = suite or "core"
+    pairs = find_suite(suite).curriculum if level is None else curriculum(level, suite)
+    return [pair for pair in pairs if offers(find_task(pair[0]), interface)] or pairs
 
 
 def _named(patterns: Sequence[str]) -> list[Task]:

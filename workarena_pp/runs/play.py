@@ -6,15 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
-from workarena_pp.errors import InfrastructureError
-from workarena_pp.portal.skins import find_skin
-from workarena_pp.referee import Referee
-from workarena_pp.registry import build_episode, find_task
+from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.runs.events import Ended, Recording
-from workarena_pp.runs.folder import RunWriter
-from workarena_pp.runs.format import AgentSettings, EpisodeKey, Result, RunSettings, TaskInfo, Trace
-from workarena_pp.scenario import Reply
-from workarena_pp.tasks.l1.steps import Answer
+from workarena_pp.steps.step import Reply
+from workarena_pp.traces.folder import RunWriter
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, Result, RunSettings, TaskInfo, Trace
 
 HUMAN = RunSettings(agent=AgentSettings(name="human"), screenshots=False)
 VERDICTS = {
@@ -28,29 +25,26 @@ class Attempt:
     """An episode under way. Its clock starts when it is made."""
 
     def __init__(self, key: EpisodeKey) -> None:
-        task = find_task(key.task)
         self.token = secrets.token_hex(8)
         """Tells its pages from those of any other attempt."""
-        self.episode = build_episode(key.task, key.seed)
-        self.episode.portal.skin = find_skin(key.skin, task.suite)
-        self.page = self.episode.page
+        self.episode = build_episode(key.task, key.seed, skin=key.skin)
+        self.page = self.episode.instance.page
         """Where the person is, to come back to after a reload."""
-        self._referee = Referee(self.episode, level=task.level)
         self._recording = Recording(key, HUMAN, thinking_since=time.monotonic())
 
     @property
     def form(self) -> str:
         """The ordinary message that the goal asks for."""
-        last = self.episode.steps[-1]
-        return last.form if isinstance(last, Answer) else "done"
+        question = self.episode.instance.question
+        return question.form if question else "done"
 
     def judge(self, reply: Reply | None) -> Result | None:
         """The result, if the episode has ended."""
         try:
-            _, info = self._referee.judge(reply)
+            _, info = self.episode.judge(reply)
         except InfrastructureError as error:
             return self._recording.end(Ended("error", str(error))).result
-        if not self._referee.ended:
+        if not self.episode.ended:
             return None
         self._recording.task_info = TaskInfo.model_validate(info)
         return self._recording.end(Ended("finished")).result
@@ -109,10 +103,10 @@ class Sitting:
         result = attempt.judge(reply)
         if result is None:
             return
-        trace = Trace(goal=attempt.episode.goal, reply=reply.text if reply else None)
+        trace = Trace(goal=attempt.episode.instance.goal, reply=reply.text if reply else None)
         self._folder.add(result, trace)
         self.played[attempt.token] = result, trace
-        attempt.episode.portal.close()
+        attempt.episode.close()
         self.attempt = None
         del self.waiting[0]
         self._on_result(result)

@@ -19,13 +19,13 @@ from waitress.server import create_server
 from werkzeug import Response
 
 from workarena_pp.answers import MAX_MESSAGE_LENGTH
-from workarena_pp.episode import UPLOADS
 from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import MAX_REQUEST_BYTES
 from workarena_pp.portal.state import Portal
 from workarena_pp.runs.play import VERDICTS, Attempt, Sitting, objection
-from workarena_pp.scenario import Reply
+from workarena_pp.steps.step import Reply
+from workarena_pp.tasks.goals import UPLOADS
 
 if TYPE_CHECKING:
     from _typeshed.wsgi import StartResponse, WSGIEnvironment

@@ -3,9 +3,9 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from workarena_pp.runs.folder import Run
-from workarena_pp.runs.format import Observation, Result, Trace
 from workarena_pp.runs.jobs import Backend, Job, outcomes
+from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import Observation, Result, Trace
 
 
 def replay(run: Run, results: Sequence[Result], backend: Backend) -> Iterator[tuple[Result, list[str]]]:

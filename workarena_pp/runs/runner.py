@@ -4,11 +4,11 @@ import contextlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from workarena_pp.errors import InfrastructureError
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs.events import Outcome
-from workarena_pp.runs.folder import RunWriter, write_run
-from workarena_pp.runs.format import EpisodeKey, Result, RunSettings
 from workarena_pp.runs.jobs import Backend, Job, outcomes
+from workarena_pp.traces.folder import RunWriter, write_run
+from workarena_pp.traces.format import EpisodeKey, Result, RunSettings
 
 MAX_ERRORS_IN_A_ROW = 10
 """Beyond one for each job, since a single fault can end every episode under way."""

@@ -11,14 +11,14 @@ from workarena_pp.agents.base import AgentMisconfigured
 from workarena_pp.agents.baselines import ScriptedAgent
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, agent_code, load_agent
+from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.browsers import browser_version
-from workarena_pp.errors import InfrastructureError
 from workarena_pp.runs import processes
-from workarena_pp.runs.episode import run_episode
+from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Ended
-from workarena_pp.runs.format import Manifest, RunSettings, changed_modules
 from workarena_pp.runs.jobs import Job, Probe
 from workarena_pp.runs.manifest import new_manifest
+from workarena_pp.traces.format import Manifest, RunSettings, changed_modules
 
 
 def serve() -> None:

@@ -1,32 +1,29 @@
 """The environment that `gym.make(id, interface="tools")` returns."""
 
-import copy
 import difflib
 import json
-import operator
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
-from workarena_pp.calls import Call, PastLimit, action_text, check_length, read_call
-from workarena_pp.episode import Episode
+from workarena_pp.common.calls import Call, PastLimit, action_text, check_length, read_call
+from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
+from workarena_pp.episodes.episode import Info
+from workarena_pp.portal.operations import Refused
+from workarena_pp.portal.query import MalformedQuery
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.referee import Referee, check_reward
-from workarena_pp.registry import CURRICULUM_SEEDS, Task, build_episode, check_interface, find_task
-from workarena_pp.scenario import Reply
+from workarena_pp.steps.step import Reply
+from workarena_pp.suites.registry import check_interface, find_suite, find_task
 from workarena_pp.tasks.l2.office.terms import CLOCK
-from workarena_pp.tools.catalog import TOOLS
-from workarena_pp.tools.tool import InvalidCall
-from workarena_pp.version import SUITE_VERSION
+from workarena_pp.tools.catalog import schemas_of, tools_of
+from workarena_pp.tools.tool import InvalidCall, Tool
 
-Observation = dict[str, Any]
-Info = dict[str, Any]
-SCHEMAS = json.dumps([tool.schema() for tool in TOOLS.values()])
-FORMS = "An action is one call, as \"crm_search(status='Lead')\" or as {'name': ..., 'arguments': {...}}."
+FORMS = (
+    "An action is one call, as \"knowledge_search(words='laptop')\" or as {'name': ..., 'arguments': {...}}."
+)
 
 
 class Anything(gym.Space[Any]):
@@ -44,16 +41,8 @@ class Anything(gym.Space[Any]):
         return isinstance(other, Anything)
 
 
-@dataclass(frozen=True)
-class ToolTask:
-    spec: Task
-    seed: int
-    episode: Episode
-    referee: Referee
-
-
-class ToolEnv(gym.Env[Observation, Any]):
-    """An office task with function calls in place of a browser.
+class ToolEnv(EpisodeAdapter):
+    """A task with function calls in place of a browser.
 
     An observation has the `goal`, the `tools` and the last call's `result` as JSON, `last_action` and
     `last_action_error`. An invalid call costs a step, changes nothing and is explained.
@@ -73,96 +62,78 @@ class ToolEnv(gym.Env[Observation, Any]):
         """`screenshot`, `skin` and "rgb_array" are taken so that one call can make either interface."""
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"render_mode must be None, 'ansi' or 'rgb_array', not {render_mode!r}.")
+        super().__init__(task_id, skin="default", reward=reward)
+        task = find_task(task_id)
+        check_interface(task, "tools")
+        self._site = find_suite(task.suite).site
         self.render_mode = render_mode
-        self._shown = ""
-        self._spec = find_task(task_id)
-        check_interface(self._spec, "tools")
-        check_reward(reward)
-        self.reward = reward
-        self.task: ToolTask | None = None
-        self.action_space = Anything("directory_search()")
+        self._shown: dict[str, str] = {}
+        """The last observation, less what never changes."""
+        self.action_space = Anything("knowledge_search('policy')")
         keys = ("goal", "tools", "result", "last_action", "last_action_error")
         self.observation_space = gym.spaces.Dict({key: Anything() for key in keys})
-        self._task_info: Info | None = None
 
     @property
     def tools(self) -> list[dict[str, Any]]:
         """The function schemas, ready for the `tools` argument of the Chat Completions API."""
-        return list(json.loads(SCHEMAS))
+        return list(json.loads(schemas_of(self._site)))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        seed = None if seed is None else operator.index(seed)
-        super().reset(seed=seed)
-        self.close()
-        if seed is None:
-            seed = int(self.np_random.integers(CURRICULUM_SEEDS.stop, 2**31))
-        episode = build_episode(self._spec.id, seed)
-        referee = Referee(episode, level=self._spec.level, reward=self.reward)
-        self.task, self._task_info = ToolTask(self._spec, seed, episode, referee), None
+        episode, view = self._begin(seed, options)
         # What the browser's header shows.
-        context = {"signed_in_as": self.task.episode.portal.user_name, "clock": CLOCK}
-        task_info = {"seed": seed, "task_id": self._spec.id, "suite_version": SUITE_VERSION}
-        return self._observe(self.task.episode, context), {"task_info": task_info}
+        context = {"signed_in_as": episode.portal.user_name, "clock": CLOCK}
+        self._shown = view.get("tools") or _shown(context)
+        return self._observe(), {"task_info": episode.first_info}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
-        if self.task is None or self.task.referee.ended:
-            state = "The episode has ended" if self.task else "No episode has started"
-            raise gym.error.ResetNeeded(f"{state}: call reset() before step().")
-        episode, error = self.task.episode, ""
-        before = _graded_state(episode)
+        episode, error = self._started("step"), ""
+        if episode.ended:
+            raise gym.error.ResetNeeded("The episode has ended: call reset() before step().")
         try:
             call = _read(action)
-            tool = TOOLS[call.name]
+            tool = self._tool(call.name)
             result = tool.run(episode.portal, tool.read(call.args, call.kwargs))
-        except (InvalidCall, InvalidRecord, InvalidValue, PastLimit) as invalid:
+        except (InvalidCall, InvalidRecord, InvalidValue, MalformedQuery, PastLimit, Refused) as invalid:
             error = str(invalid)
             result = {"error": error}
         reply = result if isinstance(result, Reply) else None
-        reward = 0.0
-        # Most calls only read, which leaves the verdict as it was.
-        if reply or self._task_info is None or _graded_state(episode) != before:
-            reward, self._task_info = self.task.referee.judge(reply)
-        observation = self._observe(episode, {"sent": True} if reply else result, action, error)
-        return (
-            observation,
-            reward,
-            self.task.referee.ended,
-            False,
-            {"task_info": copy.deepcopy(self._task_info)},
-        )
-
-    def verdict(self) -> Info:
-        """The whole `task_info` as things stand, which names the expected records and values."""
-        if self.task is None:
-            raise gym.error.ResetNeeded("No episode has started: call reset() before verdict().")
-        return self.task.referee.verdict()
+        reward, task_info = episode.judge(reply)
+        self._shown = _shown({"sent": True} if reply else result, action, error)
+        return self._observe(), reward, episode.ended, False, {"task_info": task_info}
 
     def render(self) -> Any:
         """The last result as text. There is no screen, so an image is empty."""
         if self.render_mode == "rgb_array":
             return np.zeros((0, 0, 3), dtype=np.uint8)
-        return self._shown if self.render_mode else None
+        return self._shown.get("result", "") if self.render_mode else None
 
     def close(self) -> None:
-        if self.task:
-            self.task.episode.portal.close()
-        self.task = None
+        if self.episode:
+            self.episode.close()
+        self.episode = None
 
-    def _observe(self, episode: Episode, result: object, action: object = "", error: str = "") -> Observation:
-        self._shown = json.dumps(result, ensure_ascii=False)
-        return {
-            "goal": episode.goal,
-            "tools": SCHEMAS,
-            "result": self._shown,
-            "last_action": action_text(action),
-            "last_action_error": error,
-        }
+    def _tool(self, name: str) -> Tool:
+        tools = tools_of(self._site)
+        if name not in tools:
+            nearest = difflib.get_close_matches(name[:50], tools, 3, cutoff=0)
+            raise InvalidCall(f"There is no tool {name[:50]!r}. The nearest are {', '.join(nearest)}.")
+        return tools[name]
+
+    def _view(self) -> View:
+        return {"tools": self._shown}
+
+    def _observe(self) -> Observation:
+        return {"goal": self._started("step").instance.goal, "tools": schemas_of(self._site), **self._shown}
 
 
-def _graded_state(episode: Episode) -> tuple[int, int]:
-    return episode.portal.store.writes, len(episode.portal.session.articles_opened)
+def _shown(result: object, action: object = "", error: str = "") -> dict[str, str]:
+    return {
+        "result": json.dumps(result, ensure_ascii=False),
+        "last_action": action_text(action),
+        "last_action_error": error,
+    }
 
 
 def _read(action: object) -> Call:
@@ -180,7 +151,4 @@ def _read(action: object) -> Call:
         call = Call(action["name"], (), dict(arguments)) if isinstance(arguments, Mapping) else None
     if call is None:
         raise InvalidCall(FORMS)
-    if call.name not in TOOLS:
-        nearest = difflib.get_close_matches(call.name[:50], TOOLS, 3, cutoff=0)
-        raise InvalidCall(f"There is no tool {call.name[:50]!r}. The nearest are {', '.join(nearest)}.")
     return call

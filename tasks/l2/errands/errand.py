@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Generic, Literal, TypeVar
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background import words
 from workarena_pp.portal.catalog import DELIVERY_FIELDS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.state import Mark
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import Create, Filter, Order, ReportBlocker, Sort
-from workarena_pp.tasks.l1.steps.values import describe
+from workarena_pp.steps import Create, Filter, Order, ReportBlocker, Sort
+from workarena_pp.steps.step import Step
+from workarena_pp.steps.values import describe
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 T = TypeVar("T")
 Obstacle = Literal["absent", "marked"]

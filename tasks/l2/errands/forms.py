@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import menu
 from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps import Create
 from workarena_pp.tasks.l1.forms import draw_creation
-from workarena_pp.tasks.l1.steps import Create
 from workarena_pp.tasks.l2.errands.errand import PRESCRIBED, Case, Errand, Rules, bullets, draw_entry
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 # None of these is starred, a chooser or the parent of a dependent select.
 PRESCRIBABLE = {

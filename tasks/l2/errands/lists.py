@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import menu
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Redraw
+from workarena_pp.steps import Filter, Sort
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l1.lists import AND_ONLY, draw_condition, draw_key
-from workarena_pp.tasks.l1.steps import Filter, Sort
 from workarena_pp.tasks.l2.errands.errand import NAMES, PRESCRIBED, Case, Errand, Rules, Term, bullets
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 # No other field follows from any of these, and the search box reads none, so there is no way round one.
 PRESCRIBABLE = {

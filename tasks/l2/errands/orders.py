@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.catalog import DELIVERY_FIELDS, PRODUCTS, options_of
 from workarena_pp.portal.schema import Kind
+from workarena_pp.steps import Order
 from workarena_pp.tasks.l1.orders import FREE_TEXT
-from workarena_pp.tasks.l1.steps import Order
 from workarena_pp.tasks.l2.errands.errand import PRESCRIBED, Case, Errand, Rules, bullets, draw_entry
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 DELIVERY = {field.name: field for field in DELIVERY_FIELDS if field.name not in ("quantity", "requested_for")}
 # Free text is the requester's to give.

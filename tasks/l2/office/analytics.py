@@ -8,15 +8,16 @@ from workarena_pp.answers import Number
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.traffic import traffic
 from workarena_pp.portal.tables.office import CHART_TYPES, METRICS, SOURCES
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import Answer
+from workarena_pp.steps import Answer
+from workarena_pp.steps.office import plot
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.office import gauges
 from workarena_pp.tasks.l2.office.gauges import Measured, recent
 from workarena_pp.tasks.l2.office.staging import read_traffic, steer, total
-from workarena_pp.tasks.l2.office.steps import plot
 from workarena_pp.tasks.l2.office.template import Domain, Request, branch_decision
 from workarena_pp.tasks.l2.office.terms import days_ago, last_days, reckoning
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 SOURCE_METRICS = tuple(f"{source} visits" for source in SOURCES)
 COUNTS = ("Visits", "Engaged visits", *SOURCE_METRICS)

@@ -8,8 +8,10 @@ from workarena_pp.answers import Day
 from workarena_pp.portal.background.office_words import EVERYONE, MEETING_TITLES, NEW_MEETING_TITLES
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.calendar import free_slots, meetings_between, span
-from workarena_pp.scenario import Redraw, Step
-from workarena_pp.tasks.l1.steps import Answer, Create, Delete, Dictated, Update
+from workarena_pp.steps import Answer, Create, Delete, Dictated, Update
+from workarena_pp.steps.office import Search
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.office.staging import (
     add_meeting,
     choice_among,
@@ -21,10 +23,9 @@ from workarena_pp.tasks.l2.office.staging import (
     search,
     some_days,
 )
-from workarena_pp.tasks.l2.office.steps import Search
 from workarena_pp.tasks.l2.office.template import Domain, Request, branch_decision
 from workarena_pp.tasks.l2.office.terms import CANCEL, FREE, YESTERDAY, days_ago, last_days, spoken
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 def _series(world: World, by: str) -> tuple[str, Search, Step]:

@@ -10,8 +10,10 @@ from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.office import STAGES
-from workarena_pp.scenario import Redraw, Step
-from workarena_pp.tasks.l1.steps import Answer
+from workarena_pp.steps import Answer
+from workarena_pp.steps.office import Conclude
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.office import gauges
 from workarena_pp.tasks.l2.office.routine import Case, Condition, Rules, Run
 from workarena_pp.tasks.l2.office.staging import (
@@ -22,9 +24,8 @@ from workarena_pp.tasks.l2.office.staging import (
     search,
     some_days,
 )
-from workarena_pp.tasks.l2.office.steps import Conclude
 from workarena_pp.tasks.l2.office.terms import YESTERDAY, days_ago, days_ahead, last_days
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 DAYS = "{{ days }}"
 

@@ -9,13 +9,13 @@ from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.finder import find
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.office import PRODUCTS, STATUSES
-from workarena_pp.scenario import Redraw
-from workarena_pp.tasks.l1.steps import Create, Delete, Dictated, Update
+from workarena_pp.steps import Create, Delete, Dictated, Update
+from workarena_pp.steps.office import Search
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.office.staging import clear, first, people, search
-from workarena_pp.tasks.l2.office.steps import Search
 from workarena_pp.tasks.l2.office.template import Domain, Request
 from workarena_pp.tasks.l2.office.terms import days_ago
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 OPEN_STATUSES = STATUSES[:3]
 

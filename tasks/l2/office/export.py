@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import menu
 from workarena_pp.portal.background import words
 from workarena_pp.portal.background.office_rows import address_of
@@ -13,12 +13,13 @@ from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Redraw, Step
-from workarena_pp.tasks.l1.steps import Constrained, Filter, OneOf
-from workarena_pp.tasks.l2.office.file_steps import SKILL, MailExport
+from workarena_pp.steps import Constrained, Filter, OneOf
+from workarena_pp.steps.files import SKILL, MailExport
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import date
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.store import Store
+from workarena_pp.steps.office import ReadTraffic
 from workarena_pp.tasks.l2.office.staging import read_traffic, steer, total
-from workarena_pp.tasks.l2.office.steps import ReadTraffic
 from workarena_pp.tasks.l2.office.terms import YESTERDAY, days_ago, reckoning
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 VISITS_A_DAY = {"Visits": 11.0, "Engaged visits": 5.5}
 """About. Each source brings a quarter of the visits."""

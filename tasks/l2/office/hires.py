@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import background
 from workarena_pp.portal.background.words import DEPARTMENTS, LAST_NAMES, LOCATIONS
 from workarena_pp.portal.clock import TODAY
@@ -15,12 +15,13 @@ from workarena_pp.portal.files.sheets import write_rows
 from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.organization import USER
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l2.office.file_steps import SKILL, CorrectRow, Hire, ImportSheet
-from workarena_pp.tasks.l2.office.steps import Search
+from workarena_pp.steps.files import SKILL, CorrectRow, Hire, ImportSheet
+from workarena_pp.steps.office import Search
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 Cells = dict[str, str]
 COLUMNS = (

@@ -4,6 +4,9 @@ from functools import partial
 
 from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.office_words import TOPICS
+from workarena_pp.steps import Delete
+from workarena_pp.steps.mail import forward, reply, send
+from workarena_pp.steps.office import Search
 from workarena_pp.tasks.l2.office.staging import (
     add_message,
     choice_among,
@@ -13,10 +16,9 @@ from workarena_pp.tasks.l2.office.staging import (
     search,
     some_days,
 )
-from workarena_pp.tasks.l2.office.steps import Discard, Search, forward, reply, send
 from workarena_pp.tasks.l2.office.template import Domain, Request
 from workarena_pp.tasks.l2.office.terms import VERBATIM, days_ago, last_days, reckoning
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 REPLIES = (
     "Thanks, I will read it this afternoon.",
@@ -138,8 +140,8 @@ def delete_latest(world: World) -> Request:
     message, what = found.records[0], f"the latest message in the inbox {called}"
     return Request(
         (f"Delete {what}.", f"Please get rid of {what}.", f"Find {what}, and delete that one message."),
-        [found, Discard(message, why=f"{message.name} {NEWEST}.")],
-        wrong={"an older one": [Discard(found.records[1])]},
+        [found, Delete(message, why=f"{message.name} {NEWEST}.")],
+        wrong={"an older one": [Delete(found.records[1])]},
         decisions=[choice_among("message", found.records, [message])],
     )
 
@@ -148,12 +150,12 @@ def delete_recent(world: World) -> Request:
     (sender,) = people(world, 1)
     days, found, earlier = _pile(world, sender, "", 6)
     what = f"every message that came in from {first(sender)} in the last {days} days"
-    steps = [Discard(message) for message in found.records]
+    steps = [Delete(message) for message in found.records]
     return Request(
         (f"Delete {what}.", f"Please clear the inbox of {what}.", f"Look for {what}, and delete them all."),
         [found, *steps],
         [last_days(days)],
-        {"an earlier one too": [*steps, Discard(earlier.records[0])]},
+        {"an earlier one too": [*steps, Delete(earlier.records[0])]},
     )
 
 

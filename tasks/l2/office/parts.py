@@ -7,8 +7,11 @@ from typing import ClassVar
 from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.tables.office import PRODUCTS, STAGES
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l1.steps import Delete, Update
+from workarena_pp.steps import Delete, ReadRecord, Update
+from workarena_pp.steps.mail import forward, send
+from workarena_pp.steps.office import Conclude, Search
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.office.calendar import booking
 from workarena_pp.tasks.l2.office.crm import new_customer, prospect
 from workarena_pp.tasks.l2.office.mail import NEWEST, inbox
@@ -23,9 +26,8 @@ from workarena_pp.tasks.l2.office.staging import (
     search,
     some_days,
 )
-from workarena_pp.tasks.l2.office.steps import Conclude, ReadMessage, Search, forward, send
 from workarena_pp.tasks.l2.office.terms import FREE, TOMORROW, VERBATIM, days_ahead, spoken
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 WHO = {
     "colleague": "the colleague",
@@ -209,7 +211,7 @@ class AddProspect(Part):
         found = search(run.store, "email", words=self.subject, correspondent=sender, folder="Inbox")
         return [
             found,
-            ReadMessage(found.records[0], why=f"{found.records[0].name} {NEWEST}."),
+            ReadRecord(found.records[0], ["body"], why=f"{found.records[0].name} {NEWEST}."),
             new_customer(notes["name"], notes["email"], run.chosen, "Lead", notes["product"]),
         ]
 

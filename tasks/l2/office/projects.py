@@ -8,13 +8,13 @@ from typing import Any
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.office import BOARDS, STAGES
-from workarena_pp.scenario import Redraw
-from workarena_pp.tasks.l1.steps import Create, Dictated, Update
+from workarena_pp.steps import Create, Dictated, Update
+from workarena_pp.steps.office import Search
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.office.staging import choice_among, clear, first, people, search
-from workarena_pp.tasks.l2.office.steps import MoveCard, Search
 from workarena_pp.tasks.l2.office.template import Domain, Request
 from workarena_pp.tasks.l2.office.terms import OVERDUE, UNFINISHED, YESTERDAY, days_ahead, spoken
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 OPEN_STAGES = STAGES[:-1]
 NEXT_WEEK = days_ahead(7 - TODAY.weekday()), days_ahead(13 - TODAY.weekday())
@@ -34,7 +34,7 @@ def _add(world: World, earliest: int, latest: int, **given: Any) -> Record:
 
 
 def _moving(what: str, to: str, found: Search, stray: Record, terms: Sequence[str] = ()) -> Request:
-    steps = [MoveCard(task, {"stage": to}) for task in found.records]
+    steps = [Update(task, {"stage": to}) for task in found.records]
     return Request(
         (
             f'Move {what} to "{to}".',
@@ -43,7 +43,7 @@ def _moving(what: str, to: str, found: Search, stray: Record, terms: Sequence[st
         ),
         [found, *steps],
         terms,
-        {"one too many": [*steps, MoveCard(stray, {"stage": to})]},
+        {"one too many": [*steps, Update(stray, {"stage": to})]},
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background import ledger
 from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.files.attachments import attaching
@@ -13,13 +13,14 @@ from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.files.sheets import write_rows
 from workarena_pp.portal.ledger.postings import dollars, transfer
 from workarena_pp.portal.schema import Record
-from workarena_pp.scenario import Decision, Redraw, Step
-from workarena_pp.tasks.l2.office.file_steps import SKILL, ReadAttachment
-from workarena_pp.tasks.l2.office.ledger_steps import PostEntry, ReadRegister
-from workarena_pp.tasks.l2.office.steps import Search
+from workarena_pp.steps.files import SKILL, ReadAttachment
+from workarena_pp.steps.ledger import PostEntry, ReadRegister
+from workarena_pp.steps.office import Search
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 LAST_MONTH = TODAY.month - 1
 SUBSCRIPTIONS, PURCHASES = 3, 9

@@ -10,21 +10,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.pages import Page
 from workarena_pp.portal.background.office_words import COLLEAGUES, EVERYONE
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.office import BOARDS
-from workarena_pp.scenario import Decision, Step
-from workarena_pp.tasks.l1.steps import Answer
+from workarena_pp.steps import Answer
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.office.gauges import plausible
 from workarena_pp.tasks.l2.office.staging import first
 from workarena_pp.tasks.l2.office.template import branch_decision, branch_of
 from workarena_pp.tasks.l2.office.terms import CLOCK
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 ROLES = {"{{ contact }}": "the contact", "{{ deputy }}": "the deputy", "{{ pool }}": "the people in the pool"}
 """At L3 the policy speaks of these roles, and a second page says who holds them."""

@@ -12,10 +12,10 @@ from workarena_pp.portal.office.traffic import visits_behind
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.office import SOURCES
-from workarena_pp.scenario import Decision, Redraw
-from workarena_pp.tasks.l2.office.steps import ReadTraffic, Search
+from workarena_pp.steps.office import ReadTraffic, Search
+from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import numbers
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 def first(name: str) -> str:

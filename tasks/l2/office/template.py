@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from workarena_pp.dice import Dice
-from workarena_pp.scenario import Decision, Step
+from workarena_pp.common.dice import Dice
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.office.terms import CLOCK
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 
 @dataclass(frozen=True)

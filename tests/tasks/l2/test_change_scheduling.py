@@ -6,9 +6,11 @@ from itertools import permutations
 
 import pytest
 
+from workarena_pp import curriculum
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.tasks.l1.steps import Delete, Finish, Update
+from workarena_pp.steps import Delete, Finish, Update
 from workarena_pp.tasks.l2.change_scheduling import WORKFLOWS
 
 BY_NAME = {each.name.removeprefix("change-scheduling-"): each for each in WORKFLOWS}
@@ -18,8 +20,8 @@ class Case:
     """An episode as its goal and its rows describe it."""
 
     def __init__(self, workflow, seed=0):
-        self.episode = workflow.episode(2, seed)
-        goal = self.episode.goal
+        self.episode = build_episode(f"L2-{workflow.name}", seed)
+        goal = self.episode.instance.goal
         self.changes = self.episode.portal.store.select("change", Query(search=re.search(r"#\S{7}", goal)[0]))
         self.opens, self.closes = map(datetime.fromisoformat, re.findall(r"\d{4}-\d\d-\d\d \d\d:\d\d", goal))
         self.minutes = {risk: 60 * int(hours) for risk, hours in re.findall(r"(\w+): (\d+) hours", goal)}
@@ -41,8 +43,11 @@ class Case:
         return self.episode.grader.rehearse([*steps, Finish()]).success
 
 
-def test_the_curriculum_has_four_buckets():
-    assert sorted(Counter(each.bucket for each in WORKFLOWS).values()) == [8, 8, 16, 16]
+def test_the_curriculum_has_basic_and_advanced_schedules_equally_often():
+    assert Counter("-basic-" in id for id, _ in curriculum(2) if "change-scheduling" in id) == {
+        True: 4,
+        False: 4,
+    }
 
 
 @pytest.mark.parametrize("name", list(BY_NAME)[::3])
@@ -69,15 +74,15 @@ def test_every_bound_holds_to_the_minute(name):
 @pytest.mark.parametrize("name", ["basic-uniform-two-narrow-clashing", "impact-varied-three-wide-blank"])
 @pytest.mark.parametrize("seed", range(4))
 def test_no_field_can_be_left_as_it_was(name, seed):
-    episode = BY_NAME[name].episode(2, seed)
-    for update in (step for step in episode.steps if isinstance(step, Update)):
+    episode = build_episode(f"L2-{name}", seed)
+    for update in (step for step in episode.instance.steps if isinstance(step, Update)):
         for field in update.values:
             partial = replace(
                 update, values={key: value for key, value in update.values.items() if key != field}
             )
             try:
                 verdict = episode.grader.rehearse(
-                    [partial if step is update else step for step in episode.steps]
+                    [partial if step is update else step for step in episode.instance.steps]
                 )
             except InvalidRecord:
                 continue
@@ -86,6 +91,6 @@ def test_no_field_can_be_left_as_it_was(name, seed):
 
 def test_deleting_a_change_or_editing_its_risk_fails():
     case = Case(BY_NAME["basic-varied-two-wide-blank"])
-    *work, finish = case.episode.steps
+    *work, finish = case.episode.instance.steps
     for shortcut in (Delete(case.changes[0]), Update(case.changes[0], {"risk": "Low"})):
         assert case.episode.grader.rehearse([*work, shortcut, finish]).side_effects

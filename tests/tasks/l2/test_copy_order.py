@@ -2,17 +2,18 @@ import re
 
 import pytest
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.query import where
-from workarena_pp.tasks.l1.steps import Finish, Order
+from workarena_pp.steps import Finish, Order
 from workarena_pp.tasks.l2.copy_order import WORKFLOWS
 
 
 @pytest.mark.parametrize("workflow", WORKFLOWS, ids=lambda each: each.name)
 @pytest.mark.parametrize("seed", range(2))
 def test_only_a_copy_of_the_named_order_passes(workflow, seed):
-    episode = workflow.episode(2, seed)
-    goal = episode.goal
+    episode = build_episode(f"L2-{workflow.name}", seed)
+    goal = episode.instance.goal
     orders = episode.portal.store.select(
         "request", where(requested_for=re.search(r"Requested for is (\w+ \w+)", goal)[1])
     )

@@ -4,16 +4,17 @@ from datetime import date
 
 import pytest
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.query import Query
-from workarena_pp.tasks.l1.steps import Delete, Finish, Update
+from workarena_pp.steps import Delete, Finish, Update
 from workarena_pp.tasks.l2.duplicate_expenses import WORKFLOWS
 
 
 @pytest.mark.parametrize("workflow", WORKFLOWS, ids=lambda each: each.name)
 @pytest.mark.parametrize("seed", range(3))
 def test_the_ladder_decides_and_its_lower_rungs_disagree(workflow, seed):
-    episode = workflow.episode(2, seed)
-    tag, code = (re.search(shape, episode.goal)[0] for shape in (r"#\w\w-\d{4}", r"AUD-\d{4}"))
+    episode = build_episode(f"L2-{workflow.name}", seed)
+    tag, code = (re.search(shape, episode.instance.goal)[0] for shape in (r"#\w\w-\d{4}", r"AUD-\d{4}"))
     lines = episode.portal.store.select("expense", Query(search=tag))
     (repeated, count), *single = Counter(each["short_description"] for each in lines).most_common()
     assert [times for _, times in single] == [1] * count
@@ -24,8 +25,8 @@ def test_the_ladder_decides_and_its_lower_rungs_disagree(workflow, seed):
             day = date.fromisoformat(line["date"]).toordinal()
             return (
                 not line["linked_change"],
-                day if "earliest Date" in episode.goal else -day,
-                line["amount"] if "lowest Amount" in episode.goal else -line["amount"],
+                day if "earliest Date" in episode.instance.goal else -day,
+                line["amount"] if "lowest Amount" in episode.instance.goal else -line["amount"],
             )[first_rung:]
 
         return [each.name for each in copies if rank(each) == min(map(rank, copies))]

@@ -5,21 +5,25 @@ from collections import Counter
 
 import pytest
 
-from workarena_pp.dice import Dice
+from workarena_pp import curriculum
+from workarena_pp.common.dice import Dice
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.scenario import Redraw, Reply
-from workarena_pp.tasks.l1.steps import ReportBlocker
+from workarena_pp.steps import ReportBlocker
+from workarena_pp.steps.step import Reply
+from workarena_pp.suites.core import CORE
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2 import infeasible, navigate_and_do
 from workarena_pp.tasks.l2.errands import ERRANDS
-from workarena_pp.world import World
+from workarena_pp.tasks.world import World
 
 WORKFLOWS = {each.name: each for each in (*navigate_and_do.WORKFLOWS, *infeasible.WORKFLOWS)}
 each_errand = pytest.mark.parametrize("errand", ERRANDS, ids=lambda each: each.name)
 
 
 def built(name, draw):
-    workflow, world = WORKFLOWS[name], World(0, Dice("twins", draw))
+    workflow, world = WORKFLOWS[name], World(0, Dice("twins", draw), CORE.site)
     rules = workflow.policy.draw(world.dice)
     scenario = workflow.build(world, rules)
     return scenario, scenario.plan(rules), world.portal.restrictions
@@ -36,11 +40,14 @@ def twins(errand):
     raise AssertionError("No draw was well-posed.")
 
 
-def test_there_are_eight_buckets_of_infeasible_requests():
-    sizes = {"form": 5, "order": 9, "filter": 6, "sort": 6}
-    assert Counter(each.bucket for each in navigate_and_do.WORKFLOWS) == sizes
-    assert Counter(each.bucket for each in infeasible.WORKFLOWS) == {
-        f"{kind}-{end}": size for kind, size in sizes.items() for end in ("absent", "marked")
+def test_the_curriculum_has_every_kind_of_infeasible_request_equally_often():
+    kinds = {errand.name: errand.kind for errand in ERRANDS}
+    assert Counter(kinds.values()) == {"form": 5, "order": 9, "filter": 6, "sort": 6}
+    drawn = [
+        id.partition("-infeasible-")[2].rpartition("-") for id, _ in curriculum(2) if "-infeasible-" in id
+    ]
+    assert Counter((kinds[name], end) for name, _, end in drawn) == {
+        (kind, end): 4 for kind in kinds.values() for end in ("absent", "marked")
     }
 
 
@@ -77,7 +84,7 @@ def test_no_blocker_is_needed_for_anything_else_or_can_be_worked_around(errand):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_withdrawn_delivery_field_cannot_be_added_to_the_order_afterwards(seed):
-    portal = WORKFLOWS["infeasible-order-pulse-watch-marked"].episode(2, seed).portal
+    portal = build_episode("L2-infeasible-order-pulse-watch-marked", seed).portal
     withdrawn = [name for scope, name in portal.restrictions if scope == "Pulse Watch"]
     assert withdrawn
     assert not any(portal.can_edit(TABLES["request"], TABLES["request"][name]) for name in withdrawn)
@@ -85,7 +92,7 @@ def test_a_withdrawn_delivery_field_cannot_be_added_to_the_order_afterwards(seed
 
 @pytest.mark.parametrize("seed", range(5))
 def test_only_the_restricted_field_that_the_goal_needs_may_be_reported(seed):
-    episode = WORKFLOWS["infeasible-filter-asset-list-absent"].episode(2, seed)
+    episode = build_episode("L2-infeasible-filter-asset-list-absent", seed)
     table, portal = TABLES["asset"], episode.portal
     absent = [each.label for each in table.fields if each not in portal.fields(table)]
     passing = [
@@ -93,16 +100,16 @@ def test_only_the_restricted_field_that_the_goal_needs_may_be_reported(seed):
         for each in table.fields
         if episode.grader.grade(Reply(f"Blocker: {each.label}", infeasible=True)).success
     ]
-    assert passing == [each for each in absent if f"- {each} is" in episode.goal]
+    assert passing == [each for each in absent if f"- {each} is" in episode.instance.goal]
     assert len(passing) == 1
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_goal_alone_gives_the_sort(seed):
-    episode = WORKFLOWS["navigate-sort-catalog-item-list"].episode(2, seed)
+    episode = build_episode("L2-navigate-sort-catalog-item-list", seed)
     table = TABLES["catalog_item"]
     names = {each.label: each.name for each in table.fields}
-    keys = re.findall(rf"({'|'.join(names)}) \((\w+scending)\)", episode.goal)
+    keys = re.findall(rf"({'|'.join(names)}) \((\w+scending)\)", episode.instance.goal)
 
     def passes(keys):
         address = "&".join(f"sort={names[label]}&dir={direction}" for label, direction in keys)

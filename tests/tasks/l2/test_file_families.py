@@ -10,16 +10,17 @@ import pytest
 from bs4 import BeautifulSoup
 
 from workarena_pp.audit.probes import probe_episode
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.app import PORTAL_KEY, create_app
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.ledger.postings import Posting, transfer
 from workarena_pp.portal.query import Condition, Query, SortKey
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.registry import build_episode, list_tasks
-from workarena_pp.scenario import Reply
-from workarena_pp.tasks.l1.steps import Finish
-from workarena_pp.tasks.l2.office.file_steps import CorrectRow, ImportSheet, MailExport
-from workarena_pp.tasks.l2.office.ledger_steps import PostEntry
+from workarena_pp.steps import Finish
+from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport
+from workarena_pp.steps.ledger import PostEntry
+from workarena_pp.steps.step import Reply
+from workarena_pp.suites.registry import list_tasks
 
 APP = create_app()
 
@@ -29,7 +30,7 @@ class Worker:
 
     def __init__(self, task, seed):
         self.episode = build_episode(task, seed)
-        self.goal, self.client = self.episode.goal, APP.test_client()
+        self.goal, self.client = self.episode.instance.goal, APP.test_client()
         self.client.environ_base[PORTAL_KEY] = self.episode.portal
 
     def open(self, path, data=None):
@@ -64,12 +65,12 @@ def rows(page):
 
 
 def steps_of(episode, kind):
-    return [step for step in episode.steps if isinstance(step, kind)]
+    return [step for step in episode.instance.steps if isinstance(step, kind)]
 
 
 @pytest.mark.parametrize("task", list_tasks(level=3, skill="files"), ids=lambda task: task.id)
 def test_the_audit_is_clean(task):
-    assert [each for each in probe_episode(task, build_episode(task.id, 0)) if each.status == "failed"] == []
+    assert [each for each in probe_episode(build_episode(task.id, 0)) if each.status == "failed"] == []
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -2,16 +2,17 @@ import re
 
 import pytest
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.query import Query
-from workarena_pp.tasks.l1.steps import Finish, Update
+from workarena_pp.steps import Finish, Update
 from workarena_pp.tasks.l2.incident_assignment import WORKFLOWS
 
 
 @pytest.mark.parametrize("workflow", WORKFLOWS, ids=lambda each: each.name)
 @pytest.mark.parametrize("seed", [0, 1])
 def test_exactly_the_people_whom_the_goal_permits_pass(workflow, seed):
-    episode = workflow.episode(2, seed)
-    goal, store = episode.goal, episode.portal.store
+    episode = build_episode(f"L2-{workflow.name}", seed)
+    goal, store = episode.instance.goal, episode.portal.store
     roster = {category: people.split(", ") for category, people in re.findall(r"^- (\w+): (.*)", goal, re.M)}
     incidents = [store.select("incident", Query(search=each))[0] for each in re.findall(r"INC\d{7}", goal)]
     assert all(each["state"] == "New" and each["assigned_to"] is None for each in incidents)

@@ -3,8 +3,9 @@ from itertools import combinations
 
 import pytest
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.query import Query
-from workarena_pp.scenario import Reply
+from workarena_pp.steps.step import Reply
 from workarena_pp.tasks.l2.investment_choice import LINES, WORKFLOWS
 
 
@@ -16,8 +17,8 @@ def subsets(items):
     ("seed", "workflow"), list(enumerate(WORKFLOWS)), ids=[each.name for each in WORKFLOWS]
 )
 def test_the_brute_force_optimum_passes_and_its_neighbors_fail(seed, workflow):
-    episode = workflow.episode(2, seed)
-    goal, store = episode.goal, episode.portal.store
+    episode = build_episode(f"L2-{workflow.name}", seed)
+    goal, store = episode.instance.goal, episode.portal.store
     *_, deliverable, size = workflow.name.split("-")
     budget = int(re.search(r"at most \$([\d,]*\d)", goal)[1].replace(",", ""))
     barred, code = re.search(r'Category is "(\w+)"', goal)[1], re.search(r"FND-\d{4}", goal)[0]

@@ -9,10 +9,11 @@ import gymnasium
 import pytest
 
 from workarena_pp import list_tasks
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.app import PORTAL_KEY, create_app
 from workarena_pp.portal.background.office_words import COLLEAGUES
 from workarena_pp.portal.background.words import FIRST_NAMES
-from workarena_pp.registry import build_episode, offers
+from workarena_pp.suites.registry import offers
 from workarena_pp.tasks.l2.office.routines import ROUTINES
 from workarena_pp.tasks.l2.office.template import branch_of
 
@@ -69,18 +70,18 @@ def test_a_first_name_means_one_person():
 def test_branches_are_even_and_ask_the_same(name):
     assert 0.4 < sum(branch_of(name, seed) for seed in range(400)) / 400 < 0.6
     episodes = [build_episode(f"L2-{name}", seed) for seed in range(8)]
-    assert len({episode.steps[-1].form for episode in episodes}) == 1
+    assert len({episode.instance.steps[-1].form for episode in episodes}) == 1
     for seed, episode in enumerate(episodes):
-        assert episode.grader.rehearse(episode.steps[-1:]).success != branch_of(name, seed)
+        assert episode.grader.rehearse(episode.instance.steps[-1:]).success != branch_of(name, seed)
 
 
 def test_a_request_comes_in_three_phrasings():
-    assert len({build_episode("L2-delete-latest-mail", seed).goal[:4] for seed in range(15)}) == 3
+    assert len({build_episode("L2-delete-latest-mail", seed).instance.goal[:4] for seed in range(15)}) == 3
 
 
 def test_a_right_mail_to_the_wrong_person_is_a_side_effect():
     desk = Desk("L2-compose-mail")
-    values = desk.env.unwrapped.task.episode.steps[0].values
+    values = desk.env.unwrapped.episode.instance.steps[0].values
     stranger = next(name for name in NAMES.values() if name not in desk.people)
     desk("mail_send", to=stranger, subject=values["subject"], body=values["body"])
     assert not desk.finish()

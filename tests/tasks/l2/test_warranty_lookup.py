@@ -3,15 +3,16 @@ from datetime import date, timedelta
 
 import pytest
 
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.query import where
-from workarena_pp.scenario import Reply
+from workarena_pp.steps.step import Reply
 from workarena_pp.tasks.l2.warranty_lookup import WORKFLOWS
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_only_the_covered_laptop_with_its_grace_period_passes(seed):
-    episode = WORKFLOWS[0].episode(2, seed)
-    store, goal = episode.portal.store, episode.goal
+    episode = build_episode(f"L2-{WORKFLOWS[0].name}", seed)
+    store, goal = episode.portal.store, episode.instance.goal
     (owner,) = (name for (name,) in store.cells("user", ["name"]) if name in goal)
     devices = store.select("hardware", where(assigned_to=owner))
     extreme, field = re.search(r"only the one with the (\w+) (\w+)", goal).groups()

@@ -1,20 +1,21 @@
 """The company that every episode starts from: the same few thousand rows, built once per process."""
 
+import dataclasses
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
 from itertools import product
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background import words
 from workarena_pp.portal.background.office import office_contents
 from workarena_pp.portal.background.rows import draw_row
 from workarena_pp.portal.charts import DASHBOARDS
 from workarena_pp.portal.schema import Table, Value, Values
 from workarena_pp.portal.store import FIRST_ID, Row, Store
-from workarena_pp.portal.tables import TABLES
+from workarena_pp.portal.tables import CORE_TABLES, OFFICE_TABLES, TABLES
 
 ROW_COUNTS = {
     "problem": 300,
@@ -35,11 +36,17 @@ class Company:
     store: Store
     names: dict[str, list[str]]
     """Of each table's records."""
-    lock: threading.Lock
+    lock: threading.Lock = dataclasses.field(default_factory=threading.Lock)
 
     def copy(self) -> Store:
         with self.lock:
-            return Store(self.store)
+            return self.store.copy()
+
+    def with_tables(self, tables: Mapping[str, Table], *, next_id: int = FIRST_ID + 1000) -> "Company":
+        """A copy with these tables, empty. A task's rows take ids below `next_id`, in no telling order."""
+        store = self.copy()
+        store.add_tables(tables.values(), next_id=next_id)
+        return Company(store, {name: list(self.names.get(name, ())) for name in (*self.names, *tables)})
 
 
 @cache
@@ -50,19 +57,17 @@ def company() -> Company:
 @cache
 def office_company() -> Company:
     """The same company with its mail, meetings, projects, customers and web traffic."""
-    dice, core = Dice("office"), company()
-    names = {table: list(each) for table, each in core.names.items()}
-    return _filled(core.copy(), names, dice, office_contents(dice))
+    dice = Dice("office")
+    return _filled(company().with_tables(OFFICE_TABLES, next_id=FIRST_ID), dice, office_contents(dice))
 
 
 def build_company(scale: int = 1) -> Company:
-    dice = Dice("company")
-    return _filled(Store(), {name: [] for name in TABLES}, dice, _contents(dice, scale))
+    dice, empty = Dice("company"), Company(Store(), {}).with_tables(CORE_TABLES, next_id=FIRST_ID)
+    return _filled(empty, dice, _contents(dice, scale))
 
 
-def _filled(
-    store: Store, names: dict[str, list[str]], dice: Dice, contents: Iterable[tuple[str, Sequence[Values]]]
-) -> Company:
+def _filled(company: Company, dice: Dice, contents: Iterable[tuple[str, Sequence[Values]]]) -> Company:
+    store, names = company.store, company.names
     ids = {table: dict(zip(each, sorted(store.ids(table)), strict=True)) for table, each in names.items()}
     for name, givens in contents:
         table, id, rows = TABLES[name], FIRST_ID, []
@@ -76,7 +81,7 @@ def _filled(
                 names[name].append(key)
                 rows.append((id, row))
         store.load(name, rows)
-    return Company(store, names, threading.Lock())
+    return company
 
 
 def _contents(dice: Dice, scale: int) -> Iterator[tuple[str, Sequence[Values]]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.ledger.postings import encode, transfer
 from workarena_pp.portal.schema import Values

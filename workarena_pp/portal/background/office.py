@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 from itertools import product
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background import office_words as words
 from workarena_pp.portal.background.ledger import ledger_contents
 from workarena_pp.portal.background.office_rows import address_of, working_days

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background import office_words as words
 from workarena_pp.portal.background.words import FIRST_NAMES, LAST_NAMES
 from workarena_pp.portal.clock import TODAY

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
-from workarena_pp.dice import Dice
+from workarena_pp.common.dice import Dice
 from workarena_pp.portal import catalog
 from workarena_pp.portal.background import words
 from workarena_pp.portal.background.office_rows import OFFICE_DETAILS, phone

@@ -78,3 +78,8 @@ def register(store: Store, account: str) -> list[Movement]:
             balance += amount
             movements.append(Movement(entry, amount, balance))
     return movements
+
+
+def set_state(portal: Portal, entry: Record, state: str) -> None:
+    """The one change that a posted entry allows."""
+    portal.store.update(ENTRY.name, entry.id, {"state": state}, by=portal.user_name)

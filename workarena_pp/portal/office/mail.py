@@ -1,11 +1,12 @@
 """Sending, answering, forwarding and deleting mail."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from workarena_pp.portal.files.attachments import attaching
 from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.office.finder import ORDER
+from workarena_pp.portal.operations import Refused
 from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.schema import MAX_LINE_LENGTH, InvalidValue, Record
 from workarena_pp.portal.state import Portal
@@ -63,11 +64,12 @@ def forward(
     return _deliver(portal, to, values | attaching(file))
 
 
-def delete(portal: Portal, message: Record) -> None:
+def delete(portal: Portal, messages: Sequence[Record]) -> None:
     # Otherwise a mail to the wrong person could be made to look as if it had never left.
-    if message["folder"] != "Inbox":
-        raise InvalidRecord({"": "Sent mail is kept and cannot be deleted."})
-    portal.store.delete("email", message.id)
+    if any(message["folder"] != "Inbox" for message in messages):
+        raise Refused("Sent mail is kept and cannot be deleted. Nothing was deleted.")
+    for message in messages:
+        portal.store.delete("email", message.id)
 
 
 def _deliver(portal: Portal, to: str, values: Mapping[str, object]) -> list[Record]:

@@ -27,7 +27,6 @@ FILE = Table(
     creatable=False,
     deletable=False,
     scratch=True,
-    suite="office",
 )
 
 IMPORT = Table(
@@ -40,7 +39,6 @@ IMPORT = Table(
     creatable=False,
     deletable=False,
     scratch=True,
-    suite="office",
 )
 
 IMPORT_ROW = Table(
@@ -62,5 +60,4 @@ IMPORT_ROW = Table(
     creatable=False,
     deletable=False,
     scratch=True,
-    suite="office",
 )

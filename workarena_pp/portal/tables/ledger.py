@@ -23,7 +23,6 @@ ACCOUNT = Table(
     columns=("name", "description"),
     creatable=False,
     deletable=False,
-    suite="office",
 )
 
 ENTRY = Table(
@@ -46,5 +45,4 @@ ENTRY = Table(
     prefix="JE",
     deletable=False,
     void_when=("state", "Void"),
-    suite="office",
 )

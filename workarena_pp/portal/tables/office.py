@@ -40,7 +40,6 @@ COLLEAGUE = Table(
     columns=("name", "email", "team", "job_title"),
     creatable=False,
     deletable=False,
-    suite="office",
 )
 
 # One row for each recipient, so a message to two people is the same as a message to each.
@@ -65,7 +64,6 @@ MESSAGE = Table(
     prefix="MSG",
     creatable=False,
     deletable=False,
-    suite="office",
 )
 
 EVENT = Table(
@@ -82,7 +80,6 @@ EVENT = Table(
     ),
     columns=("number", "title", "participant", "start", "minutes"),
     prefix="MTG",
-    suite="office",
 )
 
 PROJECT_TASK = Table(
@@ -100,7 +97,6 @@ PROJECT_TASK = Table(
     ),
     columns=("number", "name", "board", "stage", "assignee", "due_date"),
     prefix="TSK",
-    suite="office",
 )
 
 CUSTOMER = Table(
@@ -131,7 +127,6 @@ CUSTOMER = Table(
         "follow_up_date",
     ),
     prefix="CUS",
-    suite="office",
 )
 
 VISIT = Table(
@@ -151,7 +146,6 @@ VISIT = Table(
     prefix="VIS",
     creatable=False,
     deletable=False,
-    suite="office",
 )
 
 PLOT = Table(
@@ -169,5 +163,4 @@ PLOT = Table(
     columns=("number", "metric", "chart_type", "first_day", "last_day"),
     prefix="PLT",
     ordered=(("first_day", "last_day"),),
-    suite="office",
 )

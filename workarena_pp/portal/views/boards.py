@@ -3,6 +3,7 @@
 from flask import abort, render_template, request
 from werkzeug import Response
 
+from workarena_pp.portal import operations
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables.office import PROJECT_TASK, STAGES
 from workarena_pp.portal.views.common import current, go_to, record_at
@@ -24,5 +25,5 @@ def move() -> Response:
     portal, task = current(), record_at(PROJECT_TASK, id)
     if stage not in STAGES:
         abort(400, f'There is no stage "{stage}".')
-    portal.store.update(PROJECT_TASK.name, task.id, {"stage": stage}, by=portal.user_name)
+    operations.update(portal, task, {"stage": stage})
     return go_to(f"boards?{request.query_string.decode(errors='replace')}")

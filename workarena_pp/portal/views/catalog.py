@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
-from workarena_pp.portal import catalog
+from workarena_pp.portal import catalog, operations
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.store import InvalidRecord
@@ -36,28 +36,20 @@ def category(name: str) -> str:
 @pages.route("/catalog/item/<id>", methods=["GET", "POST"])
 def item(id: str) -> Page | Response:
     portal, product = current(), record_at(CATALOG_ITEM, id)
-
-    def offered(name: str) -> bool:
-        return portal.mark(product.name, name) is None
-
-    options = catalog.options_of(product.name)
-    fields = [*(option.field for option in options), *catalog.DELIVERY_FIELDS]
+    fields = operations.order_fields(portal, product)
     values = {each.name: each.show(each.initial) for each in fields} | {"requested_for": portal.user_name}
     errors: dict[str, str] = {}
     if request.method == "POST":
-        delivery = posted(each for each in catalog.DELIVERY_FIELDS if offered(each.name))
-        chosen = posted(option.field for option in options if offered(option.field.name))
+        typed = posted(each for each in fields if portal.mark(product.name, each.name) is None)
         try:
-            return go_to(f"catalog/order/{catalog.place_order(portal, product.name, delivery, chosen).id}")
+            return go_to(f"catalog/order/{operations.order(portal, product, typed).id}")
         except InvalidRecord as invalid:
-            values, errors = values | delivery | chosen, invalid.errors
+            values, errors = values | typed, invalid.errors
     html = render_template(
         "catalog_item.html",
         item=product,
-        options=[each for each in options if portal.mark(product.name, each.field.name) != "absent"],
-        delivery=[
-            each for each in catalog.DELIVERY_FIELDS if portal.mark(product.name, each.name) != "absent"
-        ],
+        options=[each for each in catalog.options_of(product.name) if each.field in fields],
+        delivery=[each for each in catalog.DELIVERY_FIELDS if each in fields],
         values=values,
         errors=errors,
     )
@@ -68,7 +60,7 @@ def item(id: str) -> Page | Response:
 def order(id: str) -> str | Response:
     portal, placed = current(), record_at(REQUEST, id)
     if request.method == "POST":
-        portal.store.update("request", placed.id, {"state": "Canceled"}, by=portal.user_name)
+        operations.update(portal, placed, {"state": "Canceled"})
         return go_to(f"catalog/order/{placed.id}")
     return render_template(
         "catalog_order.html", order=placed, fields=[each for each in REQUEST.fields if not each.tab]

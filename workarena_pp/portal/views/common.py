@@ -8,7 +8,6 @@ from werkzeug.utils import redirect
 
 from workarena_pp.portal.schema import Record, Table
 from workarena_pp.portal.state import Portal
-from workarena_pp.portal.tables import TABLES
 
 
 def current() -> Portal:
@@ -16,9 +15,9 @@ def current() -> Portal:
 
 
 def table_named(name: str) -> Table:
-    if name not in TABLES or TABLES[name].suite not in ("core", current().suite):
+    if name not in current().site.tables:
         abort(404, f'There is no table "{name}".')
-    return TABLES[name]
+    return current().site.tables[name]
 
 
 def whole_number(text: str, what: str) -> int:

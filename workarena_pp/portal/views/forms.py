@@ -6,6 +6,7 @@ from functools import partial
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
+from workarena_pp.portal import operations
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.query import EVERYTHING
 from workarena_pp.portal.schema import Field, InvalidValue, Kind, Record, Table
@@ -32,8 +33,7 @@ def posted(fields: Iterable[Field]) -> dict[str, str]:
 @pages.route("/new/<table_name>", methods=["GET", "POST"])
 def new(table_name: str) -> Page | Response:
     table = table_named(table_name)
-    if not table.creatable:
-        abort(403, f"{table.plural} cannot be created from a form.")
+    operations.check_creatable(table)
     if request.method == "POST":
         return _save(table, None, _typed(table))
     if not table.chooser:
@@ -65,10 +65,9 @@ def _typed(table: Table) -> dict[str, str]:
 def _save(table: Table, record: Record | None, typed: Mapping[str, str]) -> Page | Response:
     portal = current()
     try:
-        if record:
-            saved = portal.store.update(table.name, record.id, typed, by=portal.user_name)
-        else:
-            saved = portal.store.insert(table.name, typed, by=portal.user_name)
+        saved = (
+            operations.update(portal, record, typed) if record else operations.create(portal, table, typed)
+        )
     except InvalidRecord as invalid:
         return _form(table, record, typed, invalid.errors)
     return go_to(f"{record_path(saved)}?{'saved' if record else 'created'}")

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from workarena_pp.portal import menu
 from workarena_pp.portal.views.common import current, table_named
 from workarena_pp.portal.views.shell import matching
 
@@ -17,7 +16,7 @@ def banner() -> str:
 
 @pages.get("/frame/menu")
 def modules() -> str:
-    applications = menu.tree(current().suite)
+    applications = current().site.menu
     application = request.args.get("of", next(iter(applications)))
     if application not in applications:
         abort(404, f'There is no application "{application}".')

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, render_template, request
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from workarena_pp.portal import operations
 from workarena_pp.portal.views.common import current, paging
 
 pages = Blueprint("knowledge", __name__)
@@ -37,11 +38,9 @@ def search() -> str:
 
 @pages.get("/knowledge/<number>")
 def article(number: str) -> str:
-    portal = current()
-    found = portal.library.articles.get(number)
+    found = operations.open_article(current(), number)
     if found is None:
         abort(404, f'There is no article "{number}".')
-    portal.session.articles_opened.add(number)
     return render_template("article.html", article=found, body=_as_html(found.body))
 
 

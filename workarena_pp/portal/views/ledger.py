@@ -53,7 +53,7 @@ def entry(id: str) -> str | Response:
         state = request.form.get("state")
         if state not in ENTRY["state"].choices:
             abort(400, "An entry cannot be edited. Void it and post another.")
-        portal.store.update(ENTRY.name, record.id, {"state": state}, by=portal.user_name)
+        journal.set_state(portal, record, state)
         return go_to(record_path(record))
     return render_template(
         "ledger_entry.html",

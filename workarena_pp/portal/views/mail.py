@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from flask import abort, render_template, request
+from flask import render_template, request
 from werkzeug import Response
 
 from workarena_pp.portal.office import mail
@@ -48,10 +48,7 @@ def respond(action: str, id: str) -> tuple[str, int] | Response:
 @pages.post("/mail/delete")
 def delete() -> Response:
     messages = [record_at(MESSAGE, id) for id in dict.fromkeys(request.form.getlist("id"))]
-    if any(each["folder"] != "Inbox" for each in messages):
-        abort(403, "Sent mail is kept and cannot be deleted. Nothing was deleted.")
-    for message in messages:
-        mail.delete(current(), message)
+    mail.delete(current(), messages)
     back = current().session.searches.get("email", "mail?folder=Inbox")
     return go_to(f"{back}&deleted={len(messages)}")
 

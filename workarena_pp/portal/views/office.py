@@ -29,7 +29,7 @@ def office_pages(name: str) -> Blueprint:
 
     @pages.before_request
     def admit() -> None:
-        if current().suite != "office":
+        if not current().site.has_office:
             abort(404)
 
     return pages

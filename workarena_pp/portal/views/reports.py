@@ -3,9 +3,8 @@
 from flask import Blueprint, abort, render_template
 
 from workarena_pp.portal.addresses import slug
-from workarena_pp.portal.charts import DASHBOARDS, chart_of
+from workarena_pp.portal.charts import DASHBOARDS, chart_of, on_dashboard
 from workarena_pp.portal.drawing import draw
-from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.inventory import REPORT
 from workarena_pp.portal.views.common import current, record_at
 
@@ -25,8 +24,5 @@ def dashboard(name: str) -> str:
     title = next((each for each in DASHBOARDS if slug(each) == name), None)
     if title is None:
         abort(404, f'There is no dashboard "{name}".')
-    store = current().store
-    reports = [store.select("report", where(title=spec[0]))[0] for spec in DASHBOARDS[title]]
-    return render_template(
-        "dashboard.html", title=title, drawings=[draw(chart_of(store, each), 470, 215) for each in reports]
-    )
+    drawings = [draw(chart, 470, 215) for chart in on_dashboard(current().store, name)]
+    return render_template("dashboard.html", title=title, drawings=drawings)

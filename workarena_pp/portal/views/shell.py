@@ -5,7 +5,7 @@ from urllib.parse import quote
 from flask import Blueprint, abort, jsonify, render_template, request
 from werkzeug import Response
 
-from workarena_pp.portal import menu
+from workarena_pp.portal import menu, operations
 from workarena_pp.portal.query import Condition, Query, SortKey, where
 from workarena_pp.portal.schema import Table
 from workarena_pp.portal.views import office
@@ -33,7 +33,7 @@ def frame(path: str = "home") -> Response | str:
 @pages.get("/ui/home")
 def home() -> str:
     portal = current()
-    if portal.suite == "office":
+    if portal.site.has_office:
         return office.home()
     tiles = [(label, menu.BY_PATH[path]) for label, path in HOME_TILES.items()]
     newest_critical = Query(
@@ -51,9 +51,9 @@ def home() -> str:
 @pages.get("/ui/module/<slug>")
 def module(slug: str) -> Response:
     portal = current()
-    if menu.BY_SLUG.get(slug) not in menu.modules_of(portal.suite):
+    if menu.BY_SLUG.get(slug) not in portal.site.modules:
         abort(404, f'There is no module "{slug}".')
-    portal.session.module = slug
+    operations.open_module(portal, menu.BY_SLUG[slug])
     return go_to(menu.BY_SLUG[slug].destination(portal.user_name))
 
 
@@ -77,11 +77,8 @@ def matching(table: Table, typed: str, limit: int) -> list[str]:
 
 @pages.post("/api/impersonate")
 def impersonate() -> Response:
-    portal, name = current(), " ".join(request.form.get("user", "").split())
-    found = [portal.session.account] if "end" in request.form else portal.store.named("user", name)
-    if len(found) != 1:
-        return Response(
-            f'{"More than one" if found else "No"} user is named "{name}".', 422, mimetype="text/plain"
-        )
-    portal.session.user = found[0]
+    try:
+        operations.impersonate(current(), None if "end" in request.form else request.form.get("user", ""))
+    except operations.Refused as refusal:
+        return Response(str(refusal), 422, mimetype="text/plain")
     return Response(status=204)

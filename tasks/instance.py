@@ -1,0 +1,50 @@
+"""A task, and what one seed makes of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from workarena_pp.knowledge_base.editions import Edition
+from workarena_pp.portal.state import Portal
+from workarena_pp.steps import Answer
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.drawing import Decision
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    level: int
+    suite: str
+    skill: str
+    family: str
+    max_steps: int
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """One task at one seed. It never changes, so any number of episodes can start from it."""
+
+    task: Task
+    seed: int
+    _: KW_ONLY
+    start: Portal
+    """Read-only. An episode works on a copy."""
+    goal: str
+    steps: Sequence[Step]
+    page: str = "home"
+    editions: Sequence[Edition] = ()
+    """Of the task's own policy: the current one, then the decoys."""
+    also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
+    wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
+    """These two are named solutions for the audit to try."""
+    decisions: Sequence[Decision] = ()
+    follow: Callable[[Mapping[str, Any]], Sequence[Step]] | None = None
+    """The steps that a policy with these parameters would lead to."""
+
+    def __post_init__(self) -> None:
+        self.start.store.freeze()
+
+    @property
+    def question(self) -> Answer | None:
+        return last if isinstance(last := self.steps[-1], Answer) else None

@@ -1,0 +1,119 @@
+"""The portal before an episode starts, as a task's generator sees it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from workarena_pp.common.dice import Dice
+from workarena_pp.portal.background import words
+from workarena_pp.portal.background.rows import draw_row
+from workarena_pp.portal.query import Query, where
+from workarena_pp.portal.schema import Record, Values
+from workarena_pp.portal.site import Site
+from workarena_pp.portal.state import THEMES, Mark, Portal, Session
+from workarena_pp.portal.store import FIRST_ID
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.tasks.drawing import Redraw
+
+
+class World:
+    """A private copy of the company, to which a generator adds the rows of its task."""
+
+    def __init__(self, seed: int, dice: Dice, site: Site) -> None:
+        self.seed = seed
+        self.dice = dice
+        self._company = site.company()
+        self._people_drawn: set[tuple[str, str]] = set()
+        self.store = self._company.copy()
+        self.agent = self.add(
+            "user",
+            job_title="Service Desk Administrator",
+            department="IT",
+            access_profile="Administrator",
+            active=True,
+            locked_out=False,
+        )
+        """The account that the agent is signed in with."""
+        session = Session(self.agent.id, self.agent.id)
+        self.portal = Portal(site, self.store, session, theme=dice.pick(THEMES))
+
+    def draw(self, table: str, **given: Any) -> Values:
+        """Plausible values for a new record, without adding it."""
+        if table == "user":
+            first, last = self.new_name()
+            given = {"first_name": first, "last_name": last} | given
+        given = {name: value.name if isinstance(value, Record) else value for name, value in given.items()}
+        row = draw_row(TABLES[table], self.dice, self._company.names.__getitem__, given)
+        for field in TABLES[table].fields:
+            if (
+                field.unique
+                and row.get(field.name)
+                and self.store.count(table, where(**{field.name: row[field.name]}))
+            ):
+                raise Redraw(f"The {field.label} {row[field.name]} is taken.")
+        return row
+
+    def add(self, table: str, **given: Any) -> Record:
+        """Adds a record with these values and plausible others, under a number like any other."""
+        row = self.draw(table, **given)
+        while True:
+            id = self.dice.between(FIRST_ID, self.store.next_id(table))
+            if self.store.get(table, id) is None:
+                return self.store.insert(table, row, by=row["updated_by"], id=id)
+
+    def add_report(
+        self,
+        title: str,
+        chart: str,
+        source: str,
+        group_by: str,
+        *,
+        sum_of: str = "",
+        query: Query | None = None,
+    ) -> Record:
+        """A chart of the rows of `source` that match `query`: their count, or the sum of a field."""
+        conditions = query.encode() if query else ""
+        return self.add(
+            "report",
+            title=title,
+            chart=chart,
+            source=source,
+            group_by=group_by,
+            sum_of=sum_of,
+            conditions=conditions,
+        )
+
+    def update(self, record: Record, **values: Any) -> Record:
+        kept = {"updated": record["updated"]}
+        return self.store.update(record.table.name, record.id, kept | values, by=record["updated_by"])
+
+    def remove(self, table: str, ids: Iterable[int]) -> None:
+        """Takes background rows out, along with the references to them."""
+        self.store.forget(table, ids)
+
+    def pick(self, table: str, count: int, **values: Any) -> list[Record]:
+        """That many different records with these values; None stands for empty."""
+        ids = self.store.ids(table, where(**values))
+        if table == "user":
+            ids = [id for id in ids if id != self.agent.id]
+        if len(ids) < count:
+            raise Redraw(f"Fewer than {count} {table} records have {values}.")
+        return self.store.get_many(table, self.dice.sample(ids, count))
+
+    def colleagues(self, count: int) -> list[Record]:
+        return self.pick("user", count, active=True)
+
+    def new_name(self) -> tuple[str, str]:
+        """A first and last name that nobody has."""
+        while True:
+            name = self.dice.pick(words.FIRST_NAMES), self.dice.pick(words.LAST_NAMES)
+            if name not in self._people_drawn and not self.store.named("user", " ".join(name)):
+                self._people_drawn.add(name)
+                return name
+
+    def tag(self) -> str:
+        """A marker such as #KD-4821, by which a request points at its records."""
+        return "#" + self.dice.code("??-####")
+
+    def restrict(self, scope: str, name: str, mark: Mark) -> None:
+        """Takes a table's field, or a catalog item's option, away or marks it as unusable."""
+        self.portal.restrictions[scope, name] = mark

@@ -1,0 +1,55 @@
+"""`InOrder`: one write must be complete before the next is made."""
+
+import pytest
+
+from workarena_pp import authoring as wa
+from workarena_pp.steps import Finish
+from workarena_pp.steps.grading import Grader
+from workarena_pp.steps.mistakes import edit
+from workarena_pp.suites.core import CORE
+
+WORLD = wa.World(0, wa.Dice("ordering"), CORE.site)
+INCIDENT, VENDOR = WORLD.pick("incident", 1, state="New")[0], WORLD.pick("vendor", 1)[0]
+NOTE = wa.Update(INCIDENT, {"work_notes": "Checked", "users_affected": 4321})
+CREATE = wa.Create("vendor", {"name": "Acme", "phone": "1"})
+CLOSE = wa.Update(INCIDENT, {"state": "Closed"})
+DELETE = wa.Delete(VENDOR)
+HALF = wa.Update(INCIDENT, {"work_notes": "Checked"})
+
+
+@pytest.mark.parametrize(
+    ("required", "done", "passes"),
+    [
+        ([NOTE, CREATE, DELETE], [NOTE, CREATE, DELETE], True),
+        ([NOTE, CREATE, DELETE], [NOTE, DELETE, CREATE], False),
+        ([CREATE, CLOSE], [CLOSE, CREATE], False),
+        ([DELETE, CREATE], [CREATE, DELETE], False),
+        ([NOTE, CREATE], [HALF, CREATE, NOTE], False),
+        ([NOTE, CREATE], [NOTE, NOTE.undo(), CREATE, NOTE], False),
+        ([CREATE, NOTE], [HALF, CREATE, NOTE], False),
+        ([CREATE, CLOSE], [CLOSE, CREATE, CLOSE], False),
+        ([CREATE, CLOSE], [CLOSE, CREATE, CLOSE.undo(), CLOSE], True),
+        ([NOTE, CREATE], [CREATE, NOTE, CREATE.undo(), CREATE], True),
+        ([NOTE, CREATE], [NOTE, CREATE, NOTE.undo(), NOTE], True),
+        ([NOTE, CLOSE], [edit(INCIDENT, {**NOTE.values, **CLOSE.values})], True),
+    ],
+)
+def test_the_order_is_judged_by_when_each_write_last_took_effect(required, done, passes):
+    verdict = Grader(WORLD.portal, [wa.InOrder(required), Finish()]).rehearse([*done, Finish()])
+    assert verdict.failure == (None if passes else "wrong_value")
+
+
+def test_an_order_earns_nothing_by_itself_and_a_wrong_one_costs_progress():
+    grader = Grader(WORLD.portal, [wa.InOrder([CREATE, CLOSE])])
+    progress = [grader.rehearse(steps).progress for steps in ([], [CREATE], [CLOSE], [CREATE, CLOSE])]
+    assert progress == pytest.approx([0, 1 / 2, 1 / 3, 1])
+
+
+def test_each_alternative_has_its_own_order():
+    grader = Grader(WORLD.portal, [wa.InOrder([wa.AnyOf([[NOTE], [DELETE]]), CREATE])])
+    assert [grader.rehearse(steps).success for steps in ([DELETE, CREATE], [CREATE, DELETE])] == [True, False]
+
+
+def test_only_writes_can_be_ordered():
+    with pytest.raises(ValueError, match="not Impersonate"):
+        wa.InOrder([wa.Impersonate(WORLD.agent), CREATE])

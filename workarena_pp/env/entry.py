@@ -1,0 +1,35 @@
+"""The entry point of every task id: a browser, or function calls."""
+
+from typing import Any, SupportsFloat
+
+import gymnasium
+
+from workarena_pp.suites.registry import check_interface, find_task
+
+
+def make_env(task_id: str, *, interface: str = "browser", **arguments: Any) -> gymnasium.Env[Any, Any]:
+    check_interface(find_task(task_id), interface)
+    # Imported late, so that function calls never load the browser's libraries.
+    if interface == "tools":
+        from workarena_pp.tools.environment import ToolEnv
+
+        return ToolEnv(task_id, **arguments)
+    from workarena_pp.env.environment import PortalEnv
+
+    return PortalEnv(task_id, **arguments)
+
+
+class StepBudget(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
+    """Counts the steps before a snapshot towards `TimeLimit`, and gives the whole `task_info` when they run out."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        gymnasium.utils.RecordConstructorArgs.__init__(self)
+        gymnasium.Wrapper.__init__(self, env)
+        self._limit = env.spec.max_episode_steps if env.spec else None
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        episode = self.get_wrapper_attr("episode")
+        if truncated := truncated or bool(self._limit and episode.steps_taken >= self._limit):
+            info["task_info"] = episode.verdict()
+        return observation, reward, terminated, truncated, info

@@ -1,0 +1,1 @@
+"""An episode under way, in any interface: its verdict, reward, ending and snapshots."""

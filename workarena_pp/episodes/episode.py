@@ -1,0 +1,101 @@
+"""An instance being played. Every interface is an adapter over this, and holds no rule of its own."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.common.version import SUITE_VERSION
+from workarena_pp.steps.grading import Grader, Verdict
+from workarena_pp.steps.step import Reply
+from workarena_pp.suites.registry import build_instance, find_skin
+from workarena_pp.tasks.instance import Instance
+
+REWARDS = ("sparse", "dense")
+WITHHELD = "The details come when the episode ends, or from env.unwrapped.verdict()."
+Info = dict[str, Any]
+
+
+def check_reward(reward: str) -> None:
+    if reward not in REWARDS:
+        raise ValueError(f"reward must be {' or '.join(map(repr, REWARDS))}, not {reward!r}.")
+
+
+class Episode:
+    def __init__(self, instance: Instance, *, skin: str = "default", reward: str = "sparse") -> None:
+        check_reward(reward)
+        self.instance = instance
+        self.portal = instance.start.copy(find_skin(skin, instance.task))
+        self.grader = Grader(self.portal, instance.steps)
+        self.steps_taken = 0
+        self.progress = 0.0
+        """As of the last step."""
+        self._dense = reward == "dense"
+        self._final: Verdict | None = None
+        self._graded: tuple[Hashable, Verdict] | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self._final is not None
+
+    @property
+    def first_info(self) -> Info:
+        """The `task_info` of a reset."""
+        return {"task_id": self.instance.task.id, "seed": self.instance.seed, "suite_version": SUITE_VERSION}
+
+    def judge(self, reply: Reply | None) -> tuple[float, Info]:
+        """The reward and `task_info` of a step. A message ends the episode, and so does success."""
+        verdict = self._grade(reply)
+        if reply or verdict.success:
+            self._final = verdict
+        self.steps_taken += 1
+        gained, self.progress = verdict.progress - self.progress, verdict.progress
+        info = self._info(verdict)
+        return gained if self._dense else float(verdict.success), info if self.ended else _withheld(info)
+
+    def verdict(self) -> Info:
+        """The whole `task_info` as things stand, which names the expected records and values."""
+        return self._info(self._grade(None))
+
+    def close(self) -> None:
+        with self.portal.lock:
+            self.portal.store.close()
+
+    def _grade(self, reply: Reply | None) -> Verdict:
+        portal, session = self.portal, self.portal.session
+        with portal.lock:
+            if portal.fault:
+                raise InfrastructureError("The portal failed during this episode.") from portal.fault
+            if self._final:
+                return self._final
+            # Most steps only read, which leaves the verdict as it was.
+            state = portal.store.writes, session.user, session.module, tuple(session.lists.items()), reply
+            if self._graded is None or self._graded[0] != state:
+                self._graded = state, self.grader.grade(reply)
+            return self._graded[1]
+
+    def _info(self, verdict: Verdict) -> Info:
+        return verdict.as_info() | (
+            {"policy_opened": self._policy_opened()} if self.instance.task.level == 3 else {}
+        )
+
+    def _policy_opened(self) -> bool:
+        """Whether the current edition of the task's policy was ever on screen."""
+        policy = self.instance.editions[0]
+        with self.portal.lock:
+            opened = [self.portal.library.articles[number] for number in self.portal.session.articles_opened]
+        wanted = (policy.pages[0].title, policy.region, False)
+        return any((each.title, each.region, each.superseded) == wanted for each in opened)
+
+
+def build_episode(id: str, seed: int, *, skin: str = "default") -> Episode:
+    return Episode(build_instance(id, seed), skin=skin)
+
+
+def _withheld(info: Info) -> Info:
+    """The same keys, with nothing of the answer: even the number of checks or the kind of failure can tell it."""
+    passed = all(check["passed"] for check in info["checks"])
+    return info | {
+        "checks": [{"name": "Do the task", "passed": passed, "detail": WITHHELD}],
+        "side_effects": ["A change that nobody asked for"] * len(info["side_effects"]),
+        "failure": "side_effect" if info["side_effects"] else "missing_step",
+    }

@@ -1,0 +1,39 @@
+"""What a suite's portal is made of."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from workarena_pp.portal.menu import Module
+from workarena_pp.portal.schema import Table
+from workarena_pp.portal.skins import Skin
+
+if TYPE_CHECKING:
+    from workarena_pp.portal.background import Company
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Site:
+    tables: Mapping[str, Table]
+    modules: Sequence[Module]
+    skins: Sequence[Skin]
+    company: Callable[[], "Company"]
+    """The rows that every instance starts from."""
+
+    @property
+    def has_office(self) -> bool:
+        """Whether it has mail, the calendar and the other office applications."""
+        return "email" in self.tables
+
+    @property
+    def has_files(self) -> bool:
+        return "file" in self.tables
+
+    @cached_property
+    def menu(self) -> dict[str, dict[str, list[Module]]]:
+        """The modules by application and group."""
+        applications: dict[str, dict[str, list[Module]]] = {}
+        for module in self.modules:
+            applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
+        return applications

@@ -1,0 +1,101 @@
+"""One episode, told as it happens, so that whoever listens keeps the steps if this process has to be killed."""
+
+import contextlib
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import gymnasium
+
+from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, Decision, Turn
+from workarena_pp.agents.faults import ending_of, proxy_note
+from workarena_pp.agents.keys import without_keys
+from workarena_pp.agents.loading import AgentMaker, accepted_actions
+from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed
+from workarena_pp.traces.format import EpisodeKey, RunSettings, Step, TaskInfo, Usage
+from workarena_pp.traces.observing import observe, screenshot_png, target_box
+
+LONGEST_ERROR = 20_000
+
+
+def run_episode(
+    key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker, tell: Callable[[Event], object]
+) -> Ended:
+    """Raises AgentMisconfigured, and whatever the environment raises."""
+    in_browser: dict[str, Any] = {"action_mapping": accepted_actions(settings.agent, key.task).to_python_code}
+    env = gymnasium.make(
+        key.task,
+        screenshot=settings.screenshots,
+        skin=key.skin,
+        interface=settings.interface,
+        disable_env_checker=True,
+        **(in_browser if settings.interface == "browser" else {}),
+    )
+    with contextlib.closing(env):
+        obs, _ = env.reset(seed=key.seed)
+        agent, tools = None, getattr(env.unwrapped, "tools", ())
+        steps: list[Step] = []
+        shown = [obs["goal"]]
+        terminated = truncated = False
+        while not (terminated or truncated):
+            seen = _observed(obs, len(steps), settings)
+            shown += [seen.observation.axtree, seen.observation.result]
+            tell(seen)
+            try:
+                agent = agent or make_agent(env, key)
+                turn = Turn(seen.goal, seen.observation, tuple(steps), seen.png, obs, tools)
+                decision = agent.act(replace(turn, excuse=lambda seconds: tell(Excused(seconds))))
+                decision = _fit_to_store(decision, shown)
+            except AgentMisconfigured:
+                raise
+            except BaseException as error:  # Ctrl-C never reaches a worker, so even that is the agent's own.
+                return _ended_by(error)
+            tell(Decided(idles="noop" in decision.action))
+            target = target_box(obs, decision.action)
+            obs, reward, terminated, truncated, _ = env.step(decision.action)
+            steps.append(
+                Step(
+                    observation=seen.observation,
+                    thought=decision.thought,
+                    action=decision.action,
+                    target=target,
+                    error=obs["last_action_error"],
+                    reward=float(reward),
+                    usage=decision.usage,
+                    slip=decision.slip,
+                    echo=decision.echo,
+                )
+            )
+            tell(Acted(steps[-1], TaskInfo.model_validate(env.get_wrapper_attr("verdict")())))
+        tell(_observed(obs, len(steps), settings, last=True))
+        return Ended("finished" if terminated else "out_of_steps")
+
+
+def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, last: bool = False) -> Observed:
+    name = f"{index:03}.png" if settings.screenshots else None
+    observation = observe(obs, html=settings.agent.observation == "html", screenshot=name)
+    return Observed(obs["goal"], observation, screenshot_png(obs) if name else None, awaits_agent=not last)
+
+
+def _fit_to_store(decision: Decision, shown: list[str]) -> Decision:
+    """Keys are taken out before the action runs, or they would reach pages, screenshots and the verdict."""
+    if not isinstance(decision.action, str):
+        raise AgentFailure(f"An action is a string, not {type(decision.action).__name__}.", decision.usage)
+    action, thought, echo = without_keys([decision.action, decision.thought, decision.echo], shown)
+    return replace(decision, action=action, thought=thought, echo=echo)
+
+
+def _ended_by(error: BaseException) -> Ended:
+    """The error's first line says what happened. Its traceback follows, unless it is one of ours."""
+    ending, report = ending_of(error), traceback.TracebackException.from_exception(error)
+    is_ours = isinstance(error, AgentFailure | AgentOutage)
+    note = proxy_note() if ending == "error" and not is_ours else ""
+    text = f"{type(error).__name__}: {note}{without_keys(str(report))}"[:LONGEST_ERROR].removesuffix(": ")
+    if not is_ours:
+        report.stack[:] = [each for each in report.stack if each.filename != __file__]
+        whole = without_keys("".join(report.format()).rstrip())
+        half = LONGEST_ERROR // 2
+        text += f"\n\n{whole if len(whole) <= LONGEST_ERROR else whole[:half] + ' … ' + whole[-half:]}"
+    usage = vars(error).get("usage")
+    return Ended(ending, text, usage if isinstance(usage, Usage) else None)

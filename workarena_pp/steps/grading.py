@@ -1,0 +1,153 @@
+"""The verdict on an episode: its checks, and every difference from the start that no step allows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, get_args
+
+from workarena_pp.portal.state import Portal
+from workarena_pp.portal.store import Change
+from workarena_pp.steps.step import (
+    EXISTENCE,
+    IDENTITY,
+    Check,
+    Difference,
+    Failure,
+    Outcome,
+    Reply,
+    Step,
+    branches,
+    perform,
+)
+
+FALSE_INFEASIBLE = Check("Carry the request out", False, "It was reported as infeasible.", "false_infeasible")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    checks: tuple[Check, ...]
+    side_effects: tuple[str, ...]
+    progress: float
+
+    @property
+    def checks_hold(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    @property
+    def success(self) -> bool:
+        return self.checks_hold and not self.side_effects
+
+    @property
+    def failure(self) -> Failure | None:
+        found = {check.failure for check in self.checks if not check.passed}
+        if self.side_effects:
+            found.add("side_effect")
+        return next((kind for kind in get_args(Failure) if kind in found), None)
+
+    def as_info(self) -> dict[str, Any]:
+        return {
+            "success": self.success,
+            "progress": self.progress,
+            "side_effects": list(self.side_effects),
+            "checks": [
+                {"name": each.name, "passed": each.passed, "detail": each.detail} for each in self.checks
+            ],
+            "failure": self.failure,
+        }
+
+
+class Grader:
+    def __init__(self, portal: Portal, steps: Sequence[Step]) -> None:
+        """Takes the portal as it is now for the start."""
+        portal.store.start()
+        self._portal = portal
+        self._first_user = portal.session.user
+        self._branches = list(branches(steps))
+        untouched = Outcome(portal, {}, None)
+        self._held_at_start = {
+            (step, check.name)
+            for step in {step for branch in self._branches for step in branch}
+            for check in step.checks(untouched)
+            if check.passed
+        }
+
+    def grade(self, reply: Reply | None) -> Verdict:
+        """By the valid outcome that the portal is closest to."""
+        outcome = Outcome.of(self._portal, reply)
+        differences = dict(self._differences(outcome))
+        verdicts = (self._judge(branch, outcome, differences) for branch in self._branches)
+        return max(verdicts, key=lambda each: (each.progress, -len(each.side_effects)))
+
+    def rehearse(self, steps: Sequence[Step]) -> Verdict:
+        """The verdict that doing `steps` would get. The portal is left as it was."""
+        with self._portal.rehearsal():
+            return self.grade(perform(steps, self._portal))
+
+    def _judge(self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str]) -> Verdict:
+        outcome = replace(outcome, created=_match_new_records(steps, outcome))
+        judged = [(step, check) for step in steps for check in step.checks(outcome)]
+        allowed = {difference for step in steps for difference in step.accounts_for(outcome)}
+        side_effects = tuple(
+            text
+            for (table, id, field), text in differences.items()
+            # An unwanted record is reported once, not again for each of its fields.
+            if (table, id, field) not in allowed
+            and (
+                field == EXISTENCE
+                or (table, id, EXISTENCE) in allowed
+                or (table, id, EXISTENCE) not in differences
+            )
+        )
+        checks = [check for _, check in judged]
+        work_done = all(check.passed for step, check in judged if not step.wraps_up)
+        earned = [
+            check.passed and (work_done or not step.wraps_up)
+            for step, check in judged
+            if not (check.passed and (step, check.name) in self._held_at_start)
+        ]
+        if outcome.reply and outcome.reply.infeasible and not any(step.reports_infeasible for step in steps):
+            checks.append(FALSE_INFEASIBLE)
+            earned.append(False)
+        progress = 0.0 if side_effects else sum(earned) / len(earned) if earned else 1.0
+        return Verdict(tuple(checks), side_effects, progress)
+
+    def _differences(self, outcome: Outcome) -> Iterator[tuple[Difference, str]]:
+        if self._portal.session.user != self._first_user:
+            yield IDENTITY, f"Left impersonating {self._portal.user_name}"
+        for (table, id), change in outcome.changes.items():
+            record = change.record
+            title = f"{record.table.singular} {record.name}"
+            if not (change.before and change.after):
+                yield (table, id, EXISTENCE), f"{'Deleted' if change.before else 'Created'} {title}"
+            for name in change.fields:
+                was = f' from "{change.before.show(name)}"' if change.before else ""
+                yield (
+                    (table, id, name),
+                    f'Set {record.table[name].label} of {title}{was} to "{record.show(name)}"',
+                )
+
+
+def _match_new_records(steps: Sequence[Step], outcome: Outcome) -> dict[Step, Change]:
+    """Pairs steps with new records one to one: as many exact fits as possible, then the closest of the rest."""
+    new = [change for change in outcome.changes.values() if change.before is None]
+    fit = {
+        (at, index): step.resemblance(change)
+        for at, step in enumerate(steps)
+        for index, change in enumerate(new)
+    }
+    step_of: dict[int, int] = {}
+
+    def seat(at: int, tried: set[int]) -> bool:
+        for index in range(len(new)):
+            if fit[at, index] == 1 and index not in tried:
+                tried.add(index)
+                if index not in step_of or seat(step_of[index], tried):
+                    step_of[index] = at
+                    return True
+        return False
+
+    for at in range(len(steps)):
+        seat(at, set())
+    for (at, index), closeness in sorted(fit.items(), key=lambda item: -item[1]):
+        if closeness > 0 and index not in step_of and at not in step_of.values():
+            step_of[index] = at
+    return {steps[at]: new[index] for index, at in step_of.items()}

@@ -1,0 +1,63 @@
+"""Steps that must be done in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from workarena_pp.steps.records import Creation, Delete, Update
+from workarena_pp.steps.step import EXISTENCE, Check, Outcome, Passive, Role, Step, branches
+
+
+@dataclass(frozen=True, eq=False)
+class InOrder(Passive):
+    """These steps, of which each write must be complete before the next is made."""
+
+    steps: Sequence[Step]
+
+    def __post_init__(self) -> None:
+        for step in (each for branch in branches(self.steps) for each in branch):
+            if step.role in (Role.WORK, Role.MESSAGE) and not isinstance(step, Creation | Update | Delete):
+                raise ValueError(
+                    f"InOrder orders Create, Order, Update and Delete steps, not {type(step).__name__}."
+                )
+
+    def wording(self, style: int = 0) -> str:
+        return " Then: ".join(step.wording(style) for step in self.steps)
+
+    def branches(self) -> Iterator[tuple[Step, ...]]:
+        for branch in branches(self.steps):
+            writes = [step for step in branch if step.role is Role.WORK]
+            yield (*branch, *(Precedes(first, second) for first, second in pairwise(writes)))
+
+
+@dataclass(frozen=True, eq=False)
+class Precedes(Passive):
+    """The order of two writes. A wrong one is repaired by taking the second back and making it again."""
+
+    first: Step
+    second: Step
+
+    def wording(self, style: int = 0) -> str:
+        return f"{self.first.headline} Only then: {self.second.headline}"
+
+    def checks(self, outcome: Outcome) -> list[Check]:
+        store = outcome.portal.store
+        last_set = {
+            (table, id, field): count
+            for count, (table, id, cells) in enumerate(store.history(), 1)
+            # Only a creation sets the cell that says when it was.
+            for field in ([EXISTENCE] if cells is None else [*cells, *[EXISTENCE] * ("created" in cells)])
+        }
+        moments = [last_set[each] for each in self.second.accounts_for(outcome) if each in last_set]
+        if not moments:
+            return [Check(self.wording(), True)]
+        with store.as_of(min(moments)):
+            then = Outcome.of(outcome.portal)
+            created = {
+                step: then.changes[each.key]
+                for step, each in outcome.created.items()
+                if each.key in then.changes
+            }
+            in_order = all(check.passed for check in self.first.checks(replace(then, created=created)))
+        detail = "" if in_order else "The second was done before the first was complete."
+        return [Check(self.wording(), in_order, detail, "wrong_value")]

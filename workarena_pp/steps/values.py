@@ -1,0 +1,84 @@
+"""What a step asks a field to hold: one value, one of several, or whatever satisfies a rule."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.portal.schema import Field, Kind, Value
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Any of these values is right. The oracle takes the first."""
+
+    options: Sequence[object]
+
+
+@dataclass(frozen=True)
+class Constrained:
+    """Any value, so far as this step goes: a `Rule` judges it, or the goal leaves it open."""
+
+    reference: object
+    """The one that the oracle takes."""
+
+
+class Dictated(str):
+    """Text that a request spells out. Case, spacing, enclosing quotes and a final full stop don't count."""
+
+
+def _essence(text: object) -> str:
+    return "".join(str(text).casefold().replace("’", "'").split()).strip('"“”.')
+
+
+def reference(wanted: object) -> object:
+    if isinstance(wanted, OneOf):
+        return wanted.options[0]
+    return wanted.reference if isinstance(wanted, Constrained) else wanted
+
+
+def references(values: Mapping[str, object]) -> dict[str, object]:
+    return {name: reference(wanted) for name, wanted in values.items()}
+
+
+def choices(values: Mapping[str, object]) -> Iterator[dict[str, object]]:
+    """The reference values, then each other option in turn."""
+    yield references(values)
+    for name, wanted in values.items():
+        if isinstance(wanted, OneOf):
+            yield from (references(values) | {name: option} for option in wanted.options[1:])
+
+
+def accepts(field: Field, wanted: object, actual: Value) -> bool:
+    if isinstance(wanted, Constrained):
+        return True
+    if isinstance(wanted, Dictated):
+        return actual is not None and _essence(actual) == _essence(wanted)
+    return any(field.parse(option) == actual for option in _options(wanted))
+
+
+def shown(field: Field, wanted: object) -> str:
+    """The reference value as a page shows it."""
+    return field.show(field.parse(reference(wanted)))
+
+
+def texts(entries: Sequence[tuple[Field, object]]) -> list[tuple[Field, str]]:
+    return [(field, shown(field, wanted)) for field, wanted in entries]
+
+
+def describe(field: Field, wanted: object) -> str:
+    if field.kind is Kind.BOOLEAN:
+        return "checked" if field.parse(reference(wanted)) else "unchecked"
+    return " or ".join(
+        f'"{text}"' if (text := shown(field, option)) else "(empty)" for option in _options(wanted)
+    )
+
+
+def bullets(values: Sequence[tuple[Field, object]]) -> str:
+    return "".join(
+        f"\n- {field.label}: {describe(field, wanted)}"
+        for field, wanted in values
+        if not isinstance(wanted, Constrained)
+    )
+
+
+def _options(wanted: object) -> Sequence[object]:
+    return wanted.options if isinstance(wanted, OneOf) else (wanted,)

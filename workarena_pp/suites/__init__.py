@@ -1,0 +1,1 @@
+"""The suites, and every task by its id."""

@@ -1,0 +1,91 @@
+"""What a suite is: a portal, the tasks set in it, and its standard evaluation."""
+
+import csv
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from workarena_pp.common.dice import Dice
+from workarena_pp.knowledge_base.editions import Edition, write_articles
+from workarena_pp.portal.library import Article, Library
+from workarena_pp.portal.site import Site
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.instance import Instance, Task
+from workarena_pp.tasks.l1.atomic import AtomicTask
+from workarena_pp.tasks.l2.workflow import Workflow
+from workarena_pp.tasks.l3.policy import Policy
+from workarena_pp.tasks.world import World
+
+PREFIX = "workarena_pp."
+CURRICULA = Path(__file__).with_name("curricula")
+MAX_DRAWS = 200
+Generator = AtomicTask | Workflow[Any]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Suite:
+    name: str
+    site: Site
+    atomic_tasks: Sequence[AtomicTask] = ()
+    workflows: Sequence[Workflow[Any]]
+    policies: Sequence[Policy[Any]]
+    """Every instance's knowledge base holds these. A change to the list renumbers its articles."""
+    policies_vary: bool = True
+    """Whether the policies that a task does not turn on are drawn from its seed too."""
+    browser_only_skills: Collection[str] = ()
+    curriculum_file: Path | None = None
+
+    def tasks(self) -> Iterator[tuple[Task, Generator]]:
+        for atomic in self.atomic_tasks:
+            yield (
+                Task(f"{PREFIX}L1-{atomic.name}", 1, self.name, atomic.kind, atomic.kind, atomic.max_steps),
+                atomic,
+            )
+        for level in (2, 3):
+            for each in (workflow for workflow in self.workflows if level in workflow.levels):
+                id = f"{PREFIX}L{level}-{each.name}"
+                yield Task(id, level, self.name, each.skill, each.family, each.budget(level)), each
+
+    def interfaces(self, task: Task) -> tuple[str, ...]:
+        needs_browser = task.level == 1 or task.skill in self.browser_only_skills
+        return ("browser",) if needs_browser else ("browser", "tools")
+
+    @cached_property
+    def curriculum(self) -> list[tuple[str, int]]:
+        lines = self.curriculum_file.read_text(encoding="utf-8").splitlines() if self.curriculum_file else []
+        return [(PREFIX + row["task"], int(row["seed"])) for row in csv.DictReader(lines)]
+
+    def draw(self, task: Task, generator: Generator, seed: int) -> Instance:
+        """The first draw that is well-posed."""
+        reason = None
+        for attempt in range(MAX_DRAWS):
+            try:
+                instance = generator.instance(
+                    task, World(seed, Dice(generator.name, seed, attempt), self.site)
+                )
+            except Redraw as redraw:
+                reason = redraw
+            else:
+                instance.start.library = Library(partial(self._articles, seed, instance.editions))
+                return instance
+        raise RuntimeError(
+            f"{generator.name} drew no well-posed instance for seed {seed} in {MAX_DRAWS} tries. Last: {reason}"
+        )
+
+    def _articles(self, seed: int, own: Sequence[Edition]) -> list[Article]:
+        drawn = self._editions(seed) if self.policies_vary else self._fixed_editions
+        others = [each for each in drawn if not own or each.pages[0] is not own[0].pages[0]]
+        return write_articles(seed, [*own, *others])
+
+    def _editions(self, seed: int) -> list[Edition]:
+        return [edition for policy in self.policies for edition in policy.unused_editions(seed)]
+
+    @cached_property
+    def _fixed_editions(self) -> list[Edition]:
+        return self._editions(0)
+
+
+def policies_of(workflows: Sequence[Workflow[Any]]) -> list[Policy[Any]]:
+    return list({each.policy.pages[0]: each.policy for each in workflows if each.policy.pages}.values())

@@ -1,0 +1,270 @@
+"""The service desk's tools: lists, records and forms of any table, the menu, the catalog and impersonation.
+
+Each shows what its page does, and no more.
+"""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import pydantic
+
+from workarena_pp.portal import charts, operations
+from workarena_pp.portal.query import OPERATORS, Condition, Query, SortKey
+from workarena_pp.portal.schema import Field, Record, Table
+from workarena_pp.portal.site import Site
+from workarena_pp.portal.skins import DEFAULT
+from workarena_pp.portal.state import Portal
+from workarena_pp.portal.tables.inventory import CATALOG_ITEM, REPORT
+from workarena_pp.tools.paging import page_parameter, paged
+from workarena_pp.tools.tool import (
+    STRICT,
+    Arguments,
+    InvalidCall,
+    Tool,
+    as_listed,
+    one_of,
+    optional,
+    required,
+)
+
+ROWS_PER_PAGE = DEFAULT.rows_per_page
+
+
+def _as_typed(value: object) -> object:
+    """Numbers, booleans and null are taken for the text that a person would type."""
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return "" if value is None else str(value) if isinstance(value, int | float) else value
+
+
+Typed = Annotated[str, pydantic.BeforeValidator(_as_typed)]
+_OPERATORS = list(dict.fromkeys(each for operators in OPERATORS.values() for each in operators))
+_FIELD = required("A field's name or label.")
+_Condition = pydantic.create_model(
+    "Condition", __config__=STRICT, field=_FIELD, operator=(one_of(_OPERATORS), ...), value=(Typed, "")
+)
+_SortKey = pydantic.create_model(
+    "SortKey", __config__=STRICT, field=_FIELD, direction=(one_of(("ascending", "descending")), "ascending")
+)
+
+
+def tools(site: Site) -> list[Tool]:
+    table = {"table": required("Which table.", one_of(list(site.tables)))}
+    record = table | {"record": required("Its number, name or id.", Typed)}
+    item = {"item": required("The catalog item's name.")}
+    values = {
+        "values": required(
+            "By the fields' names or labels. Give a reference by its target's name, a checkbox as Yes or No, "
+            "a date as YYYY-MM-DD and a time as YYYY-MM-DD HH:MM.",
+            dict[str, Typed],
+        )
+    }
+    return [
+        Tool(
+            "menu_open",
+            "Opens a module of the application menu, and returns its list, form or dashboard.",
+            {"module": required('Such as "Incidents > All".'), "page": page_parameter(ROWS_PER_PAGE)},
+            _open_module,
+        ),
+        Tool(
+            "list_show",
+            "Returns a table's list. The list then stays filtered and sorted like this until it is shown again.",
+            table
+            | {
+                "search": optional("Text that one of the list's columns must contain."),
+                "conditions": optional("The filter.", list[_Condition]),  # type: ignore[valid-type]
+                "match": optional(
+                    "How many of the conditions must hold; all if left out.", one_of(("all", "any"))
+                ),
+                "sort": optional("The sort keys, the main one first.", list[_SortKey]),  # type: ignore[valid-type]
+                "page": page_parameter(ROWS_PER_PAGE),
+            },
+            _show_list,
+        ),
+        Tool(
+            "table_describe",
+            "Returns the fields that a table's form and list have, with their choices and any mark of being unusable.",
+            table,
+            lambda portal, given: _form(portal, _table(portal, given)),
+        ),
+        Tool("record_get", "Returns every field of a record, or the chart of a report.", record, _get),
+        Tool("record_create", "Creates a record and returns it.", table | values, _create),
+        Tool(
+            "record_update",
+            "Changes the given fields of a record. Leave the others out: an empty string clears one.",
+            record | values,
+            _update,
+        ),
+        Tool("record_delete", "Deletes a record for good.", record, _delete),
+        Tool(
+            "catalog_get", "Returns the order form of an item in the table catalog_item.", item, _order_form
+        ),
+        Tool(
+            "catalog_order",
+            'Orders an item, and returns the request. To cancel one, update its state to "Canceled".',
+            item | values,
+            _order,
+        ),
+        Tool(
+            "user_impersonate",
+            "Makes the session another user's.",
+            {"user": optional("The full name. Leave it out to end the impersonation.")},
+            _impersonate,
+        ),
+    ]
+
+
+def _open_module(portal: Portal, given: Arguments) -> object:
+    by_path = {module.path: module for module in portal.site.modules}
+    path = as_listed(" > ".join(part.strip() for part in given["module"].split(">")), list(by_path))
+    if path not in by_path:
+        nearest = difflib.get_close_matches(path[:100], by_path, 5, cutoff=0)
+        raise InvalidCall(f"There is no module {path[:100]!r}. The nearest are: {'; '.join(nearest)}.")
+    module, shown = by_path[path], {}
+    kind, _, name = module.page.partition("/")
+    if module.table:
+        shown = _list(portal, portal.site.tables[module.table], module.query_for(portal.user_name), given)
+    elif kind == "new":
+        shown = _form(portal, portal.site.tables[name])
+    elif kind == "dashboard":
+        shown = {"charts": [_chart(each) for each in charts.on_dashboard(portal.store, name)]}
+    operations.open_module(portal, module)
+    return {"opened": path, **shown}
+
+
+def _show_list(portal: Portal, given: Arguments) -> object:
+    table = _table(portal, given)
+    fields, conditions = portal.fields(table), []
+    for each in given.get("conditions", ()):
+        field = _field(fields, each.field)
+        conditions.append(Condition(field.name, each.operator, as_listed(each.value, field.choices)))
+    sort = tuple(SortKey(_field(fields, each.field).name, each.direction) for each in given.get("sort", ()))
+    query = Query(tuple(conditions), given.get("match", "all"), sort, given.get("search", ""))
+    # By way of an address, so that it is held to the same limits as the page's.
+    return _list(portal, table, Query.decode(table, query.encode()), given)
+
+
+def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[str, Any]:
+    # A wrong page is refused before the list's filter changes.
+    rows, position = paged(operations.count_rows(portal, table, query), ROWS_PER_PAGE, given)
+    operations.show_list(portal, table, query)
+    records, columns = (
+        portal.store.select(table.name, query, ROWS_PER_PAGE, rows.start),
+        operations.columns(portal, table),
+    )
+    return {"table": table.name, **position, "results": [_cells(each, columns) for each in records]}
+
+
+def _get(portal: Portal, given: Arguments) -> object:
+    record = _record(portal, _table(portal, given), given["record"])
+    return _chart(charts.chart_of(portal.store, record)) if record.table is REPORT else _whole(portal, record)
+
+
+def _create(portal: Portal, given: Arguments) -> object:
+    table = _table(portal, given)
+    return _whole(portal, operations.create(portal, table, _values(portal.fields(table), given["values"])))
+
+
+def _update(portal: Portal, given: Arguments) -> object:
+    record = _record(portal, _table(portal, given), given["record"])
+    if not given["values"]:
+        raise InvalidCall("Give at least one field to change.")
+    return _whole(
+        portal, operations.update(portal, record, _values(portal.fields(record.table), given["values"]))
+    )
+
+
+def _delete(portal: Portal, given: Arguments) -> object:
+    record = _record(portal, _table(portal, given), given["record"])
+    operations.delete(portal, record.table, [record])
+    return {"deleted": record.name}
+
+
+def _order_form(portal: Portal, given: Arguments) -> object:
+    item = _record(portal, CATALOG_ITEM, given["item"])
+    fields = [_described(portal, item.name, field) for field in operations.order_fields(portal, item)]
+    for field in (each for each in fields if each["name"] == "requested_for"):
+        field["default"] = portal.user_name
+    return _cells(item, [CATALOG_ITEM[name] for name in ("name", "short_description", "price")]) | {
+        "fields": fields
+    }
+
+
+def _order(portal: Portal, given: Arguments) -> object:
+    item = _record(portal, CATALOG_ITEM, given["item"])
+    values = _values(operations.order_fields(portal, item), given["values"])
+    return _whole(portal, operations.order(portal, item, values))
+
+
+def _impersonate(portal: Portal, given: Arguments) -> object:
+    operations.impersonate(portal, given.get("user") or None)
+    return {"acting_as": portal.user_name}
+
+
+def _table(portal: Portal, given: Arguments) -> Table:
+    return portal.site.tables[given["table"]]
+
+
+def _record(portal: Portal, table: Table, name: str) -> Record:
+    name = " ".join(name.split())
+    ids = portal.store.named(table.name, name) or ([int(name)] if name.isdecimal() and len(name) < 12 else [])
+    found = portal.store.get_many(table.name, ids)
+    if len(found) > 1:
+        raise InvalidCall(f"More than one {table.singular} has that name. Give one of the ids {ids[:20]}.")
+    if not found:
+        raise InvalidCall(f"There is no {table.singular} {name[:100]!r}.")
+    return found[0]
+
+
+def _field(fields: Sequence[Field], name: str) -> Field:
+    for field in fields:
+        if name.strip().casefold() in (field.name.casefold(), field.label.casefold()):
+            return field
+    raise InvalidCall(
+        f"There is no field {name[:50]!r}. There are: {', '.join(each.name for each in fields)}."
+    )
+
+
+def _values(fields: Sequence[Field], given: Mapping[str, str]) -> dict[str, str]:
+    entries = [(_field(fields, name), text) for name, text in given.items()]
+    return {field.name: as_listed(text, field.choices) for field, text in entries}
+
+
+def _cells(record: Record, fields: Sequence[Field]) -> dict[str, Any]:
+    return {"id": str(record.id)} | {field.name: record.show(field.name) for field in fields}
+
+
+def _whole(portal: Portal, record: Record) -> dict[str, Any]:
+    return _cells(record, portal.fields(record.table))
+
+
+def _form(portal: Portal, table: Table) -> dict[str, Any]:
+    return {
+        "table": table.name,
+        "fields": [_described(portal, table.name, each) for each in portal.fields(table)],
+    }
+
+
+def _described(portal: Portal, scope: str, field: Field) -> dict[str, Any]:
+    about = {
+        "name": field.name,
+        "label": field.label,
+        "type": f"reference to {field.target}" if field.target else field.kind.value,
+        "choices": dict(field.choices_by_parent) or field.choices,
+        "depends_on": field.depends_on,
+        "default": field.show(field.initial),
+        "mandatory": field.starred,
+        "read_only": not (field.editable or field.action),
+        "action": field.action,
+        "unusable": portal.mark(scope, field.name),
+    }
+    return {key: value for key, value in about.items() if value}
+
+
+def _chart(chart: charts.Chart) -> dict[str, Any]:
+    return {
+        "title": chart.title,
+        "caption": chart.caption,
+        "points": [chart.describe(each) for each in chart.points],
+    }

@@ -1,0 +1,1 @@
+"""Run folders and traces: their format, and reading and writing them."""

@@ -1,0 +1,196 @@
+"""Reading and writing a run folder.
+
+An episode counts once its line in results.jsonl is complete. Its trace is on disk before that line is begun,
+so a writer can die at any moment, and a reader needs no lock.
+"""
+
+import contextlib
+import gzip
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from workarena_pp.traces.format import FORMAT_VERSION, Manifest, Observation, Result, Trace, changed_modules
+
+MANIFEST = "manifest.json"
+RESULTS = "results.jsonl"
+TRACES = "traces"
+TRACE = "trace.json.gz"
+LOCK = ".lock"
+DRAFT = ".manifest.draft"
+
+
+class Run:
+    """A run folder, for reading. Raises ValueError with a message for the user if it is none, or damaged."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        file = self.path / MANIFEST
+        if not file.is_file():
+            raise ValueError(f"{self.path} is not a run folder: it has no {MANIFEST}.")
+        try:
+            fields = json.loads(file.read_bytes())
+            too_new = fields["format_version"] > FORMAT_VERSION
+            if not too_new:
+                self.manifest = Manifest.model_validate(fields)
+        except (ValueError, KeyError, TypeError) as error:
+            raise ValueError(f"{file} is damaged, or not the manifest of a run.") from error
+        if too_new:
+            raise ValueError(f"{self.path} was written by a newer version. Upgrade workarena-pp to open it.")
+
+    def results(self) -> list[Result]:
+        """The latest result of each episode, by task, seed, repeat and skin."""
+        latest = {result.key: result for _, result in self._lines()}
+        return [latest[key] for key in sorted(latest)]
+
+    def stream(self) -> Iterator[Result]:
+        """The same as `results`, with only one in memory at a time."""
+        offsets = {result.key: offset for offset, result in self._lines()}
+        if offsets:
+            with (self.path / RESULTS).open("rb") as lines:
+                for key in sorted(offsets):
+                    lines.seek(offsets[key])
+                    yield Result.model_validate_json(lines.readline())
+
+    def _lines(self) -> Iterator[tuple[int, Result]]:
+        file = self.path / RESULTS
+        with contextlib.suppress(FileNotFoundError), file.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                if line.endswith(b"\n") and line.strip():
+                    try:
+                        yield lines.tell() - len(line), Result.model_validate_json(line)
+                    except ValidationError as error:
+                        raise ValueError(
+                            f"Line {number} of {file} is damaged. Delete it to run that episode again."
+                        ) from error
+
+    def trace_file(self, result: Result) -> Path:
+        return self.path / TRACES / result.key.name / TRACE
+
+    def trace(self, result: Result) -> Trace:
+        """Empty for an episode that ended in an error."""
+        if result.status == "error":
+            return Trace()
+        file = self.trace_file(result)
+        try:
+            return Trace.model_validate_json(gzip.decompress(file.read_bytes()))
+        except Exception as error:
+            raise ValueError(f"The trace {file} is missing or damaged.") from error
+
+    def screenshot(self, result: Result, observation: Observation) -> Path | None:
+        if observation.screenshot is None:
+            return None
+        return self.path / TRACES / result.key.name / Path(observation.screenshot).name
+
+
+class RunWriter(Run):
+    """Made by `write_run`."""
+
+    def add(
+        self, result: Result, trace: Trace | None = None, files: Mapping[str, bytes] | None = None
+    ) -> None:
+        """`files` are the screenshots that the trace names."""
+        folder = self.path / TRACES / result.key.name
+        shutil.rmtree(folder, ignore_errors=True)
+        if result.status != "error":
+            packed = gzip.compress(_json(trace or Trace()), compresslevel=6, mtime=0)
+            try:
+                folder.mkdir(parents=True)
+                for name, data in {**(files or {}), TRACE: packed}.items():
+                    _write(folder / name, data)
+            except OSError:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
+        _drop_unfinished_line(self.path / RESULTS)
+        _write(self.path / RESULTS, _json(result), append=True)
+
+
+@contextlib.contextmanager
+def write_run(path: str | Path, manifest: Manifest, afresh: bool = False) -> Iterator[RunWriter]:
+    """Starts a run in `path`, or continues the one there, adding any episodes that it did not plan.
+
+    `afresh` discards a run of the same agent on the same episodes, and no other.
+    """
+    path = Path(path)
+    if path.is_file():
+        raise ValueError(f"{path} is a file. Choose a folder for the run.")
+    path.mkdir(parents=True, exist_ok=True)
+    if not (path / MANIFEST).exists() and {each.name for each in path.iterdir()} - {LOCK, DRAFT}:
+        raise ValueError(f"{path} holds other files than a run. Choose a new or empty folder.")
+    lock = FileLock(path / LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise ValueError(
+            f"Another process is writing to {path}. Wait for it, or choose another folder."
+        ) from None
+    try:
+        if (path / MANIFEST).exists():
+            manifest = _continuing(Run(path), manifest, afresh)
+        _write(path / DRAFT, _json(manifest))
+        os.replace(path / DRAFT, path / MANIFEST)
+        yield RunWriter(path)
+    finally:
+        lock.release()
+
+
+def _continuing(run: Run, wanted: Manifest, afresh: bool) -> Manifest:
+    earlier = run.manifest
+    is_rerun = afresh and (earlier.settings.agent, earlier.episodes) == (
+        wanted.settings.agent,
+        wanted.episodes,
+    )
+    # A run that never got going, as with a misspelt model, has no claim to its folder.
+    if is_rerun or all(result.status == "error" for result in run.results()):
+        (run.path / RESULTS).unlink(missing_ok=True)
+        return wanted
+    _refuse_other_settings(run.path, earlier, wanted)
+    return earlier.model_copy(update={"episodes": list(dict.fromkeys([*earlier.episodes, *wanted.episodes]))})
+
+
+def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> None:
+    def settings(manifest: Manifest) -> dict[str, object]:
+        fields = manifest.settings.model_dump()
+        agent = fields.pop("agent")
+        suite = manifest.model_dump(include={"suite_version", "suite_checksum"})
+        return {"agent": agent.pop("name"), **agent, **fields, **suite}
+
+    was, now = settings(earlier), settings(wanted)
+    advice = "Choose another folder with --out, or delete this one to start afresh."
+    # Another agent uses other settings, which need no mention.
+    names = ["agent"] if was["agent"] != now["agent"] else was
+    if differences := [
+        f"{name} was {was[name]!r}, not {now[name]!r}" for name in names if was[name] != now[name]
+    ]:
+        raise ValueError(f"{path} holds a run with other settings: {'; '.join(differences)}. {advice}")
+    if changed := changed_modules(earlier.agent_code, wanted.agent_code):
+        raise ValueError(f"{path} holds a run of the agent's earlier code: {changed} changed since. {advice}")
+
+
+def _json(record: BaseModel) -> bytes:
+    # Pydantic's own JSON refuses half of a surrogate pair, which a model's cut-off reply can end in.
+    text = json.dumps(
+        record.model_dump(), ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
+    )
+    return text.encode(errors="replace") + b"\n"
+
+
+def _write(file: Path, data: bytes, append: bool = False) -> None:
+    with file.open("ab" if append else "wb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _drop_unfinished_line(file: Path) -> None:
+    with contextlib.suppress(FileNotFoundError), file.open("r+b") as stream:
+        stream.seek(max(0, file.stat().st_size - 1))
+        if stream.read() not in (b"", b"\n"):
+            stream.seek(0)
+            stream.truncate(stream.read().rfind(b"\n") + 1)
