@@ -183,7 +183,11 @@ def test_an_oracle_that_skips_the_article_is_caught_and_so_is_a_tight_budget(mon
         )
 
     monkeypatch.setattr(Workflow, "instance", without_reading)
-    assert failed_probes("L3-offboard", browser=True, max_steps=40) == {"facts were seen", "budget has room"}
+    assert failed_probes("L3-offboard", browser=True, max_steps=40) == {
+        probe + interface
+        for probe in ("facts were seen", "budget has room")
+        for interface in ("", " by tools")
+    }
 
 
 def test_a_choice_that_position_gives_away_is_caught(monkeypatch):

@@ -26,14 +26,14 @@ def record_named(portal: Portal, table: Table, number: str) -> Record:
     return record
 
 
-def as_json(record: Record, *, history: bool = False) -> dict[str, Any]:
-    names = (each.name for each in record.table.fields if history or each.tab != "History")
+def as_json(record: Record) -> dict[str, Any]:
+    names = (each.name for each in record.table.fields if each.tab != "History")
     return {name: record[name] for name in names if record[name] is not None}
 
 
 def get(name: str, table: Table) -> Tool:
     def run(portal: Portal, arguments: Arguments) -> object:
-        return as_json(record_named(portal, table, arguments["number"]), history=True)
+        return as_json(record_named(portal, table, arguments["number"]))
 
     return Tool(name, f"Returns every field of one {table.singular}.", number_of(table), run)
 

@@ -74,7 +74,7 @@ def test_every_bound_holds_to_the_minute(name):
 @pytest.mark.parametrize("name", ["basic-uniform-two-narrow-clashing", "impact-varied-three-wide-blank"])
 @pytest.mark.parametrize("seed", range(4))
 def test_no_field_can_be_left_as_it_was(name, seed):
-    episode = build_episode(f"L2-{name}", seed)
+    episode = build_episode(f"L2-change-scheduling-{name}", seed)
     for update in (step for step in episode.instance.steps if isinstance(step, Update)):
         for field in update.values:
             partial = replace(
