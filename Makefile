@@ -1,8 +1,9 @@
 BIN := .venv/bin
-# BrowserGym pins a Playwright that installs on these versions only.
-SUPPORTED := import sys; sys.exit(not (3, 10) <= sys.version_info[:2] <= (3, 12))
+# BrowserGym's own pins install on these versions only. A newer one needs uv, for the overrides in pyproject.toml.
+TAKES_THE_PINS := import sys; sys.exit(not (3, 10) <= sys.version_info[:2] <= (3, 12))
 PYTHON ?= $(shell for python in python3 python3.12 python3.11 python3.10; do \
-	$$python -c '$(SUPPORTED)' 2>/dev/null && echo $$python && break; done)
+	$$python -c '$(TAKES_THE_PINS)' 2>/dev/null && echo $$python && exit; done; echo python3)
+INSTALL := install --quiet --constraint constraints.txt --editable '.[dev]'
 JOBS ?= 2
 
 .PHONY: demo test test-slow setup lint docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
@@ -22,9 +23,11 @@ setup: .venv/.installed
 	@$(BIN)/python -m workarena_pp.env.install
 
 .venv/.installed: pyproject.toml constraints.txt
-	@test -n "$(PYTHON)" || { echo "Python 3.10, 3.11 or 3.12 is needed: make PYTHON=/path/to/python3.12" >&2; exit 1; }
+	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' \
+		|| { echo "Python 3.10 or later is needed: make PYTHON=/path/to/python3.12" >&2; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	if $(BIN)/python -c '$(TAKES_THE_PINS)'; then $(BIN)/pip $(INSTALL); \
+	else $(BIN)/pip install --quiet uv && $(BIN)/uv pip $(INSTALL) --python .venv --compile-bytecode; fi
 	@touch $@
 
 lint: setup
@@ -36,9 +39,10 @@ lint: setup
 docs: setup
 	$(BIN)/python docs/catalog.py > docs/tasks.md
 
-# Some of the pinned releases need Python 3.11, so 3.10 resolves freely.
+# Some of the pinned releases need Python 3.11, so 3.10 resolves freely. So do the overridden packages.
 lock: setup
-	$(BIN)/pip freeze --exclude-editable | sed 's/$$/; python_version >= "3.11"/' > constraints.txt
+	$(BIN)/pip freeze --exclude-editable \
+		| sed -E '/^(greenlet|lxml)==/d; s/$$/; python_version >= "3.11"/' > constraints.txt
 
 audit: setup
 	$(BIN)/workarena-pp audit --seeds 0-19 --jobs $(JOBS)
