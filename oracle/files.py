@@ -1,11 +1,11 @@
 """How the oracle works with files and the ledger."""
 
+from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.office import open_entry, write
 from workarena_pp.oracle.skills import do
 from workarena_pp.portal import menu
-from workarena_pp.portal.files.sheets import read_rows
 from workarena_pp.portal.tables.organization import USER
 from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadAttachment, attached
 from workarena_pp.steps.ledger import PostEntry, ReadRegister

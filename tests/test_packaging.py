@@ -1,5 +1,6 @@
-"""The wheel. `make check-install` also installs it with its dependencies, and from git."""
+"""The wheel and its requirements. `make check-install` also installs it with its dependencies, and from git."""
 
+import ast
 import os
 import shutil
 import subprocess
@@ -8,9 +9,27 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import tomlkit
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 CHECKOUT = Path(__file__).parents[1]
 NESTED = ("tasks", "oracle", "knowledge_base")
+PROJECT = tomlkit.parse((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8")).unwrap()["project"]
+SOURCE_EXTRAS = {
+    "workarena_pp/agentlab.py": ("agentlab", "experiments"),
+    "workarena_pp/experiments.py": ("experiments",),
+}
+NOT_DISTRIBUTED = {*sys.stdlib_module_names, "_typeshed", "workarena_pp"}
+DISTRIBUTIONS = {
+    "PIL": "pillow",
+    "browsergym-utils": "browsergym-core",
+    "bs4": "beautifulsoup4",
+    "httpx": "httpx2",  # The tests take either.
+    "llama_cpp": "llama-cpp-python",
+    "markdown_it": "markdown-it-py",
+    "yaml": "pyyaml",
+}
 
 
 @pytest.mark.parametrize("symlinks", [True, False])
@@ -27,6 +46,9 @@ def test_the_wheel_holds_one_whole_package(tmp_path, symlinks):
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", source], check=True, capture_output=True)
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
         assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {"workarena_pp"}
+        assert {f"workarena_pp/suites/curricula/{name}.csv" for name in ("core", "office")} <= {
+            *wheel.namelist()
+        }
         wheel.extractall(site)
 
     script = (
@@ -47,3 +69,38 @@ def test_the_editable_install_exposes_no_other_name(tmp_path, name):
         [sys.executable, "-c", f"import {name}"], cwd=tmp_path, env=environment, capture_output=True
     )
     assert b"ModuleNotFoundError" in result.stderr
+
+
+def declared(*extras):
+    """The distributions that the package requires, with these extras."""
+    lines = [
+        *PROJECT["dependencies"],
+        *(each for name in extras for each in PROJECT["optional-dependencies"][name]),
+    ]
+    return {canonicalize_name(Requirement(line).name) for line in lines}
+
+
+def imported(path):
+    """The distributions that a file imports, apart from the standard library and the scripts beside it."""
+    siblings = (
+        () if (path.parent / "__init__.py").exists() else {each.stem for each in path.parent.glob("*.py")}
+    )
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            names = [each.name for each in node.names] if isinstance(node, ast.Import) else [node.module]
+            for parts in (name.split(".") for name in names):
+                name = "-".join(parts[:2]) if parts[0] == "browsergym" else parts[0]
+                if name not in NOT_DISTRIBUTED and name not in siblings:
+                    yield canonicalize_name(DISTRIBUTIONS.get(name, name))
+
+
+@pytest.mark.parametrize("folder", ["workarena_pp", *NESTED, "tests", "benchmarks", "docs", "examples"])
+def test_every_import_is_declared(folder):
+    is_source = folder in ("workarena_pp", *NESTED)
+    undeclared = {}
+    for path in (CHECKOUT / folder).rglob("*.py"):
+        name = path.relative_to(CHECKOUT).as_posix()
+        extras = SOURCE_EXTRAS.get(name, ()) if is_source else PROJECT["optional-dependencies"]
+        if lacking := set(imported(path)) - declared(*extras):
+            undeclared[name] = lacking
+    assert not undeclared

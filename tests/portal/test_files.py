@@ -7,10 +7,10 @@ import pytest
 from beancount import loader
 from beancount.core.data import Transaction
 
+from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.files.attachments import attachment_of
 from workarena_pp.portal.files.cabinet import all_files
-from workarena_pp.portal.files.sheets import read_rows
 from workarena_pp.portal.ledger import journal
 from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.files import MAX_FILE_BYTES

@@ -1,12 +1,13 @@
 import csv
 import io
 from decimal import Decimal
+from itertools import product
 
 import pytest
 
+from workarena_pp.common.spreadsheets import UnreadableFile, read_rows, write_rows
 from workarena_pp.portal.files.cabinet import plain_name
 from workarena_pp.portal.files.cells import read_cell
-from workarena_pp.portal.files.sheets import UnreadableFile, read_rows, write_rows
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.tables.organization import USER
 
@@ -38,6 +39,14 @@ def test_every_way_of_saving_a_sheet_gives_its_cells(way):
     assert cells(SAVED[way]) == TABLE
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-be", "utf-32"])
+def test_short_lists_of_names_keep_their_accents(encoding):
+    names = ("Zoë", "Núñez", "Müller", "François", "Søren", "Åsa", "O’Neil", "Šimon", "Weiß", "Ægir", "João")
+    for first, last in product(names, repeat=2):
+        content = f"First name;Last name\r\n{first};{last}\r\n".encode(encoding)
+        assert cells(content) == [("First name", "Last name"), (first, last)]
+
+
 def test_rows_are_numbered_as_in_the_spreadsheet():
     assert [row.number for row in read_rows(b'a,b\n\n"two\nlines",c\nd,e')] == [1, 3, 4]
 
@@ -53,6 +62,11 @@ def test_rows_are_numbered_as_in_the_spreadsheet():
 def test_what_is_no_sheet_is_refused_with_its_cause(content, cause):
     with pytest.raises(UnreadableFile, match=cause):
         read_rows(content)
+
+
+@pytest.mark.parametrize("text", [" =1+1", "\t=1+1", "\n@SUM(A1)", "\u00a0-1"])
+def test_white_space_hides_no_formula(text):
+    assert next(csv.reader(io.StringIO(write_rows([[text]], "utf-8").decode()))) == [f"'{text}"]
 
 
 def test_no_written_text_runs_as_a_formula_and_all_of_it_reads_back():

@@ -25,6 +25,7 @@ def read(tmp_path):
         PLAIN.encode("utf-16-be"),
         "sep=;\nÉpisodes;\n\nTask ID;Seed\nL1-open-module;7,00\n;\nL3-onboard;1.000.001\n".encode("cp1252"),
         ',"seed", task ,note\n0,7.0, L1-open-module ,"a,\nb"\n1,"1,000,001",L3-onboard\n',
+        "task;seed;note\nL1-open-module;7;a, b, c, d, e\nL3-onboard;1,000,001;a, b, c\n",
         '{"task": "L1-open-module", "seed": 7}\n\n{"task_seed": "1000001", "task_name": "L3-onboard", "x": 1}',
     ],
 )
@@ -39,6 +40,7 @@ def test_spellings_of_one_list(read, content):
         ("task,seed\n", "no episodes"),
         ("task,seed,seed\nL3-onboard,1,2\n", "More than one column"),
         ("task,seed\nL3-onbord,1\n", "Line 2.*L3-onboard"),
+        ('sep=;\ntask;seed;note\nL3-onboard;1;"a\nb"\nL3-onbord;1\n', "Line 5.*L3-onboard"),
         ("task,seed\nL3-onboard\n", "Line 2: The seed ''"),
         ("task,seed\nL3-onboard,1,000,001\n", "Line 2 has more cells"),
         ("task,seed\nL3-onboard,1E+06\n", "not a whole number"),

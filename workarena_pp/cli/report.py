@@ -38,7 +38,7 @@ def command(
     overwrite: Overwrite = False,
 ) -> None:
     """Score a run by level, skill, family and skin."""
-    from workarena_pp.report import spreadsheet, terminal
+    from workarena_pp.report import csv_rows, terminal
     from workarena_pp.report.files import check_files, write_files
     from workarena_pp.report.html import packed_traces, write_html
     from workarena_pp.report.markdown import write_markdown
@@ -56,8 +56,8 @@ def command(
     writers = [
         (html, partial(write_html, report, traces, html or Path())),
         (markdown, partial(write_markdown, report)),
-        (csv, partial(spreadsheet.write_scores, report)),
-        (episodes_csv, partial(spreadsheet.write_episodes, report)),
+        (csv, partial(csv_rows.write_scores, report)),
+        (episodes_csv, partial(csv_rows.write_episodes, report)),
     ]
     write_files([(path, write) for path, write in writers if path])
     if as_json:

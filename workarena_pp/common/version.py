@@ -11,6 +11,7 @@ SUITE_VERSION = 2
 _SUITE_SOURCES = (
     "answers",
     "common/dice.py",
+    "common/spreadsheets.py",
     "episodes",
     "knowledge_base",
     "portal",

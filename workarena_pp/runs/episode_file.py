@@ -1,26 +1,17 @@
 """Reads a list of episodes: JSONL, or CSV however a spreadsheet saved it."""
 
-import codecs
-import csv
-import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from workarena_pp.common.spreadsheets import decode, read_rows
 from workarena_pp.suites.registry import find_task
 
 TASK_HEADINGS = ("task", "taskid", "taskname")
 SEED_HEADINGS = ("seed", "taskseed")
-DELIMITERS = ",;\t|"
 MAX_BYTES = 100_000_000
 
-_ENCODINGS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 # Digits, perhaps in groups of three, perhaps with a fraction of zeros. Three zeros would be a group.
 _WHOLE_NUMBER = re.compile(
     r"(?P<whole>[0-9]+|[1-9][0-9]{0,2}(?P<mark>[,.' ’])[0-9]{3}((?P=mark)[0-9]{3})*)([.,]00?)?"
@@ -35,35 +26,23 @@ def read_episode_file(path: Path) -> list[tuple[str, int]]:
     """(task id, seed) pairs. Raises ValueError, naming the line, for whatever is not plainly one."""
     try:
         with path.open("rb") as file:
-            text = _decode(file.read(MAX_BYTES + 1))
-        rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(text)
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"A list of episodes may have at most {MAX_BYTES // 10**6} MB.")
+        text = decode(content)
+        rows = _json_rows(text) if text.lstrip().startswith("{") else _csv_rows(content)
         pairs = [_pair(*row) for row in rows]
     except OSError as error:
         raise ValueError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, csv.Error) as error:
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
     if not pairs:
         raise ValueError(f"{path} lists no episodes.")
     return pairs
 
 
-def _decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"A list of episodes may have at most {MAX_BYTES // 10**6} MB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError("This is a workbook. Save it as CSV.")
-    encoding = next((name for mark, name in _ENCODINGS.items() if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")  # Tasks and seeds are ASCII, so any code page will do.
-    return re.sub("\r\n?", "\n", text).rstrip("\x1a\0")
-
-
 def _json_rows(text: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
         if line.strip():
             try:
                 fields = json.loads(line)
@@ -76,24 +55,22 @@ def _json_rows(text: str) -> Iterator[Row]:
             yield number, values[task], values[seed]
 
 
-def _csv_rows(text: str) -> Iterator[Row]:
-    for delimiter in DELIMITERS:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        # Titles and a "sep=" line may come before the headings.
-        headings = next((row for row in reader if _columns(row)), [])
-        if columns := _columns(headings):
-            task, seed = columns
-            for row in reader:
-                if any(cell.strip() for cell in row[len(headings) :]):
-                    raise ValueError(f"Line {reader.line_num} has more cells than there are headings.")
-                if any(cell.strip() for cell in row) and _columns(row) != columns:
-                    cells = row + [""] * len(headings)
-                    yield reader.line_num, cells[task], cells[seed]
-            return
-    raise ValueError('No line has the headings "task" and "seed".')
+def _csv_rows(content: bytes) -> Iterator[Row]:
+    rows = iter(read_rows(content, is_header=_columns))
+    # Titles may come before the headings.
+    headings = next((row.cells for row in rows if _columns(row.cells)), ())
+    if not (columns := _columns(headings)):
+        raise ValueError('No line has the headings "task" and "seed".')
+    task, seed = columns
+    for row in rows:
+        if len(row.cells) > len(headings):
+            raise ValueError(f"Line {row.line} has more cells than there are headings.")
+        if _columns(row.cells) != columns:
+            cells = row.cells + ("",) * len(headings)
+            yield row.line, cells[task], cells[seed]
 
 
-def _columns(headings: list[str]) -> tuple[int, int] | None:
+def _columns(headings: Sequence[str]) -> tuple[int, int] | None:
     names = [re.sub("[^a-z0-9]", "", heading.lower()) for heading in headings]
     tasks, seeds = (
         [at for at, name in enumerate(names) if name in each] for each in (TASK_HEADINGS, SEED_HEADINGS)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from workarena_pp.common.spreadsheets import UnreadableFile, read_rows
 from workarena_pp.portal.files.attachments import attaching, attachment_of
 from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.files.exports import export_list
 from workarena_pp.portal.files.importer import import_users
-from workarena_pp.portal.files.sheets import UnreadableFile, read_rows
 from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal

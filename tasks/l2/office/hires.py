@@ -6,12 +6,12 @@ from datetime import date, timedelta
 from functools import cache
 
 from workarena_pp.common.dice import Dice
+from workarena_pp.common.spreadsheets import write_rows
 from workarena_pp.portal import background
 from workarena_pp.portal.background.words import DEPARTMENTS, LAST_NAMES, LOCATIONS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.files.attachments import attaching
 from workarena_pp.portal.files.cabinet import File
-from workarena_pp.portal.files.sheets import write_rows
 from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.organization import USER

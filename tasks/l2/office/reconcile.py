@@ -6,11 +6,11 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from workarena_pp.common.dice import Dice
+from workarena_pp.common.spreadsheets import write_rows
 from workarena_pp.portal.background import ledger
 from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.files.attachments import attaching
 from workarena_pp.portal.files.cabinet import File
-from workarena_pp.portal.files.sheets import write_rows
 from workarena_pp.portal.ledger.postings import dollars, transfer
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps.files import SKILL, ReadAttachment

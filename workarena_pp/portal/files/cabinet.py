@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import PurePosixPath
 
-from workarena_pp.portal.files.sheets import UnreadableFile
+from workarena_pp.common.spreadsheets import UnreadableFile
 from workarena_pp.portal.schema import MAX_LINE_LENGTH, Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Store

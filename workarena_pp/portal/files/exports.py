@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
+from workarena_pp.common.spreadsheets import write_rows
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.files.cabinet import File
-from workarena_pp.portal.files.sheets import write_rows
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Kind, Table, Value
 from workarena_pp.portal.state import Portal

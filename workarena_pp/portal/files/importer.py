@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from workarena_pp.common.spreadsheets import Row, UnreadableFile, read_rows
 from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.files.cells import DateOrder, read_cell
-from workarena_pp.portal.files.sheets import Row, UnreadableFile, read_rows
 from workarena_pp.portal.query import Query, SortKey, where
 from workarena_pp.portal.schema import Field, InvalidValue, Record
 from workarena_pp.portal.state import Portal

@@ -3,9 +3,9 @@
 from flask import abort, request
 from werkzeug import Response
 
+from workarena_pp.common.spreadsheets import UnreadableFile
 from workarena_pp.portal.files.attachments import attachment_of
 from workarena_pp.portal.files.cabinet import File, file_of, save_file
-from workarena_pp.portal.files.sheets import UnreadableFile
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.files import FILE
 from workarena_pp.portal.tables.office import MESSAGE

@@ -3,10 +3,10 @@
 from flask import abort, render_template, request
 from werkzeug import Response
 
+from workarena_pp.common.spreadsheets import UnreadableFile, decode, read_rows
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.files.cabinet import TOO_LARGE, File, file_of, plain_name, save_file
 from workarena_pp.portal.files.exports import export_list
-from workarena_pp.portal.files.sheets import UnreadableFile, decode, read_rows
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.tables.files import FILE, MAX_FILE_BYTES, SIZE_LIMIT

@@ -5,11 +5,11 @@ from dataclasses import replace
 from flask import abort, render_template, request
 from werkzeug import Response
 
+from workarena_pp.common.spreadsheets import UnreadableFile
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.files import importer
 from workarena_pp.portal.files.cells import DATE_ORDERS
 from workarena_pp.portal.files.importer import SheetRow
-from workarena_pp.portal.files.sheets import UnreadableFile
 from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables.files import IMPORT, IMPORT_ROW
 from workarena_pp.portal.tables.organization import USER

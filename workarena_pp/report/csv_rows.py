@@ -1,16 +1,15 @@
 """A report as CSV: one row for each group, or one for each episode."""
 
-import csv
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from workarena_pp.common.spreadsheets import write_rows
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, Score, shown
 from workarena_pp.report.seeds import seed_kind
 from workarena_pp.report.summary import BREAKDOWNS, Report
 
 Row = Mapping[str, object]
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_scores(report: Report, path: Path) -> None:
@@ -84,17 +83,6 @@ def _episode_rows(report: Report) -> Iterator[Row]:
 
 
 def _write(path: Path, rows: Iterable[Row]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        for at, row in enumerate(rows):
-            if at == 0:
-                writer.writerow(row)
-            writer.writerow(map(_inert, row.values()))
-
-
-def _inert(value: object) -> object:
-    """Spreadsheets run a cell that looks like a formula, and an agent wrote some of these."""
-    if not isinstance(value, str):
-        return value
-    text = value.replace("\0", "\ufffd")
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+    table = list(rows)
+    # With a byte-order mark, a script would misread the first heading.
+    path.write_bytes(write_rows([*table[:1], *(row.values() for row in table)], encoding="utf-8"))
