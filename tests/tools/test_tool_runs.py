@@ -66,3 +66,11 @@ def test_a_suites_level_is_its_curriculum_on_held_out_seeds():
     ):
         with pytest.raises(ValueError, match=cause):
             curriculum(**wrong)
+
+
+def test_a_split_by_tools_has_each_workflow_once_and_no_skin():
+    in_browser = [key for key in plan(split="train", skins=["default"]) if ".L1-" not in key.task]
+    assert plan(split="train", interface="tools") == in_browser
+    for wanted in ({"split": "test-skin"}, {"level": 2, "skins": ["legacy"]}):
+        with pytest.raises(ValueError, match="Skins are about pages"):
+            plan(**wanted, interface="tools")

@@ -25,7 +25,10 @@ def plan(
     skins: Sequence[str] = (),
     split: str | None = None,
 ) -> list[EpisodeKey]:
-    skins = list(dict.fromkeys(skins or (["default"] if split is None else find_split(split).skins)))
+    usual = ["default"] if split is None else find_split(split).skins
+    skins = list(dict.fromkeys(skins or (usual[:1] if interface == "tools" else usual)))
+    if interface == "tools" and skins != ["default"]:
+        raise ValueError("Skins are about pages, which --interface tools has none of.")
     times = repeats * len(skins)
     if file is not None:
         if tasks or level is not None or suite or seeds is not None or split is not None:
@@ -34,15 +37,11 @@ def plan(
             )
         pairs = read_episode_file(file)
     elif split is not None:
-        pairs = _of_split(
-            split, select_tasks(tasks, level, suite or "core"), _named(tasks), seeds, skins, times
-        )
+        pairs = _of_split(split, _chosen(tasks, level, suite, interface), _named(tasks), seeds, skins, times)
     elif not tasks and seeds is None and find_suite(suite or "core").curriculum:
         pairs = _of_curriculum(suite, level, interface)
     else:
-        chosen, named = select_tasks(tasks, level, suite or "core"), _named(tasks)
-        # A glob or a whole suite passes over what the interface lacks; a task named in full is refused below.
-        chosen = [task for task in chosen if task in named or offers(task, interface)] or chosen
+        chosen = _chosen(tasks, level, suite, interface)
         pairs = _seed_by_seed(chosen, parse_seeds("0" if seeds is None else seeds), times)
     unique = dict.fromkeys(pairs)
     check_size(len(unique) * times)
@@ -64,6 +63,12 @@ def _of_curriculum(suite: str | None, level: int | None, interface: str) -> Pair
     suite = suite or "core"
     pairs = find_suite(suite).curriculum if level is None else curriculum(level, suite)
     return [pair for pair in pairs if offers(find_task(pair[0]), interface)] or pairs
+
+
+def _chosen(patterns: Sequence[str], level: int | None, suite: str | None, interface: str) -> list[Task]:
+    """A glob or a whole suite passes over what the interface lacks. A task named in full stays, to be refused."""
+    chosen, named = select_tasks(patterns, level, suite or "core"), _named(patterns)
+    return [task for task in chosen if task in named or offers(task, interface)] or chosen
 
 
 def _named(patterns: Sequence[str]) -> list[Task]:
