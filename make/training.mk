@@ -20,7 +20,11 @@ check-training: setup .venv-train/.installed
 	$(BIN)/workarena-pp run --agent oracle --task L1-report-value --task L1-open-module --out $(TRAINING_RUNS)/oracle
 	$(BIN)/workarena-pp export $(TRAINING_RUNS)/oracle --format trl --out $(TRAINING_RUNS)/text.jsonl
 	$(BIN)/workarena-pp export $(TRAINING_RUNS)/oracle --format trl-vision --out $(TRAINING_RUNS)/vision
-	$(TRAIN)/python tests/export/trainer_check.py $(TRAINING_RUNS)/text.jsonl $(TRAINING_RUNS)/vision/train.jsonl
+	$(BIN)/workarena-pp run --agent oracle --interface tools --task L2-navigate-filter-incident-list --task L3-onboard \
+		--task L2-compose-mail --out $(TRAINING_RUNS)/tools
+	$(BIN)/workarena-pp export $(TRAINING_RUNS)/tools --format trl --out $(TRAINING_RUNS)/tools.jsonl
+	HF_HUB_DISABLE_TELEMETRY=1 $(TRAIN)/python tests/export/trainer_check.py \
+		$(addprefix $(TRAINING_RUNS)/,text.jsonl vision/train.jsonl tools.jsonl)
 
 check-served-model: setup .venv-train/.installed
 	$(BIN)/python tests/agents/served_model_check.py $(TRAIN)/transformers

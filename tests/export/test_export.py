@@ -11,7 +11,7 @@ from workarena_pp import SUITE_VERSION, cli, curriculum
 from workarena_pp.agents.base import action_set
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.export.coordinates import by_coordinates
-from workarena_pp.export.examples import examples
+from workarena_pp.export.examples import page_examples
 from workarena_pp.export.overlap import asked_for, in_curriculum
 from workarena_pp.oracle import Oracle
 from workarena_pp.suites.registry import find_task
@@ -209,15 +209,15 @@ def test_the_oracles_steps_also_solve_a_task_as_coordinates():
 
 def rows(steps, observation="axtree", goal="Set Name to Ada."):
     settings = AgentSettings(name="oracle", observation=observation)
-    return list(examples(None, result("L1-impersonate", 0), Trace(goal=goal, steps=steps), settings))
+    return list(page_examples(None, result("L1-impersonate", 0), Trace(goal=goal, steps=steps), settings))
 
 
 def test_a_slip_is_history_but_never_a_target():
     slip = Step(observation=PAGE, action="fill('a1', 'Aad')", slip=True)
     left_out, repair = rows([slip, Step(observation=PAGE, action="fill('a1', 'Ada')")])
     assert left_out == "the action is a deliberate mistake"
-    assert repair.reply == "Action: fill('a1', 'Ada')"
-    assert slip.action in repair.prompt.user
+    assert repair.reply["content"] == "Action: fill('a1', 'Ada')"
+    assert slip.action in repair.prompt[1]["content"]
 
 
 @pytest.mark.parametrize(

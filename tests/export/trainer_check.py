@@ -1,14 +1,18 @@
 """TRL's trainer takes a step on each export given. `make check-training` runs this in its own environment.
 
-The tokenizer, processor and chat template are those of published models. The weights are tiny and random.
+The tokenizer, processor and chat templates are those of published models. The weights are tiny and random.
 """
 
+import contextlib
+import json
 import math
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import torch
+import trl
 from datasets import load_dataset
 from transformers import (
     AutoConfig,
@@ -21,6 +25,8 @@ from trl import SFTConfig, SFTTrainer
 
 TEXT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 VISION_MODEL = "HuggingFaceTB/SmolVLM-256M-Instruct"
+# SmolLM2's own template has no place for tools. Qwen2.5's marks turns with the same tokens.
+TOOLS_TEMPLATE = Path(trl.__file__).with_name("chat_templates") / "qwen2_5.jinja"
 TINY = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
 TINY_TEXT = {**TINY, "num_key_value_heads": 2, "head_dim": 8}
 
@@ -41,13 +47,23 @@ def vision_model():
     return AutoModelForImageTextToText.from_config(config, dtype=torch.float32), processor
 
 
-def check(file: str, scratch: str) -> None:
-    rows = load_dataset("json", data_files=file, split="train", cache_dir=scratch)
+def rendered(reply) -> str:
+    if "tool_calls" in reply:
+        call = json.dumps(reply["tool_calls"][0]["function"], ensure_ascii=False)
+        return f"{reply['content']}\n<tool_call>\n{call}\n</tool_call>".strip()
+    return reply["content"] if isinstance(reply["content"], str) else reply["content"][0]["text"]
+
+
+def check(file: Path) -> None:
+    rows = load_dataset("json", data_files=str(file), split="train", cache_dir="cache")
+    assert list(map(json.dumps, rows)) == file.read_text().splitlines(), "Loading changed a row."
     vision = "images" in rows.column_names
     model, processor = vision_model() if vision else text_model()
-    settings = SFTConfig(
-        scratch,
-        max_length=None,
+    if "tools" in rows.column_names:
+        processor.chat_template = TOOLS_TEMPLATE.read_text()
+    settings = partial(
+        SFTConfig,
+        "tuned",
         max_steps=1,
         per_device_train_batch_size=1,
         use_cpu=True,
@@ -55,14 +71,20 @@ def check(file: str, scratch: str) -> None:
         save_strategy="no",
         report_to="none",
     )
-    trainer = SFTTrainer(model, settings, train_dataset=rows, processing_class=processor)
-    assert len(trainer.train_dataset) == len(Path(file).read_text().splitlines()), "Rows were dropped."
+    trainer = SFTTrainer(model, settings(max_length=None), train_dataset=rows, processing_class=processor)
+    assert len(trainer.train_dataset) == len(rows), "Rows were dropped."
 
     for row, prepared in zip(rows, trainer.train_dataset, strict=True):
         batch = trainer.data_collator([prepared])
         learnt = processor.decode(batch["labels"][batch["labels"] != -100], skip_special_tokens=True)
-        reply = row["completion"][0]["content"]
-        assert learnt.strip() == (reply[0]["text"] if vision else reply), f"The loss is on {learnt!r}."
+        assert learnt.strip() == rendered(*row["completion"]), f"The loss is on {learnt!r}."
+        if "tools" in row:
+            shown = processor.decode(batch["input_ids"][batch["labels"] == -100])
+            parts = [
+                *(json.dumps(tool, ensure_ascii=False) for tool in row["tools"]),
+                *map(rendered, row["prompt"]),
+            ]
+            assert all(part in shown for part in parts), "The prompt lacks a schema, a call or a result."
         assert not vision or batch["pixel_values"].std() > 0, "A row has no pixels."
 
     first_layer = next((model.model.vision_model if vision else model).parameters())
@@ -75,6 +97,7 @@ def check(file: str, scratch: str) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    for file in sys.argv[1:]:
-        with tempfile.TemporaryDirectory() as scratch:
-            check(file, scratch)
+    for file in [Path(each).resolve() for each in sys.argv[1:]]:
+        # Rows must load from any directory.
+        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+            check(file)

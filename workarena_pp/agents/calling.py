@@ -45,7 +45,13 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     if room < 0:
         needed = settings.token_budget + math.ceil(-room / BYTES_PER_TOKEN)
         raise AgentMisconfigured(f"The token budget leaves no room for results. It must be over {needed}.")
-    exchanges = _fitted(list(_exchanges(turn.history, results)), room)
+    exchanges = _fitted(
+        [
+            (asked, {"role": "tool", "tool_call_id": asked["tool_calls"][0]["id"], "content": result})
+            for asked, result in zip(assistant_messages(turn.history), results, strict=True)
+        ],
+        room,
+    )
     return [*start, *(message for exchange in exchanges for message in exchange)]
 
 
@@ -86,25 +92,24 @@ def _holds_a_call(message: str, tools: Sequence[Mapping[str, Any]]) -> bool:
     return bool(_CALL_MARKUP.search(message) or re.search(by_name, message, re.MULTILINE))
 
 
-def _exchanges(history: Sequence[Step], results: Sequence[str]) -> Iterator[Exchange]:
+def assistant_messages(steps: Sequence[Step]) -> Iterator[Message]:
+    """Each step as the message that makes its call."""
     ids = set()
-    for number, (step, result) in enumerate(zip(history, results, strict=True), 1):
+    for number, step in enumerate(steps, 1):
         call, echoed = parse_call(step.action) or Call("unreadable", (), {}), dict(step.echo or {})
         of_call = echoed.pop("tool_call", {})
         id = str(of_call.get("id", ""))
         id = id if _CALL_ID.fullmatch(id) and id not in ids else f"call{number:05}"
         ids.add(id)
-        function = {
-            # Servers refuse a history with a longer name, even though their model wrote it.
-            "name": call.name[:64],
-            "arguments": json.dumps(call.kwargs, ensure_ascii=False, default=repr),
-        }
+        arguments = json.dumps(call.kwargs, ensure_ascii=False, default=repr, skipkeys=True)
+        # Servers refuse a history with a longer name or half a surrogate pair, even though their model wrote it.
+        function = {"name": call.name[:64], "arguments": arguments.encode(errors="replace").decode()}
         asked = {
             "role": "assistant",
             "content": step.thought[-LONGEST_REMARK:] or None,
             "tool_calls": [of_call | {"id": id, "type": "function", "function": function}],
         }
-        yield asked | echoed, {"role": "tool", "tool_call_id": id, "content": result}
+        yield asked | echoed
 
 
 def _fitted(exchanges: list[Exchange], room: int) -> list[Exchange]:

@@ -68,6 +68,8 @@ def command(
             f"cuts longer ones, and the longest here has {counts.longest_row:,} characters."
         )
     options = f"--observation {settings.observation}"
-    if settings.observation != "compact":
+    if run.manifest.settings.interface == "tools":
+        options = f"--interface tools --token-budget {settings.token_budget}"
+    elif settings.observation != "compact":
         options += f" --actions {settings.actions} --token-budget {settings.token_budget}"
     print(f"To send a model the same prompts, run it with {options}.")

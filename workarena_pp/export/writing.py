@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
-from workarena_pp.export.examples import Example, examples
+from workarena_pp.export.examples import Example, page_examples, tool_examples
 from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
 from workarena_pp.export.overlap import in_curriculum
 from workarena_pp.suites.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
@@ -41,9 +41,16 @@ def prompt_settings(
     token_budget: int | None = None,
 ) -> AgentSettings:
     """The run's own settings, where none is given and the format can hold them."""
-    if run.manifest.settings.interface != "browser":
-        raise ValueError(f"{run.path} is a run with --interface tools. Only browser runs can be exported.")
     own = run.manifest.settings.agent
+    if run.manifest.settings.interface == "tools":
+        about_pages = {
+            "--format trl-vision": format == "trl-vision",
+            "--observation": observation,
+            "--actions": actions,
+        }
+        if given := [option for option, value in about_pages.items() if value]:
+            raise ValueError(f"{given[0]} is about pages, and {run.path} is a run by tools, which has none.")
+        return own.model_copy(update={"token_budget": token_budget or own.token_budget})
     if observation is None:
         observation = own.observation
         if format == "trl":
@@ -88,7 +95,8 @@ def export(
                     counts.episodes_left_out[why] += 1
                     continue
                 for example in _examples(run, result, settings, counts):
-                    rows.write(json.dumps(_row(example, format, draft, out)) + "\n")
+                    length = rows.write(json.dumps(_row(example, format, draft, out)) + "\n")
+                    counts.longest_row = max(counts.longest_row, length)
         if not counts.rows:
             left_out = (counts.episodes_left_out + counts.steps_left_out).items()
             reasons = "".join(f" {count:,} left out: {why}." for why, count in left_out)
@@ -136,13 +144,14 @@ def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts)
         counts.episodes_left_out[f"{run.trace_file(result)} is missing or damaged"] += 1
         return
     rows_before = counts.rows
-    for example in examples(run, result, trace, settings):
+    by_tools = run.manifest.settings.interface == "tools"
+    for example in (
+        tool_examples(result, trace, settings) if by_tools else page_examples(run, result, trace, settings)
+    ):
         if isinstance(example, str):
             counts.steps_left_out[example] += 1
         else:
             counts.rows += 1
-            size = len(example.prompt.system) + len(example.prompt.user) + len(example.reply)
-            counts.longest_row = max(counts.longest_row, size)
             yield example
     if counts.rows > rows_before:
         counts.episodes += 1
@@ -150,8 +159,8 @@ def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts)
 
 
 def _row(example: Example, format: Format, draft: Path, out: Path) -> Row:
-    if format != "trl-vision":
-        return trl_row(example) if format == "trl" else openai_row(example)
-    image = Path(IMAGES, f"{example.name}.png")
-    (draft / image).write_bytes(example.prompt.image or b"")
-    return trl_vision_row(example, out.resolve() / image)
+    if format == "trl-vision" and example.image:
+        name, png = example.image
+        (draft / IMAGES / name).write_bytes(png)
+        return trl_vision_row(example, out.resolve() / IMAGES / name)
+    return openai_row(example) if format == "openai" else trl_row(example)
