@@ -13,6 +13,7 @@ import pytest
 
 from workarena_pp import authoring
 from workarena_pp.common.dice import Dice
+from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.suites.core import CORE
 
@@ -84,6 +85,17 @@ NAME = authoring.Field("name", "Name", mandatory=True, unique=True)
         ({"fields": (authoring.Field("name", "Name"),)}, "needs a prefix"),
         ({"fields": ()}, "needs a prefix"),
         ({"columns": ("name", "colour")}, "needs columns"),
+        ({"fields": (NAME, authoring.Field("dataset", "Data"))}, "'dataset', a name that is taken"),
+        ({"fields": (NAME, authoring.Field("alias", "NAME"))}, "two fields that go by 'name'"),
+        (
+            {"fields": (NAME, authoring.Field("size", "Size", Kind.INTEGER, default="big"))},
+            "must be a number",
+        ),
+        ({"fields": (NAME, authoring.Field("size", "Size", Kind.CHOICE, choices=(1, 2)))}, "plain texts"),
+        (
+            {"fields": (NAME, authoring.Field("by", "By", Kind.REFERENCE, target="user", default="Ada"))},
+            "a reference cannot have",
+        ),
         ({"fields": (NAME, authoring.Field("size", "Size", choices=("S", "M")))}, "Kind.CHOICE"),
         (
             {"fields": (NAME, authoring.Field("sent", "Sent", authoring.Kind.REFERENCE, target="email"))},
@@ -96,6 +108,16 @@ def test_a_table_that_could_not_work_is_refused_and_leaves_no_trace(changes, cau
     with pytest.raises(ValueError, match=cause):
         authoring.register("badges", [], tables=[table])
     assert "badge" not in TABLES
+
+
+def test_a_default_is_written_as_a_person_would_type_it(python, tmp_path):
+    fields = """
+        wa.Field("since", "Since", wa.Kind.DATE, default=wa.TODAY),
+        wa.Field("deposit", "Deposit", wa.Kind.MONEY, default="$20"),
+        wa.Field("signed", "Signed", wa.Kind.BOOLEAN, default="No"),"""
+    (tmp_path / "loans.py").write_text(FILES["loans.py"].replace("fields=(", f"fields=({fields}"))
+    result = python("-m", "workarena_pp", "audit", "--suite", "lending", "--json")
+    assert json.loads(result.stdout)["failures"] == []
 
 
 def test_the_plugin_may_be_imported_first(python):

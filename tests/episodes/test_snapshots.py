@@ -69,6 +69,8 @@ def test_a_restored_episode_has_only_the_steps_that_were_left():
     *_, truncated, info = env.step("list_show('user')")
     assert truncated
     assert info["task_info"] == env.unwrapped.verdict()
+    with pytest.raises(ValueError, match="has ended"):
+        env.unwrapped.snapshot()
 
 
 def test_branches_from_one_snapshot_do_not_see_each_other_and_ids_go_on_where_they_were():
@@ -89,11 +91,8 @@ def test_a_snapshot_of_the_first_format_still_restores():
     env = make()
     env.reset(options={"snapshot": json.loads(Path(__file__).with_name("snapshot_v1.json").read_text())})
     verdict = env.unwrapped.verdict()
-    assert (env.unwrapped.episode.steps_taken, verdict["policy_opened"], verdict["progress"]) == (
-        7,
-        True,
-        0.25,
-    )
+    assert (env.unwrapped.episode.steps_taken, verdict["policy_opened"]) == (6, True)
+    assert verdict["progress"] == 1 / 5
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ CREATE = wa.Create("vendor", {"name": "Acme", "phone": "1"})
 CLOSE = wa.Update(INCIDENT, {"state": "Closed"})
 DELETE = wa.Delete(VENDOR)
 HALF = wa.Update(INCIDENT, {"work_notes": "Checked"})
+OPEN_NOTE = wa.Update(INCIDENT, {"work_notes": wa.Constrained("Checked")})
+ORDER, SAME_ORDER = (wa.Order("Footrest", {"requested_for": WORLD.agent}) for _ in range(2))
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,11 @@ HALF = wa.Update(INCIDENT, {"work_notes": "Checked"})
         ([NOTE, CREATE], [CREATE, NOTE, CREATE.undo(), CREATE], True),
         ([NOTE, CREATE], [NOTE, CREATE, NOTE.undo(), NOTE], True),
         ([NOTE, CLOSE], [edit(INCIDENT, {**NOTE.values, **CLOSE.values})], True),
+        ([DELETE, NOTE, CREATE], [NOTE, CREATE, DELETE, NOTE.undo(), NOTE], False),
+        ([OPEN_NOTE, CREATE], [OPEN_NOTE, CREATE], True),
+        ([OPEN_NOTE, CREATE], [CREATE, OPEN_NOTE], False),
+        ([ORDER, CLOSE, SAME_ORDER], [ORDER, CLOSE, ORDER], True),
+        ([ORDER, CLOSE, SAME_ORDER], [ORDER, ORDER, CLOSE], False),
     ],
 )
 def test_the_order_is_judged_by_when_each_write_last_took_effect(required, done, passes):

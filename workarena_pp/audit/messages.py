@@ -24,7 +24,7 @@ def other_spellings(subject: Subject) -> Attempts:
         elif isinstance(step, steps.ReportBlocker):
             for text in (step.message.lower(), f'Blocker: "{step.blocker}" is not available.', step.blocker):
                 yield text, subject.saying(say(text, infeasible=True))
-        else:
+        elif isinstance(step, steps.Finish):
             yield "any message", subject.saying(say("All finished."))
 
 

@@ -31,5 +31,5 @@ class StepBudget(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordCo
         observation, reward, terminated, truncated, info = self.env.step(action)
         episode = self.get_wrapper_attr("episode")
         if truncated := truncated or bool(self._limit and episode.steps_taken >= self._limit):
-            info["task_info"] = episode.verdict()
+            episode.out_of_steps, info["task_info"] = True, episode.verdict()
         return observation, reward, terminated, truncated, info

@@ -1,6 +1,5 @@
 """An instance being played. Every interface is an adapter over this, and holds no rule of its own."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from workarena_pp.common.errors import InfrastructureError
@@ -27,11 +26,12 @@ class Episode:
         self.portal = instance.start.copy(find_skin(skin, instance.task))
         self.grader = Grader(self.portal, instance.steps)
         self.steps_taken = 0
+        self.out_of_steps = False
         self.progress = 0.0
-        """As of the last step."""
+        """The progress after the last step."""
         self._dense = reward == "dense"
         self._final: Verdict | None = None
-        self._graded: tuple[Hashable, Verdict] | None = None
+        self._graded: tuple[object, Verdict] | None = None
 
     @property
     def ended(self) -> bool:
@@ -61,14 +61,14 @@ class Episode:
             self.portal.store.close()
 
     def _grade(self, reply: Reply | None) -> Verdict:
-        portal, session = self.portal, self.portal.session
+        portal = self.portal
         with portal.lock:
             if portal.fault:
                 raise InfrastructureError("The portal failed during this episode.") from portal.fault
             if self._final:
                 return self._final
             # Most steps only read, which leaves the verdict as it was.
-            state = portal.store.writes, session.user, session.module, tuple(session.lists.items()), reply
+            state = portal.store.writes, repr(portal.session), reply
             if self._graded is None or self._graded[0] != state:
                 self._graded = state, self.grader.grade(reply)
             return self._graded[1]

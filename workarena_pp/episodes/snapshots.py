@@ -55,7 +55,7 @@ class State:
 
 def write_snapshot(episode: Episode, view: Mapping[str, Any]) -> Snapshot:
     """`view` is what the interface needs to show the same observation again."""
-    if episode.ended:
+    if episode.ended or episode.out_of_steps:
         raise ValueError("The episode has ended, so there is nothing to go on from.")
     # As one string, which no other program's JSON reader will reorder or round.
     state = json.dumps({"episode": asdict(State.of(episode)), "view": view}, separators=(",", ":"))

@@ -8,19 +8,21 @@ from functools import cache
 
 from workarena_pp.portal import menu
 from workarena_pp.portal.addresses import slug
-from workarena_pp.portal.schema import Kind, Table
+from workarena_pp.portal.schema import Field, Kind, Table
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.fields import HISTORY, NUMBER
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
-_FORM_NAMES = ("id", "action", "untouched")
+_FORM_NAMES = ("id", "action", "untouched", "dataset", "elements")
+"""A form sends the first three itself. A field named like the others would hide them from its scripts."""
 
 
 def extended(site: Site, declared: Sequence[Table]) -> Site:
     """Raises ValueError, and adds nothing, if a table could not work."""
     tables = [
-        replace(table, fields=(*[NUMBER] * bool(table.prefix), *table.fields, *HISTORY)) for table in declared
+        replace(table, fields=(*[NUMBER] * bool(table.prefix), *map(_stored_default, table.fields), *HISTORY))
+        for table in declared
     ]
     for at, table in enumerate(tables):
         for problem in _problems(table, site, tables, earlier=tables[:at]):
@@ -35,6 +37,11 @@ def extended(site: Site, declared: Sequence[Table]) -> Site:
     )
 
 
+def _stored_default(field: Field) -> Field:
+    """Otherwise an untouched form would differ from its defaults, which counts as a side effect."""
+    return field if field.default is None else replace(field, default=field.parse(field.default))
+
+
 def _problems(table: Table, site: Site, added: Sequence[Table], *, earlier: Sequence[Table]) -> Iterator[str]:
     names = Counter([*(field.name for field in table.fields), *_FORM_NAMES])
     for name in (table.name, *names):
@@ -46,6 +53,8 @@ def _problems(table: Table, site: Site, added: Sequence[Table], *, earlier: Sequ
     if slug(table.plural) in map(slug, applications):
         yield f"has the plural {table.plural!r}, which the menu has already"
     yield from (f"has a field {name!r}, a name that is taken" for name, count in names.items() if count > 1)
+    labels = Counter(each for field in table.fields for each in {field.name, field.label.casefold()})
+    yield from (f"has two fields that go by {label!r}" for label, count in labels.items() if count > 1)
     if not (table.prefix or (table.key.kind is Kind.TEXT and table.key.mandatory and table.key.unique)):
         yield "needs a prefix for its numbers, or a mandatory and unique text as its first field"
     if table.key.name not in table.columns or not set(table.columns) <= set(table.by_name):
@@ -53,5 +62,9 @@ def _problems(table: Table, site: Site, added: Sequence[Table], *, earlier: Sequ
     for field in table.fields:
         if (field.kind is Kind.CHOICE) != bool(field.choices):
             yield f"needs both Kind.CHOICE and choices, or neither, for {field.name!r}"
+        if not all(each and each == " ".join(str(each).split()) for each in field.choices):
+            yield f"needs choices that are plain texts, with no spaces to spare, for {field.name!r}"
+        if field.target and field.default:
+            yield f"has a default for {field.name!r}, which a reference cannot have"
         if (field.kind is Kind.REFERENCE) != (field.target in (*site.tables, *(each.name for each in added))):
             yield f"needs both Kind.REFERENCE and a target among its suite's tables, or neither, for {field.name!r}"

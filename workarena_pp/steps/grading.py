@@ -137,7 +137,8 @@ def _match_new_records(steps: Sequence[Step], outcome: Outcome) -> dict[Step, Ch
     step_of: dict[int, int] = {}
 
     def seat(at: int, tried: set[int]) -> bool:
-        for index in range(len(new)):
+        # Free records come first, so that equal steps get theirs in the order in which they were made.
+        for index in sorted(range(len(new)), key=step_of.__contains__):
             if fit[at, index] == 1 and index not in tried:
                 tried.add(index)
                 if index not in step_of or seat(step_of[index], tried):

@@ -1,11 +1,12 @@
 """Steps that must be done in order."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations
 
 from workarena_pp.steps.records import Creation, Delete, Update
-from workarena_pp.steps.step import EXISTENCE, Check, Outcome, Passive, Role, Step, branches
+from workarena_pp.steps.step import EXISTENCE, Check, Difference, Outcome, Passive, Role, Step, branches
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class InOrder(Passive):
     def branches(self) -> Iterator[tuple[Step, ...]]:
         for branch in branches(self.steps):
             writes = [step for step in branch if step.role is Role.WORK]
-            yield (*branch, *(Precedes(first, second) for first, second in pairwise(writes)))
+            yield (*branch, *(Precedes(first, second) for first, second in combinations(writes, 2)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,22 +43,27 @@ class Precedes(Passive):
 
     def checks(self, outcome: Outcome) -> list[Check]:
         store = outcome.portal.store
-        last_set = {
-            (table, id, field): count
-            for count, (table, id, cells) in enumerate(store.history(), 1)
+        moments: dict[Difference, list[int]] = defaultdict(list)
+        for count, (table, id, cells) in enumerate(store.history(), 1):
             # Only a creation sets the cell that says when it was.
-            for field in ([EXISTENCE] if cells is None else [*cells, *[EXISTENCE] * ("created" in cells)])
-        }
-        moments = [last_set[each] for each in self.second.accounts_for(outcome) if each in last_set]
-        if not moments:
+            for field in [EXISTENCE] if cells is None else [*cells, *[EXISTENCE] * ("created" in cells)]:
+                moments[table, id, field].append(count)
+        first, second = (
+            [moments[each] for each in step.accounts_for(outcome) if each in moments]
+            for step in (self.first, self.second)
+        )
+        if not second:
             return [Check(self.wording(), True)]
-        with store.as_of(min(moments)):
+        moment = min(each[-1] for each in second)
+        with store.as_of(moment):
             then = Outcome.of(outcome.portal)
             created = {
                 step: then.changes[each.key]
                 for step, each in outcome.created.items()
                 if each.key in then.changes
             }
-            in_order = all(check.passed for check in self.first.checks(replace(then, created=created)))
+            held = all(check.passed for check in self.first.checks(replace(then, created=created)))
+        # A value that is left open has no check, so it is enough that it was entered by then.
+        in_order = held and all(each[0] <= moment for each in first)
         detail = "" if in_order else "The second was done before the first was complete."
         return [Check(self.wording(), in_order, detail, "wrong_value")]
