@@ -1,5 +1,6 @@
 """The HTML report, opened from disk in a browser that has no network."""
 
+import json
 import shutil
 
 import pytest
@@ -59,6 +60,18 @@ def test_the_viewer_marks_the_target_and_shows_agent_text_as_text(make_run, repo
     page.goto((tmp_path / "report.html").as_uri())
     page.click("#rows button")
     assert page.wait_for_selector("#tree mark").text_content() == f"{PAGE.axtree}\n"
+
+
+def test_a_tools_result_is_laid_out_under_the_call_that_returned_it(make_run, report, page, tmp_path):
+    article = Observation(result=json.dumps({"body": "<b>First</b>\nC:\\new " + "long " * 200}))
+    trace = Trace(steps=[Step(observation=Observation(result="{}"), action=MARKUP)], final=article)
+    report(make_run(EPISODES[:1], interface="tools", trace=trace), "--html", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    page.click("#rows button")
+    page.get_by_text("(last result)", exact=True).click()
+    assert page.text_content("#address") == f"Result of {MARKUP}"
+    assert page.text_content("#tree").startswith('{\n  "body": "<b>First</b>\nC:\\\\new long')
+    assert page.locator("#tree").evaluate("tree => tree.scrollWidth <= tree.clientWidth")
 
 
 def test_a_traceback_can_be_read_without_the_trace(make_run, report, page, tmp_path):

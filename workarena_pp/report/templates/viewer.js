@@ -1,7 +1,8 @@
 // The episode list and the step viewer. Text from a run reaches the page through textContent only.
 const PAGE_SIZE = 25;
 const $ = (id) => document.getElementById(id);
-const { episodes, screenshots } = JSON.parse($("data").textContent);
+const { episodes, screenshots, byTools } = JSON.parse($("data").textContent);
+const LAST = byTools ? "Last result" : "Last page";
 const percent = (share) => `${Math.round(share * 100)}%`;
 let limit = PAGE_SIZE;
 let episode, frames, at;
@@ -55,7 +56,7 @@ async function openEpisode(chosen) {
   const damaged = { goal: "The trace of this episode is damaged.", steps: [] };
   const trace = await unpack($(`trace-${chosen.name}`).textContent).catch(() => damaged);
   episode = chosen;
-  frames = [...(trace.steps ?? []), { observation: trace.final ?? { axtree: "The last page was not recorded." } }];
+  frames = [...(trace.steps ?? []), { observation: trace.final ?? { axtree: "This was not recorded." } }];
   $("title").replaceChildren(
     `${episode.task} · seed ${episode.seed} · `,
     element("span", episode.outcome, { className: episode.status }),
@@ -71,7 +72,7 @@ async function openEpisode(chosen) {
   $("steps").replaceChildren(
     ...frames.map((frame, index) => {
       const properties = { className: frame.error ? "failure" : "", onclick: () => showStep(index) };
-      return around("li", element("button", frame.action ?? "(last page)", properties));
+      return around("li", element("button", frame.action ?? `(${LAST.toLowerCase()})`, properties));
     }),
   );
   $("viewer").showModal();
@@ -88,18 +89,19 @@ function showStep(index) {
   at = Math.min(Math.max(index, 0), frames.length - 1);
   const { observation, thought, action, error, slip } = frames[at];
   const last = at === frames.length - 1;
-  $("position").textContent = last ? "Last page" : `Step ${at + 1} of ${frames.length - 1}`;
+  $("position").textContent = last ? LAST : `Step ${at + 1} of ${frames.length - 1}`;
   $("previous").disabled = at === 0;
   $("next").disabled = last;
   $("steps").querySelectorAll("button").forEach((button, each) => button.setAttribute("aria-current", each === at));
-  $("address").textContent = observation.url ?? "";
+  const source = at ? `Result of ${frames[at - 1].action}` : "Given at the start";
+  $("address").textContent = byTools ? source : (observation.url ?? "");
   $("decision").hidden = last;
   $("thought").textContent = `${slip ? "(A deliberate mistake) " : ""}${thought ?? ""}`;
   $("action").textContent = action ?? "";
   $("action-error").textContent = error ?? "";
 
   const bid = action?.match(/^\s*\w+\((?:bid=)?["'](\w+)["']/)?.[1];
-  const lines = (observation.result || observation.axtree).split("\n");
+  const lines = (observation.result ? laidOut(observation.result) : observation.axtree).split("\n");
   const named = lines.find((line) => line.trimStart().startsWith(`[${bid}] `));
   $("element").textContent = named?.trim() ?? "";
   $("tree").replaceChildren(...lines.map((line) => element(line === named ? "mark" : "span", `${line}\n`)));
@@ -108,6 +110,12 @@ function showStep(index) {
   $("target").hidden = true;
   showPicture(pictured);
   if (pictured) $("screenshot").src = [screenshots, ...[episode.name, observation.screenshot].map(encodeURIComponent)].join("/");
+}
+
+// A tool's result is one line of JSON, in which an article is one string.
+function laidOut(result) {
+  const indented = JSON.stringify(JSON.parse(result), null, 2);
+  return indented.replace(/\\./g, (escape) => (escape === "\\n" ? "\n" : escape));
 }
 
 function showPicture(shown) {
