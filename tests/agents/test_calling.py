@@ -1,4 +1,4 @@
-"""A model on loopback repeats the oracle's calls on core workflows."""
+"""Native function calls on core workflows, whose arguments are nested."""
 
 import json
 
@@ -6,6 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from workarena_pp import cli
+from workarena_pp.agents.calling import read_call
+from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.common.calls import parse_call
 from workarena_pp.traces.folder import Run
 
@@ -28,6 +30,17 @@ def answer(step):
     function = {"name": call.name, "arguments": json.dumps(call.kwargs)}
     message = {"content": step.thought, "tool_calls": [{"type": "function", "function": function}]}
     return 200, {"choices": [{"finish_reason": "tool_calls", "message": message}]}
+
+
+def test_nested_arguments_are_read_whole_and_too_many_are_called_that():
+    def read(conditions):
+        function = {"name": "list_show", "arguments": json.dumps({"conditions": conditions})}
+        return parse_call(read_call("", [{"function": function}], ())[1]).kwargs["conditions"]
+
+    conditions = [{"field": "é'\"\\\n😀", "value": value} for value in (True, None, -1.5, "2025-03-13")]
+    assert read(conditions) == conditions
+    with pytest.raises(UnreadableReply, match="too many"):
+        read(conditions * 20)
 
 
 @pytest.mark.slow

@@ -87,6 +87,13 @@ def check(file: Path) -> None:
             assert all(part in shown for part in parts), "The prompt lacks a schema, a call or a result."
         assert not vision or batch["pixel_values"].std() > 0, "A row has no pixels."
 
+    usual = SFTTrainer(model, settings(), train_dataset=rows, processing_class=processor)
+    kept = sum(bool((usual.data_collator([row])["labels"] != -100).any()) for row in usual.train_dataset)
+    assert usual.args.max_length == 1024 and kept < len(rows), (
+        "The export's advice on max_length is out of date."
+    )
+    print(f"{file}: the default max_length would learn from {kept} of {len(rows)} rows.")
+
     first_layer = next((model.model.vision_model if vision else model).parameters())
     before = first_layer.detach().clone()
     loss = trainer.train().training_loss

@@ -10,7 +10,8 @@ from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import Message
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortened_to
 from workarena_pp.agents.replies import UnreadableReply
-from workarena_pp.common.calls import Call, parse_call
+from workarena_pp.common import calls
+from workarena_pp.common.calls import Call, PastLimit, parse_call
 from workarena_pp.traces.format import Step
 
 SYSTEM = (
@@ -69,9 +70,12 @@ def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) ->
         arguments = function.get("arguments") or "{}"
         named = dict(**(json.loads(arguments) if isinstance(arguments, str) else arguments))
         action = str(Call(function["name"], (), named))
+        call = calls.read_call(action)
+    except PastLimit as limit:
+        raise UnreadableReply(str(limit)) from None
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
-        action = ""
-    if parse_call(action) is None:
+        call = None
+    if call is None:
         raise UnreadableReply("Its function call cannot be read.")
     return text.strip(), action
 
