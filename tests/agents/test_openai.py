@@ -300,7 +300,7 @@ def test_native_function_calls_solve_an_office_task(server, tmp_path):
     (made,) = asked["tool_calls"]
     assert (asked["content"], made["function"]["name"]) == ("Who is there?", "directory_search")
     assert (answered["role"], answered["tool_call_id"]) == ("tool", made["id"])
-    assert "also needs subject" in refused["content"]
+    assert "subject: Field required" in refused["content"]
     assert mail["correspondent"] in sent["content"]
 
 

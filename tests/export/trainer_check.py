@@ -89,9 +89,8 @@ def check(file: Path) -> None:
 
     usual = SFTTrainer(model, settings(), train_dataset=rows, processing_class=processor)
     kept = sum(bool((usual.data_collator([row])["labels"] != -100).any()) for row in usual.train_dataset)
-    assert usual.args.max_length == 1024 and kept < len(rows), (
-        "The export's advice on max_length is out of date."
-    )
+    assert usual.args.max_length == 1024, "The export names another default."
+    assert kept < len(rows), "The export's warning about max_length is out of date."
     print(f"{file}: the default max_length would learn from {kept} of {len(rows)} rows.")
 
     first_layer = next((model.model.vision_model if vision else model).parameters())
