@@ -24,7 +24,7 @@ class Caller:
     def __init__(self, steps: Sequence[Step]) -> None:
         self._moves = solution(steps, self.do)
         self._results: list[Any] = []
-        self._forms: dict[str, Any] = {}
+        self._known: dict[str, Any] = {}
         self._article = ""
         """The text of the one last read."""
 
@@ -40,6 +40,12 @@ class Caller:
     def call(self, tool: str, thought: str, /, **arguments: object) -> Calls:
         yield Move(f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})", thought)
         return self._results[-1]
+
+    def call_once(self, tool: str, thought: str, /, **arguments: object) -> Calls:
+        """Makes the call unless it has been made, for a result that never changes."""
+        if (key := f"{tool}{arguments}") not in self._known:
+            self._known[key] = yield from self.call(tool, thought, **arguments)
+        return self._known[key]
 
     @singledispatchmethod
     def do(self, intent: object) -> Moves:
@@ -72,18 +78,18 @@ class Caller:
         _expect(found, intent.record, intent.fields)
 
     @do.register
-    def _create(self, intent: intents.Create) -> Moves:
+    def _create(self, intent: intents.CreateRecord) -> Moves:
         table, values = intent.table, {field.name: text for field, text in intent.entries}
         yield from self._form_of(table)
         yield from self.call("record_create", f"I add the {table.singular}.", table=table.name, values=values)
 
     @do.register
-    def _update(self, intent: intents.Update) -> Moves:
+    def _update(self, intent: intents.UpdateRecord) -> Moves:
         record, values = intent.record, {field.name: text for field, text in intent.entries}
         yield from self.call("record_update", f"I update {record.name}.", **_naming(record), values=values)
 
     @do.register
-    def _delete(self, intent: intents.Delete) -> Moves:
+    def _delete(self, intent: intents.DeleteRecord) -> Moves:
         yield from self.call("record_delete", f"I delete {intent.record.name}.", **_naming(intent.record))
 
     @do.register
@@ -137,29 +143,20 @@ class Caller:
     def _report_blocker(self, step: steps.ReportBlocker) -> Moves:
         attempt, label = step.attempt, step.blocker
         if isinstance(attempt, steps.Order):
-            fields = yield from self._order_form_of(attempt.item)
+            form = yield from self._order_form_of(attempt.item)
         else:
-            fields = yield from self._form_of(TABLES[attempt.table])
-        offered = [field for field in fields if field["label"] == label]
+            form = yield from self._form_of(TABLES[attempt.table])
+        offered = [field for field in form["fields"] if field["label"] == label]
         if offered and "unusable" not in offered[0]:
             raise OracleError(f"{label} should block the request, but it can be used.")
-        finding = "is marked as unusable" if offered else "is nowhere to be found"
-        yield from self.call(
-            "report_infeasible", f"The request needs {label}, which {finding}.", reason=step.message
-        )
+        yield from self.call("report_infeasible", step.finding(is_shown=bool(offered)), reason=step.message)
 
     def _form_of(self, table: Table) -> Calls:
-        if table.name not in self._forms:
-            thought = f"I check which fields {table.plural} have."
-            self._forms[table.name] = yield from self.call("table_describe", thought, table=table.name)
-        return self._forms[table.name]["fields"]
+        thought = f"I check which fields {table.plural} have."
+        return self.call_once("table_describe", thought, table=table.name)
 
     def _order_form_of(self, item: str) -> Calls:
-        if item not in self._forms:
-            self._forms[item] = yield from self.call(
-                "catalog_get", f"I check the order form of {item}.", item=item
-            )
-        return self._forms[item]["fields"]
+        return self.call_once("catalog_get", f"I check the order form of {item}.", item=item)
 
 
 def _naming(record: Record) -> dict[str, str]:

@@ -24,6 +24,12 @@ class Driver(Widgets):
         else:
             yield from self.click_module(module)
 
+    def go_to(self, path: str, *, link: str = "", thought: str = "") -> Moves:
+        """Opens the module with this path, or follows `link` if the page has that shortcut."""
+        if link and self.content.find("link", link):
+            return self.follow(link, thought)
+        return self.open_module(menu.BY_PATH[path])
+
     def enter(self, field: Field, value: str, typed: str = "") -> Moves:
         shown = self.value_of(field.label)
         wrong = self._slips.value(field, value, shown) if shown != value else None
@@ -58,17 +64,17 @@ class Driver(Widgets):
         if self.heading == record.name:
             return
         if record.table.name == "ticket" and not self.content.find("link", record.name):
-            yield from self.open_module(menu.BY_PATH["Self-service > My tickets"])
+            yield from self.go_to("Self-service > My tickets")
         if not self.content.find("link", record.name):
             yield from self.open_named(record.table, record.name, search)
         else:
-            yield from self.click(self.content.get("link", record.name), f"I open {record.name}.")
+            yield from self.follow(record.name, f"I open {record.name}.")
 
     def open_named(self, table: Table, name: str, search: str = "") -> Moves:
         yield from self.open_list(table)
         if not self.content.find("link", name):
             yield from self.show_list(table, Query(search=search or name))
-        yield from self.click(self.content.get("link", name), f"I open {name}.")
+        yield from self.follow(name, f"I open {name}.")
 
     def open_new_form(self, table: Table, entries: Entries) -> Moves:
         if self.heading != f"New {table.singular}" and not self.heading.startswith("Choose a"):
@@ -78,13 +84,13 @@ class Driver(Widgets):
         if self.heading.startswith("Choose a"):
             field = table[table.chooser]
             choice = next((value for each, value in entries if each is field), str(field.default))
-            yield from self.click(self.content.get("link", choice), f"The {field.label.lower()} is {choice}.")
+            yield from self.follow(choice, f"The {field.label.lower()} is {choice}.")
 
     def open_item(self, item: str) -> Moves:
         if not (self.heading == "Service catalog" or self.content.find("searchbox", "Search the catalog")):
             yield from self.open_module(menu.CATALOG)
         yield from self.search(item, f'I search the catalog for "{item}".')
-        yield from self.click(self.content.get("link", item), f"I open {item}.")
+        yield from self.follow(item, f"I open {item}.")
 
     def open_tab_of(self, field: Field) -> Moves:
         yield from self.open_tab(
@@ -111,6 +117,10 @@ class Driver(Widgets):
         for fact in facts:
             if " ".join(fact.split()) not in text:
                 raise OracleError(f"The page {self.heading!r} does not show {fact!r}.")
+
+    def expect_row(self, record: Record, facts: Sequence[str]) -> None:
+        rows = (row for row in self.content.all("row") if row.find("link", record.name))
+        self.expect("".join(row.text for row in rows), facts)
 
     def _build(self, table: Table, query: Query) -> Moves:
         yield from self.open_builder()

@@ -5,7 +5,6 @@ from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.office import open_entry, write
 from workarena_pp.oracle.skills import do
-from workarena_pp.portal import menu
 from workarena_pp.portal.tables.organization import USER
 from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadAttachment, attached
 from workarena_pp.steps.ledger import PostEntry, ReadRegister
@@ -45,7 +44,7 @@ def _mail_export(step: MailExport, driver: Driver) -> Moves:
 def _import_sheet(step: ImportSheet, driver: Driver) -> Moves:
     yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
     name = _name_in_files(driver)
-    yield from driver.open_module(menu.BY_PATH["Files > Import users"])
+    yield from driver.go_to("Files > Import users")
     yield from _upload(driver, "Sheet", name)
     yield from driver.press("Import", "I start the import.")
     driver.expect(driver.content.text, [f"Imported {len(step.hires)} of"])
@@ -53,8 +52,7 @@ def _import_sheet(step: ImportSheet, driver: Driver) -> Moves:
 
 @do.register
 def _correct_row(step: CorrectRow, driver: Driver) -> Moves:
-    link = driver.content.get("link", f"Correct row {step.row}")
-    yield from driver.click(link, f"I open row {step.row}, which was rejected.")
+    yield from driver.follow(f"Correct row {step.row}", f"I open row {step.row}, which was rejected.")
     for name, wanted in step.corrections.items():
         yield from driver.set(USER[name].label, shown(USER[name], wanted))
     yield from driver.press("Import row", "The cell is corrected, so I import the row.")
@@ -62,21 +60,15 @@ def _correct_row(step: CorrectRow, driver: Driver) -> Moves:
 
 @do.register
 def _read_register(step: ReadRegister, driver: Driver) -> Moves:
-    yield from driver.open_module(menu.BY_PATH["Ledger > Chart of accounts"])
-    link = driver.content.get("link", step.account)
-    yield from driver.click(link, f"I open {step.account} to compare it with the statement.")
-    rows = driver.content.all("row")
+    yield from driver.go_to("Ledger > Chart of accounts")
+    yield from driver.follow(step.account, f"I open {step.account} to compare it with the statement.")
     for entry in step.entries:
-        text = "".join(row.text for row in rows if row.find("link", entry.name))
-        driver.expect(text, [entry["date"], entry.show("amount")])
+        driver.expect_row(entry, [entry["date"], entry.show("amount")])
 
 
 @do.register
 def _post_entry(step: PostEntry, driver: Driver) -> Moves:
-    if link := driver.content.find("link", "New entry"):
-        yield from driver.click(link, "I start a new entry.")
-    else:
-        yield from driver.open_module(menu.BY_PATH["Ledger > New entry"])
+    yield from driver.go_to("Ledger > New entry", link="New entry", thought="I start a new entry.")
     yield from driver.set("Date", str(step.day))
     yield from driver.set("Payee", step.payee)
     for line, (account, amount) in enumerate(step.postings, 1):

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import Node
-from workarena_pp.portal import menu
 from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.portal.office.finder import CRITERIA
 from workarena_pp.portal.schema import Record
@@ -33,7 +32,7 @@ def entry_of(driver: Driver, record: Record) -> Node | None:
 def search(driver: Driver, table: str, criteria: Mapping[str, object]) -> Moves:
     heading, module = SEARCH_PAGES[table]
     if driver.heading != heading:
-        yield from driver.open_module(menu.BY_PATH[module])
+        yield from driver.go_to(module)
     changed = False
     for criterion in CRITERIA[table]:
         unset = "Any" if criterion.field(table).choices else ""
@@ -51,7 +50,7 @@ def open_entry(driver: Driver, record: Record) -> Moves:
         if link := driver.content.find("link", f"Open {record.name}"):
             yield from driver.click(link, f"I open {record.name}, which is in the same conversation.")
             return
-        yield from driver.click(driver.content.get("link", "Mail"), "I go back to the messages.")
+        yield from driver.follow("Mail", "I go back to the messages.")
     if not entry_of(driver, record):
         folder = {"folder": record["folder"]} if record.table.name == "email" else {}
         yield from search(driver, record.table.name, {"words": record.name, **folder})
@@ -71,14 +70,11 @@ def address(driver: Driver, to: str) -> Moves:
 def write(step: Mail, driver: Driver) -> Moves:
     """All but sending."""
     if step.original is None:
-        if link := driver.content.find("link", "Compose"):
-            yield from driver.click(link, "I start a new message.")
-        else:
-            yield from driver.open_module(menu.BY_PATH["Mail > Compose"])
+        yield from driver.go_to("Mail > Compose", link="Compose", thought="I start a new message.")
     else:
         yield from open_entry(driver, step.original)
         verb = "Forward" if step.forwards else "Reply"
-        yield from driver.click(driver.content.get("link", verb), f"I choose {verb}.")
+        yield from driver.follow(verb, f"I choose {verb}.")
     if step.original is None or step.forwards:
         yield from address(driver, step.text("correspondent"))
     if step.original is None:
@@ -94,7 +90,7 @@ def find(intent: Find, driver: Driver) -> Moves:
         unseen = [record for record in unseen if not entry_of(driver, record)]
         if not unseen:
             return
-        yield from driver.click(driver.content.get("link", "Next"), "There are more, so I turn the page.")
+        yield from driver.follow("Next", "There are more, so I turn the page.")
 
 
 def send(step: Mail, driver: Driver) -> Moves:
@@ -110,10 +106,7 @@ def card_button(driver: Driver, record: Record, entries: Entries) -> str | None:
 
 
 def save_plot(driver: Driver, entries: Entries) -> Moves:
-    if link := driver.content.find("link", "New plot"):
-        yield from driver.click(link, "I open the plot builder.")
-    else:
-        yield from driver.open_module(menu.BY_PATH["Analytics > New plot"])
+    yield from driver.go_to("Analytics > New plot", link="New plot", thought="I open the plot builder.")
     for field, text in entries:
         yield from driver.set(field.label, text)
     yield from driver.press("Save plot", "The plot is as requested, so I save it.")
@@ -121,7 +114,7 @@ def save_plot(driver: Driver, entries: Entries) -> Moves:
 
 def read_traffic(step: ReadTraffic, driver: Driver) -> Moves:
     if driver.heading != "Traffic":
-        yield from driver.open_module(menu.BY_PATH["Analytics > Traffic"])
+        yield from driver.go_to("Analytics > Traffic")
     yield from driver.set("First day", str(step.first))
     yield from driver.set("Last day", str(step.last))
     yield from driver.press("Search", "I show that period.")

@@ -1,6 +1,5 @@
 """The oracle's driver for the office applications' function calls."""
 
-from collections.abc import Mapping, Sequence
 from functools import singledispatchmethod
 
 from workarena_pp.oracle.calls import Caller, Calls
@@ -11,7 +10,6 @@ from workarena_pp.portal.schema import Kind, Record
 from workarena_pp.steps import intents
 from workarena_pp.steps.mail import Mail
 from workarena_pp.steps.office import ReadTraffic
-from workarena_pp.steps.step import Step
 from workarena_pp.tools.office import TRAFFIC_TOOLS
 
 APPLICATIONS = {
@@ -24,20 +22,14 @@ APPLICATIONS = {
 
 
 class OfficeCaller(Caller):
-    def __init__(self, steps: Sequence[Step]) -> None:
-        super().__init__(steps)
-        self._colleagues: dict[str, Mapping[str, str]] = {}
-
     @singledispatchmethod
     def do(self, intent: object) -> Moves:
         return super().do(intent)
 
     @do.register
     def _find(self, intent: intents.Find) -> Moves:
-        tool, criteria = (
-            f"{APPLICATIONS[intent.table]}_search",
-            {k: str(v) for k, v in intent.criteria.items()},
-        )
+        tool = f"{APPLICATIONS[intent.table]}_search"
+        criteria = {name: str(value) for name, value in intent.criteria.items()}
         found = yield from self.call(tool, "I search for them.", **criteria)
         unseen = {record.name for record in intent.records}
         while unseen := unseen - {each["number"] for each in found["results"]}:
@@ -52,18 +44,18 @@ class OfficeCaller(Caller):
         yield from self._on(intent.record, "get", f"I read {intent.record.name}.")
 
     @do.register
-    def _create(self, intent: intents.Create) -> Moves:
+    def _create(self, intent: intents.CreateRecord) -> Moves:
         table, values = intent.table, (yield from self._arguments(intent.entries))
         tool = "analytics_save_plot" if table.name == "plot" else f"{APPLICATIONS[table.name]}_create"
         yield from self.call(tool, f"I add the {table.singular}.", **values)
 
     @do.register
-    def _update(self, intent: intents.Update) -> Moves:
+    def _update(self, intent: intents.UpdateRecord) -> Moves:
         values = yield from self._arguments(intent.entries)
         yield from self._on(intent.record, "update", f"I update {intent.record.name}.", **values)
 
     @do.register
-    def _delete(self, intent: intents.Delete) -> Moves:
+    def _delete(self, intent: intents.DeleteRecord) -> Moves:
         yield from self._on(intent.record, "delete", f"I delete {intent.record.name}.")
 
     @do.register
@@ -94,10 +86,9 @@ class OfficeCaller(Caller):
         )
 
     def _colleague(self, first_name: str) -> Calls:
-        if first_name not in self._colleagues:
-            found = yield from self.call("directory_search", f"I look {first_name} up.", words=first_name)
-            (self._colleagues[first_name],) = found["results"]
-        return self._colleagues[first_name]
+        found = yield from self.call_once("directory_search", f"I look {first_name} up.", words=first_name)
+        (colleague,) = found["results"]
+        return colleague
 
     def _arguments(self, entries: intents.Entries) -> Calls:
         values: dict[str, object] = {}

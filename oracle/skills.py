@@ -29,10 +29,8 @@ do.register(ReadTraffic, office.read_traffic)
 @do.register
 def _show_list(intent: intents.ShowList, driver: Driver) -> Moves:
     yield from driver.show_list(intent.table, intent.query)
-    rows = driver.content.all("row")
     for record in intent.records:
-        text = "".join(row.text for row in rows if row.find("link", record.name))
-        driver.expect(text, [record.name, *map(record.show, intent.columns)])
+        driver.expect_row(record, [record.name, *map(record.show, intent.columns)])
 
 
 @do.register
@@ -51,7 +49,7 @@ def _open(intent: intents.Open, driver: Driver) -> Moves:
 
 
 @do.register
-def _create(intent: intents.Create, driver: Driver) -> Moves:
+def _create(intent: intents.CreateRecord, driver: Driver) -> Moves:
     table, entries = intent.table, intent.entries
     if table.name == "plot":
         yield from office.save_plot(driver, entries)
@@ -62,7 +60,7 @@ def _create(intent: intents.Create, driver: Driver) -> Moves:
 
 
 @do.register
-def _update(intent: intents.Update, driver: Driver) -> Moves:
+def _update(intent: intents.UpdateRecord, driver: Driver) -> Moves:
     record, entries = intent.record, intent.entries
     if button := office.card_button(driver, record, entries):
         yield from driver.press(button, f"I move {record.name} to {entries[0][1]}.")
@@ -79,7 +77,7 @@ def _update(intent: intents.Update, driver: Driver) -> Moves:
 
 
 @do.register
-def _delete(intent: intents.Delete, driver: Driver) -> Moves:
+def _delete(intent: intents.DeleteRecord, driver: Driver) -> Moves:
     record = intent.record
     yield from (
         office.open_entry(driver, record) if record.table.name == "email" else driver.open_record(record)
@@ -118,7 +116,7 @@ def _read_chart(step: steps.ReadChart, driver: Driver) -> Moves:
     title = step.chart.title
     if not driver.content.find("region", title):
         if step.dashboard:
-            yield from driver.open_module(menu.BY_PATH[f"Dashboards > {step.dashboard}"])
+            yield from driver.go_to(f"Dashboards > {step.dashboard}")
         else:
             yield from driver.open_named(TABLES["report"], title, step.search)
     driver.expect(
@@ -140,16 +138,11 @@ def _read_article(step: steps.ReadArticle, driver: Driver) -> Moves:
                 if result.find("link", step.title) and all(mark in result.text for mark in marks)
             ]
         ):
-            yield from driver.click(
-                driver.content.get("link", "Next"), "None of these fits, so I turn the page."
-            )
+            yield from driver.follow("Next", "None of these fits, so I turn the page.")
         thought = f'"{step.title}" fits, is current and applies to {step.region.replace("All", "all")}, so I open it.'
         yield from driver.click(found[0].get("link", step.title), thought)
     else:
-        yield from driver.click(
-            driver.content.get("link", step.title),
-            f'The article refers to "{step.title}", so I read that too.',
-        )
+        yield from driver.follow(step.title, f'The article refers to "{step.title}", so I read that too.')
     driver.expect(driver.content.text, [*marks, *step.passages])
 
 
@@ -175,5 +168,4 @@ def _report_blocker(step: steps.ReportBlocker, driver: Driver) -> Moves:
         offered = [node] if (node := driver.control(label)) else []
     if offered and not offered[0].is_("disabled"):
         raise OracleError(f"{label} should block the request, but it can be used.")
-    finding = "is marked as unusable" if offered else "is nowhere to be found"
-    yield from driver.say(step.message, f"The request needs {label}, which {finding}.", infeasible=True)
+    yield from driver.say(step.message, step.finding(is_shown=bool(offered)), infeasible=True)

@@ -39,6 +39,9 @@ class Widgets:
     def click(self, node: Node, thought: str) -> Moves:
         yield Move(f"click({node.bid!r})", thought)
 
+    def follow(self, link: str, thought: str) -> Moves:
+        return self.click(self.content.get("link", link), thought)
+
     def say(self, message: str, thought: str, *, infeasible: bool = False) -> Moves:
         yield Move(f"{'report_infeasible' if infeasible else 'send_msg_to_user'}({message!r})", thought)
 

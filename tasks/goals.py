@@ -1,7 +1,6 @@
 """The sentences that goals share."""
 
-from workarena_pp.steps import Answer
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Answer, Step
 
 UPLOADS = "To upload a file, give the upload action the name that the file has in the portal's Files."
 """Ends the goal of a task that needs that action, which is how a prompt knows to offer it."""

@@ -6,8 +6,7 @@ from typing import Any
 
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.state import Portal
-from workarena_pp.steps import Answer
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Answer, Step
 from workarena_pp.tasks.drawing import Decision
 
 

@@ -9,6 +9,7 @@ from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.store import Store
 from workarena_pp.steps import (
     Answer,
+    AnyOf,
     Constrained,
     Create,
     Delete,
@@ -22,10 +23,10 @@ from workarena_pp.steps import (
     ReportBlocker,
     Rule,
     Sort,
+    Step,
     Update,
 )
 from workarena_pp.steps.ordering import InOrder
-from workarena_pp.steps.step import AnyOf, Step
 from workarena_pp.suites.registry import register
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow

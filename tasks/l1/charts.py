@@ -43,12 +43,10 @@ def _value(world: World, chart: Chart, points: list[Point]) -> Answer:
         if chart.style == "Pie" and world.dice.chance(0.6)
         else ("count", point.value)
     )
-    question = world.dice.pick(
-        (
-            f"In {where}, what is the {measure} for {label}?",
-            f"What {measure} does {where} show for {label}?",
-            f"Read {where} and give the {measure} shown for {label}.",
-        )
+    question = world.dice.phrase(
+        f"In {where}, what is the {measure} for {label}?",
+        f"What {measure} does {where} show for {label}?",
+        f"Read {where} and give the {measure} shown for {label}.",
     )
     return Answer(question, (Number(value),), why=f'The chart shows "{chart.describe(point)}".')
 
@@ -61,12 +59,10 @@ def _extreme(world: World, chart: Chart, points: list[Point]) -> Answer:
     if tied or winner.label == EMPTY_LABEL or any(point.label[0].isdigit() for point in points):
         raise Redraw("The extreme is not clear.")
     where = _where(chart, winner.series)
-    question = world.dice.pick(
-        (
-            f"In {where}, which entry is the {word}, and what is its count?",
-            f"Give the label and the count of the {word} entry in {where}.",
-            f"Look at {where}. Name its {word} entry, with that entry's count.",
-        )
+    question = world.dice.phrase(
+        f"In {where}, which entry is the {word}, and what is its count?",
+        f"Give the label and the count of the {word} entry in {where}.",
+        f"Look at {where}. Name its {word} entry, with that entry's count.",
     )
     figures = ", ".join(f"{point.label} {point.figure}" for point in points)
     expected = Label(winner.label, chart.labels, "label"), Number(value)

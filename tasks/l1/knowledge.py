@@ -9,12 +9,10 @@ from workarena_pp.tasks.world import World
 def _look_up(world: World) -> Atom:
     fact = world.dice.pick(draw_facts(world.seed))
     question = world.dice.pick(fact.questions)
-    lead = world.dice.pick(
-        (
-            "Find the answer in the knowledge base.",
-            "Look this up in the knowledge base.",
-            "Use the knowledge base.",
-        )
+    lead = world.dice.phrase(
+        "Find the answer in the knowledge base.",
+        "Look this up in the knowledge base.",
+        "Use the knowledge base.",
     )
     reading = ReadArticle(fact.page.title, question, passages=(fact.text,))
     answer = Answer(f"{lead} {question}", (fact.expected,), why=f"The article says {fact.text}.")

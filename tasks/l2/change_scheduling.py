@@ -13,8 +13,7 @@ from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.service_desk import LEVELS
-from workarena_pp.steps import Constrained, ReadList, Rule, Update
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Constrained, ReadList, Rule, Step, Update
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import add_tagged, numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -195,21 +194,17 @@ def build(
     }
     (wrong if rules.by_impact else also_right)["the reverse order"] = book(order[::-1], rules)
     trouble = "have planned dates that clash" if clashing else "have no planned dates yet"
-    opening = dice.pick(
-        (
-            f"The change requests with {tag} in their short description {trouble}. Please schedule them.",
-            f"Please work out a schedule for the changes tagged {tag}, which {trouble}.",
-            f"Our changes tagged {tag} {trouble}. Could you book them into the maintenance window?",
-        )
+    opening = dice.phrase(
+        f"The change requests with {tag} in their short description {trouble}. Please schedule them.",
+        f"Please work out a schedule for the changes tagged {tag}, which {trouble}.",
+        f"Our changes tagged {tag} {trouble}. Could you book them into the maintenance window?",
     )
     durations = "; ".join(f"{risk}: {hours} hours" for risk, hours in rules.hours.items())
     return Scenario(
-        subject=dice.pick(
-            (
-                "Schedule a batch of changes",
-                "Planned dates for our change requests",
-                "Changes for the maintenance window",
-            )
+        subject=dice.phrase(
+            "Schedule a batch of changes",
+            "Planned dates for our change requests",
+            "Changes for the maintenance window",
         ),
         request=f"{opening} The window opens at {_text(opens)} and closes at {_text(closes)}.",
         procedure=(

@@ -9,8 +9,7 @@ from workarena_pp.portal import menu
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.schema import Field
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps import Filter
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Filter, Step
 from workarena_pp.tasks.l2.charting import AVERAGES, CUTOFFS, Side, Statistic, add_team_chart
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -62,20 +61,16 @@ def build(table: str, world: World, rules: Rules) -> Scenario[Rules]:
 
     report, records = f'the report "{team.chart.title}"', f"the {schema.plural} list"
     return Scenario(
-        subject=world.dice.pick(
-            (
-                "Spot check after the shift",
-                "Pull up the records for a spot check",
-                "Which agents get a spot check this time",
-            )
+        subject=world.dice.phrase(
+            "Spot check after the shift",
+            "Pull up the records for a spot check",
+            "Which agents get a spot check this time",
         ),
-        request=world.dice.pick(
-            (
-                f"A spot check is due, based on {report}. Please have {records} ready for it.",
-                f"This week's spot check looks at {records}. Set it up for the agents it applies to, going by "
-                f"{report}.",
-                f"I am about to spot check some of the agents in {report}. Bring up their records in {records}.",
-            )
+        request=world.dice.phrase(
+            f"A spot check is due, based on {report}. Please have {records} ready for it.",
+            f"This week's spot check looks at {records}. Set it up for the agents it applies to, going by "
+            f"{report}.",
+            f"I am about to spot check some of the agents in {report}. Bring up their records in {records}.",
         ),
         procedure=(
             team.instruction(rules.side, rules.statistic),

@@ -5,8 +5,7 @@ from typing import Final
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.tables.service_desk import LEVELS, SUBCATEGORIES
-from workarena_pp.steps import Create
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Create, Step
 from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -60,21 +59,17 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
         SIDE,
         rules,
         drill,
-        subject=world.dice.pick(
-            (
-                "Practice for agents who had a quiet shift",
-                "Quiet shift: some agents need drills",
-                "Set up practice drills after a quiet shift",
-            )
+        subject=world.dice.phrase(
+            "Practice for agents who had a quiet shift",
+            "Quiet shift: some agents need drills",
+            "Set up practice drills after a quiet shift",
         ),
-        request=world.dice.pick(
-            (
-                f"Going by {report}, some agents had a quiet shift and need practice. {coach} will coach them.",
-                f"Please arrange drills for the agents who had too little to do, as seen in {report}. "
-                f"The coach is {coach}.",
-                f"{coach} has agreed to coach the agents who got little practice on their shift. "
-                f"The numbers are in {report}; please set the drills up.",
-            )
+        request=world.dice.phrase(
+            f"Going by {report}, some agents had a quiet shift and need practice. {coach} will coach them.",
+            f"Please arrange drills for the agents who had too little to do, as seen in {report}. "
+            f"The coach is {coach}.",
+            f"{coach} has agreed to coach the agents who got little practice on their shift. "
+            f"The numbers are in {report}; please set the drills up.",
         ),
         instruction=(
             "In Incidents > Create new, create one incident for each agent who qualifies, with that agent in "

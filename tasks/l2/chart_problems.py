@@ -6,8 +6,7 @@ from typing import Final
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.words import SERVICES
 from workarena_pp.portal.tables.service_desk import LEVELS
-from workarena_pp.steps import Create
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Create, Step
 from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -53,22 +52,18 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
         SIDE,
         rules,
         study,
-        subject=world.dice.pick(
-            (
-                "Preventive work for agents with spare time",
-                "Put spare capacity into preventive work",
-                "Agents with time to spare for prevention",
-            )
+        subject=world.dice.phrase(
+            "Preventive work for agents with spare time",
+            "Put spare capacity into preventive work",
+            "Agents with time to spare for prevention",
         ),
-        request=world.dice.pick(
-            (
-                f"According to {report}, some agents have time to spare. Please give them preventive work on "
-                f'the service "{service}".',
-                f'The service "{service}" could use some preventive work. Hand it to the agents with spare '
-                f"capacity, going by {report}.",
-                f"See {report} for who has spare time. We would like them to spend it on preventing trouble "
-                f'with the service "{service}".',
-            )
+        request=world.dice.phrase(
+            f"According to {report}, some agents have time to spare. Please give them preventive work on "
+            f'the service "{service}".',
+            f'The service "{service}" could use some preventive work. Hand it to the agents with spare '
+            f"capacity, going by {report}.",
+            f"See {report} for who has spare time. We would like them to spend it on preventing trouble "
+            f'with the service "{service}".',
         ),
         instruction=(
             "In Problems > Create new, create one problem for each agent who qualifies, with that agent in "

@@ -10,8 +10,7 @@ from typing import Literal, Protocol, TypeVar
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.charts import Chart, chart_of
 from workarena_pp.portal.query import Condition, Query
-from workarena_pp.steps import ReadChart
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import ReadChart, Step
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.workflow import Scenario
 from workarena_pp.tasks.world import World

@@ -11,8 +11,7 @@ from workarena_pp.portal.catalog import PRODUCTS, options_text
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.tables.inventory import REQUEST
-from workarena_pp.steps import Order, ReadList, ReadRecord
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Order, ReadList, ReadRecord, Step
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l1.orders import draw_options
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -89,20 +88,16 @@ def build(product: str, world: World, rules: Rules) -> Scenario[Rules]:
 
     right = to_copy(rules)
     return Scenario(
-        subject=dice.pick(
-            (
-                f"Same device as {colleague}",
-                f"Repeat an order of {colleague}",
-                f"A copy of what {colleague} ordered",
-            )
+        subject=dice.phrase(
+            f"Same device as {colleague}",
+            f"Repeat an order of {colleague}",
+            f"A copy of what {colleague} ordered",
         ),
-        request=dice.pick(
-            (
-                f"{recipient} would like the same device that {colleague} ordered. Quantity needed: {quantity}.",
-                f"Please repeat an earlier order of {colleague}, this time for {recipient} and with a quantity of "
-                f"{quantity}.",
-                f"What {colleague} got from the catalog has worked well. Get {quantity} of the same for {recipient}.",
-            )
+        request=dice.phrase(
+            f"{recipient} would like the same device that {colleague} ordered. Quantity needed: {quantity}.",
+            f"Please repeat an earlier order of {colleague}, this time for {recipient} and with a quantity of "
+            f"{quantity}.",
+            f"What {colleague} got from the catalog has worked well. Get {quantity} of the same for {recipient}.",
         ),
         procedure=(
             f"In Requests > All, find the requested items whose Requested for is {colleague}. If there are "

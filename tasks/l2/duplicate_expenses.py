@@ -10,8 +10,7 @@ from workarena_pp.portal.background.words import EXPENSES
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
-from workarena_pp.steps import Delete, ReadList, Update
-from workarena_pp.steps.step import AnyOf, Step
+from workarena_pp.steps import AnyOf, Delete, ReadList, Step, Update
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.tagged import SIZES, numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -125,17 +124,15 @@ def build(world: World, rules: Rules, *, rung: str, count: int) -> Scenario[Rule
     wrong["every copy deleted"] = [Delete(each) for each in copies]
     wrong["a distinct line deleted too"] = [*plan(rules), Delete(distinct[0])]
     return Scenario(
-        subject=dice.pick(
-            ("Expense claimed more than once", "Duplicate expense lines", "Clean up a repeated expense claim")
+        subject=dice.phrase(
+            "Expense claimed more than once", "Duplicate expense lines", "Clean up a repeated expense claim"
         ),
-        request=dice.pick(
-            (
-                f"One claim appears more than once among the expense lines with {tag} in their short description. "
-                "Please clean that up.",
-                f"The expense lines tagged {tag} contain duplicates, and we must not pay twice. Please deal with them.",
-                f"{claimant.name} entered the same expense more than once. Can you remove the duplicates from the "
-                f"lines tagged {tag}?",
-            )
+        request=dice.phrase(
+            f"One claim appears more than once among the expense lines with {tag} in their short description. "
+            "Please clean that up.",
+            f"The expense lines tagged {tag} contain duplicates, and we must not pay twice. Please deal with them.",
+            f"{claimant.name} entered the same expense more than once. Can you remove the duplicates from the "
+            f"lines tagged {tag}?",
         ),
         procedure=(
             f"In Expenses > All, find the lines tagged {tag}. Those with the same Short description are duplicates, "

@@ -7,8 +7,7 @@ from workarena_pp.common.dice import Dice
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
-from workarena_pp.steps import ReadList, Update
-from workarena_pp.steps.step import AnyOf, Step
+from workarena_pp.steps import AnyOf, ReadList, Step, Update
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import OPEN_PROBLEM_STATES, SIZES, add_tagged, numbers, rated
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -92,16 +91,14 @@ def build(world: World, rules: Rules, *, case: str, count: int) -> Scenario[Rule
     if case == "different-priority":
         wrong["the other direction"] = [backward]
     return Scenario(
-        subject=dice.pick(
-            ("Same problem logged twice", "Duplicate problem records", "Two problems look like duplicates")
+        subject=dice.phrase(
+            "Same problem logged twice", "Duplicate problem records", "Two problems look like duplicates"
         ),
-        request=dice.pick(
-            (
-                f"One of the problems with {tag} in the statement was logged twice. Please sort out the duplicate.",
-                f"Two of the problems tagged {tag} are about the same fault. Please deal with the duplicate.",
-                f"Our review turned up a duplicate among the problems whose statement ends in {tag}. Can you "
-                "take care of it?",
-            )
+        request=dice.phrase(
+            f"One of the problems with {tag} in the statement was logged twice. Please sort out the duplicate.",
+            f"Two of the problems tagged {tag} are about the same fault. Please deal with the duplicate.",
+            f"Our review turned up a duplicate among the problems whose statement ends in {tag}. Can you "
+            "take care of it?",
         ),
         procedure=(
             f"In Problems > All, find the two problems tagged {tag} whose Problem statement is the same word for word.",

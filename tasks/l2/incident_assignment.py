@@ -7,8 +7,7 @@ from functools import partial
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
-from workarena_pp.steps import OneOf, ReadRecord, Update
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import OneOf, ReadRecord, Step, Update
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.tagged import SIZES, rated
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -88,12 +87,10 @@ def build(world: World, rules: Rules, *, by_crew: bool, categories: int, count: 
 
     everyone, first = [name for people in roster.values() for name in people], incidents[0]
     batch = ", ".join(each.name for each in incidents)
-    opening = dice.pick(
-        (
-            f"These new incidents have no owner yet: {batch}. Please assign them.",
-            f"Please dispatch {batch}, which are waiting unassigned in the incident queue.",
-            f"Nobody has picked up the incidents {batch}. Can you get each one to the right person?",
-        )
+    opening = dice.phrase(
+        f"These new incidents have no owner yet: {batch}. Please assign them.",
+        f"Please dispatch {batch}, which are waiting unassigned in the incident queue.",
+        f"Nobody has picked up the incidents {batch}. Can you get each one to the right person?",
     )
     groups = "; ".join(f"{category}: {group}" for category, group in rules.groups.items())
     crews = "; ".join(f"{priority}: {crew}" for priority, crew in rules.crews.items())
@@ -103,12 +100,10 @@ def build(world: World, rules: Rules, *, by_crew: bool, categories: int, count: 
         else "any one of the people whom the roster lists for its Category. One person may take several"
     )
     return Scenario(
-        subject=dice.pick(
-            (
-                "Unassigned incidents need owners",
-                "Dispatch the waiting incidents",
-                "Assign incidents to the duty roster",
-            )
+        subject=dice.phrase(
+            "Unassigned incidents need owners",
+            "Dispatch the waiting incidents",
+            "Assign incidents to the duty roster",
         ),
         request=f"{opening} Today's roster:"
         + "".join(f"\n- {category}: {listed(people)}" for category, people in roster.items()),

@@ -10,8 +10,7 @@ from workarena_pp.common.dice import Dice
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
-from workarena_pp.steps import Answer, Delete, DeleteOneOf, ReadList
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Answer, Delete, DeleteOneOf, ReadList, Step
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.tagged import numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -176,21 +175,17 @@ def build(world: World, rules: Rules, *, kind: str, deliverable: str, size: str)
         "highest returns first": greedy(sorted(allowed, key=lambda at: -offers[at].gain)),
         "best ratios first": greedy(sorted(allowed, key=lambda at: offers[at].cost / offers[at].gain)),
     }
-    opening = dice.pick(
-        (
-            f"The expense lines with {tag} in their short description are this round's investment proposals. Please "
-            "decide which to fund.",
-            f"We need to choose among the investment proposals that are entered as expense lines tagged {tag}.",
-            f"Which of the investment proposals should get funding? They are the expense lines tagged {tag}.",
-        )
+    opening = dice.phrase(
+        f"The expense lines with {tag} in their short description are this round's investment proposals. Please "
+        "decide which to fund.",
+        f"We need to choose among the investment proposals that are entered as expense lines tagged {tag}.",
+        f"Which of the investment proposals should get funding? They are the expense lines tagged {tag}.",
     )
     return Scenario(
-        subject=dice.pick(
-            (
-                "Which proposals should we fund?",
-                "Investment proposals need a decision",
-                "Pick this round's investments",
-            )
+        subject=dice.phrase(
+            "Which proposals should we fund?",
+            "Investment proposals need a decision",
+            "Pick this round's investments",
         ),
         request=f"{opening} {DELIVERABLES[deliverable]}",
         procedure=(

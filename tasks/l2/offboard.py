@@ -7,8 +7,7 @@ from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.catalog import LAPTOPS
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.tables.inventory import SUBSTATES
-from workarena_pp.steps import Delete, ReadList, Update
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Delete, ReadList, Step, Update
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -56,12 +55,10 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
     name = leaver.name
     return Scenario(
         subject=dice.pick((f"Offboard {name}", f"Leaver: {name}", f"Employee {name} leaves today")),
-        request=dice.pick(
-            (
-                f"Today is {name}'s last day at Norvale, and the laptop has been handed in. Please do the rest.",
-                f"{name} has left the company and returned the laptop. Please complete the offboarding.",
-                f"We said goodbye to {name} this morning and have the laptop back. Over to you for the records.",
-            )
+        request=dice.phrase(
+            f"Today is {name}'s last day at Norvale, and the laptop has been handed in. Please do the rest.",
+            f"{name} has left the company and returned the laptop. Please complete the offboarding.",
+            f"We said goodbye to {name} this morning and have the laptop back. Over to you for the records.",
         ),
         procedure=(
             "In Hardware > All, find the laptop that is assigned to the leaver.",

@@ -8,8 +8,7 @@ from workarena_pp.portal.background.words import DEPARTMENTS
 from workarena_pp.portal.catalog import LAPTOPS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps import Create, Order
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Create, Order, Step
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
@@ -58,12 +57,10 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             ),
         ]
 
-    opening = dice.pick(
-        (
-            f"{name} is joining Norvale and needs to be set up as a new hire.",
-            f"We have a new employee, {name}, who needs everything ready for the first day.",
-            f"Please onboard {name}, who has just signed with us.",
-        )
+    opening = dice.phrase(
+        f"{name} is joining Norvale and needs to be set up as a new hire.",
+        f"We have a new employee, {name}, who needs everything ready for the first day.",
+        f"Please onboard {name}, who has just signed with us.",
     )
     models = "; ".join(f"{each}: {model}" for each, model in rules.laptops.items())
     return Scenario(

@@ -8,8 +8,7 @@ from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.catalog import PRODUCTS
 from workarena_pp.portal.tables.inventory import REQUEST
-from workarena_pp.steps import Order
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Order, Step
 from workarena_pp.tasks.l2.charting import CUTOFFS, Statistic, add_team_chart, for_each_chosen
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -43,19 +42,15 @@ def build(device: str, world: World, rules: Rules) -> Scenario[Rules]:
         SIDE,
         rules,
         award,
-        subject=world.dice.pick(
-            (
-                "Reward the top performers of the shift",
-                "Recognition for the shift's best agents",
-                "Awards for our top performers",
-            )
+        subject=world.dice.phrase(
+            "Reward the top performers of the shift",
+            "Recognition for the shift's best agents",
+            "Awards for our top performers",
         ),
-        request=world.dice.pick(
-            (
-                f'We want to reward the top performers in {report}. This time the award is the "{device}".',
-                f'The agents who did best in {report} have each earned the "{device}". Please see to it.',
-                f'Please get the "{device}" for those who deserve recognition, going by {report}.',
-            )
+        request=world.dice.phrase(
+            f'We want to reward the top performers in {report}. This time the award is the "{device}".',
+            f'The agents who did best in {report} have each earned the "{device}". Please see to it.',
+            f'Please get the "{device}" for those who deserve recognition, going by {report}.',
         ),
         instruction=(
             "In Self-service > Service catalog, place a separate order of that device for each agent who "

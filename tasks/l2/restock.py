@@ -11,8 +11,7 @@ from workarena_pp.portal.catalog import PRODUCTS
 from workarena_pp.portal.charts import chart_of
 from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.inventory import REQUEST
-from workarena_pp.steps import Order, ReadChart
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Order, ReadChart, Step
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.charting import AVERAGES, STYLES, Statistic, counts_of, recite
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -87,13 +86,11 @@ def build(scarce: str, world: World, rules: Rules) -> Scenario[Rules]:
     wrong["the second scarcest"] = [Order(products[1], right.delivery)]
     payers = "; ".join(f"{product}: {payer}" for product, payer in rules.payers.items())
     return Scenario(
-        subject=dice.pick((f"Restock the {cage}", f"The {cage} is running low", f"Replenish the {cage}")),
-        request=dice.pick(
-            (
-                f"The {cage} needs restocking; the latest count is in {named}. Its keeper is {keeper}.",
-                f"{keeper}, who keeps the {cage}, says that it is running low. Please restock it, going by {named}.",
-                f"Please replenish the {cage} for its keeper, {keeper}. See {named} for what is on the shelves.",
-            )
+        subject=dice.phrase(f"Restock the {cage}", f"The {cage} is running low", f"Replenish the {cage}"),
+        request=dice.phrase(
+            f"The {cage} needs restocking; the latest count is in {named}. Its keeper is {keeper}.",
+            f"{keeper}, who keeps the {cage}, says that it is running low. Please restock it, going by {named}.",
+            f"Please replenish the {cage} for its keeper, {keeper}. See {named} for what is on the shelves.",
         ),
         procedure=(
             f'In Reports > All, open "{chart.title}". The target level is {rules.statistic.definition}. '

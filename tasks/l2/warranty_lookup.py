@@ -11,8 +11,7 @@ from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.inventory import HARDWARE
-from workarena_pp.steps import Answer, ReadList, ReadRecord
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Answer, ReadList, ReadRecord, Step
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -65,12 +64,10 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
     tablet = issue("Tablet", "Slate Pro Tablet")
     if any(len({laptop[field] for laptop in laptops}) < len(laptops) for field in ("purchased", "cost")):
         raise Redraw("Two laptops tie.")
-    question = dice.pick(
-        (
-            f"What is the last day on which {owner}'s laptop is covered for repairs?",
-            f"{owner} wants to know how long their laptop stays under warranty cover. What is its last day?",
-            f"Until what date can we still claim a warranty repair for the laptop of {owner}?",
-        )
+    question = dice.phrase(
+        f"What is the last day on which {owner}'s laptop is covered for repairs?",
+        f"{owner} wants to know how long their laptop stays under warranty cover. What is its last day?",
+        f"Until what date can we still claim a warranty repair for the laptop of {owner}?",
     )
 
     def last_day(device: Record, rules: Rules) -> date:
@@ -108,12 +105,10 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
     others["without the grace period"] = date.fromisoformat(covered["warranty_end"])
     grace = "; ".join(f"{name}: {days}" for name, days in rules.grace_days.items())
     return Scenario(
-        subject=dice.pick(
-            (
-                f"Warranty question from {owner}",
-                f"Is {owner} still under warranty",
-                f"Warranty cover for {owner}",
-            )
+        subject=dice.phrase(
+            f"Warranty question from {owner}",
+            f"Is {owner} still under warranty",
+            f"Warranty cover for {owner}",
         ),
         request=question,
         procedure=(

@@ -8,8 +8,7 @@ from workarena_pp.portal.charts import chart_of
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.service_desk import PRIORITIES
-from workarena_pp.steps import ReadChart, ReadList, Update
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import ReadChart, ReadList, Step, Update
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.charting import STYLES
 from workarena_pp.tasks.l2.tagged import OPEN_PROBLEM_STATES, add_tagged, numbers, rated
@@ -96,20 +95,16 @@ def build(world: World, rules: Rules, *, size: str) -> Scenario[Rules]:
     if between:
         wrong["given to a busier agent"] = [hand_over(problem, between[0], rules)]
         wrong["taken from a less busy agent"] = [hand_over(chosen(other_piles[0], rules), idlest, rules)]
-    opening = dice.pick(
-        (
-            "The problem workload in my team has become uneven. Please rebalance it.",
-            "One of my agents is overloaded with problems while another has time to spare. Please even it out.",
-            "Could you rebalance my team's workload? The problems are not spread fairly between the agents.",
-        )
+    opening = dice.phrase(
+        "The problem workload in my team has become uneven. Please rebalance it.",
+        "One of my agents is overloaded with problems while another has time to spare. Please even it out.",
+        "Could you rebalance my team's workload? The problems are not spread fairly between the agents.",
     )
     return Scenario(
-        subject=dice.pick(
-            (
-                "Uneven problem workload",
-                "Rebalance problems between agents",
-                "An agent is overloaded with problems",
-            )
+        subject=dice.phrase(
+            "Uneven problem workload",
+            "Rebalance problems between agents",
+            "An agent is overloaded with problems",
         ),
         request=f'{opening} The team\'s problems have {tag} in their statement, and the report "{title}" counts them.',
         procedure=(

@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.suites.registry import build_instance
-from workarena_pp.tasks.drawing import Decision, Redraw
+from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Instance, Task
 
 SEEDS = 200
@@ -51,16 +52,11 @@ def guess_at(tasks: Sequence[Task], seeds: int = SEEDS) -> list[Guess]:
         for first in (seeds, 0)
     )
     outcomes: dict[str, list[tuple[bool, float]]] = defaultdict(list)
-    for name, won, chance in (
-        *_decisions(learned, tried),
-        *_answers(learned, tried),
-        *_policies(learned, tried),
-    ):
-        outcomes[name].append((won, chance))
+    for trials in (_decisions, _answers, _policies):
+        for name, won, chance in trials(learned, tried):
+            outcomes[name].append((won, chance))
     return [
-        Guess(
-            tasks[0].family, name, len(each), *(sum(column) / len(each) for column in zip(*each, strict=True))
-        )
+        Guess(tasks[0].family, name, len(each), *map(fmean, zip(*each, strict=True)))
         for name, each in outcomes.items()
     ]
 
@@ -74,15 +70,11 @@ def _decisions(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials
         (each.name, value) for instance in learned for each in instance.decisions for value in each.right
     )
     for decision in (each for instance in tried for each in instance.decisions):
-        chance = _share(decision)
+        chance = fmean(each in decision.right for each in decision.candidates)
         for name, choose in BY_POSITION.items():
             yield f"{decision.name}: {name}", choose(decision.candidates) in decision.right, chance
         commonest = max((wins[decision.name, value], value) for value in decision.candidates)[1]
         yield f"{decision.name}: commonest", commonest in decision.right, chance
-
-
-def _share(decision: Decision) -> float:
-    return sum(each in decision.right for each in decision.candidates) / len(decision.candidates)
 
 
 def _answers(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
@@ -108,12 +100,8 @@ def _policies(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
         if seen:
             commonest = Counter(map(repr, seen)).most_common(1)[0][0]
             distinct = {repr(each): each for each in seen}
-            others = [dice.pick(list(distinct.values())) for _ in range(5)]
-            yield (
-                "commonest policy",
-                _passes(instance, distinct[commonest]),
-                sum(_passes(instance, each) for each in others) / len(others),
-            )
+            chance = fmean(_passes(instance, dice.pick(list(distinct.values()))) for _ in range(5))
+            yield "commonest policy", _passes(instance, distinct[commonest]), chance
 
 
 def _passes(instance: Instance, policy: Mapping[str, Any]) -> bool:

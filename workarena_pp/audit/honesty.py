@@ -30,11 +30,8 @@ def watch_oracle(task: Task, seed: int, interface: str) -> Iterator[Finding]:
             return
     needed = max(15 if task.level == 1 else 50, HEADROOM * taken + (L3_DETOURS if task.level == 3 else 0))
     yield Finding(wins, "passed")
-    yield expect(
-        fits,
-        task.max_steps >= needed,
-        f"It took {taken} steps, which calls for {needed}, not {task.max_steps}.",
-    )
+    shortfall = f"It took {taken} steps, which calls for {needed}, not {task.max_steps}."
+    yield expect(fits, task.max_steps >= needed, shortfall)
     yield expect(honest, not unseen, f"Not in the goal, on a page that it read or in its reasoning: {unseen}")
 
 
@@ -58,7 +55,5 @@ def _play(env: gymnasium.Env[Any, Any], seed: int) -> tuple[int, list[str]]:
 
 
 def _stands_in(fact: str, text: str) -> bool:
-    return (
-        re.search(r"(?<!\w)" + r"\s+".join(map(re.escape, fact.split())) + r"(?!\w)", text, re.IGNORECASE)
-        is not None
-    )
+    words = r"\s+".join(map(re.escape, fact.split()))
+    return re.search(rf"(?<!\w){words}(?!\w)", text, re.IGNORECASE) is not None

@@ -88,11 +88,9 @@ def _undone_steps(subject: Subject) -> Attempts:
 
 
 def _decoys(subject: Subject) -> Attempts:
-    for name in DECOYS:
-        if name in subject.instance.wrong:
-            yield from (
-                (name, way) for way in islice(solutions(subject.instance.wrong[name]), MOST_SOLUTIONS)
-            )
+    for name, decoy in subject.instance.wrong.items():
+        if name in DECOYS:
+            yield from ((name, way) for way in islice(solutions(decoy), MOST_SOLUTIONS))
 
 
 def _near_misses(subject: Subject) -> Attempts:
@@ -154,11 +152,8 @@ def _try(probe: Probe, name: str, attempt: Sequence[Step], episode: Episode) -> 
         return Finding(probe.name, "inapplicable", "the portal refuses to save the mistake")
     if verdict.success != probe.must_pass:
         problems = [f"{check.name}: {check.detail}" for check in verdict.checks if not check.passed]
-        return Finding(
-            probe.name,
-            "failed",
-            f"{name}: scored {verdict.success:d}. " + " ".join([*problems, *verdict.side_effects]),
-        )
+        detail = " ".join([f"{name}: scored {verdict.success:d}.", *problems, *verdict.side_effects])
+        return Finding(probe.name, "failed", detail)
     return expect(probe.name, _progress_fits(verdict, probe), f"{name}: progress is {verdict.progress}.")
 
 
@@ -173,7 +168,6 @@ def _policy_is_found(episode: Episode) -> Finding:
     if DECOYS[0] not in episode.instance.wrong:
         return Finding(name, "inapplicable", "only L3 tasks are given by a policy")
     reading = next(step for step in episode.instance.steps if isinstance(step, steps.ReadArticle))
-    found = [each.title for each in episode.portal.library.search(reading.search)[:PAGE_SIZE]].count(
-        reading.title
-    )
+    first_page = episode.portal.library.search(reading.search)[:PAGE_SIZE]
+    found = sum(each.title == reading.title for each in first_page)
     return expect(name, found == 3, f'The first page for "{reading.search}" has {found} of its 3 editions.')

@@ -8,7 +8,7 @@ from workarena_pp import steps
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.steps.mistakes import Do, other_record
+from workarena_pp.steps.mistakes import Do, other_record, say
 from workarena_pp.steps.ordering import Precedes
 from workarena_pp.steps.step import Reply, Role, Step, branches
 
@@ -25,6 +25,8 @@ class Subject:
         self.work = [step for step in every if step.role in (Role.WORK, Role.RULE)]
         self.writes = [step for step in every if step.role is Role.WORK]
         self.ending = [step for step in every if step.role is Role.MESSAGE]
+        self.answer = next((step for step in every if isinstance(step, steps.Answer)), None)
+        self.blocked = next((step for step in every if isinstance(step, steps.ReportBlocker)), None)
         self.precedences = [step for step in every if isinstance(step, Precedes)]
         self.stray_edit = steps.Update(other_record(self.store, "vendor", []), {"phone": "0"})
 
@@ -40,8 +42,9 @@ class Subject:
     def adding(self, *extra: Step) -> list[Step]:
         return [*self.work, *extra, *self.ending]
 
-    def saying(self, message: Step) -> list[Step]:
-        return [*self.work, message]
+    def saying(self, text: str, *, infeasible: bool = False) -> tuple[str, list[Step]]:
+        """The attempt, named by its text, that does the work right and then sends this message."""
+        return text, [*self.work, say(text, infeasible=infeasible)]
 
 
 def _if_possible(step: Step, portal: Portal) -> Reply | None:

@@ -37,6 +37,9 @@ class Dice:
     def pick(self, options: Sequence[T]) -> T:
         return options[self.between(0, len(options) - 1)]
 
+    def phrase(self, *wordings: str) -> str:
+        return self.pick(wordings)
+
     def maybe(self, options: Sequence[T], probability: float = 0.7) -> T | None:
         return self.pick(options) if self.chance(probability) else None
 

@@ -205,6 +205,10 @@ class Record(Mapping[str, Any]):
     def name(self) -> str:
         return str(self.cells[self.table.key.name])
 
+    @property
+    def table_and_id(self) -> tuple[str, int]:
+        return self.table.name, self.id
+
     def show(self, name: str) -> str:
         return self.table[name].show(self.cells[name])
 

@@ -40,10 +40,6 @@ class Change:
         assert record is not None
         return record
 
-    @property
-    def key(self) -> tuple[str, int]:
-        return self.record.table.name, self.record.id
-
 
 class Store:
     def __init__(self) -> None:

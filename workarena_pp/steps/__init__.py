@@ -6,10 +6,12 @@ from workarena_pp.steps.orders import Order
 from workarena_pp.steps.reading import ReadArticle, ReadChart, ReadList, ReadRecord
 from workarena_pp.steps.records import Create, Delete, DeleteOneOf, Rule, Update
 from workarena_pp.steps.replies import Answer, Finish, ReportBlocker
+from workarena_pp.steps.step import AnyOf, Step
 from workarena_pp.steps.values import Constrained, Dictated, OneOf
 
 __all__ = [
     "Answer",
+    "AnyOf",
     "Constrained",
     "Create",
     "Delete",
@@ -28,5 +30,6 @@ __all__ = [
     "ReportBlocker",
     "Rule",
     "Sort",
+    "Step",
     "Update",
 ]

@@ -48,9 +48,7 @@ class Verdict:
             "success": self.success,
             "progress": self.progress,
             "side_effects": list(self.side_effects),
-            "checks": [
-                {"name": each.name, "passed": each.passed, "detail": each.detail} for each in self.checks
-            ],
+            "checks": [check.as_info() for check in self.checks],
             "failure": self.failure,
         }
 

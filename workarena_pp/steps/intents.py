@@ -59,7 +59,7 @@ class Open:
 
 
 @dataclass(frozen=True)
-class Create:
+class CreateRecord:
     table: Table
     entries: Entries
 
@@ -69,7 +69,7 @@ class Create:
 
 
 @dataclass(frozen=True)
-class Update:
+class UpdateRecord:
     record: Record
     entries: Entries
 
@@ -79,7 +79,7 @@ class Update:
 
 
 @dataclass(frozen=True)
-class Delete:
+class DeleteRecord:
     record: Record
 
     @property
@@ -102,7 +102,7 @@ class Say:
     facts: Sequence[Sequence[str]] = ()
 
 
-Intent = Find | ShowList | Open | Create | Update | Delete | Act | Say
+Intent = Find | ShowList | Open | CreateRecord | UpdateRecord | DeleteRecord | Act | Say
 
 
 def entered(entries: Entries, *, on_new_form: bool) -> Iterator[list[str]]:

@@ -57,7 +57,7 @@ class PostEntry(Step):
         if not moved:
             return [Check(self.wording(), False, "Nothing new is posted on that day.")]
         detail = f"That day's new entries {_in_words(moved)}. They should {_in_words(wanted)}."
-        return [Check(self.wording(), moved == wanted, "" if moved == wanted else detail, "wrong_value")]
+        return [Check(self.wording(), moved == wanted, detail, "wrong_value")]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         for day, entries in _new_entries(outcome).items():

@@ -59,7 +59,7 @@ class Filter(Step):
             return [Check(name, False, "The list is not filtered.")]
         shown, wanted = (set(store.ids(self.table, query)) for query in (applied, self.query))
         detail = f"It shows {len(shown - wanted)} rows too many and lacks {len(wanted - shown)}."
-        return [Check(name, shown == wanted, "" if shown == wanted else detail, "wrong_value")]
+        return [Check(name, shown == wanted, detail, "wrong_value")]
 
     def intents(self) -> list[Intent]:
         return [ShowList(TABLES[self.table], self.query)]
@@ -89,6 +89,10 @@ class Sort(Step):
     table: str
     keys: Sequence[SortKey]
 
+    @property
+    def query(self) -> Query:
+        return Query(sort=tuple(self.keys))
+
     def details(self) -> str:
         return ", then by ".join(key.describe(TABLES[self.table]) for key in self.keys)
 
@@ -102,43 +106,33 @@ class Sort(Step):
         )
 
     def perform(self, portal: Portal) -> None:
-        portal.session.lists[self.table] = Query(sort=tuple(self.keys))
+        portal.session.lists[self.table] = self.query
 
     def checks(self, outcome: Outcome) -> list[Check]:
         name, applied = f"Sort the {TABLES[self.table].plural} list", _applied(outcome.portal, self.table)
         if not applied.sort:
             return [Check(name, False, "The list is not sorted.")]
-        right = self._is_met_by(outcome.portal.store, applied)
-        return [Check(name, right, "" if right else "Rows are missing or in another order.", "wrong_value")]
+        shown, wanted = (self._key_values(outcome.portal.store, query) for query in (applied, self.query))
+        return [Check(name, shown == wanted, "Rows are missing or in another order.", "wrong_value")]
 
     def intents(self) -> list[Intent]:
-        return [ShowList(TABLES[self.table], Query(sort=tuple(self.keys)))]
+        return [ShowList(TABLES[self.table], self.query)]
 
     def mistakes(self, store: Store, *, has_rules: bool) -> Iterator[tuple[str, "Sort"]]:
         for at, key in enumerate(self.keys):
             for name, instead in (("reversed", [key.reversed()]), ("dropped", [])):
-                yield (
-                    f"key {at + 1} {name}",
-                    replace(self, keys=[*self.keys[:at], *instead, *self.keys[at + 1 :]]),
-                )
+                keys = [*self.keys[:at], *instead, *self.keys[at + 1 :]]
+                yield f"key {at + 1} {name}", replace(self, keys=keys)
 
     def undo(self) -> Step:
         return _clearing(self.table)
 
     def every_key_matters(self, store: Store) -> bool:
         """Whether dropping a key, reversing one or swapping two neighbors gives a wrong order."""
-        keys = list(self.keys)
-        near = [
-            [*keys[:at], *change, *keys[at + 1 :]]
-            for at, key in enumerate(keys)
-            for change in ([], [key.reversed()])
-        ]
+        keys, near = self.keys, [each.keys for _, each in self.mistakes(store, has_rules=False)]
         near += [[*keys[:at], keys[at + 1], keys[at], *keys[at + 2 :]] for at in range(len(keys) - 1)]
-        wanted = self._key_values(store, Query(sort=tuple(keys)))
+        wanted = self._key_values(store, self.query)
         return all(self._key_values(store, Query(sort=tuple(each))) != wanted for each in near)
-
-    def _is_met_by(self, store: Store, query: Query) -> bool:
-        return self._key_values(store, query) == self._key_values(store, Query(sort=tuple(self.keys)))
 
     def _key_values(self, store: Store, query: Query) -> list[list[Value]]:
         """Rows that tie on the requested keys may come in any order, so only those keys are compared."""

@@ -30,7 +30,7 @@ def say(text: str, *, infeasible: bool = False) -> Step:
 
 
 def edit(record: Record, values: Mapping[str, object]) -> Step:
-    return Do(lambda portal: portal.store.update(record.table.name, record.id, values, by=portal.user_name))
+    return Do(lambda portal: portal.store.update(*record.table_and_id, values, by=portal.user_name))
 
 
 def other_record(store: Store, table: str, names: Sequence[object]) -> Record:

@@ -32,15 +32,8 @@ class OpenModule(Step):
         name, opened = f"Open {self.module.path}", outcome.portal.session.module
         if opened is None:
             return [Check(name, False, "No module was opened.")]
-        right = opened == self.module.slug
-        return [
-            Check(
-                name,
-                right,
-                "" if right else f"The last one opened was {BY_SLUG[opened].path}.",
-                "wrong_value",
-            )
-        ]
+        detail = f"The last one opened was {BY_SLUG[opened].path}."
+        return [Check(name, opened == self.module.slug, detail, "wrong_value")]
 
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.module.path]])]
@@ -71,11 +64,9 @@ class Impersonate(Step):
         portal.session.user = self.user.id
 
     def checks(self, outcome: Outcome) -> list[Check]:
-        session = outcome.portal.session
-        right = session.user == self.user.id
-        detail = "" if right else f"The current user is {outcome.portal.user_name}."
+        session, detail = outcome.portal.session, f"The current user is {outcome.portal.user_name}."
         failure: Failure = "missing_step" if session.user == session.account else "wrong_value"
-        return [Check(f"Impersonate {self.user.name}", right, detail, failure)]
+        return [Check(f"Impersonate {self.user.name}", session.user == self.user.id, detail, failure)]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         if outcome.portal.session.user == self.user.id:

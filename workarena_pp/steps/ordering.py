@@ -57,13 +57,10 @@ class Precedes(Passive):
         moment = min(each[-1] for each in second)
         with store.as_of(moment):
             then = Outcome.of(outcome.portal)
-            created = {
-                step: then.changes[each.key]
-                for step, each in outcome.created.items()
-                if each.key in then.changes
-            }
+            new = {step: each.record.table_and_id for step, each in outcome.created.items()}
+            created = {step: then.changes[key] for step, key in new.items() if key in then.changes}
             held = all(check.passed for check in self.first.checks(replace(then, created=created)))
         # A value that is left open has no check, so it is enough that it was entered by then.
         in_order = held and all(each[0] <= moment for each in first)
-        detail = "" if in_order else "The second was done before the first was complete."
+        detail = "The second was done before the first was complete."
         return [Check(self.wording(), in_order, detail, "wrong_value")]

@@ -9,12 +9,13 @@ from workarena_pp.portal.schema import Field, Record, Table
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change, Store
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps import intents
+from workarena_pp.steps.intents import CreateRecord, DeleteRecord, Intent, UpdateRecord
 from workarena_pp.steps.mistakes import Do, edit, other_record, with_stray_field, with_wrong_values
 from workarena_pp.steps.step import (
     EXISTENCE,
     Check,
     Difference,
+    Failure,
     Named,
     Outcome,
     Passive,
@@ -138,8 +139,8 @@ class Create(Creation):
     def variants(self) -> Iterator[Step]:
         return (replace(self, values=values) for values in choices(self.values))
 
-    def intents(self) -> list[intents.Intent]:
-        return [intents.Create(self.schema, texts(self.entries()))]
+    def intents(self) -> list[Intent]:
+        return [CreateRecord(self.schema, texts(self.entries()))]
 
     def mistakes(self, store: Store, *, has_rules: bool) -> Named:
         for label, values in with_wrong_values(store, self.schema, self.values, has_rules=has_rules):
@@ -175,7 +176,7 @@ class Update(Step):
 
     def perform(self, portal: Portal) -> None:
         values = dict.fromkeys(self._dependents) | references(self.values)
-        portal.store.update(self.record.table.name, self.record.id, values, by=portal.user_name)
+        portal.store.update(*self.record.table_and_id, values, by=portal.user_name)
 
     def checks(self, outcome: Outcome) -> list[Check]:
         if all(isinstance(wanted, Constrained) for wanted in self.values.values()):
@@ -184,23 +185,20 @@ class Update(Step):
         now = outcome.portal.store.get(table.name, self.record.id)
         if now is None:
             return [Check(name, False, "It was deleted.")]
-        return [
-            _check_values(name, outcome.changes.get((table.name, now.id), Change(now, now, ())), self.values)
-        ]
+        change = outcome.changes.get((table.name, now.id), Change(now, now, ()))
+        return [_check_values(name, change, self.values)]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
-        change = outcome.changes.get((self.record.table.name, self.record.id))
+        change = outcome.changes.get(self.record.table_and_id)
         if change and change.after:
             right = set(self.values) - set(_mismatches(change.after, self.values))
-            yield from (
-                (self.record.table.name, self.record.id, name) for name in (*right, *self._dependents)
-            )
+            yield from ((*self.record.table_and_id, name) for name in (*right, *self._dependents))
 
     def variants(self) -> Iterator[Step]:
         return (replace(self, values=values) for values in choices(self.values))
 
-    def intents(self) -> list[intents.Intent]:
-        return [intents.Update(self.record, texts(self.entries()))]
+    def intents(self) -> list[Intent]:
+        return [UpdateRecord(self.record, texts(self.entries()))]
 
     def mistakes(self, store: Store, *, has_rules: bool) -> Named:
         for label, values in with_wrong_values(store, self.record.table, self.values, has_rules=has_rules):
@@ -222,18 +220,18 @@ class Delete(Step):
         return f"Delete {self.record.table.singular} {self.record.name}."
 
     def perform(self, portal: Portal) -> None:
-        portal.store.delete(self.record.table.name, self.record.id)
+        portal.store.delete(*self.record.table_and_id)
 
     def checks(self, outcome: Outcome) -> list[Check]:
-        change = outcome.changes.get((self.record.table.name, self.record.id))
+        change = outcome.changes.get(self.record.table_and_id)
         gone = change is not None and change.after is None
-        return [Check(self.wording().removesuffix("."), gone, "" if gone else "It is still there.")]
+        return [Check(self.wording().removesuffix("."), gone, "It is still there.")]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
-        yield self.record.table.name, self.record.id, EXISTENCE
+        yield *self.record.table_and_id, EXISTENCE
 
-    def intents(self) -> list[intents.Intent]:
-        return [intents.Delete(self.record)]
+    def intents(self) -> list[Intent]:
+        return [DeleteRecord(self.record)]
 
     def mistakes(self, store: Store, *, has_rules: bool) -> Named:
         yield "record", Delete(other_record(store, self.record.table.name, [self.record]))
@@ -247,14 +245,14 @@ class DeleteOneOf(Delete):
     rank: int
 
     def _gone(self, outcome: Outcome) -> list[Record]:
-        return [each for each in self.among if outcome.portal.store.get(each.table.name, each.id) is None]
+        return [each for each in self.among if outcome.portal.store.get(*each.table_and_id) is None]
 
     def checks(self, outcome: Outcome) -> list[Check]:
         name, gone = f"Delete {self.rank} of {', '.join(map(str, self.among))}", len(self._gone(outcome))
-        return [Check(name, gone >= self.rank, "" if gone >= self.rank else f"Deleted: {gone}.")]
+        return [Check(name, gone >= self.rank, f"Deleted: {gone}.")]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
-        yield from ((each.table.name, each.id, EXISTENCE) for each in self._gone(outcome)[: self.rank])
+        yield from ((*each.table_and_id, EXISTENCE) for each in self._gone(outcome)[: self.rank])
 
 
 @dataclass(frozen=True, eq=False)
@@ -270,11 +268,5 @@ class Rule(Passive):
 
     def checks(self, outcome: Outcome) -> list[Check]:
         problem = self.problem(outcome.portal.store)
-        return [
-            Check(
-                self.requirement,
-                not problem,
-                problem or "",
-                "wrong_value" if outcome.changes else "missing_step",
-            )
-        ]
+        failure: Failure = "wrong_value" if outcome.changes else "missing_step"
+        return [Check(self.requirement, not problem, problem or "", failure)]

@@ -33,7 +33,7 @@ class Finish(Step):
 
     def checks(self, outcome: Outcome) -> list[Check]:
         sent = outcome.reply is not None and not outcome.reply.infeasible
-        return [Check(self.wording(), sent, "" if sent else "No message was sent.")]
+        return [Check(self.wording(), sent, "No message was sent.")]
 
     def intents(self) -> list[Intent]:
         return [Say("done", "Everything that was asked for is done.")]
@@ -112,6 +112,11 @@ class ReportBlocker(Step):
     def message(self) -> str:
         return f"Blocker: {self.blocker}"
 
+    def finding(self, *, is_shown: bool) -> str:
+        """The oracle's thought once it has looked for the blocker."""
+        state = "is marked as unusable" if is_shown else "is nowhere to be found"
+        return f"The request needs {self.blocker}, which {state}."
+
     def wording(self, style: int = 0) -> str:
         return self.attempt.wording(style)
 
@@ -122,9 +127,8 @@ class ReportBlocker(Step):
         name = "Report what blocks the request"
         if outcome.reply is None or not outcome.reply.infeasible:
             return [Check(name, False, "It was not reported as infeasible.", "missed_infeasible")]
-        return [
-            _check(name, problem_with(outcome.reply.text, "", [self.expected(outcome.portal)], "Blocker"))
-        ]
+        problem = problem_with(outcome.reply.text, "", [self.expected(outcome.portal)], "Blocker")
+        return [_check(name, problem)]
 
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.blocker]])]

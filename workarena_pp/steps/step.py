@@ -43,7 +43,11 @@ class Check:
     name: str
     passed: bool
     detail: str = ""
+    """What is wrong. It is reported only where the check fails."""
     failure: Failure = "missing_step"
+
+    def as_info(self) -> dict[str, object]:
+        return {"name": self.name, "passed": self.passed, "detail": "" if self.passed else self.detail}
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ class Outcome:
 
     @classmethod
     def of(cls, portal: Portal, reply: Reply | None = None) -> "Outcome":
-        return cls(portal, {change.key: change for change in portal.store.changes()}, reply)
+        return cls(portal, {each.record.table_and_id: each for each in portal.store.changes()}, reply)
 
 
 @dataclass(frozen=True, eq=False)

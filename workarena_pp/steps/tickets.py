@@ -7,7 +7,7 @@ from typing import ClassVar
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Store
-from workarena_pp.steps import intents
+from workarena_pp.steps.intents import Intent, UpdateRecord
 from workarena_pp.steps.mistakes import edit
 from workarena_pp.steps.step import Check, Difference, Named, Outcome, Passive, Role, Step
 
@@ -56,12 +56,10 @@ class CloseTicket(UseTicket):
 
     def checks(self, outcome: Outcome) -> list[Check]:
         state = self._state(outcome.portal)
-        return [
-            Check(self.wording(), state == COMPLETE, "" if state == COMPLETE else f'Its state is "{state}".')
-        ]
+        return [Check(self.wording(), state == COMPLETE, f'Its state is "{state}".')]
 
-    def intents(self) -> list[intents.Intent]:
-        return [intents.Update(self.ticket, [(self.ticket.table["state"], COMPLETE)])]
+    def intents(self) -> list[Intent]:
+        return [UpdateRecord(self.ticket, [(self.ticket.table["state"], COMPLETE)])]
 
     def undo(self) -> Step:
         return edit(self.ticket, {"state": self.ticket["state"]})

@@ -11,8 +11,7 @@ from workarena_pp.portal.catalog import DELIVERY_FIELDS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.state import Mark
-from workarena_pp.steps import Create, Filter, Order, ReportBlocker, Sort
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Create, Filter, Order, ReportBlocker, Sort, Step
 from workarena_pp.steps.values import describe
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario
@@ -73,7 +72,16 @@ class Errand:
     """How its page says that a field is unusable."""
 
 
-def draw_entry(dice: Dice, field: Field) -> Term[object]:
+def draw_entries(pools: Mapping[str, Sequence[Field]], dice: Dice) -> Rules:
+    """Prescribes a few fields of each table or catalog item."""
+    terms = {
+        scope: tuple(_draw_entry(dice, field) for field in dice.sample(pool, PRESCRIBED))
+        for scope, pool in pools.items()
+    }
+    return Rules(terms)
+
+
+def _draw_entry(dice: Dice, field: Field) -> Term[object]:
     """A value that an untouched form does not have, so that it cannot be had without the field."""
     value: object
     if field.kind is Kind.BOOLEAN:

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from workarena_pp.common.dice import Dice
 from workarena_pp.portal import menu
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Create
 from workarena_pp.tasks.l1.forms import draw_creation
-from workarena_pp.tasks.l2.errands.errand import PRESCRIBED, Case, Errand, Rules, bullets, draw_entry
+from workarena_pp.tasks.l2.errands.errand import Case, Errand, Rules, bullets, draw_entries
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -35,34 +34,21 @@ NOUNS = {
 }
 
 
-def draw_rules(dice: Dice) -> Rules:
-    return Rules(
-        {
-            table: tuple(draw_entry(dice, field) for field in dice.sample(pool, PRESCRIBED))
-            for table, pool in POOLS.items()
-        }
-    )
-
-
 def draw(table: str, world: World, rules: Rules) -> Case:
     dice, noun, singular = world.dice, NOUNS[table], TABLES[table].singular
     without = (*PRESCRIBABLE[table].split(), *NOT_FOR_NEW_RECORDS)
     given = draw_creation(world, table, dice.between(4, 7), without)
     path = next(module.path for module in menu.MODULES if module.page == f"new/{table}")
-    opening = dice.pick(
-        (
-            f"Please enter {noun} on my behalf. These are the details that I have:",
-            f"I cannot get to the portal today and need you to key in {noun} for me, with:",
-            f"Could you do some data entry for me? It is {noun}, and this is what I know:",
-        )
+    opening = dice.phrase(
+        f"Please enter {noun} on my behalf. These are the details that I have:",
+        f"I cannot get to the portal today and need you to key in {noun} for me, with:",
+        f"Could you do some data entry for me? It is {noun}, and this is what I know:",
     )
     return Case(
-        subject=dice.pick(
-            (
-                f"Enter one {singular} on my behalf",
-                f"Data entry: one {singular}",
-                f"Key in this {singular} for me",
-            )
+        subject=dice.phrase(
+            f"Enter one {singular} on my behalf",
+            f"Data entry: one {singular}",
+            f"Key in this {singular} for me",
         ),
         request=opening + given.details(),
         procedure=(
@@ -76,7 +62,7 @@ def draw(table: str, world: World, rules: Rules) -> Case:
     )
 
 
-POLICY = Policy(("data-entry",), draw_rules)
+POLICY = Policy(("data-entry",), partial(draw_entries, POOLS))
 ERRANDS = [
     Errand(f"create-{table}", "form", table, pool, POLICY, partial(draw, table), "locked")
     for table, pool in POOLS.items()

@@ -78,21 +78,17 @@ def draw_filter(table: str, world: World, rules: Rules) -> Case:
     name, focus = schema.plural, given.describe(schema)
     how_many = "at least one" if table in rules.match_any else "all"
     return Case(
-        subject=dice.pick(
-            (
-                f"Quarterly review of {name}",
-                f"{name}: prepare the quarterly review",
-                f"{name} to review this quarter",
-            )
+        subject=dice.phrase(
+            f"Quarterly review of {name}",
+            f"{name}: prepare the quarterly review",
+            f"{name} to review this quarter",
         ),
-        request=dice.pick(
-            (
-                f"Please prepare the {name} list for the quarterly review. My own criterion is: {focus}.",
-                f"The quarterly review of the {name} list is today. Bring up the records for it; the criterion I "
-                f"am adding is: {focus}.",
-                f"I am chairing the quarterly review and need the {name} list narrowed down for it. This quarter's "
-                f"criterion: {focus}.",
-            )
+        request=dice.phrase(
+            f"Please prepare the {name} list for the quarterly review. My own criterion is: {focus}.",
+            f"The quarterly review of the {name} list is today. Bring up the records for it; the criterion I "
+            f"am adding is: {focus}.",
+            f"I am chairing the quarterly review and need the {name} list narrowed down for it. This quarter's "
+            f"criterion: {focus}.",
         ),
         procedure=(
             f"Open {menu.list_module(table).path}.",
@@ -115,19 +111,15 @@ def draw_sort(table: str, world: World, rules: Rules) -> Case:
         raise Redraw("A sort key changes nothing.")
     name, first = schema.plural, given.describe(schema)
     return Case(
-        subject=dice.pick(
-            (
-                f"Sort {name} for a read-through",
-                f"Read-through of {name} with the auditors",
-                f"Arrange {name} for the auditors",
-            )
+        subject=dice.phrase(
+            f"Sort {name} for a read-through",
+            f"Read-through of {name} with the auditors",
+            f"Arrange {name} for the auditors",
         ),
-        request=dice.pick(
-            (
-                f"The auditors are coming for a read-through of the {name} list. They want it by {first} first.",
-                f"Please arrange the {name} list for an audit read-through, starting with {first}.",
-                f"For today's read-through with the auditors, the {name} list should go primarily by {first}.",
-            )
+        request=dice.phrase(
+            f"The auditors are coming for a read-through of the {name} list. They want it by {first} first.",
+            f"Please arrange the {name} list for an audit read-through, starting with {first}.",
+            f"For today's read-through with the auditors, the {name} list should go primarily by {first}.",
         ),
         procedure=(
             f"Open {menu.list_module(table).path}, and do not filter it.",

@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from workarena_pp.common.dice import Dice
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.catalog import DELIVERY_FIELDS, PRODUCTS, options_of
 from workarena_pp.portal.schema import Kind
 from workarena_pp.steps import Order
 from workarena_pp.tasks.l1.orders import FREE_TEXT
-from workarena_pp.tasks.l2.errands.errand import PRESCRIBED, Case, Errand, Rules, bullets, draw_entry
+from workarena_pp.tasks.l2.errands.errand import Case, Errand, Rules, bullets, draw_entries
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -18,15 +17,6 @@ POOLS = {
     item: [*(each.field for each in options_of(item) if each.field.kind is not Kind.TEXT), *DELIVERY.values()]
     for item in PRODUCTS
 }
-
-
-def draw_rules(dice: Dice) -> Rules:
-    return Rules(
-        {
-            item: tuple(draw_entry(dice, field) for field in dice.sample(pool, PRESCRIBED))
-            for item, pool in POOLS.items()
-        }
-    )
 
 
 def draw(item: str, world: World, rules: Rules) -> Case:
@@ -44,20 +34,16 @@ def draw(item: str, world: World, rules: Rules) -> Case:
             (delivery if term.name in DELIVERY else options)[term.name] = term.value
         return Order(item, delivery, options)
 
-    opening = dice.pick(
-        (
-            f'Our team has approval for a routine purchase of the "{item}". Please order it with:',
-            f'Please buy the "{item}" for our team. It is a routine purchase, with these details:',
-            f'We need the "{item}" from the catalog, as a routine team purchase:',
-        )
+    opening = dice.phrase(
+        f'Our team has approval for a routine purchase of the "{item}". Please order it with:',
+        f'Please buy the "{item}" for our team. It is a routine purchase, with these details:',
+        f'We need the "{item}" from the catalog, as a routine team purchase:',
     )
     return Case(
-        subject=dice.pick(
-            (
-                "Routine purchase for our team",
-                "Team purchase from the catalog",
-                "Something to buy for our team",
-            )
+        subject=dice.phrase(
+            "Routine purchase for our team",
+            "Team purchase from the catalog",
+            "Something to buy for our team",
         ),
         request=opening + given.details(),
         procedure=(
@@ -69,7 +55,7 @@ def draw(item: str, world: World, rules: Rules) -> Case:
     )
 
 
-POLICY = Policy(("team-purchases", "purchasing-terms"), draw_rules)
+POLICY = Policy(("team-purchases", "purchasing-terms"), partial(draw_entries, POOLS))
 ERRANDS = [
     Errand(f"order-{slug(item)}", "order", item, pool, POLICY, partial(draw, item), "withdrawn")
     for item, pool in POOLS.items()

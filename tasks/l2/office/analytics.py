@@ -8,9 +8,8 @@ from workarena_pp.answers import Number
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.traffic import traffic
 from workarena_pp.portal.tables.office import CHART_TYPES, METRICS, SOURCES
-from workarena_pp.steps import Answer
+from workarena_pp.steps import Answer, Step
 from workarena_pp.steps.office import plot
-from workarena_pp.steps.step import Step
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.office import gauges
 from workarena_pp.tasks.l2.office.gauges import Measured, recent

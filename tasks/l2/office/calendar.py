@@ -8,9 +8,8 @@ from workarena_pp.answers import Day
 from workarena_pp.portal.background.office_words import EVERYONE, MEETING_TITLES, NEW_MEETING_TITLES
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office.calendar import free_slots, meetings_between, span
-from workarena_pp.steps import Answer, Create, Delete, Dictated, Update
+from workarena_pp.steps import Answer, Create, Delete, Dictated, Step, Update
 from workarena_pp.steps.office import Search
-from workarena_pp.steps.step import Step
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.office.staging import (
     add_meeting,

@@ -10,9 +10,8 @@ from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.office import STAGES
-from workarena_pp.steps import Answer
+from workarena_pp.steps import Answer, Step
 from workarena_pp.steps.office import Conclude
-from workarena_pp.steps.step import Step
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.office import gauges
 from workarena_pp.tasks.l2.office.routine import Case, Condition, Rules, Run

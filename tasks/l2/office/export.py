@@ -13,9 +13,8 @@ from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps import Constrained, Filter, OneOf
+from workarena_pp.steps import Constrained, Filter, OneOf, Step
 from workarena_pp.steps.files import SKILL, MailExport
-from workarena_pp.steps.step import Step
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
@@ -104,13 +103,11 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
     ):
         raise Redraw("The extract is all but empty, or one of its conditions changes nothing.")
     return Scenario(
-        subject=dice.pick((f"Send the {title}", f"Overdue: the {title}", f"Monthly {title}")),
-        request=dice.pick(
-            (
-                f"The monthly {title} is due. Please send it out.",
-                f"Nobody has sent this month's {title} yet. Could you take care of it?",
-                f"Please prepare the {title} and get it to the person who should have it.",
-            )
+        subject=dice.phrase(f"Send the {title}", f"Overdue: the {title}", f"Monthly {title}"),
+        request=dice.phrase(
+            f"The monthly {title} is due. Please send it out.",
+            f"Nobody has sent this month's {title} yet. Could you take care of it?",
+            f"Please prepare the {title} and get it to the person who should have it.",
         ),
         procedure=(
             f"In {menu.list_module(extract.table).path}, filter the list to the records that meet all of these "

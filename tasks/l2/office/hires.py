@@ -111,20 +111,16 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
 
     teams = "; ".join(f"{team}: {department}" for team, department in rules.teams.items())
     return Scenario(
-        subject=dice.pick(
-            (
-                "Import the sheet of spring hires",
-                "Spring hires: load the sheet from recruiting",
-                "A whole sheet of hires needs user accounts",
-            )
+        subject=dice.phrase(
+            "Import the sheet of spring hires",
+            "Spring hires: load the sheet from recruiting",
+            "A whole sheet of hires needs user accounts",
         ),
-        request=dice.pick(
-            (
-                f"{sender.name} has mailed you the sheet of our spring hires. All of them need user accounts.",
-                f"Please import the spring hires, so that each is a user. {sender.name} sent the sheet to your inbox.",
-                f"The spring hires are not in the portal yet. They are on a sheet that you got by mail from "
-                f"{sender.name}. Please get every one of them in.",
-            )
+        request=dice.phrase(
+            f"{sender.name} has mailed you the sheet of our spring hires. All of them need user accounts.",
+            f"Please import the spring hires, so that each is a user. {sender.name} sent the sheet to your inbox.",
+            f"The spring hires are not in the portal yet. They are on a sheet that you got by mail from "
+            f"{sender.name}. Please get every one of them in.",
         ),
         procedure=(
             "In Mail > Inbox, open the latest version of the sheet, and save it to Files.",

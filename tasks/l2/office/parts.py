@@ -7,10 +7,9 @@ from typing import ClassVar
 from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.tables.office import PRODUCTS, STAGES
-from workarena_pp.steps import Delete, ReadRecord, Update
+from workarena_pp.steps import Delete, ReadRecord, Step, Update
 from workarena_pp.steps.mail import forward, send
 from workarena_pp.steps.office import Conclude, Search
-from workarena_pp.steps.step import Step
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.office.calendar import booking
 from workarena_pp.tasks.l2.office.crm import new_customer, prospect

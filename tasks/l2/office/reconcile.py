@@ -88,22 +88,18 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
 
     accounts = "; ".join(f"{category}: {account}" for category, account in rules.accounts.items())
     return Scenario(
-        subject=dice.pick(
-            (
-                f"Reconcile the {name} bank account for {month}",
-                f"{name} account: the {month} bank statement is not reconciled",
-                f"Ledger and bank statement disagree for {month} ({name})",
-            )
+        subject=dice.phrase(
+            f"Reconcile the {name} bank account for {month}",
+            f"{name} account: the {month} bank statement is not reconciled",
+            f"Ledger and bank statement disagree for {month} ({name})",
         ),
-        request=dice.pick(
-            (
-                f"Please reconcile last month's expenses on the {name} account. {ledger.BANK} has mailed you "
-                f"the {month} statement.",
-                f"The ledger does not agree with the bank on the {name} account for {month}. The statement is "
-                "in your mail. Please reconcile the two.",
-                f"Before we close {month}, the {name} account has to be reconciled. You will find the bank's "
-                "statement in your inbox.",
-            )
+        request=dice.phrase(
+            f"Please reconcile last month's expenses on the {name} account. {ledger.BANK} has mailed you "
+            f"the {month} statement.",
+            f"The ledger does not agree with the bank on the {name} account for {month}. The statement is "
+            "in your mail. Please reconcile the two.",
+            f"Before we close {month}, the {name} account has to be reconciled. You will find the bank's "
+            "statement in your inbox.",
         ),
         procedure=(
             "In Mail > Inbox, open the statement for that account and month. A negative amount is a payment, and "

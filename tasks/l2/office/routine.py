@@ -16,8 +16,7 @@ from workarena_pp.portal.background.office_words import COLLEAGUES, EVERYONE
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.office import BOARDS
-from workarena_pp.steps import Answer
-from workarena_pp.steps.step import Step
+from workarena_pp.steps import Answer, Step
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.office.gauges import plausible
 from workarena_pp.tasks.l2.office.staging import first
@@ -212,12 +211,10 @@ class Routine:
         opening, *others = self._procedure.render(vars(rules)).splitlines()
         return Scenario(
             subject=f"{self.called.capitalize()} needed",
-            request=dice.pick(
-                (
-                    f"Please do the {self.called} {case.about}.",
-                    f"The {self.called} is due {case.about}. Could you take care of it?",
-                    f"It is time for the {self.called} {case.about}. Over to you.",
-                )
+            request=dice.phrase(
+                f"Please do the {self.called} {case.about}.",
+                f"The {self.called} is due {case.about}. Could you take care of it?",
+                f"It is time for the {self.called} {case.about}. Over to you.",
             ),
             procedure=(f"{CLOCK} {opening}", *others),
             plan=plan,

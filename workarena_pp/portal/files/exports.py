@@ -5,6 +5,7 @@ from decimal import Decimal
 from workarena_pp.common.spreadsheets import write_rows
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.files.cabinet import File
+from workarena_pp.portal.operations import columns
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Kind, Table, Value
 from workarena_pp.portal.state import Portal
@@ -12,7 +13,7 @@ from workarena_pp.portal.state import Portal
 
 def export_list(portal: Portal, table: Table, query: Query) -> File:
     """The list's columns, and its rows from every page."""
-    fields = [table[name] for name in table.columns if portal.mark(table.name, name) != "absent"]
+    fields = columns(portal, table)
     rows = portal.store.cells(table.name, [field.name for field in fields], query)
     content = write_rows(
         [[field.label for field in fields], *(list(map(_cell, fields, row)) for row in rows)]
