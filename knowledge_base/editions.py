@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 
@@ -33,30 +33,20 @@ def write_articles(seed: int, editions: Sequence[Edition]) -> list[Article]:
     articles = []
     for page, body in _general_bodies(seed):
         updated = str(dice.day(TODAY, -60, -1))
-        articles.append(
-            Article(next(numbers), page.title, page.category, page.summary, body, updated, dice.between(1, 6))
-        )
+        articles.append(_article(page, next(numbers), body, updated=updated, version=dice.between(1, 6)))
     for edition in editions:
         # A superseded edition is older than its successor; neither date nor version tells regions apart.
         version = dice.between(1, 3) if edition.superseded else dice.between(4, 7)
         updated = str(dice.day(TODAY, -700, -250) if edition.superseded else dice.day(TODAY, -240, -5))
         own = {page.name: next(numbers) for page in edition.pages}
         for page, text in zip(edition.pages, edition.bodies, strict=True):
-            body = _link(text, own)
-            articles.append(
-                Article(
-                    own[page.name],
-                    page.title,
-                    page.category,
-                    page.summary,
-                    body,
-                    updated,
-                    version,
-                    edition.region,
-                    edition.superseded,
-                )
-            )
+            article = _article(page, own[page.name], _link(text, own), updated=updated, version=version)
+            articles.append(replace(article, region=edition.region, superseded=edition.superseded))
     return articles
+
+
+def _article(page: Page, number: str, body: str, *, updated: str, version: int) -> Article:
+    return Article(number, page.title, page.category, page.summary, body, updated, version)
 
 
 @lru_cache(maxsize=4)

@@ -15,7 +15,7 @@ class Fact:
     page: Page
     name: str
     text: str
-    """As the article prints it."""
+    """The fact as the article prints it."""
     expected: Expected
     questions: tuple[str, ...]
 

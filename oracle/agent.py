@@ -33,7 +33,7 @@ class Oracle:
         caller = OfficeCaller if portal.site.has_office else Caller
         self.solver = caller(steps) if self._by_calls else Solver(steps, portal.skin, slips)
         self.step: Step | None = None
-        """The one that its last action belongs to."""
+        """The step that its last action belongs to."""
         self.thought = ""
         """Why it chose its last action."""
         self.slipped = False

@@ -26,7 +26,7 @@ class Caller:
         self._results: list[Any] = []
         self._known: dict[str, Any] = {}
         self._article = ""
-        """The text of the one last read."""
+        """The text of the article that it last read."""
 
     @property
     def pages_read(self) -> Sequence[str]:

@@ -12,7 +12,7 @@ from workarena_pp.portal.schema import Field, Record, Table
 from workarena_pp.steps.intents import Entries
 
 
-class Driver(Widgets):
+class PageDriver(Widgets):
     def __init__(self, slips: Slips) -> None:
         self.pages_read: list[str] = []
         self._slips = slips
@@ -38,7 +38,7 @@ class Driver(Widgets):
         )
 
     def open_list(self, table: Table) -> Moves:
-        """Under whatever filter it last had."""
+        """Opens the table's list, under whatever filter it last had."""
         if self.heading == table.plural:
             return
         trail = self.content.find("navigation", "Breadcrumb")
@@ -98,7 +98,7 @@ class Driver(Widgets):
         )
 
     def fill_form(self, table: Table, entries: Entries) -> Moves:
-        """In the form's own order, so that each tab opens once and a select is set before those that depend on it."""
+        """Fills the form in its own order, so that each tab opens once and a parent select is set first."""
         for field, value in sorted(entries, key=lambda entry: table.fields.index(entry[0])):
             yield from self.open_tab_of(field)
             # Requests name colleagues by first name only.

@@ -1,7 +1,7 @@
 """How the oracle works with files and the ledger."""
 
 from workarena_pp.common.spreadsheets import read_rows
-from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.office import open_entry, write
 from workarena_pp.oracle.skills import do
@@ -12,7 +12,7 @@ from workarena_pp.steps.values import shown
 
 
 @do.register
-def _read_attachment(step: ReadAttachment, driver: Driver) -> Moves:
+def _read_attachment(step: ReadAttachment, driver: PageDriver) -> Moves:
     message, file = step.message, attached(step.message)
     yield from open_entry(driver, message)
     link = driver.content.get("article", message.name).get("link", file.name)
@@ -20,19 +20,19 @@ def _read_attachment(step: ReadAttachment, driver: Driver) -> Moves:
     driver.expect(driver.content.text, [cell for row in read_rows(file.content) for cell in row.cells])
 
 
-def _name_in_files(driver: Driver) -> str:
-    """Of the file just saved, as its page gives it."""
+def _name_in_files(driver: PageDriver) -> str:
+    """The name of the file just saved, as its page gives it."""
     driver.expect(driver.content.text, [f"Saved to Files as {driver.heading}."])
     return driver.heading
 
 
-def _upload(driver: Driver, label: str, name: str) -> Moves:
+def _upload(driver: PageDriver, label: str, name: str) -> Moves:
     chooser = driver.content.get("button", label)
     yield Move(f"upload_file({chooser.bid!r}, {name!r})", f"I upload {name} from Files.")
 
 
 @do.register
-def _mail_export(step: MailExport, driver: Driver) -> Moves:
+def _mail_export(step: MailExport, driver: PageDriver) -> Moves:
     yield from driver.press("Export CSV", "The list shows the right records, so I export it.")
     name = _name_in_files(driver)
     yield from write(step, driver)
@@ -41,7 +41,7 @@ def _mail_export(step: MailExport, driver: Driver) -> Moves:
 
 
 @do.register
-def _import_sheet(step: ImportSheet, driver: Driver) -> Moves:
+def _import_sheet(step: ImportSheet, driver: PageDriver) -> Moves:
     yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
     name = _name_in_files(driver)
     yield from driver.go_to("Files > Import users")
@@ -51,7 +51,7 @@ def _import_sheet(step: ImportSheet, driver: Driver) -> Moves:
 
 
 @do.register
-def _correct_row(step: CorrectRow, driver: Driver) -> Moves:
+def _correct_row(step: CorrectRow, driver: PageDriver) -> Moves:
     yield from driver.follow(f"Correct row {step.row}", f"I open row {step.row}, which was rejected.")
     for name, wanted in step.corrections.items():
         yield from driver.set(USER[name].label, shown(USER[name], wanted))
@@ -59,7 +59,7 @@ def _correct_row(step: CorrectRow, driver: Driver) -> Moves:
 
 
 @do.register
-def _read_register(step: ReadRegister, driver: Driver) -> Moves:
+def _read_register(step: ReadRegister, driver: PageDriver) -> Moves:
     yield from driver.go_to("Ledger > Chart of accounts")
     yield from driver.follow(step.account, f"I open {step.account} to compare it with the statement.")
     for entry in step.entries:
@@ -67,7 +67,7 @@ def _read_register(step: ReadRegister, driver: Driver) -> Moves:
 
 
 @do.register
-def _post_entry(step: PostEntry, driver: Driver) -> Moves:
+def _post_entry(step: PostEntry, driver: PageDriver) -> Moves:
     yield from driver.go_to("Ledger > New entry", link="New entry", thought="I start a new entry.")
     yield from driver.set("Date", str(step.day))
     yield from driver.set("Payee", step.payee)

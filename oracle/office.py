@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import Node
 from workarena_pp.portal.background.office_rows import first_name_in
@@ -22,14 +22,14 @@ SEARCH_PAGES = {
 """The heading and the module of each table's search."""
 
 
-def entry_of(driver: Driver, record: Record) -> Node | None:
+def entry_of(driver: PageDriver, record: Record) -> Node | None:
     """The record's row or card among the results on screen."""
     if driver.heading != SEARCH_PAGES[record.table.name][0]:
         return None
     return next((each for each in driver.content.all(("row", "listitem")) if record.name in each.text), None)
 
 
-def search(driver: Driver, table: str, criteria: Mapping[str, object]) -> Moves:
+def search(driver: PageDriver, table: str, criteria: Mapping[str, object]) -> Moves:
     heading, module = SEARCH_PAGES[table]
     if driver.heading != heading:
         yield from driver.go_to(module)
@@ -43,7 +43,7 @@ def search(driver: Driver, table: str, criteria: Mapping[str, object]) -> Moves:
         yield from driver.press("Search", "I run the search.")
 
 
-def open_entry(driver: Driver, record: Record) -> Moves:
+def open_entry(driver: PageDriver, record: Record) -> Moves:
     if record.table.name == "email" and driver.content.find("link", "Reply"):
         if driver.content.get("article").name == record.name:
             return
@@ -58,7 +58,7 @@ def open_entry(driver: Driver, record: Record) -> Moves:
     yield from driver.click(entry.get("link"), f"I open {record.name}.")
 
 
-def address(driver: Driver, to: str) -> Moves:
+def address(driver: PageDriver, to: str) -> Moves:
     """Fills To in. A colleague is picked by first name, which is all that a request gives."""
     if to.endswith("@norvale.example"):
         name = to.partition("@")[0].replace(".", " ").title()
@@ -67,8 +67,8 @@ def address(driver: Driver, to: str) -> Moves:
         yield from driver.set("To", to)
 
 
-def write(step: Mail, driver: Driver) -> Moves:
-    """All but sending."""
+def write(step: Mail, driver: PageDriver) -> Moves:
+    """Writes the message, but does not send it."""
     if step.original is None:
         yield from driver.go_to("Mail > Compose", link="Compose", thought="I start a new message.")
     else:
@@ -82,7 +82,7 @@ def write(step: Mail, driver: Driver) -> Moves:
     yield from driver.set("Body", step.text("body"))
 
 
-def find(intent: Find, driver: Driver) -> Moves:
+def find(intent: Find, driver: PageDriver) -> Moves:
     yield from search(driver, intent.table, intent.criteria)
     unseen = list(intent.records)
     while True:
@@ -93,26 +93,26 @@ def find(intent: Find, driver: Driver) -> Moves:
         yield from driver.follow("Next", "There are more, so I turn the page.")
 
 
-def send(step: Mail, driver: Driver) -> Moves:
+def send(step: Mail, driver: PageDriver) -> Moves:
     yield from write(step, driver)
     yield from driver.press("Send", "The message is as requested, so I send it.")
 
 
-def card_button(driver: Driver, record: Record, entries: Entries) -> str | None:
+def card_button(driver: PageDriver, record: Record, entries: Entries) -> str | None:
     """The button on screen that makes this change in one click, if a board shows one."""
     button = f"Move {record.name} to {entries[0][1]}"
     is_move = [field.name for field, _ in entries] == ["stage"]
     return button if is_move and driver.content.find("button", button) else None
 
 
-def save_plot(driver: Driver, entries: Entries) -> Moves:
+def save_plot(driver: PageDriver, entries: Entries) -> Moves:
     yield from driver.go_to("Analytics > New plot", link="New plot", thought="I open the plot builder.")
     for field, text in entries:
         yield from driver.set(field.label, text)
     yield from driver.press("Save plot", "The plot is as requested, so I save it.")
 
 
-def read_traffic(step: ReadTraffic, driver: Driver) -> Moves:
+def read_traffic(step: ReadTraffic, driver: PageDriver) -> Moves:
     if driver.heading != "Traffic":
         yield from driver.go_to("Analytics > Traffic")
     yield from driver.set("First day", str(step.first))

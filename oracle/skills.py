@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from workarena_pp import steps
 from workarena_pp.oracle import office
-from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal import menu
@@ -17,7 +17,7 @@ from workarena_pp.steps.values import texts
 
 
 @singledispatch
-def do(intent: object, driver: Driver) -> Moves:
+def do(intent: object, driver: PageDriver) -> Moves:
     raise OracleError(f"The oracle cannot do {type(intent).__name__} in a browser.")
 
 
@@ -27,14 +27,14 @@ do.register(ReadTraffic, office.read_traffic)
 
 
 @do.register
-def _show_list(intent: intents.ShowList, driver: Driver) -> Moves:
+def _show_list(intent: intents.ShowList, driver: PageDriver) -> Moves:
     yield from driver.show_list(intent.table, intent.query)
     for record in intent.records:
         driver.expect_row(record, [record.name, *map(record.show, intent.columns)])
 
 
 @do.register
-def _open(intent: intents.Open, driver: Driver) -> Moves:
+def _open(intent: intents.Open, driver: PageDriver) -> Moves:
     record = intent.record
     if record.table.name == "email":
         yield from office.open_entry(driver, record)
@@ -49,7 +49,7 @@ def _open(intent: intents.Open, driver: Driver) -> Moves:
 
 
 @do.register
-def _create(intent: intents.CreateRecord, driver: Driver) -> Moves:
+def _create(intent: intents.CreateRecord, driver: PageDriver) -> Moves:
     table, entries = intent.table, intent.entries
     if table.name == "plot":
         yield from office.save_plot(driver, entries)
@@ -60,7 +60,7 @@ def _create(intent: intents.CreateRecord, driver: Driver) -> Moves:
 
 
 @do.register
-def _update(intent: intents.UpdateRecord, driver: Driver) -> Moves:
+def _update(intent: intents.UpdateRecord, driver: PageDriver) -> Moves:
     record, entries = intent.record, intent.entries
     if button := office.card_button(driver, record, entries):
         yield from driver.press(button, f"I move {record.name} to {entries[0][1]}.")
@@ -77,7 +77,7 @@ def _update(intent: intents.UpdateRecord, driver: Driver) -> Moves:
 
 
 @do.register
-def _delete(intent: intents.DeleteRecord, driver: Driver) -> Moves:
+def _delete(intent: intents.DeleteRecord, driver: PageDriver) -> Moves:
     record = intent.record
     yield from (
         office.open_entry(driver, record) if record.table.name == "email" else driver.open_record(record)
@@ -87,12 +87,12 @@ def _delete(intent: intents.DeleteRecord, driver: Driver) -> Moves:
 
 
 @do.register
-def _say(intent: intents.Say, driver: Driver) -> Moves:
+def _say(intent: intents.Say, driver: PageDriver) -> Moves:
     yield from driver.say(intent.text, intent.thought)
 
 
 @do.register
-def _order(step: steps.Order, driver: Driver) -> Moves:
+def _order(step: steps.Order, driver: PageDriver) -> Moves:
     yield from driver.open_item(step.item)
     for field, value in texts(step.entries()):
         yield from driver.enter(field, value)
@@ -100,19 +100,19 @@ def _order(step: steps.Order, driver: Driver) -> Moves:
 
 
 @do.register
-def _open_module(step: steps.OpenModule, driver: Driver) -> Moves:
+def _open_module(step: steps.OpenModule, driver: PageDriver) -> Moves:
     yield from driver.open_module(step.module)
 
 
 @do.register
-def _impersonate(step: steps.Impersonate, driver: Driver) -> Moves:
+def _impersonate(step: steps.Impersonate, driver: PageDriver) -> Moves:
     yield from driver.open_impersonation()
     yield from driver.set("User", step.user.name)
     yield from driver.press("Impersonate", "I confirm.")
 
 
 @do.register
-def _read_chart(step: steps.ReadChart, driver: Driver) -> Moves:
+def _read_chart(step: steps.ReadChart, driver: PageDriver) -> Moves:
     title = step.chart.title
     if not driver.content.find("region", title):
         if step.dashboard:
@@ -125,7 +125,7 @@ def _read_chart(step: steps.ReadChart, driver: Driver) -> Moves:
 
 
 @do.register
-def _read_article(step: steps.ReadArticle, driver: Driver) -> Moves:
+def _read_article(step: steps.ReadArticle, driver: PageDriver) -> Moves:
     marks = (f"Applies to: {step.region} ", " Current ")
     if step.search:
         if driver.heading != "Knowledge base":
@@ -147,7 +147,7 @@ def _read_article(step: steps.ReadArticle, driver: Driver) -> Moves:
 
 
 @do.register
-def _report_blocker(step: steps.ReportBlocker, driver: Driver) -> Moves:
+def _report_blocker(step: steps.ReportBlocker, driver: PageDriver) -> Moves:
     attempt, label = step.attempt, step.blocker
     if isinstance(attempt, steps.Filter | steps.Sort):
         kind = "condition" if isinstance(attempt, steps.Filter) else "sort key"

@@ -1,13 +1,13 @@
 """Where operating the other skins differs from the default one."""
 
-from workarena_pp.oracle.driver import Driver
+from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.screen import Node
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.skins import DEFAULT, LEGACY, MODERN
 
 
-class LegacyDriver(Driver):
+class LegacyDriver(PageDriver):
     skin = LEGACY
 
     def click_module(self, module: Module) -> Moves:
@@ -40,7 +40,7 @@ class LegacyDriver(Driver):
                 yield from self.click(close, f'"{value}" is only a part of a name, so I leave it as typed.')
 
 
-class ModernDriver(Driver):
+class ModernDriver(PageDriver):
     skin = MODERN
 
     def find_content(self) -> Node | None:
@@ -67,4 +67,4 @@ class ModernDriver(Driver):
         yield from self.click(option, f'{label} should be "{choice}", so I pick it.')
 
 
-DRIVERS = {DEFAULT: Driver, LEGACY: LegacyDriver, MODERN: ModernDriver}
+DRIVERS = {DEFAULT: PageDriver, LEGACY: LegacyDriver, MODERN: ModernDriver}

@@ -9,7 +9,7 @@ from workarena_pp.portal import menu
 from workarena_pp.portal.schema import Field, Kind
 
 STEPS_PER_SLIP = 8
-"""Of the budget. A slip and its repair add two steps at most, so a quarter of it goes on slips at most."""
+"""One slip is allowed for this many steps of budget. It costs two at most, so slips take a quarter at most."""
 
 
 @dataclass
@@ -28,7 +28,7 @@ class Slips:
         return self.dice.pick(others)
 
     def module(self, right: menu.Module) -> menu.Module | None:
-        """A neighbour in the menu."""
+        """A neighbour of the right module in the menu, if this is a time to slip."""
         neighbours = [
             each.path
             for each in menu.BY_PATH.values()

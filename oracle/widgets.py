@@ -26,12 +26,12 @@ class Widgets:
 
     @property
     def scope(self) -> Node:
-        """What can be operated."""
+        """The part of the page that can be operated: an open dialog, or else the content."""
         return self.screen.find("dialog") or self.content
 
     @property
     def heading(self) -> str:
-        """Empty while a dialog hides the page."""
+        """The page's heading, which is empty while a dialog hides the page."""
         content = self.find_content()
         heading = content and content.find("heading")
         return heading.name if heading else ""

@@ -14,5 +14,5 @@ class Decision:
 
     name: str
     candidates: Sequence[str]
-    """In the order in which the agent meets them."""
+    """The choices, in the order in which the agent meets them."""
     right: Collection[str]

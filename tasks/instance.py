@@ -28,12 +28,12 @@ class Instance:
     seed: int
     _: KW_ONLY
     start: Portal
-    """Read-only. An episode works on a copy."""
+    """The portal as an episode finds it. It is read-only, and each episode works on a copy."""
     goal: str
     steps: Sequence[Step]
     page: str = "home"
     editions: Sequence[Edition] = ()
-    """Of the task's own policy: the current one, then the decoys."""
+    """The editions of the task's own policy: the current one, then the decoys."""
     also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     """These two are named solutions for the audit to try."""

@@ -9,7 +9,7 @@ from workarena_pp.portal.background.rows import draw_row
 from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.schema import Record, Values
 from workarena_pp.portal.site import Site
-from workarena_pp.portal.state import THEMES, Mark, Portal, Session
+from workarena_pp.portal.state import THEMES, Mark, Portal, UserSession
 from workarena_pp.portal.store import FIRST_ID
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.tasks.drawing import Redraw
@@ -33,7 +33,7 @@ class World:
             locked_out=False,
         )
         """The account that the agent is signed in with."""
-        session = Session(self.agent.id, self.agent.id)
+        session = UserSession(self.agent.id, self.agent.id)
         self.portal = Portal(site, self.store, session, theme=dice.pick(THEMES))
 
     def draw(self, table: str, **given: Any) -> Values:
@@ -44,12 +44,9 @@ class World:
         given = {name: value.name if isinstance(value, Record) else value for name, value in given.items()}
         row = draw_row(TABLES[table], self.dice, self._company.names.__getitem__, given)
         for field in TABLES[table].fields:
-            if (
-                field.unique
-                and row.get(field.name)
-                and self.store.count(table, where(**{field.name: row[field.name]}))
-            ):
-                raise Redraw(f"The {field.label} {row[field.name]} is taken.")
+            value = row.get(field.name)
+            if field.unique and value and self.store.count(table, where(**{field.name: value})):
+                raise Redraw(f"The {field.label} {value} is taken.")
         return row
 
     def add(self, table: str, **given: Any) -> Record:
@@ -71,16 +68,8 @@ class World:
         query: Query | None = None,
     ) -> Record:
         """A chart of the rows of `source` that match `query`: their count, or the sum of a field."""
-        conditions = query.encode() if query else ""
-        return self.add(
-            "report",
-            title=title,
-            chart=chart,
-            source=source,
-            group_by=group_by,
-            sum_of=sum_of,
-            conditions=conditions,
-        )
+        shown = {"source": source, "group_by": group_by, "sum_of": sum_of}
+        return self.add("report", title=title, chart=chart, conditions=(query or Query()).encode(), **shown)
 
     def update(self, record: Record, **values: Any) -> Record:
         kept = {"updated": record["updated"]}

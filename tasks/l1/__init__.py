@@ -1,1 +1,1 @@
-"""The steps, and the atomic tasks that are one step each."""
+"""The atomic tasks, which are one step each."""

@@ -21,9 +21,8 @@ def _vary(world: World, report: Record) -> None:
     names = [name for name in (report["group_by"], report["split_by"]) if name]
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for id, cells in zip(world.store.ids(table.name), world.store.cells(table.name, names), strict=True):
-        groups[tuple(group_of(table[name], cell)[1] for name, cell in zip(names, cells, strict=True))].append(
-            id
-        )
+        labels = tuple(group_of(table[name], cell)[1] for name, cell in zip(names, cells, strict=True))
+        groups[labels].append(id)
     most = min(map(len, groups.values()))
     surplus = [
         id for ids in groups.values() for id in world.dice.shuffled(ids)[world.dice.between(2, most) :]

@@ -37,7 +37,7 @@ RULE_SETS = {
 @dataclass(frozen=True)
 class Rules:
     hours: Mapping[str, int]
-    """By risk."""
+    """How long a change of each risk takes."""
     max_gap: int
     by_impact: bool
     first: str

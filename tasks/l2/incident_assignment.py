@@ -22,15 +22,15 @@ GROUPS = {
 }
 CREWS = ("Amber", "Blue", "Green")
 BANDS = (0, 0, 1, 2, 2)
-"""The priorities that share a crew."""
+"""Each priority's band. The priorities of one band share a crew."""
 
 
 @dataclass(frozen=True)
 class Rules:
     groups: Mapping[str, str]
-    """By category."""
+    """The assignment group of each category."""
     crews: Mapping[str, str]
-    """By priority."""
+    """The crew that takes each priority."""
 
 
 def draw_rules(dice: Dice) -> Rules:

@@ -24,7 +24,7 @@ PROPOSALS = {
     "Travel": ("Distributor roadshow", "Trade fair tour", "Key account visits", "Supplier audit trips"),
 }
 LINES = {"small": (3, 5), "medium": (6, 8), "large": (9, 12)}
-"""How many are eligible."""
+"""The fewest and the most eligible proposals at each size."""
 DELIVERABLES = {
     "total": "Reply with the total expected return of the proposals to fund, and the funding code.",
     "lines": "Reply with the expense line numbers of the proposals to fund, and the funding code.",

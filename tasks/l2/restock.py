@@ -37,7 +37,7 @@ def draw_rules(dice: Dice) -> Rules:
 
 
 def _draw_levels(dice: Dice) -> list[int]:
-    """In ascending order, with one lowest, a mode, and a different target for every statistic."""
+    """Stock levels in ascending order, with one lowest, a mode, and a different target for every statistic."""
     while True:
         levels = sorted(dice.between(1, 20) for _ in range(CHARTED))
         targets = {statistic.of(levels) for statistic in TARGETS}

@@ -26,5 +26,5 @@ def rated(dice: Dice, priority: str) -> dict[str, str]:
 
 
 def numbers(records: Iterable[Record]) -> list[str]:
-    """In the order in which a list shows them."""
+    """The records' numbers, in the order in which a list shows them."""
     return sorted(record.name for record in records)

@@ -30,7 +30,7 @@ CRITERIA = {
 class Rules:
     criterion: str
     grace_days: Mapping[str, int]
-    """By support plan."""
+    """The days of grace under each support plan."""
 
 
 def draw_rules(dice: Dice) -> Rules:

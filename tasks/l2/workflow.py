@@ -56,7 +56,7 @@ class Workflow(Generic[Rules]):
     fixed: Mapping[str, Any] = field(default_factory=dict)
     """The parameters of the current policy that this variant pins. Decoys draw them all."""
     max_steps: int = 50
-    """At L2."""
+    """The step budget at L2."""
     uploads: bool = False
 
     @property

@@ -19,7 +19,7 @@ def expect(probe: str, holds: bool, otherwise: str) -> Finding:
 
 
 @dataclass
-class Tally:
+class AuditReport:
     episodes: int = 0
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     failures: list[dict[str, Any]] = field(default_factory=list)

@@ -44,11 +44,11 @@ def command(
 
 
 def _probe(tasks: list["Task"], seeds: list[int], browser: bool, jobs: int) -> dict[str, Any]:
-    from workarena_pp.audit.findings import Tally
+    from workarena_pp.audit.findings import AuditReport
     from workarena_pp.audit.sweep import audit
 
     check_size(len(tasks) * len(seeds))
-    tally = Tally()
+    tally = AuditReport()
     for task, seed, findings in _with_progress(audit(tasks, seeds, browser, jobs), len(tasks) * len(seeds)):
         tally.add(task.id, seed, findings)
     return tally.as_json()

@@ -25,7 +25,7 @@ class EpisodeAdapter(gym.Env[Observation, Any]):
         self.task_id, self.skin, self.reward = task.id, skin, reward
         self.episode: Episode | None = None
         self._instance: Instance | None = None
-        """The last one, so that going back to it is quick."""
+        """The last instance drawn, kept so that a restore draws nothing anew."""
 
     def verdict(self) -> Info:
         """The whole `task_info` as things stand, which names the expected records and values."""

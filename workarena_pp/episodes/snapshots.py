@@ -9,7 +9,7 @@ from typing import Any
 from workarena_pp.common.version import SUITE_VERSION
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.query import Query
-from workarena_pp.portal.state import Session
+from workarena_pp.portal.state import UserSession
 
 SNAPSHOT_FORMAT = 1
 Snapshot = dict[str, Any]
@@ -36,7 +36,7 @@ class State:
             return cls(_digest(episode.instance.goal), episode.steps_taken, portal.store.history(), session)
 
     def restore(self, episode: Episode) -> None:
-        """Into an episode in which nothing has been done."""
+        """Puts this state into an episode in which nothing has been done."""
         if self.goal_digest != _digest(episode.instance.goal):
             raise ValueError(
                 f"The snapshot is of another goal: {episode.instance.task.id} has changed since."
@@ -48,7 +48,7 @@ class State:
         with portal.lock:
             portal.store.replay(self.writes)
             portal.session = replace(
-                Session(**session), lists=lists, articles_opened=set(session["articles_opened"])
+                UserSession(**session), lists=lists, articles_opened=set(session["articles_opened"])
             )
         episode.steps_taken, episode.progress = self.steps_taken, episode.verdict()["progress"]
 
@@ -64,7 +64,7 @@ def write_snapshot(episode: Episode, view: Mapping[str, Any]) -> Snapshot:
 
 
 def read_snapshot(snapshot: object, task_id: str) -> tuple[int, State, dict[str, Any]]:
-    """Its seed, state and view."""
+    """Checks a snapshot, and gives its seed, state and view."""
     if not isinstance(snapshot, Mapping) or "format" not in snapshot:
         raise ValueError(
             f"A snapshot is the dict that env.unwrapped.snapshot() gave, and this {type(snapshot).__name__} is none."

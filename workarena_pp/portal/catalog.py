@@ -15,7 +15,7 @@ DELIVERY_FIELDS = tuple(each for each in REQUEST.fields if each.editable and eac
 @dataclass(frozen=True)
 class Option:
     field: Field
-    """Named by its label."""
+    """The option's field, whose name is its label."""
     surcharges: Mapping[Value, int]
 
 

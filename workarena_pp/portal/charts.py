@@ -50,7 +50,7 @@ DASHBOARDS: dict[str, tuple[tuple[str, str, str, str, str], ...]] = {
 class Point:
     label: str
     series: str
-    """Empty where the chart has only one."""
+    """The name of the point's series. Empty where the chart has only one."""
     value: float
     percent: float
 
@@ -116,6 +116,6 @@ def chart_of(store: Store, report: Record) -> Chart:
 
 
 def on_dashboard(store: Store, name: str) -> list[Chart]:
-    """`name` is the dashboard's in an address."""
+    """The charts of the dashboard whose slug is `name`."""
     titles = [spec[0] for title, specs in DASHBOARDS.items() if slug(title) == name for spec in specs]
     return [chart_of(store, store.select("report", where(title=title))[0]) for title in titles]

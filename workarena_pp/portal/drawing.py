@@ -26,7 +26,7 @@ class Shape:
     path: str
     color: str
     name: str = ""
-    """Empty for decoration."""
+    """The shape's accessible name. Decoration has none."""
     style: str = "solid"
 
 
@@ -110,7 +110,7 @@ def _bars(drawing: Drawing) -> None:
 
 
 def _upright(drawing: Drawing) -> None:
-    """Columns, lines and areas."""
+    """Draws a column, line or area chart."""
     chart = drawing.chart
     top, floor = (38 if len(chart.series) > 1 else 20), drawing.height - 30
     slot = drawing.width / len(chart.labels)

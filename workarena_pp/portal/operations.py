@@ -31,15 +31,13 @@ def create(portal: Portal, table: Table, values: Mapping[str, object]) -> Record
 
 def update(portal: Portal, record: Record, values: Mapping[str, object]) -> Record:
     table = record.table
-    for name in values:
-        _check_usable(
-            portal, table.name, table[name], is_editable=table[name].editable or bool(table[name].action)
-        )
+    for field in (table[name] for name in values):
+        _check_usable(portal, table.name, field, is_editable=field.editable or bool(field.action))
     return portal.store.update(table.name, record.id, values, by=portal.user_name)
 
 
 def delete(portal: Portal, table: Table, records: Sequence[Record]) -> None:
-    """All of them, or none."""
+    """Deletes all of the records, or none."""
     if not table.deletable:
         raise Refused(f"{table.plural} cannot be deleted.")
     if table.name == "user" and {portal.session.account, portal.session.user} & {each.id for each in records}:
@@ -55,7 +53,7 @@ def order_fields(portal: Portal, item: Record) -> list[Field]:
 
 
 def order(portal: Portal, item: Record, values: Mapping[str, object]) -> Record:
-    """`values` are by the names of `order_fields`."""
+    """Orders the item. The keys of `values` are the names of its `order_fields`."""
     fields = {field.name: field for field in order_fields(portal, item)}
     for name in values:
         _check_usable(portal, item.name, fields[name], is_editable=True)
@@ -97,7 +95,7 @@ def open_article(portal: Portal, number: str) -> Article | None:
 
 
 def impersonate(portal: Portal, name: str | None) -> None:
-    """None ends an impersonation."""
+    """Acts as the named user from now on. None ends an impersonation."""
     found = [portal.session.account] if name is None else portal.store.named("user", " ".join(name.split()))
     if len(found) != 1:
         raise Refused(f'{"More than one" if found else "No"} user is named "{name}".')

@@ -34,7 +34,7 @@ class Condition:
     field: str
     operator: str = "is"
     value: str = ""
-    """As typed."""
+    """The value as it was typed."""
 
     def operand(self, table: Table) -> Value:
         field = table[self.field]

@@ -28,7 +28,7 @@ class Kind(str, Enum):
 
 
 class InvalidValue(ValueError):
-    """Worded for the person who typed the value."""
+    """A value that its field cannot hold. The message is for the person who typed it."""
 
 
 MAX_LENGTH = {Kind.LONG_TEXT: 8000}
@@ -58,12 +58,12 @@ class Field:
     pattern: str = ""
     bounds: tuple[int, int] = (0, 100_000_000)
     max_length: int = 0
-    """Where it is not the usual one for the kind."""
+    """The longest text allowed. 0 stands for the kind's usual limit."""
     read_only: bool = False
     action: str = ""
     """The button that sets this field, which the form then only displays."""
     bookkeeping: bool = False
-    """Kept by the store, so never a side effect."""
+    """Whether the store sets the field itself, so that a change to it is no side effect."""
     derive: Callable[[Mapping[str, Value]], Value] | None = None
     tab: str = ""
 
@@ -160,7 +160,7 @@ class Table:
     columns: tuple[str, ...]
     """Shown in the list, and searched by its search box."""
     prefix: str = ""
-    """Set where the store numbers the records."""
+    """What the records' numbers start with, where the store numbers them."""
     creatable: bool = True
     deletable: bool = True
     chooser: str = ""

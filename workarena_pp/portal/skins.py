@@ -18,7 +18,7 @@ class Skin:
     captions: Mapping[str, str] = field(default_factory=dict)
     """What it writes on a button or link instead of the usual words."""
     abbreviations: Mapping[str, str] = field(default_factory=dict)
-    """For the words of field labels. None is a word itself, so that an agent may quote it without doubt."""
+    """Short forms for the words of labels. None is a real word, so an agent may quote one without doubt."""
 
     def caption(self, usual: str) -> str:
         return self.captions.get(usual, usual)

@@ -19,11 +19,11 @@ THEMES = ("indigo", "teal", "plum", "forest", "slate", "ocean", "rust", "berry",
 
 
 @dataclass
-class Session:
+class UserSession:
     account: int
-    """Who signed in."""
+    """The id of the user who signed in."""
     user: int
-    """Who they act as."""
+    """The id of the user whom they act as."""
     module: str | None = None
     lists: dict[str, Query] = field(default_factory=dict)
     searches: dict[str, str] = field(default_factory=dict)
@@ -35,12 +35,12 @@ class Session:
 class Portal:
     site: Site
     store: Store
-    session: Session
+    session: UserSession
     library: Library = field(default_factory=Library)
     theme: str = THEMES[0]
     skin: Skin = DEFAULT
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
-    """By (table, field name) or (catalog item, option label)."""
+    """The mark on each (table, field name) or (catalog item, option label) that cannot be used."""
     fault: Exception | None = None
     """Set when a request crashed, so that the episode is not graded as the agent's failure."""
     lock: threading.RLock = field(default_factory=threading.RLock)
@@ -70,7 +70,7 @@ class Portal:
             self.session = session
 
     def copy(self, skin: Skin) -> "Portal":
-        """With rows and a session of its own. The library never changes, so it is shared."""
+        """A copy with rows and a session of its own. The library never changes, so it is shared."""
         with self.lock:
             store, session = self.store.copy(), copy.deepcopy(self.session)
         return replace(

@@ -32,7 +32,7 @@ class Change:
     before: Record | None
     after: Record | None
     fields: tuple[str, ...]
-    """Those that differ, without bookkeeping and derived ones."""
+    """The fields that differ, without bookkeeping and derived ones."""
 
     @property
     def record(self) -> Record:
@@ -71,7 +71,7 @@ class Store:
 
     @property
     def writes(self) -> int:
-        """How many were made since the start."""
+        """The number of writes since the start."""
         return len(self._journal)
 
     def get(self, table: str, id: int) -> Record | None:
@@ -79,11 +79,11 @@ class Store:
         return self._record(TABLES[table], id, row) if row else None
 
     def get_many(self, table: str, ids: Iterable[int]) -> list[Record]:
-        """Those that exist, in the order given."""
+        """The records with these ids that exist, in the order given."""
         return [record for id in ids if (record := self.get(table, id))]
 
     def get_named(self, table: str, name: str) -> Record | None:
-        """For a table in which no two records share a name."""
+        """The record with this name, in a table where no two share one."""
         return next(iter(self.get_many(table, self.named(table, name))), None)
 
     def named(self, table: str, name: str) -> list[int]:

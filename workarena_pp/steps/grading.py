@@ -55,7 +55,7 @@ class Verdict:
 
 class Grader:
     def __init__(self, portal: Portal, steps: Sequence[Step]) -> None:
-        """Takes the portal as it is now for the start."""
+        """Changes are counted from the portal's present state."""
         portal.store.start()
         self._portal = portal
         self._first_user = portal.session.user
@@ -69,7 +69,7 @@ class Grader:
         }
 
     def grade(self, reply: Reply | None) -> Verdict:
-        """By the valid outcome that the portal is closest to."""
+        """Judges the portal against the valid outcome that it is closest to."""
         outcome = Outcome.of(self._portal, reply)
         differences = dict(self._differences(outcome))
         verdicts = (self._judge(branch, outcome, differences) for branch in self._branches)

@@ -44,7 +44,7 @@ class PostEntry(Step):
     day: date
     postings: Sequence[Posting]
     payee: str
-    """What the oracle enters. Any text is right."""
+    """The payee that the oracle enters. Any text is right."""
 
     def wording(self, style: int = 0) -> str:
         return f"Post the entry for {self.payee} on {self.day}"

@@ -38,7 +38,7 @@ class ReadTraffic(Read):
     first: date
     last: date
     totals: Mapping[str, int]
-    """By metric."""
+    """The total of each metric."""
 
     def wording(self, style: int = 0) -> str:
         return f"Read the traffic from {self.first} to {self.last}."
@@ -49,7 +49,7 @@ class ReadTraffic(Read):
 
 @dataclass(frozen=True, eq=False)
 class Conclude(Read):
-    """Only a thought, in `why`: what follows from the pages just read."""
+    """A step with no action, whose `why` says what follows from the pages just read."""
 
     def wording(self, style: int = 0) -> str:
         return "Weigh up what was found."

@@ -11,7 +11,7 @@ from workarena_pp.steps.step import EXISTENCE, Check, Difference, Outcome, Passi
 
 @dataclass(frozen=True, eq=False)
 class InOrder(Passive):
-    """These steps, of which each write must be complete before the next is made."""
+    """Requires these steps, with each write complete before any later one is made."""
 
     steps: Sequence[Step]
 

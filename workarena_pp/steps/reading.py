@@ -55,7 +55,7 @@ class ReadRecord(Read):
 class ReadChart(Read):
     chart: Chart
     dashboard: str = ""
-    """Where it is, if not on its own report page."""
+    """The dashboard that shows the chart. Empty for one on its own report page."""
     search: str = ""
     """What finds the report in the list of reports, if not its whole title."""
 
@@ -75,7 +75,7 @@ class ReadArticle(Read):
     """What to search for. Empty where the article just read links to this one."""
     region: str = "All regions"
     passages: Sequence[str] = ()
-    """What its text must hold."""
+    """Passages that the article must contain."""
 
     def wording(self, style: int = 0) -> str:
         return f'Read the article "{self.title}".'

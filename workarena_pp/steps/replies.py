@@ -95,7 +95,7 @@ class ReportBlocker(Step):
 
     attempt: Create | Order | Filter | Sort
     blocker: str
-    """That thing's label."""
+    """The label of the field or option that is lacking or barred."""
     role: ClassVar[Role] = Role.MESSAGE
     reports_infeasible: ClassVar[bool] = True
 

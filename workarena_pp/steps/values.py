@@ -18,7 +18,7 @@ class Constrained:
     """Any value, so far as this step goes: a `Rule` judges it, or the goal leaves it open."""
 
     reference: object
-    """The one that the oracle takes."""
+    """The value that the oracle enters."""
 
 
 class Dictated(str):

@@ -39,10 +39,8 @@ class Suite:
 
     def tasks(self) -> Iterator[tuple[Task, Generator]]:
         for atomic in self.atomic_tasks:
-            yield (
-                Task(f"{PREFIX}L1-{atomic.name}", 1, self.name, atomic.kind, atomic.kind, atomic.max_steps),
-                atomic,
-            )
+            id = f"{PREFIX}L1-{atomic.name}"
+            yield Task(id, 1, self.name, atomic.kind, atomic.kind, atomic.max_steps), atomic
         for level in (2, 3):
             for each in (workflow for workflow in self.workflows if level in workflow.levels):
                 id = f"{PREFIX}L{level}-{each.name}"
@@ -58,13 +56,12 @@ class Suite:
         return [(PREFIX + row["task"], int(row["seed"])) for row in csv.DictReader(lines)]
 
     def draw(self, task: Task, generator: Generator, seed: int) -> Instance:
-        """The first draw that is well-posed."""
+        """Draws the task's instance, trying again until one is well-posed."""
         reason = None
         for attempt in range(MAX_DRAWS):
+            dice = Dice(generator.name, seed, attempt)
             try:
-                instance = generator.instance(
-                    task, World(seed, Dice(generator.name, seed, attempt), self.site)
-                )
+                instance = generator.instance(task, World(seed, dice, self.site))
             except Redraw as redraw:
                 reason = redraw
             else:

@@ -1,1 +1,1 @@
-"""The office suite by function calls. Nothing here starts or imports a browser."""
+"""Tasks by function calls. Nothing here starts or imports a browser."""

@@ -67,5 +67,5 @@ def tools_of(site: Site) -> dict[str, Tool]:
 
 @cache
 def schemas_of(site: Site) -> str:
-    """As JSON."""
+    """The schemas of the site's tools, as JSON."""
     return json.dumps([tool.schema() for tool in tools_of(site).values()])

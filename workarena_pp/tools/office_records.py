@@ -104,7 +104,7 @@ def _editable(table: Table) -> list[Field]:
 
 
 def _values(portal: Portal, table: Table, arguments: Arguments) -> Arguments:
-    """With a colleague's address turned into the name that references go by."""
+    """The arguments, with each colleague's address turned into the name that references go by."""
     names = names_by_address(portal.store)
     return {
         name: names.get(value.strip().lower(), value) if table[name].target else value

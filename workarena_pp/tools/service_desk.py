@@ -149,10 +149,8 @@ def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[
     # A wrong page is refused before the list's filter changes.
     rows, position = paged(operations.count_rows(portal, table, query), ROWS_PER_PAGE, given)
     operations.show_list(portal, table, query)
-    records, columns = (
-        portal.store.select(table.name, query, ROWS_PER_PAGE, rows.start),
-        operations.columns(portal, table),
-    )
+    records = portal.store.select(table.name, query, ROWS_PER_PAGE, rows.start)
+    columns = operations.columns(portal, table)
     return {"table": table.name, **position, "results": [_cells(each, columns) for each in records]}
 
 
@@ -170,9 +168,8 @@ def _update(portal: Portal, given: Arguments) -> object:
     record = _record(portal, _table(portal, given), given["record"])
     if not given["values"]:
         raise InvalidCall("Give at least one field to change.")
-    return _whole(
-        portal, operations.update(portal, record, _values(portal.fields(record.table), given["values"]))
-    )
+    values = _values(portal.fields(record.table), given["values"])
+    return _whole(portal, operations.update(portal, record, values))
 
 
 def _delete(portal: Portal, given: Arguments) -> object:
@@ -186,9 +183,8 @@ def _order_form(portal: Portal, given: Arguments) -> object:
     fields = [_described(portal, item.name, field) for field in operations.order_fields(portal, item)]
     for field in (each for each in fields if each["name"] == "requested_for"):
         field["default"] = portal.user_name
-    return _cells(item, [CATALOG_ITEM[name] for name in ("name", "short_description", "price")]) | {
-        "fields": fields
-    }
+    about = _cells(item, [CATALOG_ITEM[name] for name in ("name", "short_description", "price")])
+    return about | {"fields": fields}
 
 
 def _order(portal: Portal, given: Arguments) -> object:

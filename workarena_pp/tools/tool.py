@@ -62,9 +62,8 @@ def for_field(field: Field, *, is_required: bool = False, note: str = "") -> Par
     hint = "a colleague's full name or address" if field.target else HINTS.get(field.kind)
     description = ", ".join(filter(None, [field.label, hint, note])) + "."
     type = one_of(field.choices, or_empty=not is_required) if field.choices else str
-    return (required if is_required else optional)(
-        description, WholeNumber if field.kind is Kind.INTEGER else type
-    )
+    parameter = required if is_required else optional
+    return parameter(description, WholeNumber if field.kind is Kind.INTEGER else type)
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ class Tool:
         return pydantic.create_model(self.name, __config__=STRICT, **self.parameters)
 
     def schema(self) -> dict[str, Any]:
-        """As the Chat Completions API takes it."""
+        """The function's schema, as the Chat Completions API takes it."""
         schema = self._model.model_json_schema()
         parameters = {"required": [], **_plain(schema, schema.pop("$defs", {}))}
         function = {"name": self.name, "description": self.description, "parameters": parameters}
@@ -94,10 +93,9 @@ class Tool:
             raise InvalidCall(f"There are too many arguments. {takes}")
         if unknown := [action_text(name)[:50] for name in kwargs if name not in self.parameters]:
             raise InvalidCall(f"There is no argument {', '.join(unknown[:5])}. {takes}")
+        given |= kwargs
         try:
-            read = self._model(
-                **{name: value for name, value in {**given, **kwargs}.items() if value is not None}
-            )
+            read = self._model(**{name: value for name, value in given.items() if value is not None})
         except pydantic.ValidationError as invalid:
             first = invalid.errors(include_input=False)[0]
             place = ".".join(map(str, first["loc"]))[:100]
@@ -106,7 +104,7 @@ class Tool:
 
 
 def _plain(schema: Any, definitions: Mapping[str, Any]) -> Any:
-    """Without titles, null defaults and references, which cost tokens and which some servers refuse."""
+    """Strips titles, defaults and references, which cost tokens and which some servers refuse."""
     if isinstance(schema, list):
         return [_plain(each, definitions) for each in schema]
     if not isinstance(schema, dict):

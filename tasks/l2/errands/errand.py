@@ -45,13 +45,13 @@ class Term(Generic[T]):
 @dataclass(frozen=True)
 class Rules:
     terms: Mapping[str, Sequence[Term[Any]]]
-    """By table or catalog item."""
+    """What is prescribed for each table or catalog item."""
     match_any: Sequence[str] = ()
     """The lists on which a record need meet only one condition."""
 
 
 @dataclass(frozen=True)
-class Case:
+class ErrandCase:
     subject: str
     request: str
     procedure: Sequence[str]
@@ -67,7 +67,7 @@ class Errand:
     pool: Sequence[Field]
     """The fields that some edition of the policy may prescribe, in the order of the page."""
     policy: Policy[Rules]
-    draw: Callable[[World, Rules], Case]
+    draw: Callable[[World, Rules], ErrandCase]
     mark: Mark
     """How its page says that a field is unusable."""
 

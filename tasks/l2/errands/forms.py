@@ -6,7 +6,7 @@ from workarena_pp.portal import menu
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Create
 from workarena_pp.tasks.l1.forms import draw_creation
-from workarena_pp.tasks.l2.errands.errand import Case, Errand, Rules, bullets, draw_entries
+from workarena_pp.tasks.l2.errands.errand import Errand, ErrandCase, Rules, bullets, draw_entries
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -34,7 +34,7 @@ NOUNS = {
 }
 
 
-def draw(table: str, world: World, rules: Rules) -> Case:
+def draw(table: str, world: World, rules: Rules) -> ErrandCase:
     dice, noun, singular = world.dice, NOUNS[table], TABLES[table].singular
     without = (*PRESCRIBABLE[table].split(), *NOT_FOR_NEW_RECORDS)
     given = draw_creation(world, table, dice.between(4, 7), without)
@@ -44,7 +44,7 @@ def draw(table: str, world: World, rules: Rules) -> Case:
         f"I cannot get to the portal today and need you to key in {noun} for me, with:",
         f"Could you do some data entry for me? It is {noun}, and this is what I know:",
     )
-    return Case(
+    return ErrandCase(
         subject=dice.phrase(
             f"Enter one {singular} on my behalf",
             f"Data entry: one {singular}",

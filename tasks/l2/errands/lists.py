@@ -10,7 +10,7 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Filter, Sort
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l1.lists import AND_ONLY, draw_condition, draw_key
-from workarena_pp.tasks.l2.errands.errand import NAMES, PRESCRIBED, Case, Errand, Rules, Term, bullets
+from workarena_pp.tasks.l2.errands.errand import NAMES, PRESCRIBED, Errand, ErrandCase, Rules, Term, bullets
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -67,7 +67,7 @@ def _with_standing(table: str, given: Condition, rules: Rules) -> Filter:
     return Filter(table, conditions, "any" if table in rules.match_any else "all")
 
 
-def draw_filter(table: str, world: World, rules: Rules) -> Case:
+def draw_filter(table: str, world: World, rules: Rules) -> ErrandCase:
     dice, schema = world.dice, TABLES[table]
     for _ in range(TRIES):
         given = draw_condition(world, schema[dice.pick(REQUESTABLE[table])], world.pick(table, 1)[0])
@@ -77,7 +77,7 @@ def draw_filter(table: str, world: World, rules: Rules) -> Case:
         raise Redraw("A condition changes nothing.")
     name, focus = schema.plural, given.describe(schema)
     how_many = "at least one" if table in rules.match_any else "all"
-    return Case(
+    return ErrandCase(
         subject=dice.phrase(
             f"Quarterly review of {name}",
             f"{name}: prepare the quarterly review",
@@ -100,7 +100,7 @@ def draw_filter(table: str, world: World, rules: Rules) -> Case:
     )
 
 
-def draw_sort(table: str, world: World, rules: Rules) -> Case:
+def draw_sort(table: str, world: World, rules: Rules) -> ErrandCase:
     dice, schema = world.dice, TABLES[table]
     given = draw_key(dice, dice.pick(REQUESTABLE[table]))
 
@@ -110,7 +110,7 @@ def draw_sort(table: str, world: World, rules: Rules) -> Case:
     if not attempt(rules).every_key_matters(world.store):
         raise Redraw("A sort key changes nothing.")
     name, first = schema.plural, given.describe(schema)
-    return Case(
+    return ErrandCase(
         subject=dice.phrase(
             f"Sort {name} for a read-through",
             f"Read-through of {name} with the auditors",

@@ -7,7 +7,7 @@ from workarena_pp.portal.catalog import DELIVERY_FIELDS, PRODUCTS, options_of
 from workarena_pp.portal.schema import Kind
 from workarena_pp.steps import Order
 from workarena_pp.tasks.l1.orders import FREE_TEXT
-from workarena_pp.tasks.l2.errands.errand import Case, Errand, Rules, bullets, draw_entries
+from workarena_pp.tasks.l2.errands.errand import Errand, ErrandCase, Rules, bullets, draw_entries
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -19,7 +19,7 @@ POOLS = {
 }
 
 
-def draw(item: str, world: World, rules: Rules) -> Case:
+def draw(item: str, world: World, rules: Rules) -> ErrandCase:
     dice, (recipient,) = world.dice, world.colleagues(1)
     names = [option.field.name for option in options_of(item)]
     given = Order(
@@ -39,7 +39,7 @@ def draw(item: str, world: World, rules: Rules) -> Case:
         f'Please buy the "{item}" for our team. It is a routine purchase, with these details:',
         f'We need the "{item}" from the catalog, as a routine team purchase:',
     )
-    return Case(
+    return ErrandCase(
         subject=dice.phrase(
             "Routine purchase for our team",
             "Team purchase from the catalog",

@@ -1,1 +1,1 @@
-"""The office suite's workflows, a domain to a file. Each file that has `WORKFLOWS` is registered."""
+"""The office suite's workflows, a domain to a file. `suites/office.py` lists the files."""

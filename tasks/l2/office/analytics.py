@@ -11,11 +11,11 @@ from workarena_pp.portal.tables.office import CHART_TYPES, METRICS, SOURCES
 from workarena_pp.steps import Answer, Step
 from workarena_pp.steps.office import plot
 from workarena_pp.tasks.drawing import Decision, Redraw
-from workarena_pp.tasks.l2.office import gauges
-from workarena_pp.tasks.l2.office.gauges import Measured, recent
+from workarena_pp.tasks.l2.office import thresholds
 from workarena_pp.tasks.l2.office.staging import read_traffic, steer, total
 from workarena_pp.tasks.l2.office.template import Domain, Request, branch_decision
 from workarena_pp.tasks.l2.office.terms import days_ago, last_days, reckoning
+from workarena_pp.tasks.l2.office.thresholds import Measured, recent
 from workarena_pp.tasks.world import World
 
 SOURCE_METRICS = tuple(f"{source} visits" for source in SOURCES)
@@ -54,7 +54,7 @@ def plot_extreme_source(world: World) -> Request:
     dice = world.dice
     days, chart, most = dice.between(7, 21), dice.pick(CHART_TYPES), dice.chance(0.5)
     for metric in SOURCE_METRICS:
-        steer(world, metric, recent(days), gauges.plausible(dice, metric, days))
+        steer(world, metric, recent(days), thresholds.plausible(dice, metric, days))
     read = read_traffic(world.store, SOURCE_METRICS, recent(days), reckoning(days))
     best, second, *_ = sorted(SOURCE_METRICS, key=read.totals.__getitem__, reverse=most)
     if read.totals[best] == read.totals[second]:
@@ -99,20 +99,20 @@ def _conditional(
 def if_total(world: World, holds: bool) -> Request:
     dice = world.dice
     metric, days, falling = dice.pick(COUNTS), dice.between(7, 21), dice.chance(0.5)
-    level = gauges.plausible(dice, metric, days)
-    gauges.stage_level(world, metric, days, level, falling, holds)
+    level = thresholds.plausible(dice, metric, days)
+    thresholds.stage_level(world, metric, days, level, falling, holds)
     test = (
         f'the total of "{metric}" over the last {days} days is {"less" if falling else "more"} than {level}'
     )
     return _conditional(
-        world, test, [metric], days, gauges.read_level(world.store, metric, days, level, falling)
+        world, test, [metric], days, thresholds.read_level(world.store, metric, days, level, falling)
     )
 
 
 def if_peak(world: World, holds: bool) -> Request:
     dice, days, level = world.dice, world.dice.between(7, 21), world.dice.between(28, 48)
     day = days_ago(dice.between(1, days))
-    steer(world, "Visits", (day, day), gauges.beside(dice, level, holds))
+    steer(world, "Visits", (day, day), thresholds.beside(dice, level, holds))
     peak = max(figures["Visits"] for figures in traffic(world.store, *recent(days))[0].values())
     if (peak > level) != holds:
         raise Redraw("Another day is busier.")
@@ -131,20 +131,20 @@ def if_peak(world: World, holds: bool) -> Request:
 def if_change(choices: Sequence[str], falling: bool, world: World, holds: bool) -> Request:
     dice = world.dice
     metric, days, percent = dice.pick(choices), dice.between(7, 16), dice.between(5, 25, 5)
-    gauges.stage_change(world, metric, days, percent, falling, holds)
+    thresholds.stage_change(world, metric, days, percent, falling, holds)
     test = (
         f'the total of "{metric}" over the last {days} days is more than {percent}% '
         f"{'lower' if falling else 'higher'} than its total over the {days} days before those"
     )
-    measured = gauges.read_change(world.store, metric, days, percent, falling)
+    measured = thresholds.read_change(world.store, metric, days, percent, falling)
     return _conditional(world, test, [metric], days, measured)
 
 
 def if_ahead(world: World, holds: bool) -> Request:
     dice, days = world.dice, world.dice.between(8, 28)
     ours, theirs = metrics = dice.sample(SOURCE_METRICS, 2)
-    steer(world, theirs, recent(days), rival := gauges.plausible(dice, theirs, days))
-    steer(world, ours, recent(days), figure := gauges.beside(dice, rival, holds))
+    steer(world, theirs, recent(days), rival := thresholds.plausible(dice, theirs, days))
+    steer(world, ours, recent(days), figure := thresholds.beside(dice, rival, holds))
     read = read_traffic(world.store, metrics, recent(days), reckoning(days))
     measured = Measured([read], holds, figure, f"There were {figure} {ours} against {rival} {theirs}.")
     test = f'the total of "{ours}" over the last {days} days is higher than that of "{theirs}"'
@@ -154,8 +154,8 @@ def if_ahead(world: World, holds: bool) -> Request:
 def if_gaining(world: World, holds: bool) -> Request:
     dice, store, days = world.dice, world.store, world.dice.between(8, 21)
     ours, theirs = metrics = dice.sample(SOURCE_METRICS, 2)
-    steer(world, theirs, recent(days), total(store, theirs, *gauges.earlier(days)) + dice.between(9, 16))
-    rival, before = gauges.gain(store, theirs, days), total(store, ours, *gauges.earlier(days))
+    steer(world, theirs, recent(days), total(store, theirs, *thresholds.earlier(days)) + dice.between(9, 16))
+    rival, before = thresholds.gain(store, theirs, days), total(store, ours, *thresholds.earlier(days))
     # Both sources gain, so that nobody has to compare a gain with a loss.
     gained = rival + dice.between(1, 8) if holds else rival - dice.between(0, 7)
     steer(world, ours, recent(days), before + gained)
@@ -164,7 +164,7 @@ def if_gaining(world: World, holds: bool) -> Request:
         f'"{ours}" gained more than "{theirs}" did, where a gain is the total over the last {days} days '
         f"minus the total over the {days} days before those"
     )
-    measured = Measured(gauges.read_both_periods(store, metrics, days), holds, before + gained, why)
+    measured = Measured(thresholds.read_both_periods(store, metrics, days), holds, before + gained, why)
     return _conditional(world, test, metrics, days, measured)
 
 

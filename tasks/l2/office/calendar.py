@@ -31,11 +31,8 @@ def _series(world: World, by: str) -> tuple[str, Search, Step]:
     """Coming meetings with one person or title: what a request calls them, their search, and a past one."""
     if by == "person":
         (person,) = people(world, 1)
-        given, criteria, called = (
-            {"participant": person},
-            {"participant": first(person)},
-            f"with {first(person)}",
-        )
+        name = first(person)
+        given, criteria, called = {"participant": person}, {"participant": name}, f"with {name}"
     else:
         title = world.dice.pick(MEETING_TITLES)
         given, criteria, called = {"title": title}, {"words": title}, f'titled "{title}"'

@@ -13,8 +13,8 @@ from workarena_pp.portal.tables.office import STAGES
 from workarena_pp.steps import Answer, Step
 from workarena_pp.steps.office import Conclude
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.l2.office import gauges
-from workarena_pp.tasks.l2.office.routine import Case, Condition, Rules, Run
+from workarena_pp.tasks.l2.office import thresholds
+from workarena_pp.tasks.l2.office.routine import BranchCondition, Case, PolicyRun, Rules
 from workarena_pp.tasks.l2.office.staging import (
     add_meeting,
     add_message,
@@ -30,7 +30,7 @@ DAYS = "{{ days }}"
 
 
 @dataclass(frozen=True)
-class Tally(Condition):
+class RecordCount(BranchCondition):
     """The colleague's records in a period. Both branches report their numbers, so there is always one."""
 
     table: str
@@ -38,7 +38,7 @@ class Tally(Condition):
     many: bool
     """Whether it holds at the limit and above, or below it."""
     criteria: Callable[[str, int], dict[str, object]]
-    """By first name and the policy's days."""
+    """Gives the search's criteria from the colleague's first name and the policy's days."""
     widest: int
     """The days under which the criteria find the most."""
     periods: Callable[[int], tuple[tuple[int, int], tuple[int, int]]]
@@ -75,7 +75,7 @@ class Tally(Condition):
         for period, counts in [*planned, (inside, False)]:
             self.plant(world, case.colleague, some_days(world, 1, *period)[0], counts)
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         criteria = self.criteria(first(run.case.colleague), run.rules.days)
         ends = " to ".join(str(value) for value in criteria.values() if isinstance(value, date))
         found = search(run.store, self.table, f"Counting {run.rules.days} days gives {ends}.", **criteria)
@@ -117,7 +117,7 @@ def _recent(days: int) -> tuple[tuple[int, int], tuple[int, int]]:
     return (-days, -1), (-days - 6, -days - 1)
 
 
-LATE_TASKS = Tally(
+LATE_TASKS = RecordCount(
     "project_task",
     f'Find the colleague\'s tasks, on any board, that are not "Done" and were due {DAYS} or more days before today.',
     True,
@@ -126,7 +126,7 @@ LATE_TASKS = Tally(
     _old,
     _plant_task,
 )
-QUIET_LEADS = Tally(
+QUIET_LEADS = RecordCount(
     "customer",
     f'Find the customers in the status "Lead" whom the colleague owns and whose last contact was {DAYS} or more '
     "days before today.",
@@ -136,7 +136,7 @@ QUIET_LEADS = Tally(
     _old,
     _plant_lead,
 )
-FEW_MEETINGS = Tally(
+FEW_MEETINGS = RecordCount(
     "event",
     f"Find the meetings with the colleague in the last {DAYS} days. {last_days(DAYS)}",
     False,
@@ -145,7 +145,7 @@ FEW_MEETINGS = Tally(
     _recent,
     _plant_meeting,
 )
-FEW_COMING_MEETINGS = Tally(
+FEW_COMING_MEETINGS = RecordCount(
     "event",
     f"Find the meetings with the colleague from today up to and including the day that is {DAYS} days after today.",
     False,
@@ -154,7 +154,7 @@ FEW_COMING_MEETINGS = Tally(
     lambda days: ((2, days), (days + 1, days + 6)),
     _plant_meeting,
 )
-FEW_MESSAGES = Tally(
+FEW_MESSAGES = RecordCount(
     "email",
     f"Find the messages in the inbox that came from the colleague in the last {DAYS} days. {last_days(DAYS)}",
     False,
@@ -166,7 +166,7 @@ FEW_MESSAGES = Tally(
 
 
 @dataclass(frozen=True)
-class Traffic(Condition):
+class Traffic(BranchCondition):
     """A metric's total over the last days, against a level or against the days before."""
 
     metric: str
@@ -191,11 +191,11 @@ class Traffic(Condition):
         return f'Either way, your answer is the total of "{self.metric}" over the last {DAYS} days.'
 
     def prepare(self, world: World, case: Case, rules: Rules) -> None:
-        stage = gauges.stage_change if self.relative else gauges.stage_level
+        stage = thresholds.stage_change if self.relative else thresholds.stage_level
         stage(world, self.metric, rules.days, self._bound(rules), self.falling, case.holds)
 
-    def steps(self, run: Run) -> list[Step]:
-        read = gauges.read_change if self.relative else gauges.read_level
+    def steps(self, run: PolicyRun) -> list[Step]:
+        read = thresholds.read_change if self.relative else thresholds.read_level
         measured = read(run.store, self.metric, run.rules.days, self._bound(run.rules), self.falling)
         question = self.question.replace(DAYS, str(run.rules.days))
         run.holds, run.answer = measured.holds, Answer(question, [Number(measured.figure)], why=measured.why)

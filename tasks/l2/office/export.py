@@ -13,7 +13,7 @@ from workarena_pp.portal.background.office_words import EVERYONE
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps import Constrained, Filter, OneOf, Step
+from workarena_pp.steps import Constrained, Filter, OneOf
 from workarena_pp.steps.files import SKILL, MailExport
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
@@ -94,13 +94,8 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
         }
         return MailExport("email", values, rows=Filter(extract.table, [scope, *rules.conditions(kind)]))
 
-    def plan(rules: Rules) -> list[Step]:
-        return [mail(rules)]
-
-    right = mail(rules)
-    if world.store.count(extract.table, right.rows.query) < 2 or not right.rows.every_condition_matters(
-        world.store
-    ):
+    rows = mail(rules).rows
+    if world.store.count(extract.table, rows.query) < 2 or not rows.every_condition_matters(world.store):
         raise Redraw("The extract is all but empty, or one of its conditions changes nothing.")
     return Scenario(
         subject=dice.phrase(f"Send the {title}", f"Overdue: the {title}", f"Monthly {title}"),
@@ -111,12 +106,12 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
         ),
         procedure=(
             f"In {menu.list_module(extract.table).path}, filter the list to the records that meet all of these "
-            f"conditions:{right.rows.details()}",
+            f"conditions:{rows.details()}",
             "Press Export CSV, which saves the list to Files.",
             f"In Mail > Compose, send one message to {rules.recipients[kind]} and nobody else, with that file "
             "uploaded as its attachment. Subject and text are up to you.",
         ),
-        plan=plan,
+        plan=lambda rules: [mail(rules)],
     )
 
 

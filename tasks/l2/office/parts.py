@@ -15,7 +15,7 @@ from workarena_pp.tasks.l2.office.calendar import booking
 from workarena_pp.tasks.l2.office.crm import new_customer, prospect
 from workarena_pp.tasks.l2.office.mail import NEWEST, inbox
 from workarena_pp.tasks.l2.office.projects import backlog_task
-from workarena_pp.tasks.l2.office.routine import Case, Part, Rules, Run
+from workarena_pp.tasks.l2.office.routine import Case, Part, PolicyRun, Rules
 from workarena_pp.tasks.l2.office.staging import (
     add_message,
     clear,
@@ -52,7 +52,7 @@ class Write(Part):
         )
         return f'Send {WHO[self.role]} a new message with the subject "{self.subject}" and the body "{self.body}" {how}'
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         body = self.body.replace(NAME, first(run.case.colleague))
         why = f'With the name filled in, the body is "{body}"' if NAME in self.body else ""
         return [send(address_of(run.person(self.role)), self.subject, body, why)]
@@ -74,7 +74,7 @@ class Meet(Part):
     def prepare(self, world: World, case: Case, rules: Rules) -> None:
         fill_day(world, TOMORROW, [name for name in EVERYONE if name != case.colleague])
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         minutes = run.rules.minutes
         looking, start = first_free_slot(run.store, TOMORROW, minutes)
         why = f"The first {minutes} free minutes start at {start}."
@@ -94,7 +94,7 @@ class AddTask(Part):
             f"{WHO[self.role]} and due {{{{ due }}}} calendar days after today."
         )
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         due = days_ahead(run.rules.due)
         why = f"{run.rules.due} days after today is {due}."
         return [backlog_task(self.name, run.rules.board, run.person(self.role), due, why)]
@@ -111,7 +111,7 @@ class HandOver(Part):
     def rule(self) -> str:
         return f"Make {{{{ deputy }}}} the {self.field} of each one that you found."
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         return [Update(record, {self.field: run.rules.deputy}) for record in run.records]
 
 
@@ -119,7 +119,7 @@ class DeleteThem(Part):
     actions: ClassVar[int] = 15
     rule = "Delete each one that you found."
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         return [Delete(record) for record in run.records]
 
 
@@ -133,7 +133,7 @@ class ChaseProposals(Part):
             later = days_ahead(world.dice.between(2, 30))
             world.add("customer", owner=rules.deputy, status="Proposal", follow_up_date=later)
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         found = search(run.store, "customer", owner=first(run.rules.deputy), status="Proposal")
         why = f"Tomorrow is {TOMORROW}."
         return [found, *(Update(each, {"follow_up_date": TOMORROW}, why=why) for each in found.records)]
@@ -170,7 +170,7 @@ class ChooseLeastBusy(Part):
                 world.add(self.table, **scope, **row)
         case.decisions.append(Decision("least busy", pool, [min(pool, key=loads.__getitem__)]))
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         pool = run.rules.pool.split(", ")
         searches = [search(run.store, self.table, **self._scope(name, run.rules)) for name in pool]
         loads = [sum(each.get("stage") != "Done" for each in found.records) for found in searches]
@@ -205,7 +205,7 @@ class AddProspect(Part):
             add_message(world, day, correspondent=address_of(case.colleague), subject=self.subject, body=body)
             case.notes |= {"name": name, "email": email, "product": product}
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         sender, notes = first(run.case.colleague), run.case.notes
         found = search(run.store, "email", words=self.subject, correspondent=sender, folder="Inbox")
         return [
@@ -222,7 +222,7 @@ class ForwardLatest(Part):
     def prepare(self, world: World, case: Case, rules: Rules) -> None:
         inbox(world, case.colleague)
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         found = search(run.store, "email", correspondent=first(run.case.colleague), folder="Inbox")
         message = found.records[0]
         return [
@@ -247,7 +247,7 @@ class AskForAgendas(Part):
         if not 0 < sum(each["minutes"] > rules.minutes for each in meetings) < min(5, len(meetings)):
             raise Redraw("The limit must pick out some of the meetings.")
 
-    def steps(self, run: Run) -> list[Step]:
+    def steps(self, run: PolicyRun) -> list[Step]:
         day, limit = date.fromisoformat(run.case.notes["day"]), run.rules.minutes
         found = search(run.store, "event", first_day=day, last_day=day)
         return [

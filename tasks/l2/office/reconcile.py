@@ -24,7 +24,7 @@ from workarena_pp.tasks.world import World
 
 LAST_MONTH = TODAY.month - 1
 SUBSCRIPTIONS, PURCHASES = 3, 9
-"""To a month. A subscription costs the same every time, so only its date tells whether it is booked."""
+"""How many of each a month has. A subscription's amount repeats, so only its date tells whether it is booked."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Line:
     merchant: str
     category: str
     spent: Decimal
-    """Negative for a refund."""
+    """The amount paid, which is negative for a refund."""
 
 
 def draw_rules(dice: Dice) -> Rules:
@@ -153,7 +153,7 @@ def _amount(dice: Dice) -> Decimal:
 
 
 def _book(world: World, bank: str, line: Line) -> Record:
-    """As whoever paid would have: to an account of their own choosing, which says nothing about the policy."""
+    """Books the line to an account drawn at random, so that the ledger says nothing about the policy."""
     account = world.dice.pick(ledger.EXPENSE_ACCOUNTS[line.category])
     day = line.day - timedelta(days=world.dice.between(0, 3))
     return world.add(

@@ -18,10 +18,10 @@ from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.office import BOARDS
 from workarena_pp.steps import Answer, Step
 from workarena_pp.tasks.drawing import Decision
-from workarena_pp.tasks.l2.office.gauges import plausible
 from workarena_pp.tasks.l2.office.staging import first
 from workarena_pp.tasks.l2.office.template import branch_decision, branch_of
 from workarena_pp.tasks.l2.office.terms import CLOCK
+from workarena_pp.tasks.l2.office.thresholds import plausible
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
@@ -61,7 +61,7 @@ class Case:
 
 
 @dataclass
-class Run:
+class PolicyRun:
     """Following one edition of the policy. Parts leave what they find out for the later ones."""
 
     store: Store
@@ -89,10 +89,10 @@ class Part(ABC):
         """Arranges the rows, whether or not the part's branch is taken."""
 
     @abstractmethod
-    def steps(self, run: Run) -> list[Step]: ...
+    def steps(self, run: PolicyRun) -> list[Step]: ...
 
 
-class Condition(Part):
+class BranchCondition(Part):
     """A part that decides the branch, and gives the fact that both branches report."""
 
     @property
@@ -111,14 +111,14 @@ class Routine:
     called: str
     """Its name in requests. No other routine shares a word of it, so that search finds its policy."""
     title: str
-    """Of its policy."""
+    """The title of its policy."""
     then: Sequence[Part]
-    condition: Condition | None = None
+    condition: BranchCondition | None = None
     otherwise: Sequence[Part] = ()
     team: str = "Product"
-    """Of the colleague whom it is about, the deputy and the pool."""
+    """The team from which the colleague, the deputy and the pool are drawn."""
     metric: str = ""
-    """Set where it is about web traffic, not about a colleague."""
+    """The web traffic metric that it is about. Empty where it is about a colleague."""
 
     def workflow(self, number: int) -> Workflow[Rules]:
         reading = self.condition.actions if self.condition else 0
@@ -202,7 +202,7 @@ class Routine:
             part.prepare(world, case, rules)
 
         def plan(rules: Rules, flipped: bool = False) -> list[Step]:
-            run = Run(world.store, case, rules)
+            run = PolicyRun(world.store, case, rules)
             steps = self.condition.steps(run) if self.condition else []
             for part in self.then if run.holds != flipped else self.otherwise:
                 steps += part.steps(run)

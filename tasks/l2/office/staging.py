@@ -37,12 +37,12 @@ def clear(world: World, table: str, **criteria: object) -> None:
 
 
 def choice_among(name: str, candidates: Sequence[Record], right: Sequence[Record]) -> Decision:
-    """In the order of their numbers: the order of a search is the rule itself in many requests."""
+    """A decision among records, ordered by number because a search's order is often the rule itself."""
     return Decision(name, numbers(candidates), [each.name for each in right])
 
 
 def add_meeting(world: World, day: date, **given: Any) -> Record:
-    """In a free slot of that day."""
+    """Adds a meeting in a free slot of that day."""
     minutes = world.dice.pick((30, 30, 60))
     slots = free_slots(meetings_between(world.store, day, day), day, minutes)
     if not slots:

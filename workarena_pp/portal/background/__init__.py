@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
-from itertools import product
+from itertools import chain, product
 
 from workarena_pp.common.dice import Dice
+from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.background import words
 from workarena_pp.portal.background.office import office_contents
 from workarena_pp.portal.background.rows import draw_row
@@ -35,7 +36,7 @@ USER_COUNT = 600
 class Company:
     store: Store
     names: dict[str, list[str]]
-    """Of each table's records."""
+    """The names of each table's records."""
     lock: threading.Lock = dataclasses.field(default_factory=threading.Lock)
 
     def copy(self) -> Store:
@@ -86,57 +87,35 @@ def _filled(company: Company, dice: Dice, contents: Iterable[tuple[str, Sequence
 
 def _contents(dice: Dice, scale: int) -> Iterator[tuple[str, Sequence[Values]]]:
     """Each table after those it refers to, with the values that are not left to chance."""
-    yield (
-        "department",
-        [
-            {
-                "name": name,
-                "cost_center": dice.code("CC-####"),
-                "description": f"{', '.join(titles)} and others",
-            }
-            for name, titles in words.JOB_TITLES.items()
-        ],
-    )
-    yield (
-        "location",
-        [
-            {"name": name, "country": country, "region": region, "seats": dice.between(40, 200, 10)}
-            for name, (country, region) in words.LOCATIONS.items()
-        ],
-    )
+    departments = [
+        {"name": name, "cost_center": dice.code("CC-####"), "description": f"{', '.join(titles)} and others"}
+        for name, titles in words.JOB_TITLES.items()
+    ]
+    yield "department", departments
+    locations = [
+        {"name": name, "country": country, "region": region, "seats": dice.between(40, 200, 10)}
+        for name, (country, region) in words.LOCATIONS.items()
+    ]
+    yield "location", locations
     people = dice.sample(product(words.FIRST_NAMES, words.LAST_NAMES), USER_COUNT * scale)
     yield "user", [{"first_name": first, "last_name": last} for first, last in people]
-    yield (
-        "group",
-        [
-            {
-                "name": name,
-                "email": f"{name.lower().replace(' ', '-')}@norvale.example",
-                "description": f"The {name} queue",
-            }
-            for name in words.GROUPS
-        ],
-    )
+    groups = [
+        {"name": name, "email": f"{slug(name)}@norvale.example", "description": f"The {name} queue"}
+        for name in words.GROUPS
+    ]
+    yield "group", groups
     yield "vendor", [{"name": name} for name in words.VENDORS]
     yield "service", [{"name": name} for name in words.SERVICES]
-    yield (
-        "catalog_item",
-        [
-            {"name": name, "category": category, "short_description": description, "price": price}
-            for category, items in words.CATALOG.items()
-            for name, description, price in items
-        ],
-    )
+    products = [
+        {"name": name, "category": category, "short_description": description, "price": price}
+        for category, items in words.CATALOG.items()
+        for name, description, price in items
+    ]
+    yield "catalog_item", products
     for table, count in ROW_COUNTS.items():
         yield table, [{}] * (count * scale)
-    yield (
-        "report",
-        [
-            dict(zip(("title", "chart", "source", "group_by", "split_by"), report, strict=True))
-            for reports in DASHBOARDS.values()
-            for report in reports
-        ],
-    )
+    names = ("title", "chart", "source", "group_by", "split_by")
+    yield "report", [dict(zip(names, each, strict=True)) for each in chain(*DASHBOARDS.values())]
 
 
 def _stored(table: Table, id: int, values: Values, ids: dict[str, dict[str, int]]) -> Row:

@@ -20,7 +20,7 @@ MERCHANTS = {
     "Supplies": ("Boxelder Stationers", "Dunmore Office", "Rivet and Reel"),
     "Travel": ("Cloudmere Air", "Elmstead Hotel", "Pinecrest Rail", "Wayfarrow Car Hire"),
 }
-"""By the category under which the bank lists them."""
+"""The merchants in each of the bank's categories."""
 EXPENSE_ACCOUNTS = {
     category: tuple(f"Expenses:{center}:{category}" for center in COST_CENTERS) for category in MERCHANTS
 }

@@ -17,19 +17,17 @@ MEETINGS, MESSAGES, PROJECT_TASKS, CUSTOMERS, VISITS = 300, 500, 300, 200, 1000
 
 def office_contents(dice: Dice) -> Iterator[tuple[str, Sequence[Values]]]:
     """Each table after those it refers to, with the values that are not left to chance."""
-    yield (
-        "colleague",
-        [
-            {
-                "name": name,
-                "email": address_of(name),
-                "team": team,
-                "job_title": dice.pick(words.JOB_TITLES[team]),
-            }
-            for team, names in words.COLLEAGUES.items()
-            for name in names
-        ],
-    )
+    colleagues = [
+        {
+            "name": name,
+            "email": address_of(name),
+            "team": team,
+            "job_title": dice.pick(words.JOB_TITLES[team]),
+        }
+        for team, names in words.COLLEAGUES.items()
+        for name in names
+    ]
+    yield "colleague", colleagues
     yield "email", [{"folder": "Inbox" if dice.chance(0.75) else "Sent"} for _ in range(MESSAGES)]
     yield "event", dice.sample(_meetings(dice), MEETINGS)
     yield "project_task", [{}] * PROJECT_TASKS

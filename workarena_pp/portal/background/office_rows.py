@@ -29,7 +29,7 @@ def first_name_in(address: str) -> str:
 
 
 def working_days(earliest: int, latest: int) -> list[date]:
-    """Those from `earliest` to `latest` days after today."""
+    """The weekdays from `earliest` to `latest` days after today."""
     days = (TODAY + timedelta(days=offset) for offset in range(earliest, latest + 1))
     return [day for day in days if day.weekday() < 5]
 

@@ -12,7 +12,7 @@ class Posting(NamedTuple):
 
 
 def transfer(amount: Decimal, *, debit: str, credit: str) -> tuple[Posting, Posting]:
-    """With the debit first, also where a negative amount turns the two around."""
+    """The two postings of a transfer, debit first. A negative amount swaps the accounts."""
     if amount < 0:
         return transfer(-amount, debit=credit, credit=debit)
     return Posting(debit, amount), Posting(credit, -amount)

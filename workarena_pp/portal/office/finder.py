@@ -17,12 +17,12 @@ class Criterion:
     name: str
     label: str
     column: str = ""
-    """Empty for words, each of which may stand in any column."""
+    """The column that is tested. Empty for words, each of which may stand in any column."""
     test: str = "is"
-    """Or "contains", "from", "until". Both ends of a period count."""
+    """One of "is", "contains", "from" and "until". Both ends of a period count."""
 
     def field(self, table: str) -> Field:
-        """What is typed or chosen for it."""
+        """The filter bar's field for this criterion."""
         if self.test in ("from", "until"):
             return Field(self.name, self.label, Kind.DATE)
         if self.column and self.test == "is":

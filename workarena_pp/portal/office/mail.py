@@ -81,7 +81,7 @@ def _deliver(portal: Portal, to: str, values: Mapping[str, object]) -> list[Reco
 
 
 def _addresses(store: Store, to: str) -> list[str]:
-    """All are checked before any copy leaves."""
+    """The recipients' addresses, all checked before any copy is sent."""
     by_name = {name.lower(): address for address, name in names_by_address(store).items()}
     addresses = []
     for part in filter(None, (" ".join(each.split()) for each in re.split("[,;]", to))):

@@ -15,7 +15,7 @@ from workarena_pp.portal.tables.office import METRICS, PLOT, SOURCES
 LONGEST_PERIOD = 366
 MOST_CAPTIONS = 24
 Figures = dict[str, int]
-"""By metric. Mean duration is in whole seconds."""
+"""The figure of each metric. Mean duration is in whole seconds."""
 
 
 def period(first: object, last: object) -> tuple[date, date]:
@@ -87,15 +87,9 @@ def draw_plot(store: Store, plot: Mapping[str, object]) -> Drawing:
     if style != "Bar":
         # Captions would overlap; each mark keeps its own name.
         every = -(-len(days) // 10)
-        named = set(list(days)[every // 2 :: every])
+        labels, has_room = {"No data", *list(days)[every // 2 :: every]}, len(days) <= MOST_CAPTIONS
         drawing.captions = [
-            each
-            for each in drawing.captions
-            if (
-                len(days) <= MOST_CAPTIONS
-                if each.style == "figure"
-                else each.text in named or each.text == "No data"
-            )
+            each for each in drawing.captions if (has_room if each.style == "figure" else each.text in labels)
         ]
     return drawing
 

@@ -26,7 +26,7 @@ def show(id: str) -> str | Response:
 
 
 def chosen_attachment() -> File | None:
-    """As it is named in Files. A browser forgets an upload when the form comes back, so the form keeps that name."""
+    """The file to attach. A browser forgets an upload when the form comes back, so the form keeps its name."""
     portal = current()
     try:
         upload = uploaded("attachment")

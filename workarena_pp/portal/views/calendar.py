@@ -22,7 +22,7 @@ class Block:
     start: datetime
     end: datetime
     lane: int
-    """Meetings that overlap stand side by side."""
+    """The block's column within its day, so that meetings which overlap stand side by side."""
 
 
 @pages.get("/calendar")

@@ -11,7 +11,7 @@ from workarena_pp.tasks.l2.office.terms import YESTERDAY, days_ago, reckoning
 from workarena_pp.tasks.world import World
 
 VISITS_A_DAY = {"Visits": 11.0, "Engaged visits": 5.5}
-"""About. Each source brings a quarter of the visits."""
+"""Roughly what the background rows come to. Each source brings a quarter of the visits."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Measured:
     reads: list[ReadTraffic]
     holds: bool
     figure: int
-    """What both branches report."""
+    """The number that both branches report."""
     why: str
 
 
