@@ -1,6 +1,10 @@
 """Reading calls out of an agent's text, for the browser, for the tools and from a model's reply."""
 
+import gc
 import random
+import time
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from browsergym.core.action.highlevel import HighLevelActionSet
@@ -119,3 +123,21 @@ def test_keys_are_known_by_the_names_that_models_use(sent, keys):
 def test_any_other_key_is_refused(sent):
     with pytest.raises(ValueError, match="Unknown key"):
         read_keys(sent)
+
+
+def test_threads_read_calls_at_once_and_leave_the_warning_filters_alone():
+    def read(depth):
+        return read(depth - 1) if depth else parse_call(f"f({list(range(200))})")
+
+    def switch_threads(phase, info):
+        time.sleep(0)
+
+    filters = list(warnings.filters)
+    gc.callbacks.append(switch_threads)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            calls = list(pool.map(read, [*range(8)] * 50))
+    finally:
+        gc.callbacks.remove(switch_threads)
+    assert all(call.args == (list(range(200)),) for call in calls)
+    assert warnings.filters == filters

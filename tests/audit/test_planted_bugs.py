@@ -66,8 +66,9 @@ def misses_deletions(store, original=Store.changes):
     return [change for change in original(store) if change.after]
 
 
-def first_key_only(step, store, query):
-    return query.sort[0] == step.keys[0]
+def first_key_only(step, outcome):
+    applied = outcome.portal.session.lists.get(step.table)
+    return [Check("Planted", bool(applied) and applied.sort[:1] == (step.keys[0],))]
 
 
 def any_filter(step, outcome):
@@ -152,7 +153,7 @@ def holds_for_any_dates(step, outcome):
         (Store, "changes", misses_deletions, "L1-impersonate", "unrelated write"),
         (Delete, "checks", always_passes, "L2-offboard", "dropped write"),
         (CloseTicket, "checks", always_passes, "L3-onboard", "undone step"),
-        (Sort, "_is_met_by", first_key_only, "L1-sort-user-list", "wrong value"),
+        (Sort, "checks", first_key_only, "L1-sort-user-list", "wrong value"),
         (Filter, "checks", any_filter, "L1-filter-user-list", "wrong value"),
         (Finish, "wraps_up", False, "L2-onboard", "doing nothing"),
         (grading, "FALSE_INFEASIBLE", Check("Planted", True), "L1-open-module", "blindly infeasible"),

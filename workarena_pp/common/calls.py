@@ -4,6 +4,7 @@ import ast
 import contextlib
 import math
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ _TOKEN = re.compile(
 )
 _ESCAPE_OR_RAW = re.compile(r"\\.|([\n\r\0\ud800-\udfff])", re.DOTALL)
 _SURROGATE_PAIR = re.compile(r"[\ud800-\udbff][\udc00-\udfff]")
+_PARSING = threading.Lock()
+"""Neither `ast.parse` nor `catch_warnings` is safe in two threads at once."""
 
 
 class PastLimit(ValueError):
@@ -118,7 +121,7 @@ def _evaluate(source: str) -> Call | None:
     if not source.endswith(")"):
         return None
     try:
-        with warnings.catch_warnings():
+        with _PARSING, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Models write backslashes that Python warns of.
             node = ast.parse(source, mode="eval").body
         if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
