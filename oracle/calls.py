@@ -152,7 +152,7 @@ class Caller:
         yield from self.call("report_infeasible", step.finding(is_shown=bool(offered)), reason=step.message)
 
     def _form_of(self, table: Table) -> Calls:
-        thought = f"I check which fields {table.plural} have."
+        thought = f"I check the fields of the {table.plural} table."
         return self.call_once("table_describe", thought, table=table.name)
 
     def _order_form_of(self, item: str) -> Calls:

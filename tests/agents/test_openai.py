@@ -24,7 +24,7 @@ from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.steps.step import perform
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import Observation, Step, Tab
+from workarena_pp.traces.format import Observation, OpenTab, TraceStep
 
 KEY = "sk-test-0123456789"
 TURN = Turn("Press Save.", Observation(url="http://portal.test/", axtree="[a1] button 'Save'"))
@@ -54,7 +54,7 @@ def test_the_loop_limit_ends_only_a_repeat_on_the_same_page(server):
     server.script = [reply(GOOD)]
     agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, loop_limit=2))
     here, elsewhere = (
-        Step(observation=seen, action="click('a1')") for seen in (TURN.observation, Observation())
+        TraceStep(observation=seen, action="click('a1')") for seen in (TURN.observation, Observation())
     )
     assert agent.act(Turn(TURN.goal, TURN.observation, [elsewhere, here, elsewhere])).action == "click('a1')"
     with pytest.raises(AgentFailure, match="same page, 3 times"):
@@ -203,11 +203,11 @@ def test_a_key_that_the_server_echoes_is_in_no_file(server, tmp_path):
 
 
 def test_a_long_address_or_many_tabs_do_not_stop_the_run(server):
-    tabs = tuple(Tab(title="Home", url=f"http://portal.test/?{'a' * 9000}") for _ in range(20))
+    tabs = tuple(OpenTab(title="Home", url=f"http://portal.test/?{'a' * 9000}") for _ in range(20))
     turn = Turn(
         TURN.goal,
         TURN.observation.model_copy(update={"tabs": tabs}),
-        [Step(observation=Observation(), action="new_tab()")],
+        [TraceStep(observation=Observation(), action="new_tab()")],
     )
     server.script = [reply(GOOD)]
     OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, token_budget=3000)).act(turn)
@@ -217,7 +217,7 @@ def test_a_long_address_or_many_tabs_do_not_stop_the_run(server):
 
 
 def test_a_control_request_keeps_the_goal_and_the_image_but_no_word_of_the_models(server):
-    history = [Step(observation=Observation(), thought="Forbidden", action="fill('a2', 'Forbidden')")]
+    history = [TraceStep(observation=Observation(), thought="Forbidden", action="fill('a2', 'Forbidden')")]
     turn = Turn(TURN.goal, Observation(axtree="[a2] textbox value='Forbidden'"), history, b"PNG")
     server.script = [lambda request: refusal(400) if "Forbidden" in str(request) else reply("OK")]
     settings = AgentSettings(name="openai", model="m", base_url=server.url, observation="axtree+screenshot")
@@ -305,7 +305,9 @@ def test_native_function_calls_solve_an_office_task(server, tmp_path):
 
 
 def test_results_are_left_out_from_the_middle_to_fit_the_budget(server):
-    steps = [Step(observation=Observation(result=f"{at} " * 500), action="crm_search()") for at in range(9)]
+    steps = [
+        TraceStep(observation=Observation(result=f"{at} " * 500), action="crm_search()") for at in range(9)
+    ]
     turn = Turn(
         "Goal",
         Observation(result="latest"),

@@ -6,7 +6,7 @@ from PIL import Image
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN, CUT, build_prompt, check_settings
-from workarena_pp.traces.format import Observation, Step, Tab
+from workarena_pp.traces.format import Observation, OpenTab, TraceStep
 
 TICKET = """RootWebArea 'Ticket'
 \t[15] navigation 'Applications'
@@ -43,8 +43,10 @@ def blank_png():
 def test_the_history_holds_what_was_read_and_what_went_wrong():
     ticket = Observation(url="http://portal.test/ticket", axtree=TICKET)
     history = [
-        Step(observation=ticket, thought="Try it.", action="click('9')", error="No such bid\nCall log: …"),
-        Step(observation=ticket, action="click('18')"),
+        TraceStep(
+            observation=ticket, thought="Try it.", action="click('9')", error="No such bid\nCall log: …"
+        ),
+        TraceStep(observation=ticket, action="click('18')"),
     ]
     assert build_prompt(Turn("Do it.", page(1), history), settings()).user == (
         "# Goal\nDo it.\n\n# Earlier steps\n\n"
@@ -58,7 +60,9 @@ def test_the_history_holds_what_was_read_and_what_went_wrong():
 @pytest.mark.parametrize("budget", [800, 1500, 4000, 32_000])
 @pytest.mark.parametrize("lines", [1, 5000])
 def test_a_prompt_stays_within_its_budget(budget, lines):
-    history = [Step(observation=page(at, 40), thought="I go on.", action="click('a1')") for at in range(60)]
+    history = [
+        TraceStep(observation=page(at, 40), thought="I go on.", action="click('a1')") for at in range(60)
+    ]
     prompt = build_prompt(Turn("Do it.", page(99, lines), history), settings(token_budget=budget))
     assert len((prompt.system + prompt.user).encode()) <= budget * BYTES_PER_TOKEN
     assert "Step 60\n" in prompt.user
@@ -67,7 +71,7 @@ def test_a_prompt_stays_within_its_budget(budget, lines):
 
 
 def test_the_first_and_last_pages_outlast_those_between():
-    history = [Step(observation=page(at, 40), action="click('a1')") for at in range(60)]
+    history = [TraceStep(observation=page(at, 40), action="click('a1')") for at in range(60)]
     user = build_prompt(Turn("Do it.", page(99), history), settings(token_budget=4000)).user
     assert [f"Fact {at}.0" in user for at in (0, 30, 59)] == [True, False, True]
 
@@ -81,7 +85,7 @@ def test_a_budget_too_small_for_any_page_names_one_that_works():
 
 def test_each_observation_shows_its_own_things():
     now = page(1).model_copy(update={"html": "<p>\n   Hello\n</p>", "marks": {"a0": (20, 20, 100, 40)}})
-    turn = Turn("Do it.", now, [Step(observation=page(0), action="noop()")], blank_png())
+    turn = Turn("Do it.", now, [TraceStep(observation=page(0), action="noop()")], blank_png())
 
     def shown(observation):
         prompt = build_prompt(turn, settings(observation=observation))
@@ -100,7 +104,10 @@ def test_each_observation_shows_its_own_things():
 
 
 def test_several_tabs_are_listed():
-    tabs = (Tab(title="One", url="http://portal.test/1"), Tab(title="Two", url="http://portal.test/2"))
+    tabs = (
+        OpenTab(title="One", url="http://portal.test/1"),
+        OpenTab(title="Two", url="http://portal.test/2"),
+    )
     user = build_prompt(Turn("Do it.", Observation(tabs=tabs, active_tab=1)), settings()).user
     assert user.endswith("Tab 0: One, http://portal.test/1\nTab 1 (active): Two, http://portal.test/2")
 

@@ -16,15 +16,23 @@ from workarena_pp.export.overlap import asked_for, in_curriculum
 from workarena_pp.oracle import Oracle
 from workarena_pp.suites.registry import find_task
 from workarena_pp.traces.folder import RunWriter, write_run
-from workarena_pp.traces.format import AgentSettings, Manifest, Observation, Result, RunSettings, Step, Trace
+from workarena_pp.traces.format import (
+    AgentSettings,
+    Manifest,
+    Observation,
+    Result,
+    RunSettings,
+    Trace,
+    TraceStep,
+)
 from workarena_pp.traces.observing import observe, target_box
 
 NOW = datetime(2025, 1, 1, tzinfo=timezone.utc)
 PAGE = Observation(axtree="[a1] button 'Save'", screenshot="0.png", marks={"a1": (10, 20, 40, 10)})
 STEPS = (
-    Step(observation=PAGE, thought="Below the fold.", action="click('a2')", target=(10, 900, 40, 10)),
-    Step(observation=PAGE, thought="I save.", action="click('a1')", target=(10, 20, 40, 10)),
-    Step(observation=PAGE, action='send_msg_to_user("done")'),
+    TraceStep(observation=PAGE, thought="Below the fold.", action="click('a2')", target=(10, 900, 40, 10)),
+    TraceStep(observation=PAGE, thought="I save.", action="click('a1')", target=(10, 20, 40, 10)),
+    TraceStep(observation=PAGE, action='send_msg_to_user("done")'),
 )
 
 
@@ -196,7 +204,7 @@ def test_the_oracles_steps_also_solve_a_task_as_coordinates():
         oracle, terminated = Oracle(env), False
         while not terminated:
             action = oracle.act(obs)
-            step = Step(
+            step = TraceStep(
                 observation=observe(obs, screenshot="x"), action=action, target=target_box(obs, action)
             )
             step, same = by_coordinates(step)
@@ -213,8 +221,8 @@ def rows(steps, observation="axtree", goal="Set Name to Ada."):
 
 
 def test_a_slip_is_history_but_never_a_target():
-    slip = Step(observation=PAGE, action="fill('a1', 'Aad')", slip=True)
-    left_out, repair = rows([slip, Step(observation=PAGE, action="fill('a1', 'Ada')")])
+    slip = TraceStep(observation=PAGE, action="fill('a1', 'Aad')", slip=True)
+    left_out, repair = rows([slip, TraceStep(observation=PAGE, action="fill('a1', 'Ada')")])
     assert left_out == "the action is a deliberate mistake"
     assert repair.reply["content"] == "Action: fill('a1', 'Ada')"
     assert slip.action in repair.prompt[1]["content"]
@@ -231,5 +239,5 @@ def test_a_slip_is_history_but_never_a_target():
     ],
 )
 def test_a_compact_row_never_teaches_what_its_prompt_lacks(action, is_kept):
-    (row,) = rows([Step(observation=PAGE, action=action)], "compact")
+    (row,) = rows([TraceStep(observation=PAGE, action=action)], "compact")
     assert isinstance(row, str) != is_kept

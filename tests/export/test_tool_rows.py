@@ -9,11 +9,11 @@ from typer.testing import CliRunner
 
 from workarena_pp import cli
 from workarena_pp.traces.folder import Run, RunWriter
-from workarena_pp.traces.format import Observation, Step, Trace
+from workarena_pp.traces.format import Observation, Trace, TraceStep
 
 FORMAT_1 = Path(__file__).with_name("tools_v1")
 """Written by suite version 1, and never regenerated."""
-DONE = Step(observation=Observation(result="{}"), action="send_msg_to_user(text='done')")
+DONE = TraceStep(observation=Observation(result="{}"), action="send_msg_to_user(text='done')")
 
 
 @pytest.fixture

@@ -7,15 +7,15 @@ import pytest
 
 from workarena_pp.env.blocking import blocking
 from workarena_pp.env.browsers import warm_browser
-from workarena_pp.traces.format import Observation, Step, Trace
+from workarena_pp.traces.format import Observation, Trace, TraceStep
 
 MARKUP = """</script><img src=x onerror="document.title='ran'"><!-- & {{ 7 * 7 }}"""
 PAGE = Observation(url=MARKUP, axtree=f"[a1] button {MARKUP}", screenshot="0.png")
 TRACE = Trace(
     goal=MARKUP,
     steps=[
-        Step(observation=PAGE, thought="I save.", action="click('a1')", target=(100, 50, 40, 20)),
-        Step(observation=PAGE, thought=MARKUP, action=MARKUP, error=MARKUP),
+        TraceStep(observation=PAGE, thought="I save.", action="click('a1')", target=(100, 50, 40, 20)),
+        TraceStep(observation=PAGE, thought=MARKUP, action=MARKUP, error=MARKUP),
     ],
     final=PAGE,
 )
@@ -64,7 +64,7 @@ def test_the_viewer_marks_the_target_and_shows_agent_text_as_text(make_run, repo
 
 def test_a_tools_result_is_laid_out_under_the_call_that_returned_it(make_run, report, page, tmp_path):
     article = Observation(result=json.dumps({"body": "<b>First</b>\nC:\\new " + "long " * 200}))
-    trace = Trace(steps=[Step(observation=Observation(result="{}"), action=MARKUP)], final=article)
+    trace = Trace(steps=[TraceStep(observation=Observation(result="{}"), action=MARKUP)], final=article)
     report(make_run(EPISODES[:1], interface="tools", trace=trace), "--html", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     page.click("#rows button")

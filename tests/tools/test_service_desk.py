@@ -173,3 +173,15 @@ def test_both_interfaces_draw_the_same_instances_after_a_seeded_reset():
             drawn.append((obs["goal"], info["task_info"]))
     assert drawn[0] == drawn[1]
     assert drawn[0][0] == build_episode("L3-offboard", drawn[0][1]["seed"]).instance.goal
+
+
+def test_a_list_says_what_is_applied_to_it_as_its_page_does():
+    conditions = [
+        {"field": "Category", "operator": "is", "value": "network"},
+        {"field": "vendor", "operator": "is empty", "value": None},
+    ]
+    sort = [{"field": "state", "direction": None}]
+    found = Agent("L2-onboard").call(
+        "list_show", table="incident", conditions=conditions, match="any", sort=sort
+    )
+    assert found["applied"] == ['Category is "Network" or Vendor is empty', "Sorted by State (ascending)"]

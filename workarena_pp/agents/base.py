@@ -9,7 +9,7 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 
 from workarena_pp.agents.pointer import mouse_fill, mouse_select_option
 from workarena_pp.tasks.goals import UPLOADS
-from workarena_pp.traces.format import ActionKind, AgentSettings, Observation, Step, Usage
+from workarena_pp.traces.format import ActionKind, AgentSettings, Observation, TraceStep, Usage
 
 __all__ = [
     "Agent",
@@ -18,7 +18,7 @@ __all__ = [
     "AgentOutage",
     "AgentRefused",
     "AgentSettings",
-    "Decision",
+    "Choice",
     "Turn",
     "Usage",
     "action_set",
@@ -32,7 +32,7 @@ class Turn:
 
     goal: str
     observation: Observation
-    history: Sequence[Step] = ()
+    history: Sequence[TraceStep] = ()
     """The earlier steps, oldest first, each with the error of its action."""
     screenshot: bytes | None = None
     """A PNG without marks."""
@@ -50,7 +50,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Decision:
+class Choice:
     action: str
     """One call from `action_set`. Anything else costs a step and comes back as that step's error."""
     thought: str = ""
@@ -61,7 +61,7 @@ class Decision:
 
 
 class Agent(Protocol):
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn) -> Choice:
         """An exception other than those below counts as `AgentFailure`, unless it is a known outage."""
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium
 
-from workarena_pp.agents.base import AgentFailure, Decision, Turn
+from workarena_pp.agents.base import AgentFailure, Choice, Turn
 from workarena_pp.common.dice import Dice
 from workarena_pp.oracle import Oracle
 from workarena_pp.traces.format import EpisodeKey
@@ -17,16 +17,16 @@ class OracleAgent:
     def __init__(self, env: gymnasium.Env[Any, Any], mistakes: float) -> None:
         self._oracle = Oracle(env, mistakes=mistakes)
 
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn) -> Choice:
         action = self._oracle.act(turn.raw)
-        return Decision(action, self._oracle.thought, slip=self._oracle.slipped)
+        return Choice(action, self._oracle.thought, slip=self._oracle.slipped)
 
 
 class NoopAgent:
     """Says at once that it has finished."""
 
-    def act(self, turn: Turn) -> Decision:
-        return Decision(DONE)
+    def act(self, turn: Turn) -> Choice:
+        return Choice(DONE)
 
 
 class RandomAgent:
@@ -37,23 +37,23 @@ class RandomAgent:
     def __init__(self, key: EpisodeKey) -> None:
         self._dice = Dice("random agent", key.task, key.seed, key.repeat)
 
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn) -> Choice:
         if turn.tools:
             tool = self._dice.pick(turn.tools)["function"]["name"]
-            return Decision(f"{tool}()" if self._dice.pick(range(self.MEAN_STEPS)) else DONE)
+            return Choice(f"{tool}()" if self._dice.pick(range(self.MEAN_STEPS)) else DONE)
         elements = turn.raw["extra_element_properties"]
         bids = sorted(bid for bid, each in elements.items() if each["clickable"] and each["visibility"])
         if not bids or self._dice.pick(range(self.MEAN_STEPS)) == 0:
-            return Decision(DONE)
-        return Decision(f"click({self._dice.pick(bids)!r})")
+            return Choice(DONE)
+        return Choice(f"click({self._dice.pick(bids)!r})")
 
 
 class ScriptedAgent:
     def __init__(self, actions: Iterable[str]) -> None:
         self._actions = iter(actions)
 
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn) -> Choice:
         action = next(self._actions, None)
         if action is None:
             raise AgentFailure("The script has no more actions.")
-        return Decision(action)
+        return Choice(action)

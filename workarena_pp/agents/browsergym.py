@@ -6,7 +6,7 @@ from typing import Any
 from workarena_pp.agents.base import (
     AgentFailure,
     AgentMisconfigured,
-    Decision,
+    Choice,
     Turn,
     Usage,
     every_action,
@@ -23,14 +23,14 @@ class BrowserGymAgent:
             )
         self._agent = agent
 
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn) -> Choice:
         preprocess = getattr(self._agent, "obs_preprocessor", dict)
         answer = self._agent.get_action(preprocess(dict(turn.raw)))
         action, info = answer if isinstance(answer, tuple) else (answer, None)
         usage = _usage(_entry(info, "stats") or {})
         if action is None:
             raise AgentFailure("The agent gave no action.", usage)
-        return Decision(action, str(_entry(info, "think") or ""), usage)
+        return Choice(action, str(_entry(info, "think") or ""), usage)
 
 
 def _entry(info: Any, name: str) -> Any:

@@ -12,7 +12,7 @@ from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortene
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.common import calls
 from workarena_pp.common.calls import Call, PastLimit, parse_call
-from workarena_pp.traces.format import Step
+from workarena_pp.traces.format import TraceStep
 
 SYSTEM = (
     "You do office work for a company by calling functions, one at a time. "
@@ -96,7 +96,7 @@ def _holds_a_call(message: str, tools: Sequence[Mapping[str, Any]]) -> bool:
     return bool(_CALL_MARKUP.search(message) or re.search(by_name, message, re.MULTILINE))
 
 
-def assistant_messages(steps: Sequence[Step]) -> Iterator[Message]:
+def assistant_messages(steps: Sequence[TraceStep]) -> Iterator[Message]:
     """Each step as the message that makes its call."""
     ids = set()
     for number, step in enumerate(steps, 1):

@@ -5,7 +5,7 @@ from workarena_pp.agents.base import (
     AgentFailure,
     AgentRefused,
     AgentSettings,
-    Decision,
+    Choice,
     Turn,
     Usage,
     action_set,
@@ -37,7 +37,7 @@ class OpenAIAgent:
         self._settings = settings
         self._endpoint = Endpoint(settings, retries=RETRIES, timeout=TIMEOUT_SECONDS)
 
-    def act(self, turn: Turn) -> Decision:
+    def act(self, turn: Turn) -> Choice:
         if turn.tools:
             prompt, advice = calling.conversation(turn, self._settings), calling.ADVICE
         else:
@@ -74,18 +74,18 @@ class OpenAIAgent:
             ]
         raise AgentFailure(f"No usable reply in {ASKS} tries. {problem} The last one ended: {quote}", usage)
 
-    def _read(self, completion: Completion, turn: Turn, usage: Usage | None) -> Decision:
+    def _read(self, completion: Completion, turn: Turn, usage: Usage | None) -> Choice:
         if completion.cut_off:
             raise UnreadableReply("It was cut off at the token limit, so be briefer.")
         if turn.tools:
             thought, action = calling.read_call(
                 completion.text, completion.message.get("tool_calls"), turn.tools
             )
-            return Decision(action, thought, usage, echo=calling.echo(completion.message))
+            return Choice(action, thought, usage, echo=calling.echo(completion.message))
         thought, action = read_reply(
             completion.text, action_set(self._settings.actions, turn.uploads).action_set
         )
-        return Decision(action, thought, usage)
+        return Choice(action, thought, usage)
 
     def _stop_loop(self, turn: Turn, action: str, usage: Usage | None) -> None:
         def page(seen: Observation) -> tuple[str, str, str]:

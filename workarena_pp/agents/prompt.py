@@ -18,7 +18,7 @@ from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, ac
 from workarena_pp.agents.compact import compact_page, shortened
 from workarena_pp.agents.memory import new_text
 from workarena_pp.agents.replies import FORM, write_reply
-from workarena_pp.traces.format import ActionKind, Observation, Step
+from workarena_pp.traces.format import ActionKind, Observation, TraceStep
 
 WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
 BYTES_PER_TOKEN = 2.5
@@ -187,12 +187,12 @@ def _history(turn: Turn, settings: AgentSettings, room: int) -> str:
     return "\n\n".join(["# Earlier steps", *parts]) if parts else ""
 
 
-def _step(number: int, step: Step) -> str:
+def _step(number: int, step: TraceStep) -> str:
     error = f"\nError: {step.error.splitlines()[0][:LONGEST_REMARK]}" if step.error else ""
     return f"Step {number}\n{write_reply(step.thought[-LONGEST_REMARK:], step.action)}{error}"
 
 
-def _pages_left(history: Sequence[Step], now: Observation) -> dict[int, str]:
+def _pages_left(history: Sequence[TraceStep], now: Observation) -> dict[int, str]:
     """By step: what was on screen then and is gone at the next step, unless an earlier step said the same."""
     seen = [*(step.observation for step in history), now]
     first: dict[str, int] = {}

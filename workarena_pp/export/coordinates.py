@@ -2,7 +2,7 @@
 
 from workarena_pp.agents.base import action_set
 from workarena_pp.common.calls import Call, parse_call
-from workarena_pp.traces.format import Step
+from workarena_pp.traces.format import TraceStep
 
 _BY_POINT = {
     "click": "mouse_click",
@@ -13,7 +13,7 @@ _BY_POINT = {
 }
 
 
-def by_coordinates(step: Step) -> tuple[Step, bool]:
+def by_coordinates(step: TraceStep) -> tuple[TraceStep, bool]:
     """The step with its action aimed at the middle of its target, and whether that would do the same.
 
     It would not where the target is out of view or covered: an action by bid scrolls to it unasked.

@@ -18,7 +18,7 @@ from workarena_pp.tools.catalog import schemas_of, tools_of
 from workarena_pp.tools.tool import InvalidCall, Tool
 from workarena_pp.traces.damage import is_whole_picture
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import AgentSettings, Result, Step, Trace
+from workarena_pp.traces.format import AgentSettings, Result, Trace, TraceStep
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def tool_examples(result: Result, trace: Trace, settings: AgentSettings) -> Iter
 
 def page_examples(run: Run, result: Result, trace: Trace, settings: AgentSettings) -> Iterator[Example | str]:
     """The same for a run in a browser."""
-    history: list[Step] = []
+    history: list[TraceStep] = []
     for step in trace.steps:
         expressible = True
         if settings.actions == "coord":
@@ -78,7 +78,7 @@ def page_examples(run: Run, result: Result, trace: Trace, settings: AgentSetting
         history.append(step)
 
 
-def _by_name(step: Step, tools: Mapping[str, Tool]) -> Step:
+def _by_name(step: TraceStep, tools: Mapping[str, Tool]) -> TraceStep:
     """A native call has no arguments by position, which an agent of the user's may have given."""
     call = parse_call(step.action)
     if call is None or not call.args or call.name not in tools:

@@ -78,6 +78,15 @@ class Query:
             pairs += [("sort", key.field), ("dir", key.direction)]
         return [*pairs, ("q", self.search)] if self.search else pairs
 
+    def describe(self, table: Table) -> list[str]:
+        joiner = " or " if self.match == "any" else " and "
+        terms = [
+            joiner.join(condition.describe(table) for condition in self.conditions),
+            self.search and f'Search for "{self.search}"',
+            *(f"Sorted by {key.describe(table)}" for key in self.sort),
+        ]
+        return [term for term in terms if term]
+
     def encode(self) -> str:
         return urlencode(self.pairs())
 

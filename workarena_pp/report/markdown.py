@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from workarena_pp.report.summary import Report, agent_name
-from workarena_pp.report.tables import Table, tables
+from workarena_pp.report.tables import ReportTable, tables
 
 
 def write_markdown(report: Report, path: Path) -> None:
@@ -25,7 +25,7 @@ def _blocks(report: Report) -> Iterator[str]:
                 yield _text(table.note)
 
 
-def _table(table: Table) -> str:
+def _table(table: ReportTable) -> str:
     rule = "|---|" + "--:|" * (len(table.header) - 1)
     return "\n".join([_row(table.header), rule, *map(_row, table.rows)])
 

@@ -11,7 +11,7 @@ from workarena_pp.traces.format import Result
 
 
 @dataclass(frozen=True)
-class Change:
+class PairedDifference:
     task: str
     seed: int
     before: float
@@ -31,7 +31,7 @@ class Paired:
     better: int
     worse: int
     p_value: float
-    changes: list[Change]
+    changes: list[PairedDifference]
 
 
 def compare(before: Sequence[Result], after: Sequence[Result]) -> Paired | None:
@@ -54,7 +54,7 @@ def l2_to_l3(level_2: Iterable[Result], level_3: Iterable[Result]) -> Paired | N
 
 
 def _paired(first: Mapping[Instance, Tally], second: Mapping[Instance, Tally]) -> Paired | None:
-    pairs = [Change(*key, first[key].rate, second[key].rate) for key in first if key in second]
+    pairs = [PairedDifference(*key, first[key].rate, second[key].rate) for key in first if key in second]
     if not pairs:
         return None
     before, after = [pair.before for pair in pairs], [pair.after for pair in pairs]

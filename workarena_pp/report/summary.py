@@ -25,7 +25,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Suite:
+class SuiteScores:
     """A suite's figures on one kind of seed."""
 
     name: str
@@ -60,7 +60,7 @@ class Report:
     against: Run | None
     results: list[Result]
     oracle_steps: dict[Shown, int]
-    suites: list[Suite]
+    suites: list[SuiteScores]
     """Core first, and the curriculum's seeds before the others."""
     not_run: int
     warnings: list[str]
@@ -72,7 +72,7 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         suites: dict[str, dict[str, Any]] = {}
-        for suite in self.suites or [Suite("core", Seeds([]), {}, None, {})]:
+        for suite in self.suites or [SuiteScores("core", Seeds([]), {}, None, {})]:
             if suite.name in suites:
                 suites[suite.name]["other_seeds"] = suite.as_json()
             else:
@@ -161,7 +161,7 @@ def _suite(
     others: Sequence[Result],
     waiting: set[str],
     has_steps: bool,
-) -> Suite:
+) -> SuiteScores:
     """`waiting` holds the tasks that have episodes yet to be run."""
     by_level = grouped(results, attrgetter("level"))
 
@@ -189,7 +189,7 @@ def _suite(
     skins = {number: found for number, own in by_level.items() if (found := between_skins(own))}
     seeds = Seeds(seed_ranges(result.seed for result in results))
     drop = l2_to_l3(by_level.get(2, ()), by_level.get(3, ()))
-    return Suite(results[0].suite, seeds, levels, drop, comparison, skins)
+    return SuiteScores(results[0].suite, seeds, levels, drop, comparison, skins)
 
 
 def _steps_of(oracle: Run, run: Run) -> dict[Shown, int]:

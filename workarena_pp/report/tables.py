@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from workarena_pp.report.pairs import Paired
 from workarena_pp.report.reasons import REASONS
 from workarena_pp.report.scores import Score
-from workarena_pp.report.summary import BREAKDOWNS, Report, Suite, agent_name
+from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores, agent_name
 
 NOTHING = "–"
 Groups = Sequence[tuple[str, Score]]
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -44,7 +44,9 @@ _COLUMNS: dict[str, Callable[[Score], str]] = {
 }
 
 
-def tables(report: Report, suite: Suite, breakdowns: Sequence[str] = tuple(BREAKDOWNS)) -> Iterator[Table]:
+def tables(
+    report: Report, suite: SuiteScores, breakdowns: Sequence[str] = tuple(BREAKDOWNS)
+) -> Iterator[ReportTable]:
     yield level_table(suite)
     levels = _levels(suite)
     if any(score.pass_k for _, score in levels):
@@ -71,11 +73,11 @@ def tables(report: Report, suite: Suite, breakdowns: Sequence[str] = tuple(BREAK
         yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
 
 
-def level_table(suite: Suite) -> Table:
+def level_table(suite: SuiteScores) -> ReportTable:
     return _scores("By level", "Level", _levels(suite))
 
 
-def groups(suite: Suite, plural: str) -> Groups:
+def groups(suite: SuiteScores, plural: str) -> Groups:
     return [
         (f"L{number} {name}", score)
         for number, level in suite.levels.items()
@@ -83,36 +85,36 @@ def groups(suite: Suite, plural: str) -> Groups:
     ]
 
 
-def _levels(suite: Suite) -> Groups:
+def _levels(suite: SuiteScores) -> Groups:
     return [(f"L{number}", level.total) for number, level in suite.levels.items()]
 
 
-def _scores(title: str, kind: str, scores: Groups) -> Table:
+def _scores(title: str, kind: str, scores: Groups) -> ReportTable:
     cells = {name: [cell(score) for _, score in scores] for name, cell in _COLUMNS.items()}
     filled = {name: column for name, column in cells.items() if set(column) != {NOTHING}}
     rows = list(zip([name for name, _ in scores], *filled.values(), strict=True))
     note = "* Incomplete." if any(score.incomplete for _, score in scores) else ""
-    return Table(title, [kind, *filled], rows, note)
+    return ReportTable(title, [kind, *filled], rows, note)
 
 
-def _pass_k(levels: Groups) -> Table:
+def _pass_k(levels: Groups) -> ReportTable:
     most = max(len(score.pass_k) for _, score in levels)
     ks = [k for k in range(1, most + 1) if k <= 5 or k == most]
     rows = [[name, *(percent(score.pass_k.get(k)) for k in ks)] for name, score in levels]
     note = "pass^k is the chance that k tries at the same task and seed all succeed."
-    return Table("Reliability", ["Level", *(f"pass^{k}" for k in ks)], rows, note)
+    return ReportTable("Reliability", ["Level", *(f"pass^{k}" for k in ks)], rows, note)
 
 
-def _failures(levels: Groups) -> Table:
+def _failures(levels: Groups) -> ReportTable:
     found = dict.fromkeys(key for _, score in levels for key, count in score.failures.items() if count)
     rows = [
         [REASONS.get(key, key), *(f"{score.failures.get(key, 0):,}" for _, score in levels)]
         for key in sorted(found, key=lambda key: -sum(score.failures.get(key, 0) for _, score in levels))
     ]
-    return Table("Why episodes failed", ["Reason", *(name for name, _ in levels)], rows)
+    return ReportTable("Why episodes failed", ["Reason", *(name for name, _ in levels)], rows)
 
 
-def _paired(title: str, before: str, after: str, pairs: Sequence[tuple[str, Paired]]) -> Table:
+def _paired(title: str, before: str, after: str, pairs: Sequence[tuple[str, Paired]]) -> ReportTable:
     rows = [
         [
             name,
@@ -130,4 +132,6 @@ def _paired(title: str, before: str, after: str, pairs: Sequence[tuple[str, Pair
     note = "Paired by task and seed. The change is in points, and p is from an exact sign test."
     if unpaired := sum(each.unpaired for _, each in pairs):
         note += f" Left out for want of a graded partner: {unpaired:,}."
-    return Table(title, ["", "Pairs", before, after, "Change", "95% CI", "Better", "Worse", "p"], rows, note)
+    return ReportTable(
+        title, ["", "Pairs", before, after, "Change", "95% CI", "Better", "Worse", "p"], rows, note
+    )

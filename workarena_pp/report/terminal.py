@@ -7,8 +7,8 @@ import rich.box
 import rich.table
 from rich.console import Console
 
-from workarena_pp.report.summary import Report, Suite, agent_name, summarise
-from workarena_pp.report.tables import Table, level_table, tables
+from workarena_pp.report.summary import Report, SuiteScores, agent_name, summarise
+from workarena_pp.report.tables import ReportTable, level_table, tables
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import EpisodeKey
 
@@ -44,7 +44,7 @@ def _console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
-def _print(console: Console, suite: Suite, table: Table) -> None:
+def _print(console: Console, suite: SuiteScores, table: ReportTable) -> None:
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for at, name in enumerate(table.header):
         # Headings wrap and figures never do: a narrow window gets long lines rather than clipped numbers.

@@ -8,12 +8,12 @@ from typing import Any
 
 import gymnasium
 
-from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, Decision, Turn
+from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, Choice, Turn
 from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, accepted_actions
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed
-from workarena_pp.traces.format import EpisodeKey, RunSettings, Step, TaskInfo, Usage
+from workarena_pp.traces.format import EpisodeKey, RunSettings, TaskInfo, TraceStep, Usage
 from workarena_pp.traces.observing import observe, screenshot_png, target_box
 
 LONGEST_ERROR = 20_000
@@ -35,7 +35,7 @@ def run_episode(
     with contextlib.closing(env):
         obs, _ = env.reset(seed=key.seed)
         agent, tools = None, getattr(env.unwrapped, "tools", ())
-        steps: list[Step] = []
+        steps: list[TraceStep] = []
         shown = [obs["goal"]]
         terminated = truncated = False
         while not (terminated or truncated):
@@ -55,7 +55,7 @@ def run_episode(
             target = target_box(obs, decision.action)
             obs, reward, terminated, truncated, _ = env.step(decision.action)
             steps.append(
-                Step(
+                TraceStep(
                     observation=seen.observation,
                     thought=decision.thought,
                     action=decision.action,
@@ -78,7 +78,7 @@ def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, last: b
     return Observed(obs["goal"], observation, screenshot_png(obs) if name else None, awaits_agent=not last)
 
 
-def _fit_to_store(decision: Decision, shown: list[str]) -> Decision:
+def _fit_to_store(decision: Choice, shown: list[str]) -> Choice:
     """Keys are taken out before the action runs, or they would reach pages, screenshots and the verdict."""
     if not isinstance(decision.action, str):
         raise AgentFailure(f"An action is a string, not {type(decision.action).__name__}.", decision.usage)

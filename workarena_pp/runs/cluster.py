@@ -12,7 +12,7 @@ from typing import Any
 
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.common.version import suite_checksum
-from workarena_pp.runs.events import Ended, Outcome, Recording
+from workarena_pp.runs.events import Ended, PlayedEpisode, Recording
 from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.local import Worker
 from workarena_pp.traces.format import Manifest, RunSettings
@@ -42,8 +42,8 @@ class RayBackend:
             ) from error
         return manifest
 
-    def submit(self, job: Job) -> Future[Outcome]:
-        outcome: Future[Outcome] = Future()
+    def submit(self, job: Job) -> Future[PlayedEpisode]:
+        outcome: Future[PlayedEpisode] = Future()
         recording = Recording(job.key, job.settings)
 
         def deliver(finished: Future[Any]) -> None:
@@ -96,7 +96,7 @@ def _worker() -> Worker:
     return Worker()
 
 
-def _on_a_node(request: Job | RunSettings, checksum: str) -> Outcome | Manifest | Exception:
+def _on_a_node(request: Job | RunSettings, checksum: str) -> PlayedEpisode | Manifest | Exception:
     # What must stop the run is returned: raised, it would come back wrapped in a traceback.
     if checksum != suite_checksum():
         return ValueError("A Ray node has another version of the suite. Install the same one on every node.")

@@ -11,9 +11,9 @@ from workarena_pp.traces.format import (
     Observation,
     Result,
     RunSettings,
-    Step,
     TaskInfo,
     Trace,
+    TraceStep,
     Usage,
 )
 
@@ -43,7 +43,7 @@ class Excused:
 
 @dataclass(frozen=True)
 class Acted:
-    step: Step
+    step: TraceStep
     task_info: TaskInfo
 
 
@@ -59,7 +59,7 @@ Event = Observed | Excused | Decided | Acted | Ended
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PlayedEpisode:
     result: Result
     trace: Trace
     screenshots: dict[str, bytes]
@@ -70,7 +70,7 @@ class Recording:
     key: EpisodeKey
     settings: RunSettings
     goal: str = ""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[TraceStep] = field(default_factory=list)
     task_info: TaskInfo | None = None
     latest: Observation | None = None
     screenshots: dict[str, bytes] = field(default_factory=dict)
@@ -98,7 +98,7 @@ class Recording:
             self.steps.append(event.step)
             self.task_info = event.task_info
 
-    def end(self, event: Ended) -> Outcome:
+    def end(self, event: Ended) -> PlayedEpisode:
         self.stop_agent_clock()
         task = asdict(find_task(self.key.task))
         success = event.ending == "finished" and self.task_info is not None and self.task_info.success
@@ -122,7 +122,7 @@ class Recording:
             agent_seconds=round(max(self.agent_seconds, 0), 3),
             error=event.error,
         )
-        return Outcome(
+        return PlayedEpisode(
             result, Trace(goal=self.goal, steps=tuple(self.steps), final=self.latest), self.screenshots
         )
 

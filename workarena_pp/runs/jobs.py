@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from typing import Protocol
 
-from workarena_pp.runs.events import Outcome
+from workarena_pp.runs.events import PlayedEpisode
 from workarena_pp.traces.format import EpisodeKey, Manifest, RunSettings
 
 
@@ -21,7 +21,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Probe:
+class SetupCheck:
     """Load the agent, start the browser, and say what versions run there."""
 
     settings: RunSettings
@@ -32,13 +32,13 @@ class Backend(Protocol):
 
     def probe(self, settings: RunSettings) -> Manifest: ...
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Job) -> Future[PlayedEpisode]:
         """The future raises only what must stop the run."""
 
     def close(self) -> None: ...
 
 
-def outcomes(backend: Backend, jobs: Iterable[Job]) -> Iterator[Outcome]:
+def outcomes(backend: Backend, jobs: Iterable[Job]) -> Iterator[PlayedEpisode]:
     """In the order in which they finish. Few are under way at a time, so that little waits in memory."""
     waiting = iter(jobs)
     running = {backend.submit(job) for job in itertools.islice(waiting, backend.jobs)}

@@ -13,8 +13,8 @@ from typing import Any
 
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs import processes
-from workarena_pp.runs.events import Ended, Outcome, Recording
-from workarena_pp.runs.jobs import Job, Probe
+from workarena_pp.runs.events import Ended, PlayedEpisode, Recording
+from workarena_pp.runs.jobs import Job, SetupCheck
 from workarena_pp.traces.format import Manifest, RunSettings
 
 ENVIRONMENT_PATIENCE_SECONDS = 600
@@ -52,13 +52,13 @@ class Worker:
         self._closed = False
 
     def probe(self, settings: RunSettings) -> Manifest:
-        self._send(Probe(settings))
+        self._send(SetupCheck(settings))
         answer = self._receive(None)
         if not isinstance(answer, Manifest):
             raise InfrastructureError(answer.error)
         return answer
 
-    def run(self, job: Job) -> Outcome:
+    def run(self, job: Job) -> PlayedEpisode:
         recording = Recording(job.key, job.settings)
         self._send(job)
         while True:
@@ -86,7 +86,7 @@ class Worker:
         self._closed = True
         self._kill()
 
-    def _send(self, job: Job | Probe) -> None:
+    def _send(self, job: Job | SetupCheck) -> None:
         process = self._process
         if process is None or process.poll() is not None:
             self._kill()
@@ -169,7 +169,7 @@ class LocalBackend:
     def probe(self, settings: RunSettings) -> Manifest:
         return self._workers[-1].probe(settings)
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Job) -> Future[PlayedEpisode]:
         return self._threads.submit(self._run, job)
 
     def close(self) -> None:
@@ -178,7 +178,7 @@ class LocalBackend:
             list(closing.map(Worker.close, self._workers))
         self._threads.shutdown(cancel_futures=True)
 
-    def _run(self, job: Job) -> Outcome:
+    def _run(self, job: Job) -> PlayedEpisode:
         worker = self._idle.get()
         try:
             return worker.run(job)

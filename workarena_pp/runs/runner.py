@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from workarena_pp.common.errors import InfrastructureError
-from workarena_pp.runs.events import Outcome
+from workarena_pp.runs.events import PlayedEpisode
 from workarena_pp.runs.jobs import Backend, Job, outcomes
 from workarena_pp.traces.folder import RunWriter, write_run
 from workarena_pp.traces.format import EpisodeKey, Result, RunSettings
@@ -46,7 +46,7 @@ def run(
     return [results[key] for key in episodes]
 
 
-def _store(folder: RunWriter, outcome: Outcome) -> None:
+def _store(folder: RunWriter, outcome: PlayedEpisode) -> None:
     try:
         folder.add(outcome.result, outcome.trace, outcome.screenshots)
     except OSError as error:

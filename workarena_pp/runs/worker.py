@@ -16,7 +16,7 @@ from workarena_pp.env.browsers import browser_version
 from workarena_pp.runs import processes
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Ended
-from workarena_pp.runs.jobs import Job, Probe
+from workarena_pp.runs.jobs import Job, SetupCheck
 from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.traces.format import Manifest, RunSettings, changed_modules
 
@@ -28,7 +28,7 @@ def serve() -> None:
     os.dup2(2, 1)
     if os.name == "posix":  # A fork that kept the pipe open would hide this process's death.
         os.register_at_fork(after_in_child=lambda: os.dup2(0, events.fileno()))
-    inbox: queue.SimpleQueue[Job | Probe] = queue.SimpleQueue()
+    inbox: queue.SimpleQueue[Job | SetupCheck] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
 
     def send(message: object) -> None:
@@ -43,7 +43,7 @@ def serve() -> None:
         try:
             send(
                 _probe(job.settings)
-                if isinstance(job, Probe)
+                if isinstance(job, SetupCheck)
                 else run_episode(job.key, job.settings, _agent_maker(job), send)
             )
         except AgentMisconfigured as error:
@@ -71,7 +71,7 @@ def _agent_maker(job: Job) -> AgentMaker:
     return load_agent(job.settings.agent)
 
 
-def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Job | Probe]") -> None:
+def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Job | SetupCheck]") -> None:
     try:
         while True:
             inbox.put(pickle.load(jobs))

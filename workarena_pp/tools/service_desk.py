@@ -39,13 +39,15 @@ def _as_typed(value: object) -> object:
 
 
 Typed = Annotated[str, pydantic.BeforeValidator(_as_typed)]
+_ascending_if_null = pydantic.BeforeValidator(lambda given: given or "ascending")
+_Direction: Any = Annotated[one_of(("ascending", "descending")), _ascending_if_null]
 _OPERATORS = list(dict.fromkeys(each for operators in OPERATORS.values() for each in operators))
 _FIELD = required("A field's name or label.")
 _Condition = pydantic.create_model(
     "Condition", __config__=STRICT, field=_FIELD, operator=(one_of(_OPERATORS), ...), value=(Typed, "")
 )
 _SortKey = pydantic.create_model(
-    "SortKey", __config__=STRICT, field=_FIELD, direction=(one_of(("ascending", "descending")), "ascending")
+    "SortKey", __config__=STRICT, field=_FIELD, direction=(_Direction, "ascending")
 )
 
 
@@ -92,7 +94,8 @@ def tools(site: Site) -> list[Tool]:
         Tool("record_create", "Creates a record and returns it.", table | values, _create),
         Tool(
             "record_update",
-            "Changes the given fields of a record. Leave the others out: an empty string clears one.",
+            "Changes the given fields of a record. Leave the others out: an empty string clears one. "
+            "An action is taken by setting the field that names it.",
             record | values,
             _update,
         ),
@@ -151,7 +154,13 @@ def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[
     operations.show_list(portal, table, query)
     records = portal.store.select(table.name, query, ROWS_PER_PAGE, rows.start)
     columns = operations.columns(portal, table)
-    return {"table": table.name, **position, "results": [_cells(each, columns) for each in records]}
+    applied = {"applied": terms} if (terms := query.describe(table)) else {}
+    return {
+        "table": table.name,
+        **applied,
+        **position,
+        "results": [_cells(each, columns) for each in records],
+    }
 
 
 def _get(portal: Portal, given: Arguments) -> object:

@@ -20,11 +20,11 @@ Box = tuple[int, int, int, int]
 """Left, top, width and height in the screenshot's pixels."""
 
 
-class Record(BaseModel):
+class StoredModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Settings(Record):
+class Settings(StoredModel):
     """A setting that a run does not use is written as null, and read as its default."""
 
     @model_validator(mode="before")
@@ -96,7 +96,7 @@ class EpisodeKey(NamedTuple):
         return name if self.skin == "default" else f"{name}_{self.skin}"
 
 
-class Manifest(Record):
+class Manifest(StoredModel):
     format_version: int = FORMAT_VERSION
     created: datetime
     suite_version: int
@@ -115,7 +115,7 @@ def changed_modules(was: dict[str, str], now: dict[str, str]) -> str:
     return ", ".join(sorted({name for name, _ in was.items() ^ now.items()}))
 
 
-class Usage(Record):
+class Usage(StoredModel):
     """Tokens, as the model's server counted them."""
 
     input_tokens: int = 0
@@ -128,13 +128,13 @@ class Usage(Record):
         )
 
 
-class CheckResult(Record):
+class CheckResult(StoredModel):
     name: str
     passed: bool
     detail: str = ""
 
 
-class TaskInfo(Record):
+class TaskInfo(StoredModel):
     """The last `info["task_info"]` of an episode."""
 
     success: bool = False
@@ -146,7 +146,7 @@ class TaskInfo(Record):
     """At L3 only."""
 
 
-class Result(Record):
+class Result(StoredModel):
     """One line of results.jsonl."""
 
     task: str
@@ -194,18 +194,18 @@ class Result(Record):
         return "".join(self.error.partition("Traceback (most recent call last):")[1:])
 
 
-class Tab(Record):
+class OpenTab(StoredModel):
     title: str
     url: str
 
 
-class Observation(Record):
+class Observation(StoredModel):
     url: str = ""
     axtree: str = ""
     html: str | None = None
     """Only when the agent's observation is `html`."""
     focused_bid: str = ""
-    tabs: tuple[Tab, ...] = ()
+    tabs: tuple[OpenTab, ...] = ()
     active_tab: int = 0
     screenshot: str | None = None
     """The name of a PNG file beside the trace."""
@@ -215,7 +215,7 @@ class Observation(Record):
     """With the tools interface, all that there is: what the last call returned, as JSON."""
 
 
-class Step(Record):
+class TraceStep(StoredModel):
     observation: Observation
     """What the agent saw before it acted."""
     thought: str = ""
@@ -232,9 +232,9 @@ class Step(Record):
     """With the tools interface, the parts of a model's reply that its provider wants back in later requests."""
 
 
-class Trace(Record):
+class Trace(StoredModel):
     goal: str = ""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[TraceStep, ...] = ()
     final: Observation | None = None
     """The page after the last action."""
     reply: str | None = None

@@ -8,7 +8,7 @@ from typing import Any
 from browsergym.utils.obs import IGNORED_AXTREE_ROLES, flatten_axtree_to_str, flatten_dom_to_str, prune_html
 from PIL import Image
 
-from workarena_pp.traces.format import Box, Observation, Tab
+from workarena_pp.traces.format import Box, Observation, OpenTab
 
 
 def axtree_text(obs: Mapping[str, Any]) -> str:
@@ -32,7 +32,7 @@ def observe(obs: Mapping[str, Any], *, html: bool = False, screenshot: str | Non
         html=html_text(obs) if html else None,
         focused_bid=obs["focused_element_bid"] or "",
         tabs=tuple(
-            Tab(title=title, url=url)
+            OpenTab(title=title, url=url)
             for title, url in zip(obs["open_pages_titles"], obs["open_pages_urls"], strict=True)
         ),
         active_tab=int(obs["active_page_index"][0]),
