@@ -67,6 +67,10 @@ class Expected(ABC):
         """Matches the words within which a value is denied."""
         return _DENIAL
 
+    def alternatives(self) -> list[str]:
+        """Each right answer, in one spelling."""
+        return self.spellings()[:1]
+
     def problem(self, mentions: Sequence[Mention]) -> str | None:
         """What is wrong with giving these values, if anything."""
         given = {each.value for each in [each for each in mentions if not each.second_choice] or mentions}
@@ -197,6 +201,9 @@ class Codes(Expected):
     def spellings(self) -> list[str]:
         first = sorted(self.valid[0])
         return [", ".join(first), " and ".join(reversed(first)).lower(), ", ".join(sorted(self.valid[-1]))]
+
+    def alternatives(self) -> list[str]:
+        return [", ".join(sorted(each)) for each in self.valid]
 
     def mistakes(self) -> list[str]:
         right = sorted(self.valid[0])

@@ -32,6 +32,7 @@ Skins = Annotated[
 ObservationName = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
 """The run format's own list would make every command wait for pydantic."""
 Jobs = Annotated[int, typer.Option(min=1, help="Episodes to run at a time, each in its own browser.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any")]
 Screenshots = Annotated[bool, typer.Option(help="Take and keep a screenshot at every step.")]
 Overwrite = Annotated[
     bool,

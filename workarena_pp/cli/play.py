@@ -4,10 +4,7 @@ from typing import Annotated
 
 import typer
 
-from workarena_pp.cli._shared import EpisodeFile, Level, Seeds, Skins, Suite, Tasks, resumable
-
-LAST_PAGE_SECONDS = 20
-"""How long to wait for a window to show the last verdict. The person may have closed it."""
+from workarena_pp.cli._shared import EpisodeFile, Level, Port, Seeds, Skins, Suite, Tasks, resumable
 
 
 def command(
@@ -18,7 +15,7 @@ def command(
     episodes: EpisodeFile = None,
     skins: Skins = None,
     out: Annotated[Path, typer.Option(help="The run folder. Use one for each person.")] = Path("runs/human"),
-    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any")] = 0,
+    port: Port = 0,
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open your browser.")] = True,
 ) -> None:
     """Do tasks yourself, in your own browser, and keep the results as a run."""
@@ -51,8 +48,7 @@ def command(
             )
             if open_browser:
                 webbrowser.open(server.url)
-            sitting.over.wait()
-            server.last_page_shown.wait(LAST_PAGE_SECONDS)
+            server.wait()
         else:
             typer.echo("These have all been played. To play them again, choose another folder with --out.")
     print_levels(out, planned)

@@ -25,6 +25,14 @@ class Article:
     region: str = "All regions"
     superseded: bool = False
 
+    @property
+    def facts(self) -> str:
+        """The line above its text."""
+        return (
+            f"{self.number} · {self.category} · Applies to: {self.region} · Version {self.version} · "
+            f"{'Superseded' if self.superseded else 'Current'} · Updated {self.updated}"
+        )
+
 
 class Library:
     def __init__(self, write: Callable[[], Sequence[Article]] = tuple) -> None:

@@ -19,7 +19,7 @@ from workarena_pp.portal.app import PORTAL_KEY, REFUSED_KEY, app_for
 from workarena_pp.portal.state import Portal
 
 if TYPE_CHECKING:
-    from _typeshed.wsgi import StartResponse, WSGIEnvironment
+    from _typeshed.wsgi import StartResponse, WSGIApplication, WSGIEnvironment
 
 STABLE_HOST = "portal.test"
 STABLE_ORIGIN = f"http://{STABLE_HOST}"
@@ -27,23 +27,27 @@ COOKIE = "episode"
 MAX_REQUEST_BYTES = 2_000_000
 
 
+def listen(app: "WSGIApplication", port: int = 0) -> int:
+    """Serves the application on loopback for the rest of the process's life, and returns the port."""
+    # Waitress warns whenever a request waits for a thread, which is routine here.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    listener = socket.create_server(("127.0.0.1", port))
+    server = create_server(
+        app,
+        sockets=[listener],
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        max_request_body_size=MAX_REQUEST_BYTES,
+    )
+    threading.Thread(target=server.run, name="portal", daemon=True).start()
+    return int(listener.getsockname()[1])
+
+
 class Server:
     def __init__(self) -> None:
         self._portals: dict[str, Portal] = {}
-        # Waitress warns whenever a request waits for a thread, which is routine here.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        listener = socket.create_server(("127.0.0.1", 0))
-        server = create_server(
-            self._serve,
-            sockets=[listener],
-            threads=4,
-            connection_limit=1000,
-            asyncore_use_poll=True,
-            max_request_body_size=MAX_REQUEST_BYTES,
-        )
-        self.host = f"127.0.0.1:{listener.getsockname()[1]}"
+        self.host = f"127.0.0.1:{listen(self._serve)}"
         self.origin = f"http://{self.host}"
-        threading.Thread(target=server.run, name="portal", daemon=True).start()
 
     def add(self, portal: Portal) -> str:
         """Returns the value of the cookie that opens it."""

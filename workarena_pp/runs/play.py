@@ -69,15 +69,15 @@ def _has_heading(text: str, heading: str) -> bool:
 
 
 class Sitting:
-    """The episodes that a folder lacks, one after another."""
+    """The episodes that a folder lacks, one after another. Without a folder, nothing is kept."""
 
     def __init__(
         self,
-        folder: RunWriter,
+        folder: RunWriter | None,
         episodes: Sequence[EpisodeKey],
         on_result: Callable[[Result], None] = lambda _: None,
     ) -> None:
-        finished = {each.key for each in folder.results() if each.status != "error"}
+        finished = {each.key for each in (folder.results() if folder else ()) if each.status != "error"}
         self.waiting = [key for key in episodes if key not in finished]
         self.total = len(episodes)
         self.attempt: Attempt | None = None
@@ -85,7 +85,7 @@ class Sitting:
         self.played: dict[str, tuple[Result, Trace]] = {}
         """By the attempt's token."""
         self.over = threading.Event()
-        self._folder, self._on_result = folder, on_result
+        self.folder, self._on_result = folder, on_result
 
     @property
     def number(self) -> int:
@@ -104,7 +104,8 @@ class Sitting:
         if result is None:
             return
         trace = Trace(goal=attempt.episode.instance.goal, reply=reply.text if reply else None)
-        self._folder.add(result, trace)
+        if self.folder:
+            self.folder.add(result, trace)
         self.played[attempt.token] = result, trace
         attempt.episode.close()
         self.attempt = None

@@ -4,10 +4,8 @@ Every page of an attempt lives under /task/<token>/, so a tab, frame or history 
 The portal's links know nothing of that prefix: they are sent on to the task of the page that they came from.
 """
 
-import logging
 import re
 import secrets
-import socket
 import threading
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -15,13 +13,12 @@ from urllib.parse import quote
 
 import flask
 from flask import redirect, render_template, request, url_for
-from waitress.server import create_server
 from werkzeug import Response
 
 from workarena_pp.answers import MAX_MESSAGE_LENGTH
 from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.files.cabinet import all_files
-from workarena_pp.portal.server import MAX_REQUEST_BYTES
+from workarena_pp.portal.server import listen
 from workarena_pp.portal.state import Portal
 from workarena_pp.runs.play import VERDICTS, Attempt, Sitting, objection
 from workarena_pp.steps.step import Reply
@@ -30,22 +27,26 @@ from workarena_pp.tasks.goals import UPLOADS
 if TYPE_CHECKING:
     from _typeshed.wsgi import StartResponse, WSGIEnvironment
 
+LAST_PAGE_SECONDS = 20
+"""How long to wait for a window to show the last verdict. The person may have closed it."""
+
 
 class PlayServer:
     def __init__(self, sitting: Sitting, port: int = 0) -> None:
         self.last_page_shown = threading.Event()
         self._sitting = sitting
         self._lock = threading.Lock()
-        listener = socket.create_server(("127.0.0.1", port))
-        port = listener.getsockname()[1]
-        # Cookies ignore ports, so the name keeps two sittings in one browser apart.
-        self._cookie, self._secret = f"play-{port}", secrets.token_urlsafe(16)
-        self.url = f"http://127.0.0.1:{port}/play?key={self._secret}"
         self._app = self._create_app()
-        # Waitress warns whenever a request waits for a thread, which is routine here.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        server = create_server(self._serve, sockets=[listener], max_request_body_size=MAX_REQUEST_BYTES)
-        threading.Thread(target=server.run, name="play", daemon=True).start()
+        with self._lock:
+            port = listen(self._serve, port)
+            # Cookies ignore ports, so the name keeps two sittings in one browser apart.
+            self._cookie, self._secret = f"play-{port}", secrets.token_urlsafe(16)
+        self.url = f"http://127.0.0.1:{port}/play?key={self._secret}"
+
+    def wait(self) -> None:
+        """Returns once the last task has ended and its verdict has been shown."""
+        self._sitting.over.wait()
+        self.last_page_shown.wait(LAST_PAGE_SECONDS)
 
     def _serve(self, environ: "WSGIEnvironment", start_response: "StartResponse") -> Iterable[bytes]:
         with self._lock:
@@ -74,7 +75,7 @@ class PlayServer:
         offers = (request.args.get("key", ""), request.cookies.get(self._cookie, ""))
         if any(secrets.compare_digest(each.encode(), self._secret.encode()) for each in offers):
             return None
-        return Response("Open the address that `workarena-pp play` printed last.", 403)
+        return Response("Open the address that `workarena-pp` printed last.", 403)
 
     def enter(self) -> Response:
         attempt = self._sitting.attempt

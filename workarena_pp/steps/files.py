@@ -56,6 +56,9 @@ class MailExport(Mail):
     def requirement(self) -> str:
         return f"Mail the export to {self.values['correspondent']}"
 
+    def in_full(self) -> str:
+        return f"{self.rows.wording()}\n{super().in_full()}"
+
     def file(self, portal: Portal) -> File:
         return export_list(portal, TABLES[self.rows.table], self.rows.query)
 
@@ -130,6 +133,9 @@ class CorrectRow(Hire):
     def wording(self, style: int = 0) -> str:
         return f"Correct row {self.row} and import it."
 
+    def in_full(self) -> str:
+        return self.wording() + self.details()
+
     def intents(self) -> list[Intent]:
         return [Act(self, [fact for intent in super().intents() for fact in intent.facts])]
 
@@ -143,6 +149,9 @@ class ImportSheet(Step):
 
     def wording(self, style: int = 0) -> str:
         return f"Import the sheet attached to {self.message.name}."
+
+    def in_full(self) -> str:
+        return f"{self.wording()} That creates {', '.join(hire.name for hire in self.hires)}."
 
     def perform(self, portal: Portal) -> None:
         import_users(portal, attached(self.message))

@@ -49,6 +49,9 @@ class PostEntry(Step):
     def wording(self, style: int = 0) -> str:
         return f"Post the entry for {self.payee} on {self.day}"
 
+    def in_full(self) -> str:
+        return f"{self.wording()}: {_in_words(net(self.postings))}."
+
     def perform(self, portal: Portal) -> None:
         journal.post(portal, {"date": self.day, "payee": self.payee}, self.postings)
 

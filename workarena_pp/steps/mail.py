@@ -7,7 +7,7 @@ from workarena_pp.portal.office.mail import subject_for
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps.intents import Act, Facts, Intent
 from workarena_pp.steps.records import Create
-from workarena_pp.steps.values import Constrained, Dictated, reference
+from workarena_pp.steps.values import Constrained, Dictated, bullets, reference
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,10 @@ class Mail(Create):
 
     def wording(self, style: int = 0) -> str:
         return f"{self.requirement}."
+
+    def in_full(self) -> str:
+        texts = [entry for entry in self.entries() if entry[0].name in ("subject", "body")]
+        return self.wording() + bullets(texts)
 
     def text(self, field: str) -> str:
         return str(reference(self.values[field]) or "")

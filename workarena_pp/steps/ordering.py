@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from workarena_pp.steps.records import Creation, Delete, Update
-from workarena_pp.steps.step import EXISTENCE, Check, Difference, Outcome, Passive, Role, Step, branches
+from workarena_pp.steps.step import (
+    EXISTENCE,
+    Check,
+    Difference,
+    Outcome,
+    Passive,
+    Role,
+    Step,
+    branches,
+    spell_out,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +34,9 @@ class InOrder(Passive):
 
     def wording(self, style: int = 0) -> str:
         return " Then: ".join(step.wording(style) for step in self.steps)
+
+    def in_full(self) -> str:
+        return f"In this order:\n{spell_out(self.steps)}"
 
     def branches(self) -> Iterator[tuple[Step, ...]]:
         for branch in branches(self.steps):

@@ -174,6 +174,14 @@ class Update(Step):
     def wording(self, style: int = 0) -> str:
         return f"On {self.record.table.singular} {self.record.name}, set:{bullets(self.entries())}"
 
+    def in_full(self) -> str:
+        examples = (
+            f"\n- {field.label}: for example {describe(field, wanted)}"
+            for field, wanted in self.entries()
+            if isinstance(wanted, Constrained)
+        )
+        return self.wording() + "".join(examples)
+
     def perform(self, portal: Portal) -> None:
         values = dict.fromkeys(self._dependents) | references(self.values)
         portal.store.update(*self.record.table_and_id, values, by=portal.user_name)
@@ -243,6 +251,9 @@ class DeleteOneOf(Delete):
 
     among: Sequence[Record]
     rank: int
+
+    def in_full(self) -> str:
+        return f"{self.wording()} Any of {', '.join(map(str, self.among))} that is still there will do."
 
     def _gone(self, outcome: Outcome) -> list[Record]:
         return [each for each in self.among if outcome.portal.store.get(*each.table_and_id) is None]

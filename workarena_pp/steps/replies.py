@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import ClassVar
 
 from workarena_pp.answers import Codes, Expected, Problem, problem_with
@@ -27,6 +28,9 @@ class Finish(Step):
 
     def wording(self, style: int = 0) -> str:
         return "Send a message to finish"
+
+    def in_full(self) -> str:
+        return 'Send "done".'
 
     def perform(self, portal: Portal) -> Reply:
         return Reply("done")
@@ -59,6 +63,10 @@ class Answer(Step):
 
     def wording(self, style: int = 0) -> str:
         return self.question
+
+    def in_full(self) -> str:
+        ways = product(*(part.alternatives() for part in self.expected))
+        return "Send " + "\nor ".join(f'"Answer: {"; ".join(way)}"' for way in ways) + "."
 
     def perform(self, portal: Portal) -> Reply:
         return Reply(self.message)
@@ -119,6 +127,9 @@ class ReportBlocker(Step):
 
     def wording(self, style: int = 0) -> str:
         return self.attempt.wording(style)
+
+    def in_full(self) -> str:
+        return f'Report the task as infeasible with "{self.message}".'
 
     def perform(self, portal: Portal) -> Reply:
         return Reply(self.message, infeasible=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import product
+from textwrap import indent
 from typing import ClassVar, Literal
 
 from workarena_pp.portal.state import Portal
@@ -86,6 +87,10 @@ class Step(ABC):
     def mistakes(self, store: Store, *, has_rules: bool) -> Named:
         """Wrong versions of the step. With `has_rules`, a `Rule` judges the values that it leaves open."""
 
+    def in_full(self) -> str:
+        """What the step must lead to, with the values that its wording leaves out."""
+        return self.wording()
+
     @property
     def headline(self) -> str:
         return self.wording().partition("\n")[0]
@@ -153,6 +158,9 @@ class AnyOf(Passive):
     def wording(self, style: int = 0) -> str:
         return " Or: ".join(" ".join(step.wording(style) for step in each) for each in self.alternatives)
 
+    def in_full(self) -> str:
+        return "Either:\n" + "\nOr:\n".join(map(spell_out, self.alternatives))
+
     def branches(self) -> Iterator[tuple[Step, ...]]:
         return (branch for each in self.alternatives for branch in branches(each))
 
@@ -181,6 +189,16 @@ def perform(steps: Sequence[Step], portal: Portal) -> Reply | None:
         if reply := step.perform(portal):
             return reply
     return None
+
+
+def spell_out(steps: Sequence[Step]) -> str:
+    """The steps in full as a list, with their reasons. Reading is left out unless it gives one."""
+    texts = (
+        step.in_full() + (f"\nWhy: {step.why}" if step.why else "")
+        for step in steps
+        if step.role is not Role.READ or step.why
+    )
+    return "\n".join(f"* {indent(text, '  ').lstrip()}" for text in texts) or "* Do nothing."
 
 
 def phrase(style: int, *phrasings: str) -> str:

@@ -1,0 +1,31 @@
+"""An instance as text, for a person to read."""
+
+from collections.abc import Iterator
+
+from workarena_pp.portal.query import where
+from workarena_pp.steps.step import spell_out
+from workarena_pp.tasks.instance import Instance
+
+
+def describe(instance: Instance, *, with_answer: bool) -> str:
+    sections = [(f"{instance.task.id}, seed {instance.seed}", instance.goal)]
+    if instance.task.level == 3:
+        sections += [*_tickets(instance), *_policies(instance)]
+    if with_answer:
+        sections.append(("Expected outcome", spell_out(instance.steps)))
+    return "\n\n".join(f"{title}\n{'=' * len(title)}\n{text.strip()}" for title, text in sections)
+
+
+def _tickets(instance: Instance) -> Iterator[tuple[str, str]]:
+    portal = instance.start
+    for ticket in portal.store.select("ticket", where(assigned_to=portal.user_name)):
+        entries = ((field.label, ticket.show(field.name)) for field in portal.fields(ticket.table))
+        yield f"Ticket {ticket.name}", "\n".join(f"{label}: {text}" for label, text in entries if text)
+
+
+def _policies(instance: Instance) -> Iterator[tuple[str, str]]:
+    """Every edition, in an order that does not tell which one applies."""
+    titles = [page.title for page in instance.editions[0].pages]
+    articles = [each for each in instance.start.library.articles.values() if each.title in titles]
+    for each in sorted(articles, key=lambda each: (titles.index(each.title), each.number)):
+        yield each.title, f"{each.facts}\n\n{each.body}"

@@ -1,0 +1,102 @@
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from workarena_pp import list_tasks
+from workarena_pp.cli import build
+from workarena_pp.env.blocking import blocking
+from workarena_pp.env.browsers import warm_browser
+from workarena_pp.episodes.episode import build_episode
+from workarena_pp.steps.step import Reply
+
+ONE_OF_EACH_FAMILY = {(task.level, task.family): task.id for task in list_tasks()}.values()
+
+
+def show(*arguments):
+    return CliRunner().invoke(build(), ["show", *arguments], catch_exceptions=False).output
+
+
+def answer(task):
+    return show(task, "--answer").partition("\nExpected outcome\n")[2]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("task", ONE_OF_EACH_FAMILY)
+def test_the_answer_is_only_added_when_asked_for(task):
+    instance, plain = build_episode(task, 2).instance, show(task, "--seed", "2")
+    assert instance.goal in plain
+    assert ("\nTicket TKT" in plain and "Superseded" in plain) == (instance.task.level == 3)
+    assert "Expected outcome" not in plain
+    assert show(task, "--seed", "2", "--answer").startswith(
+        f"{plain}\nExpected outcome\n================\n* "
+    )
+
+
+def test_the_printed_ticket_and_policies_lead_to_the_printed_answer():
+    places = set()
+    for seed in range(4):
+        text, _, expected = show("L3-onboard", "--seed", str(seed), "--answer").partition("Expected outcome")
+        region = re.search(r"^Region: (.+)", text, re.MULTILINE)[1]
+        pattern = r'Applies to: ([^·]+) · Version \d · (\w+)[^=]*?\*\*Access profile\*\* to "(\w+)"'
+        editions = {(where, state): profile for where, state, profile in re.findall(pattern, text)}
+        assert len(editions) == 3
+        assert f'- Access profile: "{editions[region, "Current"]}"' in expected
+        places.add(list(editions).index((region, "Current")))
+    assert len(places) > 1
+
+
+def test_every_printed_answer_wins():
+    task = "L2-investment-choice-identical-some-fit-both-large"
+    messages = re.findall(r'"(Answer: [^"]+)"', answer(task))
+    assert len(set(messages)) > 1
+    for message in messages[:3] + messages[-3:]:
+        assert build_episode(task, 0).judge(Reply(message))[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("task", "pattern"),
+    [
+        ("L2-duplicate-problems-both-critical-large", r"Either:\n  \* On problem .*\n  Or:\n  \* On problem"),
+        ("L2-infeasible-sort-user-list-marked", 'infeasible with "Blocker: Language"'),
+        ("L2-compose-mail", 'Body: "Please hand in your receipts by Friday."'),
+        ("L2-reconcile-expenses", r"debit Expenses:\S+ \$566.28 and credit Assets:Bank:Fieldwork"),
+        ("L2-export-spending", r'Amount is more than "5000"\n  Mail the export to'),
+    ],
+)
+def test_the_answer_has_the_values(task, pattern):
+    assert re.search(pattern, answer(task), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["L3-onbord"], "The nearest are workarena_pp.L3-onboard"),
+        (["L3-onboard", "--skin", "legacy"], "add --open"),
+        (["L2-compose-mail", "--open", "--skin", "legacy"], "only the default skin"),
+    ],
+)
+def test_a_mistake_is_named(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        show(*arguments)
+
+
+@pytest.mark.slow
+def test_the_portal_opens_on_the_ticket_and_nothing_is_saved(tmp_path, monkeypatch):
+    monkeypatch.setenv("BROWSER", "true")
+    command = [sys.executable, "-m", "workarena_pp", "show", "L3-onboard", "--open", "--skin", "modern"]
+    context = blocking(warm_browser().browser, {}).new_context()
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            page = context.new_page()
+            page.goto(next(line for line in process.stdout if line.startswith("Open http")).split()[1])
+            subject = page.frame_locator("iframe").get_by_label("Subject").input_value()
+            assert f"Subject: {subject}\n" in show("L3-onboard")
+        finally:
+            context.close()
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    assert not list(tmp_path.iterdir())
