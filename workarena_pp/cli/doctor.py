@@ -10,6 +10,7 @@ def command() -> None:
     """Check that episodes can run on this machine, and say what to do if not."""
     checks: dict[str, Callable[[], str]] = {
         "Packages": _packages,
+        "Upstream": _upstream,
         "Suite": _suite,
         "SQLite": _sqlite,
         "Browser": _browser,
@@ -27,6 +28,14 @@ def _packages() -> str:
     from workarena_pp.runs.manifest import package_versions
 
     return ", ".join(f"{name} {version}" for name, version in package_versions().items())
+
+
+def _upstream() -> str:
+    from workarena_pp.env.upstream import ASSUMPTIONS, broken_assumptions
+
+    if message := broken_assumptions():
+        raise RuntimeError(message)
+    return f"all {len(ASSUMPTIONS)} assumptions about BrowserGym's and Playwright's private code hold"
 
 
 def _suite() -> str:

@@ -15,6 +15,7 @@ from browsergym.core.action.utils import get_elem_by_bid
 from playwright.sync_api import Page
 
 from workarena_pp.common.calls import PastLimit, check_length, find_calls
+from workarena_pp.env import upstream
 from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.driver import driver
 from workarena_pp.env.tabs import Tab, Tabs
@@ -59,19 +60,15 @@ def frames_to_take_effect(code: str) -> int:
     Some events, such as a dialog's "close", are delivered with the next frame. Scrolling by wheel or key
     goes to the compositor first and reaches the document later still.
     """
-    return 1 if _PLAIN_CALLS.fullmatch(code.rpartition("\n\n\n")[2]) else 3
+    return 1 if _PLAIN_CALLS.fullmatch(upstream.split_code(code)[1]) else 3
 
 
 def execute(code: str, page: Page, tabs: Tabs, **callbacks: Callable[[str], None]) -> None:
     namespace: dict[str, Any] = {"page": page, "DEMO_MODE": get_global_demo_mode(), **callbacks}
-    # A high-level action set puts the same 30 kB of definitions before every action.
-    definitions, _, calls = code.rpartition("\n\n\n")
-    if "def get_elem_by_bid(" not in definitions or calls[:1].isspace():
-        exec(code, namespace)
-        return
+    definitions, calls = upstream.split_code(code)
     exec(_compiled(definitions), namespace)
     if namespace.get("demo_mode") == "off":
-        namespace["get_elem_by_bid"] = functools.partial(_element, tabs)
+        namespace[upstream.ELEMENT_FINDER] = functools.partial(_element, tabs)
     exec(calls, namespace)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import playwright.sync_api
 
 from workarena_pp.env.driver import driver
+from workarena_pp.env.upstream import ASYNC_MODULES
 
 Overrides = Mapping[str, Callable[..., Awaitable[Any]]]
 """Replacements for Playwright methods by name, such as "Locator.click". Each takes the object first."""
@@ -33,7 +34,7 @@ def blocking(value: Any, overrides: Overrides) -> Any:
         return [blocking(item, overrides) for item in value]
     if type(value) is dict:
         return {key: blocking(item, overrides) for key, item in value.items()}
-    if type(value).__module__ in ("playwright.async_api._generated", "playwright._impl._async_base"):
+    if type(value).__module__ in ASYNC_MODULES:
         # Kept on the object, so that one page is always the same wrapper and the two are freed together.
         if "_blocking" not in vars(value):
             value._blocking = Blocking(value, overrides)

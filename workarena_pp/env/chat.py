@@ -7,6 +7,8 @@ from typing import Any
 from browsergym.core.chat import CHATBOX_DIR, Chat, get_chatbox_modern
 from playwright.sync_api import Browser
 
+from workarena_pp.env.upstream import user_message_handler
+
 
 class _NoWindow:
     def evaluate(self, script: str) -> None:
@@ -43,7 +45,7 @@ class ChatWindow(Chat):
         self.context.set_offline(True)
         self.page = self.context.new_page()
         self.recording_start_time = time.time() if record_video_dir else None
-        self.page.expose_function("send_user_message", self._js_user_message_received_callback)
+        self.page.expose_function("send_user_message", user_message_handler(self))
         self.page.set_content(get_chatbox_modern(CHATBOX_DIR))
 
     def close(self) -> None:

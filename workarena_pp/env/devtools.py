@@ -6,17 +6,17 @@ accessibility tree costs more than Chromium takes to build it. Messages to a ses
 """
 
 import asyncio
-import contextlib
 import gc
 import itertools
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from playwright.async_api import CDPSession
 from playwright.async_api import Error as PlaywrightError
 
 from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.env.upstream import without_stack_traces
 
 Json = dict[str, Any]
 
@@ -74,7 +74,7 @@ class Session:
         self._replies[command_id] = reply
         message = json.dumps({"id": command_id, "method": method, "params": params or {}})
         try:
-            with _without_stack_traces(self._carrier):
+            with without_stack_traces(self._carrier):
                 await self._carrier.send(
                     "Target.sendMessageToTarget", {"sessionId": self._session_id, "message": message}
                 )
@@ -112,17 +112,3 @@ def _parse(message: str) -> Any:
     finally:
         if was_collecting:
             gc.enable()
-
-
-@contextlib.contextmanager
-def _without_stack_traces(carrier: CDPSession) -> Iterator[None]:
-    """Playwright reads the source of the whole stack at each call, unless told that it already has."""
-    known_stack = getattr(carrier._impl_obj._connection, "_api_zone", None)
-    if known_stack is None:
-        yield
-        return
-    token = known_stack.set({"frames": [], "apiName": "", "title": None})
-    try:
-        yield
-    finally:
-        known_stack.reset(token)

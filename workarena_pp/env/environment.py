@@ -10,14 +10,14 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from browsergym.core.env import BrowserEnv, _try_to_extract_legacy_goal
+from browsergym.core.env import BrowserEnv
 from browsergym.core.observation import extract_dom_extra_properties, extract_screenshot
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
 from workarena_pp.common.calls import action_text
 from workarena_pp.common.errors import InfrastructureError
-from workarena_pp.env import actions
+from workarena_pp.env import actions, upstream
 from workarena_pp.env.blocking import Overrides, blocking, unwrap
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
 from workarena_pp.env.chat import ChatWindow, WindowlessChat
@@ -35,7 +35,7 @@ from workarena_pp.episodes.episode import Info
 Transition = tuple[Observation, float, bool, bool, Info]
 
 
-class PortalEnv(EpisodeAdapter, BrowserEnv):
+class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     """One task of the suite, in a browser that stays warm between episodes.
 
     Takes every argument of `BrowserEnv`; `pre_observation_delay` is 0 unless given, because the environment
@@ -66,6 +66,7 @@ class PortalEnv(EpisodeAdapter, BrowserEnv):
     ) -> None:
         if render_mode not in (None, "rgb_array"):
             raise ValueError(f"render_mode must be None or 'rgb_array', not {render_mode!r}.")
+        upstream.warn_of_broken_assumptions()
         BrowserEnv.__init__(
             self,
             task_class(task_id),
@@ -98,12 +99,11 @@ class PortalEnv(EpisodeAdapter, BrowserEnv):
             recording_start_time = time.time()
             goal, task_info = self.task.setup(page=self.page)
             self._start_chat(goal)
-            self._wait_dom_loaded()
+            self.settle()
             self.start_time = time.time()
             self.last_action = self.last_action_error = ""
             self.infeasible_message_received = False
-            self._wait_for_user_message()  # type: ignore[no-untyped-call]
-            observation = self._get_obs()
+            observation = self.observe()
             info: Info = {"task_info": task_info}
             if self.record_video_dir:
                 info["recording_start_time"] = recording_start_time
@@ -139,7 +139,7 @@ class PortalEnv(EpisodeAdapter, BrowserEnv):
             except Exception as error:
                 # The observation decides whose fault it was: if the browser died or hangs, that fails too.
                 self.last_action_error = f"{type(error).__name__}: {error}"
-                if type(error).__name__ == "TargetClosedError":
+                if type(error).__name__ == upstream.TAB_CLOSED:
                     # A click that closes its own window has worked, though the answer to it may be lost.
                     self.last_action_error = ""
                 if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
@@ -200,22 +200,15 @@ class PortalEnv(EpisodeAdapter, BrowserEnv):
     async def _go_through_history(self, page: Page, offset: int) -> None:
         await (await self._tabs.of(page)).go_through_history(offset)
 
-    def _start_chat(self, goal: str | list[dict[str, Any]]) -> None:
+    def _start_chat(self, goal: str) -> None:
         if self.headless and not self.record_video_dir and not self.wait_for_user_message:
             self.chat = WindowlessChat()
         else:
             height = max(self._setting("viewport")["height"], 800)
             self.chat = ChatWindow(self.browser, height, self.record_video_dir)
-        self.goal_object = [{"type": "text", "text": goal}] if isinstance(goal, str) else goal
+        self.goal_object = [{"type": "text", "text": goal}]
         self.chat.add_message(role="assistant", msg=GREETING)
-        for part in self.goal_object:
-            if part["type"] == "text":
-                self.chat.add_message(role="user", msg=part["text"])
-            else:
-                image = part["image_url"]
-                self.chat.add_message(
-                    role="user_image", msg=image["url"] if isinstance(image, dict) else image
-                )
+        self.chat.add_message(role="user", msg=goal)
 
     @contextlib.contextmanager
     def _browser_failures_as_infrastructure_errors(self) -> Iterator[None]:
@@ -228,7 +221,7 @@ class PortalEnv(EpisodeAdapter, BrowserEnv):
                 raise InfrastructureError(f"The browser failed: {error}") from error
             raise
 
-    def _wait_dom_loaded(self) -> None:
+    def settle(self) -> None:
         pages = blocking(driver().run(self._tabs.settle(self._frames_to_wait)), self._overrides)
         self._frames_to_wait = 0
         if self._tabs.take_refusal():
@@ -236,22 +229,19 @@ class PortalEnv(EpisodeAdapter, BrowserEnv):
         self.page_history = dict.fromkeys(pages)
         self.page = pages[-1]
 
-    def _stock_observation(self) -> Observation:
-        return dict(super()._get_obs())  # type: ignore[no-untyped-call]
-
-    def _get_obs(self) -> Observation:
+    def observe(self) -> Observation:
         if self.use_raw_page_output:
-            return self._stock_observation()
-        scale_factor = getattr(self.page, "_bgym_scale_factor", 1.0)
+            return self.stock_observation()
+        scale_factor = upstream.scale_factor(self.page)
         rescaled = scale_factor != 1 or self.pw_context_kwargs.get("device_scale_factor", 1) != 1
         tab = driver().run(self._tabs.of(unwrap(self.page)))
         view = view_page(tab, self.tags_to_mark, screenshot=self.screenshot and not rescaled)
         if view is None:
-            return self._stock_observation() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
+            return self.stock_observation() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
         pages = self.context.pages
         return {
             "chat_messages": tuple(dict(message) for message in self.chat.messages),
-            "goal": _try_to_extract_legacy_goal(self.goal_object),
+            "goal": self.goal_object[0]["text"],
             "goal_object": tuple(copy.deepcopy(self.goal_object)),
             "open_pages_urls": tuple(page.url for page in pages),
             "open_pages_titles": tuple(view.title if page is self.page else page.title() for page in pages),

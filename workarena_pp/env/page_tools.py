@@ -7,13 +7,14 @@ from importlib.resources import files
 from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
 
 from workarena_pp.env.inputs import MOST_CHARACTERS, MOST_LINE_BREAKS
+from workarena_pp.env.upstream import marking_scripts
 
 TOOLS = "__workarenaTools"
 
 
 @functools.cache
 def init_script() -> str:
-    theirs = files("browsergym.core") / "javascript"
+    mark, unmark = marking_scripts()
     ours = files("workarena_pp.env") / "scripts"
     # One scope for all, in this order: observe.js redefines a function that the marking script declares.
     return "\n".join(
@@ -22,8 +23,8 @@ def init_script() -> str:
             f"const TOOLS = {json.dumps(TOOLS)}, BID = {json.dumps(BROWSERGYM_ID_ATTRIBUTE)};",
             f"const MOST_CHARACTERS = {MOST_CHARACTERS}, MOST_LINE_BREAKS = {MOST_LINE_BREAKS};",
             "const tools = (window[TOOLS] = {});",
-            f"const markFrame = {(theirs / 'frame_mark_elements.js').read_text('utf-8')};",
-            f"const unmarkFrame = {(theirs / 'frame_unmark_elements.js').read_text('utf-8')};",
+            f"const markFrame = {mark};",
+            f"const unmarkFrame = {unmark};",
             *(
                 (ours / name).read_text("utf-8")
                 for name in ("settle.js", "observe.js", "act.js", "fields.js")

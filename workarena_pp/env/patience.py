@@ -14,10 +14,10 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from workarena_pp.env.blocking import Overrides
 from workarena_pp.env.driver import PATIENCE_SECONDS
+from workarena_pp.env.upstream import OBSTACLES
 
 PATIENCE_MS = 1000 * PATIENCE_SECONDS
 
-_OBSTACLES = ("intercepts pointer events", "is outside of the viewport", "is not visible", "is not stable")
 _SCROLL_POSITIONS = 4  # Playwright tries this many in turn, to get from under a sticky header.
 
 _OFFERS_OPTIONS = """(element, wanted) => {
@@ -70,7 +70,7 @@ async def _pointer_reaches(locator: Locator, position: Any) -> bool:
         try:
             await locator.hover(trial=True, position=position, timeout=allowed_ms)
         except PlaywrightTimeoutError as error:
-            if sum(map(error.message.count, _OBSTACLES)) >= _SCROLL_POSITIONS:
+            if sum(map(error.message.count, OBSTACLES)) >= _SCROLL_POSITIONS:
                 return False
             allowed_ms *= 2
         else:

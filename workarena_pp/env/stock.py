@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-import browsergym.core
 from browsergym.core.env import BrowserEnv
 from playwright.sync_api import sync_playwright
 
 from workarena_pp.env.browsers import window_size_argument
 from workarena_pp.env.discovery import find_browser
 from workarena_pp.env.task import context_kwargs, task_class
+from workarena_pp.env.upstream import as_global_playwright
 
 
 @contextlib.contextmanager
@@ -31,7 +31,7 @@ def stock_browsergym(headless: bool = True) -> Iterator[None]:
             playwright = sync_playwright().start()
         try:
             _write_launcher(Path(playwright.chromium.executable_path), browser)
-            with mock.patch.object(browsergym.core, "_PLAYWRIGHT", playwright):
+            with as_global_playwright(playwright):
                 yield
         finally:
             playwright.stop()

@@ -10,9 +10,9 @@ from browsergym.core.task import AbstractBrowserTask
 from playwright.sync_api import Page
 
 from workarena_pp.common.seeds import choose_seed
+from workarena_pp.env.cheat import cheat, subtasks
 from workarena_pp.env.files import Folder
 from workarena_pp.episodes.episode import Episode, check_reward
-from workarena_pp.oracle.cheat import cheat, subtasks
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
 from workarena_pp.steps.step import Reply

@@ -10,10 +10,10 @@ from typing import Any
 
 from browsergym.core.action.base import execute_python_code
 from browsergym.core.action.highlevel import HighLevelActionSet
-from browsergym.core.observation import _post_extract, _pre_extract, extract_merged_axtree
 from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page
 
+from workarena_pp.env.upstream import marked_axtree, with_timeout
 from workarena_pp.oracle.solver import Solver
 from workarena_pp.portal.skins import Skin
 from workarena_pp.steps.step import Role, Step, branches
@@ -53,7 +53,7 @@ def cheat(
             bid, name = ast.literal_eval(action.removeprefix("upload_file"))
             action = f"upload_file({bid!r}, {str(folder / name)!r})"
         # A busy machine can outlast the half second that BrowserGym gives an action.
-        code = _actions().to_python_code(action).replace("timeout=500", f"timeout={PATIENCE_MS}")
+        code = with_timeout(_actions().to_python_code(action), PATIENCE_MS)
         # Without an environment, it falls to us to follow a look-up window and to come back from it.
         if active is not page:
             with active.expect_event("close", timeout=PATIENCE_MS), contextlib.suppress(PlaywrightError):
@@ -72,9 +72,6 @@ def _actions() -> HighLevelActionSet:
     return HighLevelActionSet(["workarena++", "bid"])
 
 
-def _observe(page: Page) -> dict[str, Any]:
+def _observe(page: Page) -> Any:
     page.wait_for_function("window.portalIsIdle?.()", polling=10, timeout=PATIENCE_MS)
-    _pre_extract(page)
-    axtree: dict[str, Any] = extract_merged_axtree(page)
-    _post_extract(page)
-    return axtree
+    return marked_axtree(page)
