@@ -1,5 +1,5 @@
 # Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools parity
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts parity
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -18,6 +18,12 @@ bench-import: setup
 
 bench-tools: setup
 	$(BIN)/python benchmarks/tool_episodes.py $(ARGS)
+
+bench-snapshots: setup
+	$(BIN)/python benchmarks/snapshots.py $(ARGS)
+
+bench-checkouts: setup
+	$(BIN)/python benchmarks/checkouts.py $(ARGS)
 
 parity: setup
 	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py

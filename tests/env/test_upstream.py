@@ -25,14 +25,9 @@ def test_the_assumption_holds(assumption):
     [
         (BrowserEnv, "post_step", BrowserEnv.pre_step, "two hooks"),
         (Chat, "_js_user_message_received_callback", None, "user's messages"),
-        (observation, "_post_extract", None, "marked and unmarked"),
+        (upstream, "observation", browsergym.core.chat, "marked and unmarked"),
         (observation, "extract_screenshot", observation.extract_dom_snapshot, "scale factor"),
-        (
-            HighLevelActionSet,
-            "to_python_code",
-            lambda self, action: action,
-            "its definitions, then its calls",
-        ),
+        (upstream, "_click", lambda: ("", "click(1)"), "its definitions, then its calls"),
         (Page, "__module__", "playwright.moved", "two modules"),
         (upstream, "BID_COUNTER", "another_counter", "counts bids"),
         (upstream, "_ACTION_TIMEOUT", "timeout=700", "500 ms"),

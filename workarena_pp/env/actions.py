@@ -16,8 +16,6 @@ from playwright.sync_api import Page
 
 from workarena_pp.common.calls import PastLimit, check_length, find_calls
 from workarena_pp.env import upstream
-from workarena_pp.env.blocking import unwrap
-from workarena_pp.env.driver import driver
 from workarena_pp.env.tabs import Tab, Tabs
 
 MOST_CALLS = 50
@@ -80,7 +78,7 @@ def _compiled(definitions: str) -> CodeType:
 def _element(tabs: Tabs, page: Page, bid: object, scroll_into_view: bool = False) -> object:
     if not isinstance(bid, str) or scroll_into_view:
         return get_elem_by_bid(page, bid, scroll_into_view)  # type: ignore[arg-type]
-    return _Element(driver().run(tabs.of(unwrap(page))), page, bid)
+    return _Element(tabs, page, bid)
 
 
 class _Element:
@@ -90,8 +88,8 @@ class _Element:
     the element over two frames to see that it is still. A portal page at rest needs neither.
     """
 
-    def __init__(self, tab: Tab, page: Page, bid: str) -> None:
-        self._tab = tab
+    def __init__(self, tabs: Tabs, page: Page, bid: str) -> None:
+        self._tabs = tabs
         self._page = page
         self._bid = bid
 
@@ -122,4 +120,4 @@ class _Element:
         return get_elem_by_bid(self._page, self._bid)
 
     def _ask(self, tool: str, *arguments: object) -> Any:
-        return driver().run(self._tab.call_at_rest(tool, self._bid, *arguments))
+        return self._tabs.run(self._page, Tab.call_at_rest, tool, self._bid, *arguments)

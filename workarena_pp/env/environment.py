@@ -4,7 +4,9 @@ import contextlib
 import copy
 import re
 import time
+import warnings
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,21 +20,27 @@ from playwright.async_api import Page
 from workarena_pp.common.calls import action_text
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env import actions, upstream
-from workarena_pp.env.blocking import Overrides, blocking, unwrap
+from workarena_pp.env.blocking import Overrides, blocking
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
 from workarena_pp.env.chat import ChatWindow, WindowlessChat
 from workarena_pp.env.confinement import confined_actions
-from workarena_pp.env.devtools import ProtocolError
+from workarena_pp.env.devtools import Json, ProtocolError
 from workarena_pp.env.driver import driver
 from workarena_pp.env.inputs import Allowance, checked_inputs
-from workarena_pp.env.observation import empty_screenshot, view_page
+from workarena_pp.env.observation import empty_screenshot, glance, view_at_rest
 from workarena_pp.env.spaces import ActionText
 from workarena_pp.env.tabs import TOO_MANY_TABS
 from workarena_pp.env.task import GREETING, context_kwargs, task_class
+from workarena_pp.env.trail import Trail, digest, episode_at, moment_of
 from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
-from workarena_pp.episodes.episode import Info
+from workarena_pp.episodes.episode import Episode, Info
 
 Transition = tuple[Observation, float, bool, bool, Info]
+CUT_SHORT = "The episode was cut short"
+OTHER_PAGE = (
+    "The restored page differs from the snapshot's, though rows, session and steps are the same. "
+    "docs/snapshots.md says what can cause that."
+)
 
 
 class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
@@ -87,7 +95,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
-        episode, _ = self._begin(seed, options)
+        episode, view = self._begin(seed, options)
         self.task = task_class(self.task_id)(seed=episode.instance.seed, reward=self.reward, skin=self.skin)
         self.task.episode = episode
         self.task.stable_address = True
@@ -97,14 +105,22 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             )
             self._enter_fresh_context(warm)
             recording_start_time = time.time()
-            goal, task_info = self.task.setup(page=self.page)
-            self._start_chat(goal)
-            self.settle()
-            self.start_time = time.time()
+            self._start_chat(episode.instance.goal)
             self.last_action = self.last_action_error = ""
             self.infeasible_message_received = False
+            self._trail = Trail(moment_of(episode))
+            saved = view.get(f"browser {self.skin}", {})
+            if view:
+                self._restore(episode, saved)
+            else:
+                self.task.setup(page=self.page)
+                self.settle()
+            self.start_time = time.time()
             observation = self.observe()
-            info: Info = {"task_info": task_info}
+            self._note(episode, observation)
+            if saved and saved["digest"] != digest(self._axtree):
+                warnings.warn(OTHER_PAGE, RuntimeWarning, stacklevel=2)
+            info: Info = {"task_info": episode.first_info}
             if self.record_video_dir:
                 info["recording_start_time"] = recording_start_time
                 info["recording_file"] = str(self.page.video.path())
@@ -121,30 +137,9 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     def step(self, action: str) -> Transition:
         if self._cannot_step:
             raise gym.error.ResetNeeded(f"{self._cannot_step}: call reset() before step().")
-        self.last_action = action_text(action)
-        info, send_message, report_infeasible = self.pre_step()
         with self._browser_failures_as_infrastructure_errors():
-            try:
-                code = actions.code_for(action, self.action_mapping)
-                self._frames_to_wait = actions.frames_to_take_effect(code)
-                with self._allowance.step():
-                    actions.execute(
-                        code,
-                        self.page,
-                        self._tabs,
-                        send_message_to_user=send_message,
-                        report_infeasible_instructions=report_infeasible,
-                    )
-                self.last_action_error = ""
-            except Exception as error:
-                # The observation decides whose fault it was: if the browser died or hangs, that fails too.
-                self.last_action_error = f"{type(error).__name__}: {error}"
-                if type(error).__name__ == upstream.TAB_CLOSED:
-                    # A click that closes its own window has worked, though the answer to it may be lost.
-                    self.last_action_error = ""
-                if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
-                    info["action_exec_timeout"] = int(timeout[1]) / 1000
-            observation, reward, terminated, truncated, info = self.post_step(info)
+            observation, reward, terminated, truncated, info = self.post_step(self._perform(action))
+            self._note(self.task.episode, observation)
         if terminated:
             self._cannot_step = "The episode has ended"
         return observation, reward, terminated, truncated, info
@@ -165,8 +160,69 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         if task is not None:
             task.teardown()
 
+    def _perform(self, action: str) -> Info:
+        self.last_action, self.last_action_error = action_text(action), ""
+        info, send_message, report_infeasible = self.pre_step()
+        try:
+            code = actions.code_for(action, self.action_mapping)
+            self._trail.actions.append(action)
+            self._frames_to_wait = actions.frames_to_take_effect(code)
+            with self._allowance.step():
+                actions.execute(
+                    code,
+                    self.page,
+                    self._tabs,
+                    send_message_to_user=send_message,
+                    report_infeasible_instructions=report_infeasible,
+                )
+        except Exception as error:
+            # The observation decides whose fault it was: if the browser died or hangs, that fails too.
+            # A click that closes its own window has worked, though the answer to it may be lost.
+            if type(error).__name__ != upstream.TAB_CLOSED:
+                self.last_action_error = f"{type(error).__name__}: {error}"
+            if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
+                info["action_exec_timeout"] = int(timeout[1]) / 1000
+        return info
+
+    def _note(self, episode: Episode, observation: Observation) -> None:
+        """Keeps what a snapshot would need."""
+        self._axtree = observation.get("axtree_object", {})
+        self._trail.shorten(moment_of(episode), self._tabs, self.context.pages, list(self.page_history))
+
     def _view(self) -> View:
-        return {}
+        if self._cannot_step == CUT_SHORT:
+            raise gym.error.ResetNeeded(f"{CUT_SHORT}: call reset() before snapshot().")
+        shown = {"last_action": self.last_action, "last_action_error": self.last_action_error}
+        return {
+            f"browser {self.skin}": {"trail": asdict(self._trail), "digest": digest(self._axtree), **shown}
+        }
+
+    def _restore(self, episode: Episode, saved: View) -> None:
+        """Copies of the episode serve the pages meanwhile, so that its own rows and session stay the snapshot's."""
+        trail = self._trail = Trail(**saved["trail"]) if saved else self._trail
+        to_repeat, trail.actions = trail.actions, []
+        with contextlib.ExitStack() as copies:
+
+            def serve(moment: Json) -> Episode:
+                earlier = copies.enter_context(contextlib.closing(episode_at(moment, episode)))
+                self.task.connect(self.page, earlier.portal)
+                return earlier
+
+            if trail.documents:
+                trail.reopen(self._tabs, self.page, self.tags_to_mark, serve)
+            if to_repeat or not trail.documents:
+                earlier = serve(trail.moment)
+            if not trail.documents:
+                self.task.open_first_page(self.page)
+            self.settle()
+            for action in to_repeat:
+                self._tabs.run(self.page, glance, self.tags_to_mark)
+                self._perform(action)
+                self.settle()
+                self._note(earlier, {})
+            self.task.connect(self.page, episode.portal)
+        if saved:
+            self.last_action, self.last_action_error = saved["last_action"], saved["last_action_error"]
 
     def _setting(self, name: str) -> Any:
         """The environment's value where it was given one, else the task's."""
@@ -215,7 +271,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         try:
             yield
         except BaseException as error:
-            self._cannot_step = "The episode was cut short"
+            self._cannot_step = CUT_SHORT
             # Playwright reports the death of its driver process with a bare Exception.
             if isinstance(error, PlaywrightError | ProtocolError) or type(error) is Exception:
                 raise InfrastructureError(f"The browser failed: {error}") from error
@@ -234,8 +290,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             return self.stock_observation()
         scale_factor = upstream.scale_factor(self.page)
         rescaled = scale_factor != 1 or self.pw_context_kwargs.get("device_scale_factor", 1) != 1
-        tab = driver().run(self._tabs.of(unwrap(self.page)))
-        view = view_page(tab, self.tags_to_mark, screenshot=self.screenshot and not rescaled)
+        view = self._tabs.run(self.page, view_at_rest, self.tags_to_mark, self.screenshot and not rescaled)
         if view is None:
             return self.stock_observation() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
         pages = self.context.pages

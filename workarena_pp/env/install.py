@@ -13,7 +13,7 @@ from workarena_pp.env.discovery import SETTING, find_browser
 
 Command = list[str]
 
-_PLAYWRIGHT = [sys.executable, "-m", "playwright"]
+_RUN_PLAYWRIGHT = [sys.executable, "-m", "playwright"]
 
 
 def install(headless: bool = True) -> bool:
@@ -24,11 +24,11 @@ def install(headless: bool = True) -> bool:
         return False  # Whatever we installed, the setting would still win.
 
     print("Downloading Playwright's Chromium.", flush=True)
-    if _run([*_PLAYWRIGHT, "install", "chromium"]):
+    if _run([*_RUN_PLAYWRIGHT, "install", "chromium"]):
         if _report_browser(headless):
             return True
         # The download needs system libraries, which a minimal Linux lacks.
-        plans = [[[*_PLAYWRIGHT, "install-deps", "chromium"]]]
+        plans = [[[*_RUN_PLAYWRIGHT, "install-deps", "chromium"]]]
     else:
         plans = _package_manager_plans(headless)
 

@@ -12,7 +12,6 @@ from browsergym.core import observation as browsergym
 from numpy.typing import NDArray
 
 from workarena_pp.env.devtools import Json, ProtocolError
-from workarena_pp.env.driver import driver
 from workarena_pp.env.tabs import Tab
 
 _DOM_SNAPSHOT = {"computedStyles": [], "includeDOMRects": True, "includePaintOrder": True}
@@ -32,12 +31,8 @@ def empty_screenshot() -> NDArray[np.uint8]:
     return np.zeros((0, 0, 3), dtype=np.uint8)
 
 
-def view_page(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | None:
+async def view_at_rest(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | None:
     """None if the tab has a frame of another origin, which only BrowserGym's slower way can enter."""
-    return driver().run(_view_at_rest(tab, tags_to_mark, screenshot))
-
-
-async def _view_at_rest(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | None:
     while True:
         navigations = tab.navigations
         try:
@@ -71,6 +66,15 @@ async def _view(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | Non
         axtree=browsergym.extract_merged_axtree(replies),
         screenshot=image,
     )
+
+
+async def glance(tab: Tab, tags_to_mark: str) -> None:
+    """Leaves the page as an observation would, without fetching one."""
+    frames, _ = await asyncio.gather(tab.session.send("Page.getFrameTree"), tab.call("mark", tags_to_mark))
+    # Chromium keeps the accessibility tree, and one that it has updated can differ from a new one.
+    for frame_id in _frame_ids(frames["frameTree"]):
+        await tab.session.send("Accessibility.getFullAXTree", {"frameId": frame_id, "depth": 1})
+    await tab.call("unmark")
 
 
 def _frame_ids(tree: Json) -> list[str]:

@@ -7,7 +7,8 @@ from importlib.resources import files
 from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
 
 from workarena_pp.env.inputs import MOST_CHARACTERS, MOST_LINE_BREAKS
-from workarena_pp.env.upstream import marking_scripts
+from workarena_pp.env.upstream import BID_COUNTER, marking_scripts
+from workarena_pp.portal.server import STABLE_ORIGIN
 
 TOOLS = "__workarenaTools"
 
@@ -22,12 +23,13 @@ def init_script() -> str:
             "(() => {",
             f"const TOOLS = {json.dumps(TOOLS)}, BID = {json.dumps(BROWSERGYM_ID_ATTRIBUTE)};",
             f"const MOST_CHARACTERS = {MOST_CHARACTERS}, MOST_LINE_BREAKS = {MOST_LINE_BREAKS};",
+            f"const BID_COUNTER = {json.dumps(BID_COUNTER)}, ORIGIN = {json.dumps(STABLE_ORIGIN)};",
             "const tools = (window[TOOLS] = {});",
             f"const markFrame = {mark};",
             f"const unmarkFrame = {unmark};",
             *(
                 (ours / name).read_text("utf-8")
-                for name in ("settle.js", "observe.js", "act.js", "fields.js")
+                for name in ("settle.js", "observe.js", "describe.js", "act.js", "fields.js")
             ),
             "})();",
         ]

@@ -1,8 +1,9 @@
-"""The tabs of an episode, and waiting until they have come to rest. All of it runs on the driver's loop."""
+"""The tabs of an episode, and waiting until they have come to rest."""
 
 import asyncio
 import contextlib
 import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from playwright.async_api import BrowserContext, Page
@@ -10,8 +11,9 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 
 from workarena_pp.common.calls import PastLimit
 from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
-from workarena_pp.env.driver import PATIENCE_SECONDS
+from workarena_pp.env.driver import PATIENCE_SECONDS, T, driver
 from workarena_pp.env.page_tools import TOOLS, init_script, tool_call
 
 MOST_TABS = 20
@@ -134,6 +136,14 @@ class Tabs:
             await tab.attach(self._switchboard)
             self._tabs[page] = tab
         return self._tabs[page]
+
+    def run(self, page: object, work: Callable[..., Awaitable[T]], *arguments: object) -> T:
+        """From another thread, calls `work` with the tab of a blocking page."""
+
+        async def in_tab() -> T:
+            return await work(await self.of(unwrap(page)), *arguments)
+
+        return driver().run(in_tab())
 
     async def settle(self, frames: int) -> list[Page]:
         """Wait for every tab, and for those they opened. Returns the pages, the one used last at the end."""

@@ -15,6 +15,7 @@ from workarena_pp.env.files import Folder
 from workarena_pp.episodes.episode import Episode, check_reward
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
+from workarena_pp.portal.state import Portal
 from workarena_pp.steps.step import Reply
 from workarena_pp.suites.registry import build_instance, find_skin, find_task
 from workarena_pp.tasks.instance import Task
@@ -70,18 +71,24 @@ class PortalTask(AbstractBrowserTask):
     def setup(self, page: Page) -> tuple[str, dict[str, Any]]:
         if self._token:
             self.teardown()
-        server = shared_server()
-        self._token = server.add(self.episode.portal)
-        origins = (STABLE_ORIGIN, server.origin)
-        page.context.add_cookies(
-            [{"name": COOKIE, "value": self._token, "url": url, "httpOnly": True} for url in origins]
-        )
+        self.connect(page, self.episode.portal)
         if not self.stable_address:
-            elsewhere = re.compile(f"^(?!({'|'.join(re.escape(origin) for origin in origins)})/)")
+            elsewhere = re.compile(f"^(?!({'|'.join(re.escape(origin) for origin in _origins())})/)")
             page.context.route(elsewhere, lambda route: route.abort("blockedbyclient"))
-        origin = STABLE_ORIGIN if self.stable_address else server.origin
-        page.goto(f"{origin}/nav/{self.episode.instance.page}", timeout=PAGE_LOAD_TIMEOUT_MS)
+        self.open_first_page(page)
         return self.episode.instance.goal, self.episode.first_info
+
+    def connect(self, page: Page, portal: Portal) -> None:
+        """From now on, this portal answers the page's browser."""
+        shared_server().remove(self._token)
+        self._token = shared_server().add(portal)
+        page.context.add_cookies(
+            [{"name": COOKIE, "value": self._token, "url": url, "httpOnly": True} for url in _origins()]
+        )
+
+    def open_first_page(self, page: Page) -> None:
+        origin = STABLE_ORIGIN if self.stable_address else shared_server().origin
+        page.goto(f"{origin}/nav/{self.episode.instance.page}", timeout=PAGE_LOAD_TIMEOUT_MS)
 
     def validate(self, page: Page | None, chat_messages: Messages) -> tuple[float, bool, str, dict[str, Any]]:
         reward, info = self.episode.judge(first_reply(chat_messages))
@@ -118,6 +125,10 @@ class PortalTask(AbstractBrowserTask):
     def __bool__(self) -> bool:
         # BrowserEnv tests `if self.task`, which would otherwise build an episode to count its parts.
         return True
+
+
+def _origins() -> tuple[str, str]:
+    return STABLE_ORIGIN, shared_server().origin
 
 
 def first_reply(messages: Messages) -> Reply | None:

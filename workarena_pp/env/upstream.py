@@ -104,6 +104,7 @@ def _mentions(code: Any, *texts: str) -> bool:
     return all(text in source for text in texts)
 
 
+@functools.cache
 def _click() -> tuple[str, str]:
     return split_code(HighLevelActionSet("bid").to_python_code("click('1')"))
 
@@ -128,8 +129,8 @@ ASSUMPTIONS: dict[str, Callable[[], object]] = {
         "await until(",
         "new IntersectionObserver(",
     ),
-    "a page can be marked and unmarked": lambda: all(
-        map(callable, (observation._pre_extract, observation._post_extract))
+    "a page can be marked and unmarked": lambda: _mentions(
+        observation, "def _pre_extract(", "def _post_extract("
     ),
     "an action's code is its definitions, then its calls": lambda: _click()[1] == "click('1')\n",
     "actions find elements by one function, and say when they are a demo": lambda: _mentions(

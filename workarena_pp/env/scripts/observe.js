@@ -32,11 +32,13 @@ const toolsOf = (frame) => frame.contentDocument?.defaultView[TOOLS];
 tools.reachesAllFrames = () => frameElements().every((frame) => toolsOf(frame)?.reachesAllFrames());
 
 // Marking hands out bids before it first waits, so child frames can start at once and share one rendering.
-tools.markFrames = (frameBid, tagsToMark) =>
-  Promise.all([
+tools.markFrames = (frameBid, tagsToMark) => {
+  watcher.disconnect(); // Marking writes to every element, and is no change that a snapshot needs.
+  return Promise.all([
     markFrame([frameBid, BID, tagsToMark]),
     ...frameElements().map((frame) => toolsOf(frame).markFrames(frame.getAttribute(BID), tagsToMark)),
   ]);
+};
 
 tools.focusedBid = () => {
   let element = document.activeElement;
@@ -53,5 +55,6 @@ tools.mark = async (tagsToMark) => {
 
 tools.unmark = () => {
   unmarkFrame();
+  watch();
   for (const frame of frameElements()) toolsOf(frame)?.unmark();
 };

@@ -24,6 +24,7 @@ tools.ifIdle = (name, ...rest) => (isIdle() ? tools[name](...rest) : "busy");
 // BrowserGym's active tab is the last to load or get input; its tab actions announce one with "pageshow".
 tools.usedAt = Date.now();
 tools.lastUsed = () => tools.usedAt;
+tools.setLastUsed = (time) => (tools.usedAt = time);
 for (const type of ["pageshow", "mousemove", "mousedown", "wheel", "keydown", "input", "focusin"]) {
   addEventListener(
     type,

@@ -1,0 +1,87 @@
+"""The way back to an episode's pages: its tabs as they last could be described, and the actions since."""
+
+import contextlib
+import zlib
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from playwright.sync_api import Frame
+
+from workarena_pp.env.devtools import Json, ProtocolError
+from workarena_pp.env.driver import driver
+from workarena_pp.env.observation import glance
+from workarena_pp.env.tabs import Tab, Tabs
+from workarena_pp.episodes.episode import Episode
+from workarena_pp.episodes.snapshots import State
+
+
+def moment_of(episode: Episode) -> Json:
+    """Enough to find the present rows and session again, given all of the episode's writes."""
+    state = State.of(episode)
+    return {"writes": len(state.writes), "session": state.session}
+
+
+def episode_at(moment: Json, episode: Episode) -> Episode:
+    """A copy of `episode` as it was then."""
+    state, earlier = State.of(episode), Episode(episode.instance, skin=episode.portal.skin.name)
+    replace(state, writes=state.writes[: moment["writes"]], session=deepcopy(moment["session"])).restore(
+        earlier
+    )
+    return earlier
+
+
+def digest(axtree: Json) -> int:
+    """Of the bids, texts and states in an accessibility tree, to tell whether a page has come back."""
+    nodes = [
+        ascii(
+            [
+                node.get("browsergym_id"),
+                *(node.get(key, {}).get("value") for key in ("name", "value")),
+                *((each["name"], each["value"].get("value")) for each in node.get("properties", ())),
+            ]
+        )
+        for node in axtree.get("nodes", ())
+        if node["role"]["value"] != "InlineTextBox" and not node["ignored"]
+    ]
+    return zlib.crc32("".join(sorted(nodes)).encode())
+
+
+@dataclass
+class Trail:
+    moment: Json
+    documents: list[Json] = field(default_factory=list)
+    """One for each tab, from scripts/describe.js. None at all stands for the task's first page."""
+    order_of_use: list[int] = field(default_factory=list)
+    actions: list[Any] = field(default_factory=list)
+
+    def shorten(self, now: Json, tabs: Tabs, pages: list[Any], pages_by_use: list[Any]) -> None:
+        """Starts anew from here, if every tab can be described."""
+        with contextlib.suppress(ProtocolError):  # A page that is being replaced cannot.
+            documents = [tabs.run(page, Tab.call, "describe", now) for page in pages]
+            if all(documents):
+                self.moment, self.documents, self.actions = now, documents, []
+                self.order_of_use = [pages.index(page) for page in pages_by_use]
+
+    def reopen(self, tabs: Tabs, first_page: Any, tags_to_mark: str, serve: Callable[[Json], object]) -> None:
+        """Opens the described tabs. `serve` makes the portal answer as it did at a moment."""
+        pages = [first_page, *(first_page.context.new_page() for _ in self.documents[1:])]
+        for page, document in zip(pages, self.documents, strict=True):
+            _load(page.main_frame, document, serve)
+        driver().run(tabs.settle(frames=1))  # A page's `autofocus` takes effect when it is first drawn.
+        for rank, index in enumerate(self.order_of_use):
+            pages[index].bring_to_front()
+            if self.documents[index]["next_bid"]:  # A tab in the background may never have been observed.
+                tabs.run(pages[index], glance, tags_to_mark)
+            tabs.run(pages[index], Tab.call, "restore", self.documents[index])
+            tabs.run(pages[index], Tab.call, "setLastUsed", rank)
+
+
+def _load(frame: Frame, document: Json, serve: Callable[[Json], object], came_at: Json | None = None) -> None:
+    if (frame.url, came_at) != (document["url"], document["loaded_at"]):
+        serve(document["loaded_at"])
+        frame.goto(document["url"])
+    children = {child.name: child for child in frame.child_frames}
+    for inner in document["frames"]:
+        _load(children[inner["name"]], inner, serve, came_at=document["loaded_at"])
