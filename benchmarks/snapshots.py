@@ -56,9 +56,8 @@ def measure(interface: str, per_task: int) -> None:
     for where in ("same", "new"):
         for part, count in counts.items():
             reset, restore = (1000 * seconds[where, start, part] / count for start in ("reset", "restore"))
-            print(
-                f"  {where:4} environment, {part:11}: reset {reset:6.1f} ms, restore {restore:6.1f} ms, {restore / reset:.2f}×"
-            )
+            times = f"reset {reset:6.1f} ms, restore {restore:6.1f} ms"
+            print(f"  {where:4} environment, {part:11}: {times}, {restore / reset:.2f}×")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import pytest
 from browsergym.core.env import BrowserEnv
 from gymnasium.utils.env_checker import check_env
 
-from workarena_pp.common.seeds import CURRICULUM_SEEDS
+from workarena_pp.common.seeds import CURRICULUM_SEEDS, choose_seed
 from workarena_pp.env.environment import PortalEnv
 from workarena_pp.oracle import Oracle
 
@@ -63,9 +63,8 @@ def test_drawn_seeds_are_reported_and_follow_from_the_last_given_one(start):
 
 @pytest.mark.parametrize("draw", [999_999, 1_000_000, 1_000_999])
 def test_a_drawn_seed_is_never_the_curriculums(draw):
-    env = PortalEnv(TASK)
-    env.np_random = type("Loaded", (), {"integers": lambda self, limit: draw})()
-    assert env._draw_seed() not in CURRICULUM_SEEDS
+    loaded = type("Loaded", (), {"integers": lambda self, limit: draw})()
+    assert choose_seed(None, loaded) not in CURRICULUM_SEEDS
 
 
 def test_stepping_outside_an_episode_asks_for_a_reset():

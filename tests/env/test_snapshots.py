@@ -79,13 +79,9 @@ def comes_back(session, actions_to_repeat):
     assert session.env.unwrapped.snapshot() == snapshot
 
 
-def test_a_snapshot_goes_on_the_same_and_wins_in_another_process():
-    win_in_another_process([cut_anywhere("workarena_pp.L1-impersonate", "legacy", 0, random.Random(0))])
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("group", [*SKINS, "office"])
-def test_so_does_one_from_any_step_of_any_task(group):
+def test_a_snapshot_from_any_step_goes_on_the_same_and_wins_in_another_process(group):
     draw = random.Random(group)
     suite, skin = ("office", "default") if group == "office" else ("core", group)
     tasks = [
