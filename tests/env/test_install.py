@@ -26,7 +26,7 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv(SETTING, raising=False)
     monkeypatch.setattr(discovery, "_playwright_browser", lambda: tmp_path / "downloaded")
-    monkeypatch.setattr(install, "_PLAYWRIGHT", ["playwright"])
+    monkeypatch.setattr(install, "_RUN_PLAYWRIGHT", ["playwright"])
     return lambda: [line for line in log.read_text().splitlines() if not line.startswith("env ")]
 
 
