@@ -237,7 +237,7 @@ def test_a_form_left_open_changes_nothing_after_a_restart_on_the_same_port(cli, 
     tab = page.context.new_page()
     tab.goto(address_of(second))
     start(tab)
-    form.get_by_label("Short description").press("Enter")
+    press(form, "Save")
     for stale in (page, form):
         stale.get_by_text("left from a task that is over").wait_for()
     send(tab, build_episode("L1-report-value", 0).instance.steps[-1].message)
