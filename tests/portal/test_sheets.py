@@ -22,7 +22,6 @@ SAVED = {
     "semicolons": SEMICOLONS.encode(),
     "declared separator": f"sep=;\r\n{SEMICOLONS}".encode(),
     "Unicode text": SEMICOLONS.replace(";", "\t").encode("utf-16"),
-    "UTF-16 without a mark": PLAIN.encode("utf-16-le"),
     "empty rows and columns": (",,,,\n" + PLAIN.replace("\n", ",,\n\n")).encode(),
     "padding": PLAIN.replace('ë,"', 'ë\u00a0, "').encode(),
     "decomposed accents": PLAIN.replace("ë", "e\u0308").encode(),
@@ -39,12 +38,32 @@ def test_every_way_of_saving_a_sheet_gives_its_cells(way):
     assert cells(SAVED[way]) == TABLE
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-32"])
 def test_short_lists_of_names_keep_their_accents(encoding):
     names = ("Zoë", "Núñez", "Müller", "François", "Søren", "Åsa", "O’Neil", "Šimon", "Weiß", "Ægir", "João")
     for first, last in product(names, repeat=2):
         content = f"First name;Last name\r\n{first};{last}\r\n".encode(encoding)
         assert cells(content) == [("First name", "Last name"), (first, last)]
+
+
+def test_a_short_sheet_is_never_taken_for_another_encoding():
+    names = (
+        "Zoë",
+        "Œuvre",
+        "Łukasz",
+        "Dvořák",
+        "Şahin",
+        "Nguyễn",
+        "田中",
+        "Иван",
+        "Μαρία",
+        "محمد",
+        "김민",
+        "Ann",
+    )
+    for row in product(names, repeat=2):
+        assert cells(f"First name,Last name\n{','.join(row)}\n".encode())[1] == row
+    assert cells("Núñez,Zoë\n".encode("cp1252")) == [("Núñez", "Zoë")]
 
 
 def test_rows_are_numbered_as_in_the_spreadsheet():
@@ -56,6 +75,7 @@ def test_rows_are_numbered_as_in_the_spreadsheet():
     [
         (b"PK\x03\x04rest", "workbook"),
         (b"abc\x00\x01", "as text"),
+        (PLAIN.encode("utf-16-le"), "CSV UTF-8"),
         (b'a,b\nc,"d\ne,f\n', "Row 2 .* quotation"),
     ],
 )

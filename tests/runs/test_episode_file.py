@@ -22,7 +22,7 @@ def read(tmp_path):
         PLAIN.replace("\n", "\r"),
         PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
         PLAIN.replace(",", "\t").encode("utf-16"),
-        PLAIN.encode("utf-16-be"),
+        f"\ufeff{PLAIN}".encode("utf-16-be"),
         "sep=;\nÉpisodes;\n\nTask ID;Seed\nL1-open-module;7,00\n;\nL3-onboard;1.000.001\n".encode("cp1252"),
         ',"seed", task ,note\n0,7.0, L1-open-module ,"a,\nb"\n1,"1,000,001",L3-onboard\n',
         "task;seed;note\nL1-open-module;7;a, b, c, d, e\nL3-onboard;1,000,001;a, b, c\n",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # Text that has apostrophes already gets one more, so that it reads back as it was.
 FORMULA = re.compile(r"'*([\t\r\n]|\s*[=+@-])")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -41,9 +41,9 @@ class Row:
 def decode(content: bytes) -> str:
     if content.startswith(WORKBOOK_MARKS):
         raise UnreadableFile("This is a workbook or an archive. Save it as CSV and choose that file.")
-    # Without a threshold, no sheet is turned down for looking unlike prose.
+    # Names do not look like prose, so the library is given no sample to judge: the first encoding that fits wins.
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+        content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
     ).best()
     # DOS programs end a file with Ctrl-Z.
     if match is None or "\0" in (text := str(match).removeprefix("\ufeff").rstrip("\x1a\0")):
