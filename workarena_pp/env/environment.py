@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import re
 import time
 import warnings
@@ -27,7 +28,7 @@ from workarena_pp.env.confinement import confined_actions
 from workarena_pp.env.devtools import Json, ProtocolError
 from workarena_pp.env.driver import driver
 from workarena_pp.env.inputs import Allowance, checked_inputs
-from workarena_pp.env.observation import empty_screenshot, glance, view_at_rest
+from workarena_pp.env.observation import PageView, empty_screenshot, glance, view_at_rest
 from workarena_pp.env.spaces import ActionText
 from workarena_pp.env.tabs import TOO_MANY_TABS
 from workarena_pp.env.task import GREETING, context_kwargs, task_class
@@ -117,7 +118,6 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                 self.settle()
             self.start_time = time.time()
             observation = self.observe()
-            self._note(episode, observation)
             if saved and saved["digest"] != digest(self._axtree):
                 warnings.warn(OTHER_PAGE, RuntimeWarning, stacklevel=2)
             info: Info = {"task_info": episode.first_info}
@@ -139,7 +139,6 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             raise gym.error.ResetNeeded(f"{self._cannot_step}: call reset() before step().")
         with self._browser_failures_as_infrastructure_errors():
             observation, reward, terminated, truncated, info = self.post_step(self._perform(action))
-            self._note(self.task.episode, observation)
         if terminated:
             self._cannot_step = "The episode has ended"
         return observation, reward, terminated, truncated, info
@@ -184,11 +183,6 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                 info["action_exec_timeout"] = int(timeout[1]) / 1000
         return info
 
-    def _note(self, episode: Episode, observation: Observation) -> None:
-        """Keeps what a snapshot would need."""
-        self._axtree = observation.get("axtree_object", {})
-        self._trail.shorten(moment_of(episode), self._tabs, self.context.pages, list(self.page_history))
-
     def _view(self) -> View:
         if self._cannot_step == CUT_SHORT:
             raise gym.error.ResetNeeded(f"{CUT_SHORT}: call reset() before snapshot().")
@@ -219,7 +213,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                 self._tabs.run(self.page, glance, self.tags_to_mark)
                 self._perform(action)
                 self.settle()
-                self._note(earlier, {})
+                self._trail.shorten(moment_of(earlier), self._tabs, list(self.page_history))
             self.task.connect(self.page, episode.portal)
         if saved:
             self.last_action, self.last_action_error = saved["last_action"], saved["last_action_error"]
@@ -286,13 +280,23 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         self.page = pages[-1]
 
     def observe(self) -> Observation:
-        if self.use_raw_page_output:
-            return self.stock_observation()
-        scale_factor = upstream.scale_factor(self.page)
-        rescaled = scale_factor != 1 or self.pw_context_kwargs.get("device_scale_factor", 1) != 1
-        view = self._tabs.run(self.page, view_at_rest, self.tags_to_mark, self.screenshot and not rescaled)
-        if view is None:
-            return self.stock_observation() | ({} if self.screenshot else {"screenshot": empty_screenshot()})
+        now, view = functools.partial(moment_of, self.task.episode), None
+        if not self.use_raw_page_output:
+            screenshot = self.screenshot and not self._is_rescaled()
+            view = self._tabs.run(self.page, view_at_rest, self.tags_to_mark, screenshot, now)
+        observation = self._observation_of(view) if view else self.stock_observation()
+        if not self.screenshot and "screenshot" in observation:
+            observation["screenshot"] = empty_screenshot()
+        self._axtree = observation.get("axtree_object", {})
+        self._trail.shorten(now(), self._tabs, list(self.page_history), view)
+        return observation
+
+    def _is_rescaled(self) -> bool:
+        return (
+            upstream.scale_factor(self.page) != 1 or self.pw_context_kwargs.get("device_scale_factor", 1) != 1
+        )
+
+    def _observation_of(self, view: PageView) -> Observation:
         pages = self.context.pages
         return {
             "chat_messages": tuple(dict(message) for message in self.chat.messages),
@@ -302,10 +306,14 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             "open_pages_titles": tuple(view.title if page is self.page else page.title() for page in pages),
             "active_page_index": np.asarray([pages.index(self.page)]),
             "url": self.page.url,
-            "screenshot": extract_screenshot(self.page) if self.screenshot and rescaled else view.screenshot,
+            "screenshot": extract_screenshot(self.page)
+            if self.screenshot and self._is_rescaled()
+            else view.screenshot,
             "dom_object": view.dom,
             "axtree_object": view.axtree,
-            "extra_element_properties": extract_dom_extra_properties(view.dom, scale_factor),
+            "extra_element_properties": extract_dom_extra_properties(
+                view.dom, upstream.scale_factor(self.page)
+            ),
             "focused_element_bid": view.focused_bid,
             "last_action": self.last_action,
             "last_action_error": self.last_action_error,

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import io
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,18 +26,22 @@ class PageView:
     dom: Json
     axtree: Json
     screenshot: NDArray[np.uint8]
+    description: Json | None
+    """For a snapshot."""
 
 
 def empty_screenshot() -> NDArray[np.uint8]:
     return np.zeros((0, 0, 3), dtype=np.uint8)
 
 
-async def view_at_rest(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | None:
+async def view_at_rest(
+    tab: Tab, tags_to_mark: str, screenshot: bool, now: Callable[[], Json]
+) -> PageView | None:
     """None if the tab has a frame of another origin, which only BrowserGym's slower way can enter."""
     while True:
         navigations = tab.navigations
         try:
-            view = await _view(tab, tags_to_mark, screenshot)
+            view = await _view(tab, tags_to_mark, screenshot, now)
             if tab.navigations == navigations:
                 return view
         except ProtocolError:
@@ -45,7 +50,7 @@ async def view_at_rest(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageVie
         await tab.settle()
 
 
-async def _view(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | None:
+async def _view(tab: Tab, tags_to_mark: str, screenshot: bool, now: Callable[[], Json]) -> PageView | None:
     send = tab.session.send
     frames, marked = await asyncio.gather(send("Page.getFrameTree"), tab.call("mark", tags_to_mark))
     if marked is None:
@@ -55,9 +60,9 @@ async def _view(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | Non
         _screenshot(tab, screenshot),
         send("DOMSnapshot.captureSnapshot", _DOM_SNAPSHOT),
         *(send("Accessibility.getFullAXTree", {"frameId": frame_id}) for frame_id in frame_ids),
-        tab.call("unmark"),
+        tab.call("unmarkAndDescribe", now()),
     )
-    image, dom, *axtrees, _ = results
+    image, dom, *axtrees, description = results
     replies: Any = _Replies(frames, dom, dict(zip(frame_ids, axtrees, strict=True)))
     return PageView(
         title=marked["title"],
@@ -65,6 +70,7 @@ async def _view(tab: Tab, tags_to_mark: str, screenshot: bool) -> PageView | Non
         dom=browsergym.extract_dom_snapshot(replies),
         axtree=browsergym.extract_merged_axtree(replies),
         screenshot=image,
+        description=description,
     )
 
 

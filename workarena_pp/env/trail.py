@@ -11,7 +11,7 @@ from playwright.sync_api import Frame
 
 from workarena_pp.env.devtools import Json, ProtocolError
 from workarena_pp.env.driver import driver
-from workarena_pp.env.observation import glance
+from workarena_pp.env.observation import PageView, glance
 from workarena_pp.env.tabs import Tab, Tabs
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.episodes.snapshots import State
@@ -56,11 +56,17 @@ class Trail:
     order_of_use: list[int] = field(default_factory=list)
     actions: list[Any] = field(default_factory=list)
 
-    def shorten(self, now: Json, tabs: Tabs, pages: list[Any], pages_by_use: list[Any]) -> None:
-        """Starts anew from here, if every tab can be described."""
+    def shorten(self, now: Json, tabs: Tabs, pages_by_use: list[Any], view: PageView | None = None) -> None:
+        """Starts anew from here, if every tab can be described. `view` is of the tab used last."""
+        pages = pages_by_use[-1].context.pages
         with contextlib.suppress(ProtocolError):  # A page that is being replaced cannot.
-            documents = [tabs.run(page, Tab.call, "describe", now) for page in pages]
-            if all(documents):
+            documents: list[Any] = [
+                view.description
+                if view and page is pages_by_use[-1]
+                else tabs.run(page, Tab.call, "describe", now)
+                for page in pages
+            ]
+            if all(documents) and set(pages) == set(pages_by_use):
                 self.moment, self.documents, self.actions = now, documents, []
                 self.order_of_use = [pages.index(page) for page in pages_by_use]
 

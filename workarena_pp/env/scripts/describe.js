@@ -72,6 +72,9 @@ tools.describe = (now) => {
   };
 };
 
+// In one call, which costs more than either.
+tools.unmarkAndDescribe = (now) => (tools.unmark(), tools.describe(now));
+
 // In another viewport or browser some of it may not fit. The environment compares the outcome, and warns.
 tools.restore = (described) => {
   const elements = everything();
