@@ -64,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--snapshots", type=int, default=8, help="to restore for each task")
     per_task = parser.parse_args().snapshots
-    measure("tools", per_task)
+    measure("tools", 10 * per_task)  # Each takes milliseconds, so one collection of garbage would show.
     print(describe_machine())
     measure("browser", per_task)
 
