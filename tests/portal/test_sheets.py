@@ -66,6 +66,11 @@ def test_a_short_sheet_is_never_taken_for_another_encoding():
     assert cells("Núñez,Zoë\n".encode("cp1252")) == [("Núñez", "Zoë")]
 
 
+@pytest.mark.parametrize("line", ["sep=", 'sep="'])
+def test_a_line_end_or_quotation_mark_is_no_separator(line):
+    assert cells(f"{line}\r\n{PLAIN}".encode()) == [(line,), *TABLE]
+
+
 def test_rows_are_numbered_as_in_the_spreadsheet():
     assert [row.number for row in read_rows(b'a,b\n\n"two\nlines",c\nd,e')] == [1, 3, 4]
 
@@ -76,6 +81,8 @@ def test_rows_are_numbered_as_in_the_spreadsheet():
         (b"PK\x03\x04rest", "workbook"),
         (b"abc\x00\x01", "as text"),
         (PLAIN.encode("utf-16-le"), "CSV UTF-8"),
+        ("Name\n".encode("utf-8-sig") + "Zoë".encode("cp1252"), "CSV UTF-8"),
+        ("田中".encode("utf-16")[:-1], "CSV UTF-8"),
         (b'a,b\nc,"d\ne,f\n', "Row 2 .* quotation"),
     ],
 )

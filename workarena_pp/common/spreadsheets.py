@@ -1,5 +1,6 @@
 """CSV as spreadsheets save it, and as they can safely open it."""
 
+import codecs
 import csv
 import io
 import math
@@ -16,10 +17,11 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32"]
 # Text that has apostrophes already gets one more, so that it reads back as it was.
 FORMULA = re.compile(r"'*([\t\r\n]|\s*[=+@-])")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 SAMPLE_CHARACTERS = 20_000
 
@@ -41,9 +43,10 @@ class Row:
 def decode(content: bytes) -> str:
     if content.startswith(WORKBOOK_MARKS):
         raise UnreadableFile("This is a workbook or an archive. Save it as CSV and choose that file.")
+    encodings = ENCODINGS if content.startswith(BYTE_ORDER_MARKS) else [*ENCODINGS, "cp1252"]
     # Names do not look like prose, so the library is given no sample to judge: the first encoding that fits wins.
     match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+        content, cp_isolation=encodings, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
     ).best()
     # DOS programs end a file with Ctrl-Z.
     if match is None or "\0" in (text := str(match).removeprefix("\ufeff").rstrip("\x1a\0")):
@@ -54,7 +57,7 @@ def decode(content: bytes) -> str:
 def read_rows(content: bytes, is_header: Callable[[list[str]], object] = bool) -> list[Row]:
     """The rows that hold anything. A separator that gives a row which `is_header` is preferred."""
     text = decode(content)
-    if declared := re.match(r'"?sep=(.)"?(\r\n|\r|\n)', text, re.IGNORECASE):
+    if declared := re.match(r'"?sep=([^"\r\n])"?(\r\n|\r|\n)', text, re.IGNORECASE):
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max(SEPARATORS, key=lambda each: _fit(text[:SAMPLE_CHARACTERS], each, is_header))
