@@ -13,6 +13,7 @@ import pytest
 from browsergym.utils.obs import flatten_axtree_to_str
 
 from workarena_pp import list_tasks
+from workarena_pp.env.confinement import LONGEST_URL
 from workarena_pp.oracle import Oracle
 
 pytestmark = pytest.mark.filterwarnings("error:The restored page")
@@ -161,6 +162,30 @@ def test_a_snapshot_does_not_grow_with_the_pages_visited(start):
         sizes.append(len(json.dumps(session.env.unwrapped.snapshot())))
     assert max(sizes) - min(sizes) < 10
     comes_back(session, actions_to_repeat=0)
+
+
+@pytest.mark.slow
+def test_an_address_too_long_for_goto_comes_back(start):
+    session = start()
+    session.step("goto('http://portal.test/nav/list/incident')")
+    session.do("fill", "searchbox", "Search incidents", "中" * 1000)
+    session.do("press", "searchbox", "Search incidents", "Enter")
+    assert len(session.obs["url"]) > LONGEST_URL
+    comes_back(session, actions_to_repeat=1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reply", ["send_msg_to_user", "report_infeasible"])
+def test_a_repeated_action_that_gets_further_sends_no_message(start, reply):
+    session = start()
+    field = session.bid("textbox", "Short description")
+    session.content.evaluate(f"document.querySelector('[bid={field}]').remove()")
+    assert session.step(f"click({field!r})\n{reply}('done')")
+    with pytest.warns(RuntimeWarning, match="The restored page differs"):
+        obs, _ = session.env.reset(options={"snapshot": session.env.unwrapped.snapshot()})
+    assert len(obs["chat_messages"]) == len(session.obs["chat_messages"])
+    session.step("noop(0)")
+    assert not session.terminated
 
 
 def test_another_interface_or_skin_gets_the_same_state_at_the_first_page(start):

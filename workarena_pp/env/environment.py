@@ -194,7 +194,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     def _restore(self, episode: Episode, saved: View) -> None:
         """Copies of the episode serve the pages meanwhile, so that its own rows and session stay the snapshot's."""
         trail = self._trail = Trail(**saved["trail"]) if saved else self._trail
-        to_repeat, trail.actions = trail.actions, []
+        to_repeat, trail.actions, messages = trail.actions, [], list(self.chat.messages)
         with contextlib.ExitStack() as copies:
 
             def serve(moment: Json) -> Episode:
@@ -215,6 +215,8 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                 self.settle()
                 self._trail.shorten(moment_of(earlier), self._tabs, list(self.page_history))
             self.task.connect(self.page, episode.portal)
+        # A repeated action may get further than it did, and its message would end the episode.
+        self.chat.messages, self.infeasible_message_received = messages, False
         if saved:
             self.last_action, self.last_action_error = saved["last_action"], saved["last_action_error"]
 

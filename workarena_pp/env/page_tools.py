@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
 
+from workarena_pp.env.confinement import LONGEST_URL
 from workarena_pp.env.inputs import MOST_CHARACTERS, MOST_LINE_BREAKS
 from workarena_pp.env.upstream import BID_COUNTER, marking_scripts
 from workarena_pp.portal.server import STABLE_ORIGIN
@@ -24,6 +25,7 @@ def init_script() -> str:
             f"const TOOLS = {json.dumps(TOOLS)}, BID = {json.dumps(BROWSERGYM_ID_ATTRIBUTE)};",
             f"const MOST_CHARACTERS = {MOST_CHARACTERS}, MOST_LINE_BREAKS = {MOST_LINE_BREAKS};",
             f"const BID_COUNTER = {json.dumps(BID_COUNTER)}, ORIGIN = {json.dumps(STABLE_ORIGIN)};",
+            f"const LONGEST_URL = {LONGEST_URL};",
             "const tools = (window[TOOLS] = {});",
             f"const markFrame = {mark};",
             f"const unmarkFrame = {unmark};",

@@ -31,6 +31,7 @@ addEventListener("scroll", ({ target }) => scrolled.add(target.scrollingElement 
 // Whether loading the address again gives these elements, with all else that matters in attributes and values.
 const isPlain = (elements) =>
   (location.origin === ORIGIN || location.href === "about:blank") &&
+  location.href.length <= LONGEST_URL &&
   !window.opener &&
   elements.length === asLoaded?.elements.length &&
   elements.every((element, index) => element === asLoaded.elements[index]) &&
