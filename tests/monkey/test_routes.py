@@ -14,7 +14,6 @@ from workarena_pp.portal import menu
 from workarena_pp.portal.app import PORTAL_KEY, app_for
 from workarena_pp.portal.query import OPERATORS
 from workarena_pp.portal.skins import SKINS
-from workarena_pp.portal.tables import TABLES
 
 SENDABLE = [text for text in TEXTS if len(text) <= 20_000 and "\ud800" not in text]
 DATES = [text for text in TEXTS if re.match(r"\d{4}[-/]", text)]
@@ -74,7 +73,12 @@ class Crawler:
         draw = self.random
         named = [each for each in self.tables if f"/{each.name}/" in rule.rule]
         guess = {"mail": "email", "item": "catalog_item", "order": "request"}
-        named += [TABLES[name] for word, name in guess.items() if f"/{word}/" in rule.rule]
+        named += [
+            each
+            for each in self.tables
+            for word in guess
+            if guess[word] == each.name and f"/{word}/" in rule.rule
+        ]
         table = draw.choice(named or self.tables)
         usual = {
             "table_name": table.name,

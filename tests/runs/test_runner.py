@@ -15,7 +15,7 @@ from workarena_pp.traces.format import AgentSettings, RunSettings
 
 DIE_MID_LINE = """
 import os, signal
-from workarena_pp.runs import folder
+from workarena_pp.traces import folder
 
 def write(file, data, append=False, whole=folder._write):
     fatal = append and b'"seed":3' in data
