@@ -18,6 +18,13 @@ class Task:
     skill: str
     family: str
     max_steps: int
+    difficulty: int | None = None
+    """From 1 to 8 in the desk suite."""
+    max_calls: int | None = None
+    """The budget by tools, where that differs from `max_steps`."""
+
+    def budget(self, interface: str) -> int:
+        return self.max_calls if interface == "tools" and self.max_calls else self.max_steps
 
 
 @dataclass(frozen=True, eq=False)

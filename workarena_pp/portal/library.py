@@ -23,11 +23,14 @@ class Article:
     updated: str
     version: int = 1
     region: str = "All regions"
+    """Empty for a handbook article, whose own text says whom it applies to and whether it still does."""
     superseded: bool = False
 
     @property
     def facts(self) -> str:
         """The line above its text."""
+        if not self.region:
+            return f"{self.number} · {self.category} · Updated {self.updated}"
         return (
             f"{self.number} · {self.category} · Applies to: {self.region} · Version {self.version} · "
             f"{'Superseded' if self.superseded else 'Current'} · Updated {self.updated}"

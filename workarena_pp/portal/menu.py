@@ -154,6 +154,19 @@ OFFICE_MODULES: tuple[Module, ...] = (
     Module("Ledger", "", "Journal", table="journal_entry"),
     Module("Ledger", "", "New entry", page="new/journal_entry"),
 )
+QUEUE = Query((Condition("assigned_to", "is", ME), Condition("state", "is not", "Closed")))
+DESK_MODULES: tuple[Module, ...] = (
+    Module("Service desk", "", "My queue", table="desk_ticket", query=QUEUE),
+    Module("Service desk", "", "All tickets", table="desk_ticket"),
+    Module("Service desk", "", "Handbook", page="knowledge?category=Desk+handbook"),
+    *_lists("Service desk", "notice", "waiver"),
+    *application("Approvals", "approval", ("For me", where(approver=ME, state="Requested")), by=("state",)),
+    *_lists("Approvals", "delegation"),
+    *application("Access", "role_grant", by=("state",)),
+    *_lists("Access", "role"),
+    *application("Contracts", "contract", by=("state",)),
+    *_lists("Contracts", "fund"),
+)
 BY_SLUG: dict[str, Module] = {}
 BY_PATH: dict[str, Module] = {}
 """These two hold every module of any suite, a plugin's included. A portal has those of its site."""
@@ -164,7 +177,7 @@ def make_known(modules: Sequence[Module]) -> None:
     BY_PATH.update({module.path: module for module in modules})
 
 
-make_known([*MODULES, *OFFICE_MODULES])
+make_known([*MODULES, *OFFICE_MODULES, *DESK_MODULES])
 CATALOG = BY_PATH["Self-service > Service catalog"]
 KNOWLEDGE_BASE = BY_PATH["Self-service > Knowledge base"]
 

@@ -5,12 +5,16 @@ Mail, plots, imports and the ledger have operations of their own, in `office/`, 
 
 from collections.abc import Mapping, Sequence
 
-from workarena_pp.portal import catalog
+from workarena_pp.portal import activity, catalog, desk_rules
+from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.library import Article
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.query import MalformedQuery, Query
-from workarena_pp.portal.schema import Field, Record, Table
+from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.state import Portal
+from workarena_pp.portal.store import InvalidRecord
+
+MAX_BULK_EDIT = 50
 
 
 class Refused(ValueError):
@@ -26,6 +30,7 @@ def create(portal: Portal, table: Table, values: Mapping[str, object]) -> Record
     check_creatable(table)
     for name in values:
         _check_usable(portal, table.name, table[name], is_editable=table[name].editable)
+    _check_desk_rules(portal, table, None, values)
     return portal.store.insert(table.name, values, by=portal.user_name)
 
 
@@ -33,7 +38,27 @@ def update(portal: Portal, record: Record, values: Mapping[str, object]) -> Reco
     table = record.table
     for field in (table[name] for name in values):
         _check_usable(portal, table.name, field, is_editable=field.editable or bool(field.action))
-    return portal.store.update(table.name, record.id, values, by=portal.user_name)
+    _check_desk_rules(portal, table, record, values)
+    if table.name == "approval" and values.get("state", record["state"]) != record["state"]:
+        values = {**values, "decided": None if values["state"] == "Requested" else TODAY}
+    saved = portal.store.update(table.name, record.id, values, by=portal.user_name)
+    if portal.site.has_desk:
+        activity.log_changes(portal, record, saved)
+    return saved
+
+
+def update_all(portal: Portal, records: Sequence[Record], values: Mapping[str, object]) -> list[Record]:
+    """Gives all of the records these values, or none of them."""
+    if not 0 < len(records) <= MAX_BULK_EDIT:
+        raise Refused(f"A bulk edit takes 1 to {MAX_BULK_EDIT} records.")
+    with portal.store.rehearsal(keep=True):
+        return [update(portal, record, values) for record in records]
+
+
+def add_note(portal: Portal, record: Record, kind: str, text: str) -> None:
+    if kind not in activity.NOTE_KINDS:
+        raise Refused(f"An entry is a {' or a '.join(activity.NOTE_KINDS)}.")
+    activity.add_entry(portal, record, kind, text)
 
 
 def delete(portal: Portal, table: Table, records: Sequence[Record]) -> None:
@@ -42,6 +67,8 @@ def delete(portal: Portal, table: Table, records: Sequence[Record]) -> None:
         raise Refused(f"{table.plural} cannot be deleted.")
     if table.name == "user" and {portal.session.account, portal.session.user} & {each.id for each in records}:
         raise Refused("You cannot delete the account that you are using. Nothing was deleted.")
+    for record in records:
+        _check_desk_rules(portal, table, record, {})
     for record in records:
         portal.store.delete(table.name, record.id)
 
@@ -62,7 +89,21 @@ def order(portal: Portal, item: Record, values: Mapping[str, object]) -> Record:
 
 
 def columns(portal: Portal, table: Table) -> list[Field]:
-    return [table[name] for name in table.columns if portal.mark(table.name, name) != "absent"]
+    names = portal.session.columns.get(table.name, table.columns)
+    return [table[name] for name in names if portal.mark(table.name, name) != "absent"]
+
+
+def choosable_columns(table: Table) -> list[Field]:
+    """Long texts don't fit in a list, unless it is made for them."""
+    return [each for each in table.fields if each.kind is not Kind.LONG_TEXT or each.name in table.columns]
+
+
+def chosen_columns(table: Table, names: Sequence[str]) -> list[Field]:
+    """These columns in the table's order, after the one that names a record."""
+    offered = choosable_columns(table)
+    if refused := set(names) - {each.name for each in offered}:
+        raise Refused(f"The {table.plural} list cannot show {min(refused)[:50]!r} as a column.")
+    return [each for each in offered if each is table.key or each.name in names]
 
 
 def count_rows(portal: Portal, table: Table, query: Query) -> int:
@@ -96,6 +137,8 @@ def open_article(portal: Portal, number: str) -> Article | None:
 
 def impersonate(portal: Portal, name: str | None) -> None:
     """Acts as the named user from now on. None ends an impersonation."""
+    if portal.site.has_desk and desk_rules.ADMIN_ROLE not in desk_rules.roles_of(portal):
+        raise Refused(f'Impersonation takes the role "{desk_rules.ADMIN_ROLE}", which you do not have.')
     found = [portal.session.account] if name is None else portal.store.named("user", " ".join(name.split()))
     if len(found) != 1:
         raise Refused(f'{"More than one" if found else "No"} user is named "{name}".')
@@ -108,3 +151,14 @@ def _check_usable(portal: Portal, scope: str, field: Field, *, is_editable: bool
         raise Refused(f"{field.label} is {mark}.")
     if not is_editable:
         raise Refused(f"{field.label} cannot be set{' on a new record' if field.action else ''}.")
+
+
+def _check_desk_rules(
+    portal: Portal, table: Table, before: Record | None, values: Mapping[str, object]
+) -> None:
+    if not portal.site.has_desk:
+        return
+    if reason := desk_rules.refusal(portal, table, before, values):
+        raise Refused(reason)
+    if errors := desk_rules.state_errors(table, before, values):
+        raise InvalidRecord(errors)

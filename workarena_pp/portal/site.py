@@ -27,6 +27,11 @@ class Site:
         return "email" in self.tables
 
     @property
+    def has_desk(self) -> bool:
+        """Whether it has the queue, activity streams, roles and the rest of the desk suite's portal."""
+        return "desk_ticket" in self.tables
+
+    @property
     def has_files(self) -> bool:
         return "file" in self.tables
 

@@ -1,6 +1,6 @@
 """SQL for the data dictionary. Names come from the dictionary; values are always bound."""
 
-from workarena_pp.portal.query import VALUELESS, Query
+from workarena_pp.portal.query import VALUELESS, Condition, Query
 from workarena_pp.portal.schema import DELETED, Field, Kind, Table, Value
 from workarena_pp.portal.tables import TABLES
 
@@ -48,13 +48,21 @@ def shown(field: Field) -> str:
 def source(table: Table, query: Query) -> tuple[str, list[Value]]:
     """The FROM and WHERE clauses, and their parameters."""
     parameters = [each.operand(table) for each in query.conditions if each.operator not in VALUELESS]
-    tests = [TESTS[each.operator].format(shown(table[each.field])) for each in query.conditions]
+    tests = [_test(table[each.field], each) for each in query.conditions]
     clause = (" OR " if query.match == "any" else " AND ").join(tests) or "1"
     if query.search:
         searched = [table[name] for name in table.columns if table[name].kind in SEARCHED_KINDS]
         clause = f"({clause}) AND ({' OR '.join(TESTS['contains'].format(shown(each)) for each in searched)})"
         parameters += [query.search] * len(searched)
     return f'FROM "{table.name}" t WHERE {clause}', parameters
+
+
+def _test(field: Field, condition: Condition) -> str:
+    if field.target and condition.operator == "is" and "deleted" not in condition.value.lower():
+        # This looks the name up once, and not for every row.
+        target = TABLES[field.target]
+        return f't."{field.name}" IN (SELECT id FROM "{target.name}" WHERE "{target.key.name}" = ? COLLATE NOCASE)'
+    return TESTS[condition.operator].format(shown(field))
 
 
 def order(table: Table, query: Query) -> str:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from workarena_pp.portal.entries import Chatter
 from workarena_pp.portal.library import Library
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Table
@@ -29,6 +30,8 @@ class UserSession:
     searches: dict[str, str] = field(default_factory=dict)
     """By table, the office page that last showed its records, to which a form leads back."""
     articles_opened: set[str] = field(default_factory=set)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """By table, the columns that were chosen for its list in place of the usual ones."""
 
 
 @dataclass
@@ -41,6 +44,7 @@ class Portal:
     skin: Skin = DEFAULT
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
     """The mark on each (table, field name) or (catalog item, option label) that cannot be used."""
+    chatter: Chatter = field(default_factory=Chatter)
     fault: Exception | None = None
     """Set when a request crashed, so that the episode is not graded as the agent's failure."""
     lock: threading.RLock = field(default_factory=threading.RLock)

@@ -78,6 +78,11 @@ class Store:
         row = self._row(table, id)
         return self._record(TABLES[table], id, row) if row else None
 
+    def at_start(self, table: str, id: int) -> Record | None:
+        """The record as the episode found it."""
+        row = self._at_start[table, id] if (table, id) in self._at_start else self._row(table, id)
+        return self._record(TABLES[table], id, row) if row else None
+
     def get_many(self, table: str, ids: Iterable[int]) -> list[Record]:
         """The records with these ids that exist, in the order given."""
         return [record for id in ids if (record := self.get(table, id))]
@@ -172,17 +177,20 @@ class Store:
         return changes
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
-        """Takes back whatever is written inside."""
+    def rehearsal(self, *, keep: bool = False) -> Iterator[None]:
+        """Takes back whatever is written inside. With `keep`, only if an exception ends it."""
         at_start, next_id, writes = dict(self._at_start), dict(self._next_id), self.writes
         self._db.execute("SAVEPOINT rehearsal")
+        kept = False
         try:
             yield
+            kept = keep
         finally:
-            self._db.execute("ROLLBACK TO rehearsal")
+            if not kept:
+                self._db.execute("ROLLBACK TO rehearsal")
+                self._at_start, self._next_id = at_start, next_id
+                del self._journal[writes:]
             self._db.execute("RELEASE rehearsal")
-            self._at_start, self._next_id = at_start, next_id
-            del self._journal[writes:]
 
     @contextmanager
     def as_of(self, writes: int) -> Iterator[None]:

@@ -1,14 +1,16 @@
 """The tools of a site: those of its applications, then the knowledge base's and the two that end an episode."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 
 from workarena_pp.portal import operations
+from workarena_pp.portal.library import Article
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps.step import Reply
-from workarena_pp.tools import office, service_desk
+from workarena_pp.tools import desk, office, service_desk
 from workarena_pp.tools.paging import page_parameter, paged
 from workarena_pp.tools.tool import Arguments, InvalidCall, Tool, required
 
@@ -18,17 +20,19 @@ ARTICLES_PER_PAGE = 10
 def _find_articles(portal: Portal, given: Arguments) -> object:
     found = portal.library.search(given["words"])
     rows, position = paged(len(found), ARTICLES_PER_PAGE, given)
-    results = [
-        {name: value for name, value in asdict(each).items() if name != "body"} for each in found[rows]
-    ]
-    return {**position, "results": results}
+    return {**position, "results": [_as_json(each, without=["body"]) for each in found[rows]]}
 
 
 def _read_article(portal: Portal, given: Arguments) -> object:
     article = operations.open_article(portal, given["number"].strip().upper())
     if article is None:
         raise InvalidCall(f"There is no article with the number {given['number'][:50]!r}.")
-    return asdict(article)
+    return _as_json(article)
+
+
+def _as_json(article: Article, without: Sequence[str] = ()) -> dict[str, object]:
+    unsaid = () if article.region else ("version", "region", "superseded")
+    return {name: value for name, value in asdict(article).items() if name not in (*without, *unsaid)}
 
 
 _COMMON = (
@@ -61,7 +65,7 @@ _COMMON = (
 
 @cache
 def tools_of(site: Site) -> dict[str, Tool]:
-    own = office.TOOLS if site.has_office else service_desk.tools(site)
+    own = desk.tools(site) if site.has_desk else office.TOOLS if site.has_office else service_desk.tools(site)
     return {tool.name: tool for tool in (*own, *_COMMON)}
 
 

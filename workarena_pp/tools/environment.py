@@ -100,6 +100,9 @@ class ToolEnv(EpisodeAdapter):
             result = {"error": error}
         reply = result if isinstance(result, Reply) else None
         reward, task_info = episode.judge(reply)
+        if self._site.has_desk and isinstance(result, dict):
+            # A shift is too long for its calls to be counted by eye.
+            result["calls_made"] = episode.steps_taken
         self._shown = _shown({"sent": True} if reply else result, action, error)
         return self._observe(), reward, episode.ended, False, {"task_info": task_info}
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import pydantic
 
-from workarena_pp.portal import charts, operations
+from workarena_pp.portal import activity, charts, operations
 from workarena_pp.portal.query import OPERATORS, Condition, Query, SortKey
 from workarena_pp.portal.schema import Field, Record, Table
 from workarena_pp.portal.site import Site
@@ -21,6 +21,7 @@ from workarena_pp.tools.tool import (
     STRICT,
     Arguments,
     InvalidCall,
+    Parameter,
     Tool,
     as_listed,
     one_of,
@@ -51,17 +52,27 @@ _SortKey = pydantic.create_model(
 )
 
 
+RECORD = {"record": required("Its number, name or id.", Typed)}
+VALUES = {
+    "values": required(
+        "By the fields' names or labels. Give a reference by its target's name, a checkbox as Yes or No, "
+        "a date as YYYY-MM-DD and a time as YYYY-MM-DD HH:MM.",
+        dict[str, Typed],
+    )
+}
+_COLUMNS = {
+    "columns": optional("The fields to show in place of the usual ones, other than long texts.", list[str])
+}
+
+
+def table_parameter(site: Site) -> dict[str, Parameter]:
+    return {"table": required("Which table.", one_of(list(site.tables)))}
+
+
 def tools(site: Site) -> list[Tool]:
-    table = {"table": required("Which table.", one_of(list(site.tables)))}
-    record = table | {"record": required("Its number, name or id.", Typed)}
+    table, values = table_parameter(site), VALUES
+    record = table | RECORD
     item = {"item": required("The catalog item's name.")}
-    values = {
-        "values": required(
-            "By the fields' names or labels. Give a reference by its target's name, a checkbox as Yes or No, "
-            "a date as YYYY-MM-DD and a time as YYYY-MM-DD HH:MM.",
-            dict[str, Typed],
-        )
-    }
     return [
         Tool(
             "menu_open",
@@ -81,14 +92,15 @@ def tools(site: Site) -> list[Tool]:
                 ),
                 "sort": optional("The sort keys, the main one first.", list[_SortKey]),  # type: ignore[valid-type]
                 "page": page_parameter(ROWS_PER_PAGE),
-            },
+            }
+            | (_COLUMNS if site.has_desk else {}),
             _show_list,
         ),
         Tool(
             "table_describe",
             "Returns the fields that a table's form and list have, with their choices and any mark of being unusable.",
             table,
-            lambda portal, given: _form(portal, _table(portal, given)),
+            lambda portal, given: _form(portal, table_given(portal, given)),
         ),
         Tool("record_get", "Returns every field of a record, or the chart of a report.", record, _get),
         Tool("record_create", "Creates a record and returns it.", table | values, _create),
@@ -137,69 +149,80 @@ def _open_module(portal: Portal, given: Arguments) -> object:
 
 
 def _show_list(portal: Portal, given: Arguments) -> object:
-    table = _table(portal, given)
+    table = table_given(portal, given)
     fields, conditions = portal.fields(table), []
     for each in given.get("conditions", ()):
-        field = _field(fields, each.field)
+        field = field_given(fields, each.field)
         conditions.append(Condition(field.name, each.operator, as_listed(each.value, field.choices)))
-    sort = tuple(SortKey(_field(fields, each.field).name, each.direction) for each in given.get("sort", ()))
+    sort = tuple(
+        SortKey(field_given(fields, each.field).name, each.direction) for each in given.get("sort", ())
+    )
     query = Query(tuple(conditions), given.get("match", "all"), sort, given.get("search", ""))
     # By way of an address, so that it is held to the same limits as the page's.
     return _list(portal, table, Query.decode(table, query.encode()), given)
 
 
 def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[str, Any]:
+    columns = operations.columns(portal, table)
+    if given.get("columns"):
+        names = [field_given(table.fields, each).name for each in given["columns"]]
+        columns = operations.chosen_columns(table, names)
     # A wrong page is refused before the list's filter changes.
     rows, position = paged(operations.count_rows(portal, table, query), ROWS_PER_PAGE, given)
     operations.show_list(portal, table, query)
     records = portal.store.select(table.name, query, ROWS_PER_PAGE, rows.start)
-    columns = operations.columns(portal, table)
     applied = {"applied": terms} if (terms := query.describe(table)) else {}
     return {
         "table": table.name,
         **applied,
         **position,
-        "results": [_cells(each, columns) for each in records],
+        "results": [cells_of(each, columns) for each in records],
     }
 
 
 def _get(portal: Portal, given: Arguments) -> object:
-    record = _record(portal, _table(portal, given), given["record"])
-    return _chart(charts.chart_of(portal.store, record)) if record.table is REPORT else _whole(portal, record)
+    record = record_given(portal, table_given(portal, given), given["record"])
+    return (
+        _chart(charts.chart_of(portal.store, record))
+        if record.table is REPORT
+        else whole_record(portal, record)
+    )
 
 
 def _create(portal: Portal, given: Arguments) -> object:
-    table = _table(portal, given)
-    return _whole(portal, operations.create(portal, table, _values(portal.fields(table), given["values"])))
+    table = table_given(portal, given)
+    return whole_record(
+        portal, operations.create(portal, table, values_given(portal.fields(table), given["values"]))
+    )
 
 
 def _update(portal: Portal, given: Arguments) -> object:
-    record = _record(portal, _table(portal, given), given["record"])
+    record = record_given(portal, table_given(portal, given), given["record"])
     if not given["values"]:
         raise InvalidCall("Give at least one field to change.")
-    values = _values(portal.fields(record.table), given["values"])
-    return _whole(portal, operations.update(portal, record, values))
+    values = values_given(portal.fields(record.table), given["values"])
+    return whole_record(portal, operations.update(portal, record, values))
 
 
 def _delete(portal: Portal, given: Arguments) -> object:
-    record = _record(portal, _table(portal, given), given["record"])
+    record = record_given(portal, table_given(portal, given), given["record"])
     operations.delete(portal, record.table, [record])
     return {"deleted": record.name}
 
 
 def _order_form(portal: Portal, given: Arguments) -> object:
-    item = _record(portal, CATALOG_ITEM, given["item"])
+    item = record_given(portal, CATALOG_ITEM, given["item"])
     fields = [_described(portal, item.name, field) for field in operations.order_fields(portal, item)]
     for field in (each for each in fields if each["name"] == "requested_for"):
         field["default"] = portal.user_name
-    about = _cells(item, [CATALOG_ITEM[name] for name in ("name", "short_description", "price")])
+    about = cells_of(item, [CATALOG_ITEM[name] for name in ("name", "short_description", "price")])
     return about | {"fields": fields}
 
 
 def _order(portal: Portal, given: Arguments) -> object:
-    item = _record(portal, CATALOG_ITEM, given["item"])
-    values = _values(operations.order_fields(portal, item), given["values"])
-    return _whole(portal, operations.order(portal, item, values))
+    item = record_given(portal, CATALOG_ITEM, given["item"])
+    values = values_given(operations.order_fields(portal, item), given["values"])
+    return whole_record(portal, operations.order(portal, item, values))
 
 
 def _impersonate(portal: Portal, given: Arguments) -> object:
@@ -207,11 +230,11 @@ def _impersonate(portal: Portal, given: Arguments) -> object:
     return {"acting_as": portal.user_name}
 
 
-def _table(portal: Portal, given: Arguments) -> Table:
+def table_given(portal: Portal, given: Arguments) -> Table:
     return portal.site.tables[given["table"]]
 
 
-def _record(portal: Portal, table: Table, name: str) -> Record:
+def record_given(portal: Portal, table: Table, name: str) -> Record:
     name = " ".join(name.split())
     ids = portal.store.named(table.name, name) or ([int(name)] if name.isdecimal() and len(name) < 12 else [])
     found = portal.store.get_many(table.name, ids)
@@ -222,7 +245,7 @@ def _record(portal: Portal, table: Table, name: str) -> Record:
     return found[0]
 
 
-def _field(fields: Sequence[Field], name: str) -> Field:
+def field_given(fields: Sequence[Field], name: str) -> Field:
     for field in fields:
         if name.strip().casefold() in (field.name.casefold(), field.label.casefold()):
             return field
@@ -231,17 +254,18 @@ def _field(fields: Sequence[Field], name: str) -> Field:
     )
 
 
-def _values(fields: Sequence[Field], given: Mapping[str, str]) -> dict[str, str]:
-    entries = [(_field(fields, name), text) for name, text in given.items()]
+def values_given(fields: Sequence[Field], given: Mapping[str, str]) -> dict[str, str]:
+    entries = [(field_given(fields, name), text) for name, text in given.items()]
     return {field.name: as_listed(text, field.choices) for field, text in entries}
 
 
-def _cells(record: Record, fields: Sequence[Field]) -> dict[str, Any]:
+def cells_of(record: Record, fields: Sequence[Field]) -> dict[str, Any]:
     return {"id": str(record.id)} | {field.name: record.show(field.name) for field in fields}
 
 
-def _whole(portal: Portal, record: Record) -> dict[str, Any]:
-    return _cells(record, portal.fields(record.table))
+def whole_record(portal: Portal, record: Record) -> dict[str, Any]:
+    files = list(activity.attachments(portal, record)) if portal.site.has_desk else []
+    return cells_of(record, portal.fields(record.table)) | ({"attachments": files} if files else {})
 
 
 def _form(portal: Portal, table: Table) -> dict[str, Any]:

@@ -37,6 +37,8 @@ class Company:
     store: Store
     names: dict[str, list[str]]
     """The names of each table's records."""
+    staff: Mapping[str, Sequence[str]] = dataclasses.field(default_factory=dict)
+    """In the desk suite, each department's active people, its head and managers first."""
     lock: threading.Lock = dataclasses.field(default_factory=threading.Lock)
 
     def copy(self) -> Store:
@@ -47,7 +49,8 @@ class Company:
         """A copy with these tables, empty. A task's rows take ids below `next_id`, in no telling order."""
         store = self.copy()
         store.add_tables(tables.values(), next_id=next_id)
-        return Company(store, {name: list(self.names.get(name, ())) for name in (*self.names, *tables)})
+        names = {name: list(self.names.get(name, ())) for name in (*self.names, *tables)}
+        return Company(store, names, self.staff)
 
 
 @cache
@@ -59,15 +62,15 @@ def company() -> Company:
 def office_company() -> Company:
     """The same company with its mail, meetings, projects, customers and web traffic."""
     dice = Dice("office")
-    return _filled(company().with_tables(OFFICE_TABLES, next_id=FIRST_ID), dice, office_contents(dice))
+    return filled(company().with_tables(OFFICE_TABLES, next_id=FIRST_ID), dice, office_contents(dice))
 
 
 def build_company(scale: int = 1) -> Company:
     dice, empty = Dice("company"), Company(Store(), {}).with_tables(CORE_TABLES, next_id=FIRST_ID)
-    return _filled(empty, dice, _contents(dice, scale))
+    return filled(empty, dice, _contents(dice, scale))
 
 
-def _filled(company: Company, dice: Dice, contents: Iterable[tuple[str, Sequence[Values]]]) -> Company:
+def filled(company: Company, dice: Dice, contents: Iterable[tuple[str, Sequence[Values]]]) -> Company:
     store, names = company.store, company.names
     ids = {table: dict(zip(each, sorted(store.ids(table)), strict=True)) for table, each in names.items()}
     for name, givens in contents:

@@ -6,7 +6,7 @@ from typing import Any
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal import catalog
-from workarena_pp.portal.background import words
+from workarena_pp.portal.background import desk_words, words
 from workarena_pp.portal.background.office_rows import OFFICE_DETAILS, phone
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Kind, Table, Values
@@ -204,6 +204,26 @@ def _expense(dice: Dice, row: Values) -> Values:
     }
 
 
+def _role_grant(dice: Dice, row: Values) -> Values:
+    return {
+        "role": dice.pick(list(desk_words.ROLES)[3:]),
+        "state": dice.pick(("Active",) * 6 + ("Suspended", "Revoked")),
+        "expires": dice.day(TODAY, 20, 400),
+        "last_used": dice.day(TODAY, -150, -1),
+    }
+
+
+def _contract(dice: Dice, row: Values) -> Values:
+    seats = dice.between(20, 200, 5)
+    return {
+        "short_description": dice.pick(desk_words.CONTRACTS),
+        "ends": dice.day(TODAY, -200, -1) if row["state"] == "Ended" else dice.day(TODAY, 20, 500),
+        "annual_cost": dice.between(2000, 60_000, 100),
+        "seats": seats,
+        "seats_in_use": dice.between(seats // 3, seats),
+    }
+
+
 DETAILS: dict[str, Callable[[Dice, Values], Values]] = {
     "user": _user,
     "incident": _incident,
@@ -216,5 +236,8 @@ DETAILS: dict[str, Callable[[Dice, Values], Values]] = {
     "request": _request,
     "stock": _stock,
     "expense": _expense,
+    "role_grant": _role_grant,
+    "contract": _contract,
+    "fund": lambda dice, row: {"available": dice.between(1000, 20_000, 50)},
     "vendor": lambda dice, row: {"phone": phone(dice), "contract_end": dice.day(TODAY, 30, 900)},
 }

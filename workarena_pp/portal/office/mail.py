@@ -73,16 +73,20 @@ def delete(portal: Portal, messages: Sequence[Record]) -> None:
 
 
 def _deliver(portal: Portal, to: str, values: Mapping[str, object]) -> list[Record]:
-    addresses = _addresses(portal.store, to)
+    addresses = _addresses(portal, to)
     return [
         portal.store.insert("email", {**values, "correspondent": address}, by=portal.user_name)
         for address in addresses
     ]
 
 
-def _addresses(store: Store, to: str) -> list[str]:
+def _addresses(portal: Portal, to: str) -> list[str]:
     """The recipients' addresses, all checked before any copy is sent."""
+    store = portal.store
     by_name = {name.lower(): address for address, name in names_by_address(store).items()}
+    if portal.site.has_desk:
+        people = store.cells("user", ("name", "email"))
+        by_name |= {str(name).lower(): str(address) for name, address in people if address}
     addresses = []
     for part in filter(None, (" ".join(each.split()) for each in re.split("[,;]", to))):
         bracketed = re.fullmatch(r"[^<>]*<([^<>]+)>", part)

@@ -1,0 +1,47 @@
+"""A record's activity stream and attachments, in the desk suite."""
+
+from workarena_pp.portal.background.chatter import chatter
+from workarena_pp.portal.clock import NOW
+from workarena_pp.portal.entries import Entry, stored_entries, subject_of
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.state import Portal
+
+ENTRIES_PER_PAGE = 10
+NOTE_KINDS = ("Comment", "Work note")
+
+
+def stream(portal: Portal, record: Record) -> list[Entry]:
+    """The record's entries, newest first."""
+    at_start = portal.store.at_start(*record.table_and_id)
+    noise = chatter(at_start, portal.chatter, portal.site.company().staff) if at_start else []
+    return sorted([*noise, *stored_entries(portal.store, record)], key=lambda entry: entry.time)[::-1]
+
+
+def add_entry(portal: Portal, record: Record, kind: str, text: str) -> None:
+    user = portal.store.get("user", portal.session.user)
+    values = {
+        "subject": subject_of(record),
+        "time": NOW,
+        "author": portal.user_name,
+        "department": user and user["department"],
+        "kind": kind,
+        "text": text,
+    }
+    portal.store.insert("activity", values, by=portal.user_name)
+
+
+def log_changes(portal: Portal, before: Record, after: Record) -> None:
+    changed = [
+        f"{field.label}: {before.show(field.name)[:100] or '(empty)'} → {after.show(field.name)[:100] or '(empty)'}"
+        for field in after.table.fields
+        if not field.automatic and before[field.name] != after[field.name]
+    ]
+    if changed:
+        add_entry(portal, after, "Field change", "\n".join(changed))
+
+
+def attachments(portal: Portal, record: Record) -> dict[str, str]:
+    """The text of each of the record's files, by name."""
+    store = portal.store
+    files = store.get_many("attachment", store.named("attachment", subject_of(record)))
+    return {each["name"]: each["content"] for each in files}
