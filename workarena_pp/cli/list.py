@@ -25,8 +25,10 @@ def command(
     if as_json:
         typer.echo(json.dumps(rows, indent=2))
         return
+    # Only the desk suite has a difficulty, or another budget by tools.
+    columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
     # Plain columns, so that an id is never wrapped and grep finds it.
-    lines = [tuple(rows[0]), *(tuple(map(str, row.values())) for row in rows)]
+    lines = [columns, *([str(row[name] or "-") for name in columns] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())

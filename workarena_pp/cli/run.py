@@ -39,7 +39,7 @@ def command(
         float, typer.Option(help="For the oracle: the chance of a slip, which it then repairs.")
     ] = 0,
     interface: Annotated[
-        Literal["browser", "tools"], typer.Option(help="tools: function calls, for the office suite.")
+        Literal["browser", "tools"], typer.Option(help="tools: function calls, for L2 and L3.")
     ] = "browser",
     repeats: Annotated[int, typer.Option(min=1, help="Times to run each episode.")] = 1,
     out: Annotated[Path | None, typer.Option(help="The run folder.", show_default="runs/<agent>")] = None,

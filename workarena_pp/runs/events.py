@@ -1,7 +1,7 @@
 """What a worker tells of an episode, and how that adds up to a result and a trace."""
 
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timezone
 
 from workarena_pp.suites.registry import find_task
@@ -100,14 +100,14 @@ class Recording:
 
     def end(self, event: Ended) -> PlayedEpisode:
         self.stop_agent_clock()
-        task = asdict(find_task(self.key.task))
+        task = find_task(self.key.task)
         success = event.ending == "finished" and self.task_info is not None and self.task_info.success
         usages = [each for each in (*(step.usage for step in self.steps), event.usage) if each is not None]
         result = Result(
-            task=task.pop("id"),
+            task=task.id,
             seed=self.key.seed,
             repeat=self.key.repeat,
-            **task,
+            **asdict(replace(task, max_steps=task.budget(self.settings.interface))),
             skin=self.key.skin,
             interface=self.settings.interface,
             status="error" if event.ending == "error" else "success" if success else "failure",

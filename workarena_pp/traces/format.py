@@ -134,6 +134,14 @@ class CheckResult(StoredModel):
     detail: str = ""
 
 
+class TicketResult(StoredModel):
+    number: str
+    passed: bool
+    shape: str = ""
+    theme: str = ""
+    mechanisms: tuple[str, ...] = ()
+
+
 class TaskInfo(StoredModel):
     """The last `info["task_info"]` of an episode."""
 
@@ -144,6 +152,8 @@ class TaskInfo(StoredModel):
     failure: str | None = None
     policy_opened: bool | None = None
     """At L3 only."""
+    tickets: tuple[TicketResult, ...] | None = None
+    """In the desk suite only, in the queue's order."""
 
 
 class Result(StoredModel):
@@ -157,6 +167,8 @@ class Result(StoredModel):
     skill: str
     family: str
     max_steps: int
+    """The budget by this episode's interface."""
+    difficulty: int | None = None
     skin: str = "default"
     interface: str = "browser"
     status: Status
