@@ -37,7 +37,7 @@ def command(
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Score a run by level, skill, family and skin."""
+    """Score a run by level, skill, family and skin, and the desk suite by difficulty and mechanism."""
     from workarena_pp.report import csv_rows, terminal
     from workarena_pp.report.files import check_files, write_files
     from workarena_pp.report.html import packed_traces, write_html

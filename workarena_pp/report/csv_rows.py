@@ -7,7 +7,9 @@ from workarena_pp.common.spreadsheets import write_rows
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, Score, shown
 from workarena_pp.report.seeds import seed_kind
-from workarena_pp.report.summary import BREAKDOWNS, Report
+from workarena_pp.report.shifts import Tickets, queue
+from workarena_pp.report.summary import BREAKDOWNS, Level, Report
+from workarena_pp.traces.format import Result
 
 Row = Mapping[str, object]
 
@@ -26,13 +28,34 @@ def _score_rows(report: Report) -> Iterator[Row]:
     )
     for suite in report.suites:
         for number, level in suite.levels.items():
-            groups = {"level": {f"L{number}": level.total}}
-            groups |= {BREAKDOWNS[plural]: scores for plural, scores in level.breakdowns.items()}
-            for by, scores in groups.items():
-                for name, score in scores.items():
-                    where = {"suite": suite.name, "level": number, "by": by, "group": name}
-                    seeds = {"seeds": suite.seeds.kind, "seeds_covered": str(suite.seeds)}
-                    yield {**where, **_figures(score, repeats), **seeds}
+            for by, name, figures in _groups(number, level, repeats):
+                where = {"suite": suite.name, "level": number, "by": by, "group": name}
+                yield {**where, **figures, "seeds": suite.seeds.kind, "seeds_covered": str(suite.seeds)}
+
+
+def _groups(number: int, level: Level, repeats: int) -> Iterator[tuple[str, object, Row]]:
+    yield "level", f"L{number}", _figures(level.total, repeats)
+    for plural, scores in level.breakdowns.items():
+        for name, score in scores.items():
+            yield BREAKDOWNS[plural], name, _figures(score, repeats)
+    for difficulty, (score, shifts) in level.difficulties.items():
+        # `out_of_steps` is a reason's column already, which leaves out shifts with mostly failed actions.
+        lost = {
+            f"shifts_{name}": getattr(shifts, name) for name in ("wrong_outcome", "out_of_steps", "stopped")
+        }
+        more = {**lost, "max_steps": shifts.max_steps, **_misses(shifts.tickets)}
+        yield "difficulty", difficulty, {**_figures(score, repeats), **more}
+    for name, tickets in level.mechanisms.items():
+        yield "mechanism", name, _misses(tickets)
+
+
+def _misses(tickets: Tickets) -> Row:
+    names = ("tickets", "misses", "miss_rate", "miss_ci95_low", "miss_ci95_high")
+    row: dict[str, object] = {}
+    for prefix, each in (("", tickets.all_shifts), ("finished_", tickets.finished_shifts)):
+        values = (each.tickets, each.misses, each.rate, *(each.ci95 or (None, None)))
+        row |= {prefix + name: value for name, value in zip(names, values, strict=True)}
+    return row
 
 
 def _figures(score: Score, repeats: int) -> Row:
@@ -79,10 +102,25 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "side_effects": "\n".join(info.side_effects),
             "error": result.error,
             "seeds": seed_kind(result.seed),
+            **(_shift(result) if result.difficulty else {}),
         }
+
+
+def _shift(result: Result) -> Row:
+    tickets = queue(result)
+    missed = [each for each in tickets if not each.passed]
+    return {
+        "difficulty": result.difficulty,
+        "max_steps": result.max_steps,
+        "tickets": len(tickets) if tickets else None,
+        "misses": len(missed) if tickets else None,
+        "missed_tickets": "\n".join(" ".join([each.number, each.theme, *each.mechanisms]) for each in missed),
+    }
 
 
 def _write(path: Path, rows: Iterable[Row]) -> None:
     table = list(rows)
+    names = list(dict.fromkeys(name for row in table for name in row))
+    lines = [[row.get(name) for name in names] for row in table]
     # With a byte-order mark, a script would misread the first heading.
-    path.write_bytes(write_rows([*table[:1], *(row.values() for row in table)], encoding="utf-8"))
+    path.write_bytes(write_rows([names, *lines] if table else [], encoding="utf-8"))

@@ -11,10 +11,11 @@ from urllib.parse import quote
 
 import jinja2
 
+from workarena_pp.report.plots import against_difficulty, against_steps
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, grouped, instance
 from workarena_pp.report.summary import Report, agent_name
-from workarena_pp.report.tables import groups, percent, tables
+from workarena_pp.report.tables import difficulties, groups, percent, tables
 from workarena_pp.traces.folder import TRACES
 from workarena_pp.traces.format import EpisodeKey, Result
 
@@ -34,6 +35,9 @@ def write_html(report: Report, traces: dict[EpisodeKey, str], destination: Path,
         agent=agent_name(report.run),
         tables=tables,
         groups=groups,
+        difficulties=difficulties,
+        against_difficulty=against_difficulty,
+        against_steps=against_steps,
         percent=percent,
         reasons=REASONS,
         traces=traces,

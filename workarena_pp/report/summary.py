@@ -9,6 +9,7 @@ from typing import Any
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
 from workarena_pp.report.scores import Score, Shown, grouped, score, shown
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
+from workarena_pp.report.shifts import Shifts, Tickets, by_mechanism, shifts
 from workarena_pp.traces.damage import damaged_files
 from workarena_pp.traces.folder import TRACES, Run
 from workarena_pp.traces.format import EpisodeKey, Result
@@ -22,6 +23,19 @@ MOST_FILES_NAMED = 10
 class Level:
     total: Score
     breakdowns: dict[str, dict[str, Score]]
+    difficulties: dict[int, tuple[Score, Shifts]]
+    mechanisms: dict[str, Tickets]
+    """Both are empty outside the desk suite."""
+
+    def as_json(self) -> dict[str, Any]:
+        fields = asdict(self)
+        desk = {
+            "difficulties": {
+                number: score | more for number, (score, more) in fields["difficulties"].items()
+            },
+            "mechanisms": fields["mechanisms"],
+        }
+        return {**fields["total"], **fields["breakdowns"], **(desk if self.difficulties else {})}
 
 
 @dataclass(frozen=True)
@@ -36,15 +50,16 @@ class SuiteScores:
     """From the other run to this one, by level."""
     from_default_skin: dict[int, dict[str, Paired]] = field(default_factory=dict)
 
+    @property
+    def has_shifts(self) -> bool:
+        return any(level.difficulties for level in self.levels.values())
+
     def as_json(self) -> dict[str, Any]:
         return {
             "suite": self.name,
             "seeds": self.seeds.kind,
             "seed_ranges": self.seeds.ranges,
-            "levels": {
-                number: asdict(level.total) | asdict(level)["breakdowns"]
-                for number, level in self.levels.items()
-            },
+            "levels": {number: level.as_json() for number, level in self.levels.items()},
             "l2_to_l3": self.l2_to_l3 and asdict(self.l2_to_l3),
             "comparison": {number: asdict(paired) for number, paired in self.comparison.items()},
             "from_default_skin": {
@@ -172,6 +187,7 @@ def _suite(
 
     levels, comparison = {}, {}
     for number, own in by_level.items():
+        rated = grouped((each for each in own if each.difficulty), attrgetter("difficulty"))
         levels[number] = Level(
             score(
                 own,
@@ -183,6 +199,8 @@ def _suite(
                 plural: {value: part(group) for value, group in grouped(own, attrgetter(by)).items()}
                 for plural, by in BREAKDOWNS.items()
             },
+            {difficulty: (part(group), shifts(group)) for difficulty, group in rated.items()},
+            by_mechanism(own),
         )
         if paired := compare([each for each in others if each.level == number], own):
             comparison[number] = paired

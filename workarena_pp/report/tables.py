@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from workarena_pp.report.pairs import Paired
 from workarena_pp.report.reasons import REASONS
 from workarena_pp.report.scores import Score
+from workarena_pp.report.shifts import Misses
+from workarena_pp.report.statistics import Interval
 from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores, agent_name
 
 NOTHING = "–"
@@ -25,14 +27,14 @@ def percent(share: float | None) -> str:
     return NOTHING if share is None else f"{share:.1%}"
 
 
-def _interval(score: Score) -> str:
-    return f"{score.ci95[0] * 100:.1f}–{score.ci95[1] * 100:.1f}" if score.ci95 else NOTHING
+def _interval(ci95: Interval | None) -> str:
+    return f"{ci95[0] * 100:.1f}–{ci95[1] * 100:.1f}" if ci95 else NOTHING
 
 
 _COLUMNS: dict[str, Callable[[Score], str]] = {
     "Episodes": lambda score: f"{score.episodes:,}",
     "Success": lambda score: percent(score.success_rate) + "*" * score.incomplete,
-    "95% CI": _interval,
+    "95% CI": lambda score: _interval(score.ci95),
     "Errors": lambda score: f"{score.errors:,}",
     "Side effects": lambda score: percent(score.side_effect_rate),
     "Progress": lambda score: percent(score.progress),
@@ -48,6 +50,10 @@ def tables(
     report: Report, suite: SuiteScores, breakdowns: Sequence[str] = tuple(BREAKDOWNS)
 ) -> Iterator[ReportTable]:
     yield level_table(suite)
+    if suite.has_shifts:
+        yield difficulty_table(suite)
+    if any(level.mechanisms for level in suite.levels.values()):
+        yield _mechanisms(suite)
     levels = _levels(suite)
     if any(score.pass_k for _, score in levels):
         yield _pass_k(levels)
@@ -75,6 +81,70 @@ def tables(
 
 def level_table(suite: SuiteScores) -> ReportTable:
     return _scores("By level", "Level", _levels(suite))
+
+
+def difficulty_table(suite: SuiteScores) -> ReportTable:
+    found = [
+        (f"L{number} {difficulty}", score, shifts)
+        for number, level in suite.levels.items()
+        for difficulty, (score, shifts) in level.difficulties.items()
+    ]
+    stopped = any(shifts.stopped for _, _, shifts in found)
+    rows = [
+        [
+            name,
+            f"{score.episodes - score.errors:,}",
+            *(_COLUMNS[column](score) for column in ("Success", "95% CI")),
+            *_miss_cells(shifts.tickets.all_shifts)[2:],
+            f"{shifts.wrong_outcome:,}",
+            f"{shifts.out_of_steps:,}",
+            *[f"{shifts.stopped:,}"] * stopped,
+            _COLUMNS["Steps"](score),
+            f"{shifts.max_steps:,}",
+        ]
+        for name, score, shifts in found
+    ]
+    header = [
+        "Difficulty",
+        "Shifts",
+        "Won",
+        "95% CI",
+        "Tickets missed",
+        "95% CI",
+        "Wrong outcome",
+        "Out of steps",
+    ]
+    note = "A ticket that was never reached is a miss."
+    note += " Stopped: by the deadline, a refusal or the agent's own failure." * stopped
+    note += " * Incomplete." * any(score.incomplete for _, score, _ in found)
+    return ReportTable("By difficulty", [*header, *["Stopped"] * stopped, "Steps", "Budget"], rows, note)
+
+
+def difficulties(suite: SuiteScores) -> Groups:
+    return [
+        (f"L{number} difficulty {difficulty}", score)
+        for number, level in suite.levels.items()
+        for difficulty, (score, _) in level.difficulties.items()
+    ]
+
+
+def _mechanisms(suite: SuiteScores) -> ReportTable:
+    rows = [
+        [f"L{number} {name}", *_miss_cells(tickets.all_shifts), *_miss_cells(tickets.finished_shifts)]
+        for number, level in suite.levels.items()
+        for name, tickets in level.mechanisms.items()
+    ]
+    figures = ["Misses", "Rate", "95% CI"]
+    note = (
+        "A ticket counts under each of its mechanisms. The last four columns leave out shifts that ran out of steps "
+        "or were stopped, whose tickets may never have been reached."
+    )
+    header = ["Mechanism", "Tickets", *figures, "In finished shifts", *figures]
+    return ReportTable("By mechanism", header, rows, note)
+
+
+def _miss_cells(each: Misses) -> list[str]:
+    return [f"{each.tickets:,}", f"{each.misses:,}", percent(each.rate), _interval(each.ci95)]
 
 
 def groups(suite: SuiteScores, plural: str) -> Groups:
