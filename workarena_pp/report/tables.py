@@ -109,12 +109,12 @@ def difficulty_table(suite: SuiteScores) -> ReportTable:
         "Shifts",
         "Won",
         "95% CI",
-        "Tickets missed",
+        "Miss rate",
         "95% CI",
-        "Wrong outcome",
+        "Wrong",
         "Out of steps",
     ]
-    note = "A ticket that was never reached is a miss."
+    note = "The miss rate is per ticket, reached or not. Wrong: shifts that the agent ended with a wrong outcome."
     note += " Stopped: by the deadline, a refusal or the agent's own failure." * stopped
     note += " * Incomplete." * any(score.incomplete for _, score, _ in found)
     return ReportTable("By difficulty", [*header, *["Stopped"] * stopped, "Steps", "Budget"], rows, note)
