@@ -36,6 +36,9 @@ def search(driver: PageDriver, table: str, criteria: Mapping[str, object]) -> Mo
     changed = False
     for criterion in CRITERIA[table]:
         unset = "Any" if criterion.field(table).choices else ""
+        # The modern skin shows "Any" as an empty box.
+        if criterion.name not in criteria and not driver.value_of(criterion.label):
+            continue
         for move in driver.set(criterion.label, str(criteria.get(criterion.name, unset))):
             changed = True
             yield move

@@ -29,6 +29,7 @@ from workarena_pp.portal.views import (
     ledger,
     lists,
     mail,
+    recipients,
     reports,
     shell,
 )
@@ -61,6 +62,7 @@ def create_app(skin: Skin = DEFAULT) -> Flask:
     )
     app.jinja_env.filters.update(caption=skin.caption, label=skin.label)
     app.register_blueprint(shell.pages)
+    app.register_blueprint(recipients.pages)
     if skin is LEGACY:
         app.register_blueprint(frames.pages)
     for views in (lists, forms, catalog, knowledge, reports, mail):

@@ -1,6 +1,7 @@
 """Sending, answering, forwarding and deleting mail."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from workarena_pp.portal.files.attachments import attaching
@@ -28,6 +29,25 @@ def subject_for(kind: str, original: Record) -> str:
 
 def names_by_address(store: Store) -> dict[str, str]:
     return {str(address): str(name) for address, name in store.cells("colleague", ("email", "name"))}
+
+
+def directory(portal: Portal) -> dict[str, str]:
+    """The name at each address that mail can be sent to by name. At the desk that includes every user."""
+    users = portal.store.cells("user", ("email", "name")) if portal.site.has_desk else []
+    return names_by_address(portal.store) | {str(address): str(name) for address, name in users if address}
+
+
+def completions(portal: Portal, to: str, limit: int) -> list[str]:
+    """`to` with its last recipient completed to a full name, and a namesake's address after it."""
+    *earlier, last = (" ".join(each.split()) for each in re.split("[,;]", to))
+    typed, names = last.lower(), directory(portal)
+    bearers = Counter(names.values())
+    found = sorted(
+        (typed not in (name.lower(), address), f"{name} <{address}>" if bearers[name] > 1 else name)
+        for address, name in names.items()
+        if typed in name.lower() or address.startswith(typed)
+    )
+    return [", ".join([*filter(None, earlier), name]) for _, name in found[:limit]]
 
 
 def thread_of(store: Store, message: Record) -> list[Record]:
@@ -82,15 +102,14 @@ def _deliver(portal: Portal, to: str, values: Mapping[str, object]) -> list[Reco
 
 def _addresses(portal: Portal, to: str) -> list[str]:
     """The recipients' addresses, all checked before any copy is sent."""
-    store = portal.store
-    by_name = {name.lower(): address for address, name in names_by_address(store).items()}
-    if portal.site.has_desk:
-        people = store.cells("user", ("name", "email"))
-        by_name |= {str(name).lower(): str(address) for name, address in people if address}
+    store, names = portal.store, directory(portal)
     addresses = []
     for part in filter(None, (" ".join(each.split()) for each in re.split("[,;]", to))):
         bracketed = re.fullmatch(r"[^<>]*<([^<>]+)>", part)
-        address = (bracketed[1] if bracketed else by_name.get(part.lower(), part)).lower()
+        named = [address for address, name in names.items() if name.lower() == part.lower()]
+        if len(named) > 1:
+            raise InvalidRecord({"to": f'More than one person is named "{part}". Give the address.'})
+        address = (bracketed[1] if bracketed else named[0] if named else part).lower()
         try:
             MESSAGE["correspondent"].parse(address)
         except InvalidValue as invalid:

@@ -28,6 +28,8 @@ def show(id: str) -> str | Response:
 def chosen_attachment() -> File | None:
     """The file to attach. A browser forgets an upload when the form comes back, so the form keeps its name."""
     portal = current()
+    if not portal.site.has_files:
+        return None
     try:
         upload = uploaded("attachment")
     except UnreadableFile as refusal:

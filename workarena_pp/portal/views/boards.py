@@ -16,7 +16,7 @@ CARDS_PER_PAGE = 40
 @pages.get("/boards")
 def show() -> str:
     results = search("project_task", CARDS_PER_PAGE)
-    return render_template("boards.html", results=results, stages=STAGES, today=str(TODAY))
+    return render_template("boards.html", results=results, stages=STAGES, this_day=str(TODAY))
 
 
 @pages.post("/boards")

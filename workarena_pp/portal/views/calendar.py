@@ -46,7 +46,7 @@ def week() -> str:
         "calendar_week.html",
         monday=monday,
         week=timedelta(days=7),
-        today=TODAY,
+        this_day=TODAY,
         days=[
             (each, name, blocks[each]) for each, name in days.items() if each.weekday() < 5 or blocks[each]
         ],

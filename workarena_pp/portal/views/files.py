@@ -13,7 +13,7 @@ from workarena_pp.portal.tables.files import FILE, MAX_FILE_BYTES, SIZE_LIMIT
 from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
 from workarena_pp.portal.views.office import office_pages
 
-pages = office_pages("files")
+pages = office_pages("files", needs_files=True)
 pages.add_app_template_global(lambda: (MAX_FILE_BYTES, SIZE_LIMIT), "upload_limit")
 ROWS_TO_A_PAGE = 50
 LINES_TO_A_PAGE = 200
@@ -49,6 +49,8 @@ def export(table_name: str) -> Response:
 
 def saved(file: File, source: str) -> Response:
     """Puts the file among the Files, and shows it there."""
+    if not current().site.has_files:
+        abort(404, "This portal has no Files to save it to.")
     try:
         return go_to(f"{record_path(save_file(current(), file, source))}?saved")
     except UnreadableFile as refusal:

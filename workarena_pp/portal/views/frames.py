@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, render_template, request
 
+from workarena_pp.portal.schema import Table
 from workarena_pp.portal.views.common import current, table_named
 from workarena_pp.portal.views.shell import matching
 
@@ -31,7 +32,10 @@ def impersonate() -> str:
 @pages.get("/lookup/<table_name>")
 def lookup(table_name: str) -> str:
     table, typed = table_named(table_name), request.args.get("q", "")
-    names = matching(table, typed, MAX_MATCHES + 1)
+    return matches_window(table, typed, matching(table, typed, MAX_MATCHES + 1))
+
+
+def matches_window(table: Table, typed: str, names: list[str]) -> str:
     return render_template(
         "lookup.html", table=table, typed=typed, names=names[:MAX_MATCHES], has_more=len(names) > MAX_MATCHES
     )

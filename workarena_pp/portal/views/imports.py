@@ -18,7 +18,7 @@ from workarena_pp.portal.views.files import uploaded
 from workarena_pp.portal.views.forms import Page, posted
 from workarena_pp.portal.views.office import office_pages
 
-pages = office_pages("imports")
+pages = office_pages("imports", needs_files=True)
 PAGE_SIZE = 50
 
 

@@ -43,7 +43,7 @@ def register(id: str) -> str:
     for movement in journal.register(current().store, account.name):
         year, month, _ = movement.entry["date"].split("-")
         months.setdefault(f"{MONTHS[int(month) - 1]} {year}", []).append(movement)
-    return render_template("ledger_register.html", account=account, months=months)
+    return render_template("ledger_register.html", opened=account, months=months)
 
 
 @pages.route(f"/record/{ENTRY.name}/<id>", methods=["GET", "POST"])

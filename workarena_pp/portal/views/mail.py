@@ -18,9 +18,7 @@ pages = office_pages("mail")
 
 @pages.get("/mail")
 def mailbox() -> str:
-    return render_template(
-        "mailbox.html", results=search("email"), names=mail.names_by_address(current().store)
-    )
+    return render_template("mailbox.html", results=search("email"), names=mail.directory(current()))
 
 
 @pages.get("/record/email/<id>")
@@ -31,7 +29,7 @@ def conversation(id: str) -> str:
         opened=message,
         others=[each for each in mail.thread_of(store, message) if each.id != message.id],
         forwarded=partial(mail.forwarded_in, store),
-        names=mail.names_by_address(store),
+        names=mail.directory(current()),
     )
 
 
@@ -77,6 +75,6 @@ def _write(action: str, original: Record | None) -> tuple[str, int] | Response:
         typed=typed,
         file=file,
         errors=errors,
-        names=mail.names_by_address(portal.store),
+        names=mail.directory(portal),
     )
     return html, 422 if errors else 200

@@ -23,13 +23,14 @@ HOME_TILES = {
 }
 
 
-def office_pages(name: str) -> Blueprint:
-    """Pages that only office episodes have."""
+def office_pages(name: str, *, needs_files: bool = False) -> Blueprint:
+    """Pages that only a site with the office applications has."""
     pages = Blueprint(name, __name__)
 
     @pages.before_request
     def admit() -> None:
-        if not current().site.has_office:
+        site = current().site
+        if not site.has_office or (needs_files and not site.has_files):
             abort(404)
 
     return pages

@@ -9,6 +9,7 @@
     box.append(input);
     select.after(box);
     select.hidden = true;
+    if (select.closest(".filter-bar")) input.placeholder = select.options[0].label;
     if (select.id) [input.id, select.id] = [select.id, `${select.id}-value`];
 
     // The text is left selected, so that typing replaces it.
