@@ -21,6 +21,7 @@ from workarena_pp.portal.views import (
     calendar,
     catalog,
     crm,
+    desk,
     files,
     forms,
     frames,
@@ -65,7 +66,7 @@ def create_app(skin: Skin = DEFAULT) -> Flask:
     app.register_blueprint(recipients.pages)
     if skin is LEGACY:
         app.register_blueprint(frames.pages)
-    for views in (lists, forms, catalog, knowledge, reports, mail):
+    for views in (lists, forms, catalog, knowledge, reports, mail, desk):
         app.register_blueprint(views.pages, url_prefix="/ui")
     for views in (calendar, boards, crm, analytics, files, attachments, imports, ledger):
         app.register_blueprint(views.pages, url_prefix="/ui")

@@ -26,14 +26,20 @@ def roles_of(portal: Portal) -> list[str]:
 def missing_role(portal: Portal, table: Table) -> str | None:
     """The role without which the user cannot write to the table, if they lack it."""
     role = WRITERS.get(table.name, AGENT_ROLE)
-    return role if role != AGENT_ROLE and role not in roles_of(portal) else None
+    is_needed = portal.site.has_desk and role != AGENT_ROLE
+    return role if is_needed and role not in roles_of(portal) else None
+
+
+def role_refusal(portal: Portal, table: Table) -> str | None:
+    role = missing_role(portal, table)
+    return role and f'{table.plural} can be changed only with the role "{role}", which you do not have.'
 
 
 def refusal(portal: Portal, table: Table, before: Record | None, values: Mapping[str, object]) -> str | None:
     """Why the user may not make this write. A deletion has no values."""
     after = _after(table, before, values)
-    if role := missing_role(portal, table):
-        return f'{table.plural} can be changed only with the role "{role}", which you do not have.'
+    if reason := role_refusal(portal, table):
+        return reason
     if table.name == "role_grant" and _is_user(portal, after["user"], before and before["user"]):
         return "You cannot change your own roles."
     if table.name == "approval":

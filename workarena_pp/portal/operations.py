@@ -26,6 +26,16 @@ def check_creatable(table: Table) -> None:
         raise Refused(f"{table.plural} cannot be created from a form.")
 
 
+def check_writable(portal: Portal, table: Table) -> None:
+    if reason := desk_rules.role_refusal(portal, table):
+        raise Refused(reason)
+
+
+def check_bulk_size(records: Sequence[Record]) -> None:
+    if not 0 < len(records) <= MAX_BULK_EDIT:
+        raise Refused(f"A bulk edit takes 1 to {MAX_BULK_EDIT} records.")
+
+
 def create(portal: Portal, table: Table, values: Mapping[str, object]) -> Record:
     check_creatable(table)
     for name in values:
@@ -49,8 +59,7 @@ def update(portal: Portal, record: Record, values: Mapping[str, object]) -> Reco
 
 def update_all(portal: Portal, records: Sequence[Record], values: Mapping[str, object]) -> list[Record]:
     """Gives all of the records these values, or none of them."""
-    if not 0 < len(records) <= MAX_BULK_EDIT:
-        raise Refused(f"A bulk edit takes 1 to {MAX_BULK_EDIT} records.")
+    check_bulk_size(records)
     with portal.store.rehearsal(keep=True):
         return [update(portal, record, values) for record in records]
 

@@ -87,6 +87,11 @@ class Store:
         """The records with these ids that exist, in the order given."""
         return [record for id in ids if (record := self.get(table, id))]
 
+    def referred(self, record: Record, field: Field) -> Record | None:
+        """The record that the reference points to, which its name alone may not tell."""
+        id = (self._row(*record.table_and_id) or {}).get(field.name)
+        return self.get(field.target, id) if isinstance(id, int) else None
+
     def get_named(self, table: str, name: str) -> Record | None:
         """The record with this name, in a table where no two share one."""
         return next(iter(self.get_many(table, self.named(table, name))), None)

@@ -34,7 +34,7 @@
   document.getElementById("selection")?.addEventListener("change", ({ target, currentTarget }) => {
     const boxes = [...currentTarget.querySelectorAll("[name=id]")];
     if (target.matches("[data-selects-all]")) boxes.forEach((box) => (box.checked = target.checked));
-    document.getElementById("delete-selected").disabled = !boxes.some((box) => box.checked);
+    for (const button of document.querySelectorAll("#delete-selected, #edit-selected")) button.disabled = !boxes.some((box) => box.checked);
   });
 
   const order = document.querySelector("form[data-price]");

@@ -34,6 +34,7 @@ def posted(fields: Iterable[Field]) -> dict[str, str]:
 def new(table_name: str) -> Page | Response:
     table = table_named(table_name)
     operations.check_creatable(table)
+    operations.check_writable(current(), table)
     if request.method == "POST":
         return _save(table, None, _typed(table))
     if not table.chooser:
@@ -50,6 +51,8 @@ def edit(table_name: str, id: str) -> Page | Response:
     record = record_at(table, id)
     if request.method == "GET":
         return _form(table, record)
+    if table.name == "approval" and "decision" in request.form:
+        return _save(table, record, _typed(table) | {"state": request.form["decision"]})
     if "action" not in request.form:
         return _save(table, record, _typed(table))
     fields = [each for each in current().fields(table) if each.action and each.name == request.form["action"]]
@@ -70,6 +73,10 @@ def _save(table: Table, record: Record | None, typed: Mapping[str, str]) -> Page
         )
     except InvalidRecord as invalid:
         return _form(table, record, typed, invalid.errors)
+    except operations.Refused as refusal:
+        if not portal.site.has_desk:
+            raise
+        return _form(table, record, typed, {"": str(refusal)})
     return go_to(f"{record_path(saved)}?{'saved' if record else 'created'}")
 
 
@@ -95,12 +102,12 @@ def _form(
         edited=list({**(typed or {}), **errors}),
         tabs=tabs,
         open_tab=(tabs_with_errors or tabs)[0],
-        last_listed=partial(_last_listed, table),
+        last_listed=partial(last_listed, table),
     )
     return html, 422 if errors else 200
 
 
-def _last_listed(table: Table) -> list[Record]:
+def last_listed(table: Table) -> list[Record]:
     """The start of the list as it was last filtered, for a skin that keeps it beside the form."""
     portal = current()
     query = portal.session.lists.get(table.name, EVERYTHING)

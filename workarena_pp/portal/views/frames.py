@@ -26,6 +26,8 @@ def modules() -> str:
 
 @pages.get("/ui/impersonate")
 def impersonate() -> str:
+    if current().site.has_desk:
+        abort(404)
     return render_template("impersonate.html")
 
 

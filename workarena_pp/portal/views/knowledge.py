@@ -4,10 +4,12 @@ from collections import Counter
 
 from flask import Blueprint, abort, render_template, request
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from workarena_pp.portal import operations
 from workarena_pp.portal.views.common import current, paging
+from workarena_pp.portal.views.links import linked_text
 
 pages = Blueprint("knowledge", __name__)
 PAGE_SIZE = 10
@@ -50,4 +52,15 @@ def _as_html(markdown: str) -> Markup:
         # BrowserGym copies each element's `value` into its attribute, which would number every item 0.
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)
+        if current().site.has_desk:
+            _link_numbers(token.children or [])
     return Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+def _link_numbers(inline: list[Token]) -> None:
+    in_link = False
+    for token in inline:
+        if token.tag == "a":
+            in_link = token.type == "link_open"
+        elif token.type == "text" and not in_link:
+            token.type, token.content = "html_inline", str(linked_text(token.content))

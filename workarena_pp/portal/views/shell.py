@@ -8,7 +8,7 @@ from werkzeug import Response
 from workarena_pp.portal import menu, operations
 from workarena_pp.portal.query import Condition, Query, SortKey, where
 from workarena_pp.portal.schema import Table
-from workarena_pp.portal.views import office
+from workarena_pp.portal.views import desk, office
 from workarena_pp.portal.views.common import current, go_to, table_named
 
 pages = Blueprint("shell", __name__)
@@ -33,6 +33,8 @@ def frame(path: str = "home") -> Response | str:
 @pages.get("/ui/home")
 def home() -> str:
     portal = current()
+    if portal.site.has_desk:
+        return desk.home()
     if portal.site.has_office:
         return office.home()
     tiles = [(label, menu.BY_PATH[path]) for label, path in HOME_TILES.items()]
