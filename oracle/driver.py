@@ -1,5 +1,6 @@
 """Reaching pages and filling them in."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from workarena_pp.oracle.moves import Moves
@@ -58,7 +59,7 @@ class PageDriver(Widgets):
         if query.search:
             yield from self.search(query.search, f'I search the list for "{query.search}".')
         if query.conditions or query.sort:
-            yield from self._build(table, query)
+            yield from self.build(table, query)
 
     def open_record(self, record: Record, search: str = "") -> Moves:
         if self.heading == record.name:
@@ -101,14 +102,23 @@ class PageDriver(Widgets):
         """Fills the form in its own order, so that each tab opens once and a parent select is set first."""
         for field, value in sorted(entries, key=lambda entry: table.fields.index(entry[0])):
             yield from self.open_tab_of(field)
-            # Requests name colleagues by first name only.
-            typed = value.partition(" ")[0] if field.target == "colleague" else ""
+            # The office suite's requests name colleagues by first name only.
+            typed = value.partition(" ")[0] if field.target == "colleague" and not self.at_desk else ""
             yield from self.enter(field, value, typed)
 
     def open_builder(self) -> Moves:
         button = self.content.get("button", "Filter and sort")
         if not button.is_("expanded"):
             yield from self.click(button, "I open the filter and sort panel.")
+
+    def created(self) -> str:
+        """The number or name of the record that was just made, as its page gives it."""
+        if order := re.fullmatch(r"Order (REQ[0-9]+)", self.heading):
+            return order[1]
+        for each in self.content.all("navigation"):
+            if each.name.startswith("Views of "):
+                return each.name.removeprefix("Views of ")
+        raise OracleError(f"The page {self.heading!r} is not that of a new record.")
 
     def expect(self, text: str, facts: Sequence[str]) -> None:
         """Reads the page, in whose `text` the facts must stand."""
@@ -122,11 +132,12 @@ class PageDriver(Widgets):
         rows = (row for row in self.content.all("row") if row.find("link", record.name))
         self.expect("".join(row.text for row in rows), facts)
 
-    def _build(self, table: Table, query: Query) -> Moves:
+    def build(self, table: Table, query: Query, rows: int = 0) -> Moves:
+        """Adds the query to the builder, which has so many conditions already, and runs it."""
         yield from self.open_builder()
         if query.match == "any" and len(query.conditions) > 1:
             yield from self.pick("Match", "Any condition (OR)")
-        for number, condition in enumerate(query.conditions, 1):
+        for number, condition in enumerate(query.conditions, rows + 1):
             yield from self.press("Add condition", f"I add a row for: {condition.describe(table)}.")
             yield from self._pick_field(f"Condition {number} field", table[condition.field])
             yield from self.pick(f"Condition {number} operator", condition.operator)

@@ -10,6 +10,11 @@ from workarena_pp.portal.skins import DEFAULT, LEGACY, MODERN
 class LegacyDriver(PageDriver):
     skin = LEGACY
 
+    @property
+    def user_name(self) -> str:
+        texts = self.screen.get("Iframe", "Banner").all("StaticText")
+        return next(each.name.removeprefix("User ") for each in texts if each.name.startswith("User "))
+
     def click_module(self, module: Module) -> Moves:
         if not self.screen.find("navigation", module.application):
             link = self.screen.get("navigation", "Applications").get("link", module.application)
@@ -29,6 +34,8 @@ class LegacyDriver(PageDriver):
         yield from ()
 
     def confirm_typed(self, node: Node, value: str) -> Moves:
+        if self.at_desk:  # There every name is typed in full.
+            return
         controls = self.scope.all(("textbox", "combobox", "checkbox", "button"))
         at = next(at for at, each in enumerate(controls) if each.bid == node.bid)
         if value and (button := controls[at + 1 : at + 2]) and button[0].name == "Look up":

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from workarena_pp.oracle import desk_office, files  # noqa: F401  (they register their skills)
+from workarena_pp.oracle import desk, desk_office, files  # noqa: F401  (they register their skills)
 from workarena_pp.oracle.moves import Move, solution
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.oracle.skills import do

@@ -36,6 +36,16 @@ class Widgets:
         heading = content and content.find("heading")
         return heading.name if heading else ""
 
+    @property
+    def at_desk(self) -> bool:
+        """Whether this is the desk suite's portal."""
+        return self.screen.find("search", "Everything") is not None
+
+    @property
+    def user_name(self) -> str:
+        account = next(each for each in self.screen.all("button") if each.name.startswith("User menu: "))
+        return account.name.removeprefix("User menu: ")
+
     def click(self, node: Node, thought: str) -> Moves:
         yield Move(f"click({node.bid!r})", thought)
 

@@ -118,14 +118,14 @@ def test_an_article_links_numbers_once_and_has_its_notices(desk):
     page = desk.open("knowledge/HB-120")
     assert [each.text for each in page.article.select("a")] == ["HB-121", "the rules, HB-121"]
     assert not page.article.b
-    assert desk.notice.name in desk.open(links(page)["Notices (Article)"]).table.text
+    assert desk.notice.name in desk.open(links(page)["Notices"]).table.text
 
 
 def test_related_lists_show_what_refers_to_a_record(desk):
     related = links(desk.open(record_path(desk.person)).select_one(".related"))
     assert related["Hardware (Assigned to)"] == list_path("hardware", where(assigned_to=desk.person))
     approval = desk.add("approval", approval_for=desk.ticket.name)
-    approvals = links(desk.open(record_path(desk.ticket)))["Approvals (Approval for)"]
+    approvals = links(desk.open(record_path(desk.ticket)))["Approvals"]
     assert links(desk.open(approvals).table)[approval.name] == record_path(approval)
 
 
@@ -224,7 +224,7 @@ def test_a_search_goes_straight_to_the_only_thing_of_that_name(desk):
     twin = desk.add(
         "user", first_name=desk.person["first_name"], last_name=desk.person["last_name"], user_id="t"
     )
-    users = desk.open(f"search?q={twin}").select_one("section[aria-label=Users]")
+    users = desk.open(f"search?q={twin}").select_one("section[aria-label='Exact matches']")
     assert {f"/ui/{record_path(each)}" for each in (twin, desk.person)} <= {
         a["href"] for a in users.select("a")
     }

@@ -1,7 +1,7 @@
 """The desk suite's portal: the core and office applications, with the desk's own."""
 
 from workarena_pp.portal.background.desk import desk_company
-from workarena_pp.portal.menu import DESK_MODULES, MODULES, OFFICE_MODULES
+from workarena_pp.portal.menu import DESK_MODULES, MESSAGE_LIST, MODULES, OFFICE_MODULES
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.skins import SKINS
 from workarena_pp.portal.tables import CORE_TABLES, DESK_TABLES, OFFICE_TABLES
@@ -17,7 +17,7 @@ DESK_SITE = Site(
     },
     modules=[
         module
-        for module in (*DESK_MODULES, *MODULES, *OFFICE_MODULES)
+        for module in (*DESK_MODULES, *MODULES, *OFFICE_MODULES, MESSAGE_LIST)
         if module.table not in _LEFT_OUT and module.application != "Files"
     ],
     skins=list(SKINS.values()),

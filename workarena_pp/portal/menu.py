@@ -167,6 +167,8 @@ DESK_MODULES: tuple[Module, ...] = (
     *application("Contracts", "contract", by=("state",)),
     *_lists("Contracts", "fund"),
 )
+MESSAGE_LIST = Module("Mail", "", "Message list", table="email")
+"""Only the desk has it."""
 BY_SLUG: dict[str, Module] = {}
 BY_PATH: dict[str, Module] = {}
 """These two hold every module of any suite, a plugin's included. A portal has those of its site."""
@@ -177,7 +179,7 @@ def make_known(modules: Sequence[Module]) -> None:
     BY_PATH.update({module.path: module for module in modules})
 
 
-make_known([*MODULES, *OFFICE_MODULES, *DESK_MODULES])
+make_known([*MODULES, *OFFICE_MODULES, *DESK_MODULES, MESSAGE_LIST])
 CATALOG = BY_PATH["Self-service > Service catalog"]
 KNOWLEDGE_BASE = BY_PATH["Self-service > Knowledge base"]
 

@@ -1,6 +1,7 @@
 """The desk suite's own pages: home, activity streams, attachments, global search, bulk edit and columns."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
@@ -106,6 +107,7 @@ def search() -> str | Response:
     return render_template(
         "desk/search.html",
         text=text,
+        named=[list(group) for _, group in groupby(records, lambda each: each.table.name)],
         query=Query(search=text),
         lists=global_search.search_lists(portal, text),
         articles=global_search.search_articles(portal, text),
