@@ -7,6 +7,7 @@ import gymnasium
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.oracle.calls import Caller
+from workarena_pp.oracle.desk_calls import DeskCaller
 from workarena_pp.oracle.office_calls import OfficeCaller
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.slips import STEPS_PER_SLIP, Slips
@@ -30,7 +31,7 @@ class Oracle:
             raise ValueError("The oracle makes mistakes only in a browser.")
         slips = _slips(episode.instance, mistakes) if mistakes else None
         steps, portal = episode.instance.steps, episode.portal
-        caller = OfficeCaller if portal.site.has_office else Caller
+        caller = DeskCaller if portal.site.has_desk else OfficeCaller if portal.site.has_office else Caller
         self.solver = caller(steps) if self._by_calls else Solver(steps, portal.skin, slips)
         self.step: Step | None = None
         """The step that its last action belongs to."""

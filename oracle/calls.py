@@ -22,7 +22,7 @@ class Caller:
     """Sees steps and results, never the environment."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
-        self._moves = solution(steps, self.do)
+        self._moves = solution(steps, self.do, self.created)
         self._results: list[Any] = []
         self._known: dict[str, Any] = {}
         self._article = ""
@@ -36,6 +36,10 @@ class Caller:
     def next_move(self, result: str) -> Move | None:
         self._results.append(json.loads(result))
         return next(self._moves, None)
+
+    def created(self) -> str:
+        """The number of the record that the last call made."""
+        return str(self._results[-1]["number"])
 
     def call(self, tool: str, thought: str, /, **arguments: object) -> Calls:
         yield Move(f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})", thought)
@@ -55,7 +59,7 @@ class Caller:
     def _show_list(self, intent: intents.ShowList) -> Moves:
         table, query = intent.table, intent.query
         if query.conditions or query.sort:
-            yield from self._form_of(table)
+            yield from self.form_of(table)
         arguments = {
             "search": query.search,
             "conditions": [
@@ -80,7 +84,7 @@ class Caller:
     @do.register
     def _create(self, intent: intents.CreateRecord) -> Moves:
         table, values = intent.table, {field.name: text for field, text in intent.entries}
-        yield from self._form_of(table)
+        yield from self.form_of(table)
         yield from self.call("record_create", f"I add the {table.singular}.", table=table.name, values=values)
 
     @do.register
@@ -145,13 +149,13 @@ class Caller:
         if isinstance(attempt, steps.Order):
             form = yield from self._order_form_of(attempt.item)
         else:
-            form = yield from self._form_of(TABLES[attempt.table])
+            form = yield from self.form_of(TABLES[attempt.table])
         offered = [field for field in form["fields"] if field["label"] == label]
         if offered and "unusable" not in offered[0]:
             raise OracleError(f"{label} should block the request, but it can be used.")
         yield from self.call("report_infeasible", step.finding(is_shown=bool(offered)), reason=step.message)
 
-    def _form_of(self, table: Table) -> Calls:
+    def form_of(self, table: Table) -> Calls:
         thought = f"I check the fields of the {table.plural} table."
         return self.call_once("table_describe", thought, table=table.name)
 

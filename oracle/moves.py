@@ -20,10 +20,16 @@ class Move:
 Moves = Iterator[Move]
 
 
-def solution(steps: Sequence[Step], do: Callable[[object], Moves]) -> Moves:
-    """The moves that `do` makes of each intent. The reason for a step opens the thought of the next real move."""
+def solution(steps: Sequence[Step], do: Callable[[object], Moves], created: Callable[[], str]) -> Moves:
+    """The moves that `do` makes of each intent. The reason for a step opens the thought of the next real move.
+
+    `created` gives the number of the record that was just made, for the later steps that refer to it.
+    """
     reasons: list[str] = []
-    for step in next(branches(steps)):
+    route = next(branches(steps))
+    numbers = {made: "" for step in route for made in step.refers_to}
+    for planned in route:
+        step = planned.with_numbers(numbers.__getitem__)
         reasons += filter(None, [step.why])
         tasks = (each.step if isinstance(each, Act) else each for each in step.intents())
         for move in chain.from_iterable(map(do, tasks)):
@@ -32,3 +38,5 @@ def solution(steps: Sequence[Step], do: Callable[[object], Moves]) -> Moves:
             else:
                 yield replace(move, step=step, thought=" ".join([*reasons, move.thought]))
                 reasons = []
+        if planned in numbers:
+            numbers[planned] = created()

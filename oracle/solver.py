@@ -16,7 +16,7 @@ from workarena_pp.steps.step import Step
 class Solver:
     def __init__(self, steps: Sequence[Step], skin: Skin = DEFAULT, slips: Slips | None = None) -> None:
         self._driver = DRIVERS[skin](slips or Slips())
-        self._moves = solution(steps, lambda intent: do(intent, self._driver))
+        self._moves = solution(steps, lambda intent: do(intent, self._driver), self._driver.created)
 
     @property
     def pages_read(self) -> Sequence[str]:

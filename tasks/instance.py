@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps import Answer, Step
 from workarena_pp.tasks.drawing import Decision
+
+if TYPE_CHECKING:
+    from workarena_pp.tasks.desk.shift import Shift
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Instance:
     decisions: Sequence[Decision] = ()
     follow: Callable[[Mapping[str, Any]], Sequence[Step]] | None = None
     """The steps that a policy with these parameters would lead to."""
+    shift: "Shift | None" = None
+    """In the desk suite, its handbook and tickets."""
 
     def __post_init__(self) -> None:
         self.start.store.freeze()

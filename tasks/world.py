@@ -1,6 +1,6 @@
 """The portal before an episode starts, as a task's generator sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from workarena_pp.common.dice import Dice
@@ -22,6 +22,7 @@ class World:
         self.seed = seed
         self.dice = dice
         self._company = site.company()
+        self.staff = self._company.staff
         self._people_drawn: set[tuple[str, str]] = set()
         self.store = self._company.copy()
         self.agent = self.add(
@@ -36,13 +37,17 @@ class World:
         session = UserSession(self.agent.id, self.agent.id)
         self.portal = Portal(site, self.store, session, theme=dice.pick(THEMES))
 
+    def names(self, table: str) -> Sequence[str]:
+        """Of the table's background records."""
+        return self._company.names[table]
+
     def draw(self, table: str, **given: Any) -> Values:
         """Plausible values for a new record, without adding it."""
         if table == "user":
             first, last = self.new_name()
             given = {"first_name": first, "last_name": last} | given
         given = {name: value.name if isinstance(value, Record) else value for name, value in given.items()}
-        row = draw_row(TABLES[table], self.dice, self._company.names.__getitem__, given)
+        row = draw_row(TABLES[table], self.dice, self.names, given)
         for field in TABLES[table].fields:
             value = row.get(field.name)
             if field.unique and value and self.store.count(table, where(**{field.name: value})):
@@ -70,6 +75,17 @@ class World:
         """A chart of the rows of `source` that match `query`: their count, or the sum of a field."""
         shown = {"source": source, "group_by": group_by, "sum_of": sum_of}
         return self.add("report", title=title, chart=chart, conditions=(query or Query()).encode(), **shown)
+
+    def add_entries(self, entries: Iterable[tuple[str, str, str, str]]) -> None:
+        """Adds to activity streams. Each entry is a record as "table/id", a time, one of the staff and a text."""
+        departments = {name: department for department, people in self.staff.items() for name in people}
+        blank = dict.fromkeys(TABLES["activity"].by_name)
+        rows = (
+            {**blank, "subject": subject, "time": time, "author": author, "text": text}
+            | {"department": departments[author], "kind": self.dice.phrase("Comment", "Work note")}
+            for subject, time, author, text in entries
+        )
+        self.store.load("activity", list(enumerate(rows, self.store.next_id("activity"))))
 
     def update(self, record: Record, **values: Any) -> Record:
         kept = {"updated": record["updated"]}

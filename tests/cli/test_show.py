@@ -87,7 +87,10 @@ def test_a_mistake_is_named(arguments, message):
 @pytest.mark.slow
 def test_the_portal_opens_on_the_ticket_and_nothing_is_saved(tmp_path, monkeypatch):
     monkeypatch.setenv("BROWSER", "true")
-    command = [sys.executable, "-m", "workarena_pp", "show", "L3-onboard", "--open", "--skin", "modern"]
+    # A test run in a shell's background hands down an ignored SIGINT.
+    main = "import runpy, signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    main += "runpy.run_module('workarena_pp', run_name='__main__')"
+    command = [sys.executable, "-c", main, "show", "L3-onboard", "--open", "--skin", "modern"]
     context = blocking(warm_browser().browser, {}).new_context()
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         try:

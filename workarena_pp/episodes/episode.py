@@ -49,7 +49,8 @@ class Episode:
             self._final = verdict
         self.steps_taken += 1
         gained, self.progress = verdict.progress - self.progress, verdict.progress
-        info = self._info(verdict)
+        is_public = self.ended or not self.instance.shift
+        info = self._info(verdict) if is_public else verdict.as_info()
         return gained if self._dense else float(verdict.success), info if self.ended else _withheld(info)
 
     def verdict(self) -> Info:
@@ -74,6 +75,12 @@ class Episode:
             return self._graded[1]
 
     def _info(self, verdict: Verdict) -> Info:
+        if shift := self.instance.shift:
+            tickets = [
+                {"number": number, "passed": verdict.tickets[number], **about}
+                for number, about in shift.tickets.items()
+            ]
+            return verdict.as_info() | {"tickets": tickets}
         return verdict.as_info() | (
             {"policy_opened": self._policy_opened()} if self.instance.task.level == 3 else {}
         )

@@ -74,6 +74,10 @@ class Store:
         """The number of writes since the start."""
         return len(self._journal)
 
+    def written_since(self, writes: int) -> list[tuple[str, int]]:
+        """The table and id of each write after the first so many."""
+        return [(table, id) for table, id, _ in self._journal[writes:]]
+
     def get(self, table: str, id: int) -> Record | None:
         row = self._row(table, id)
         return self._record(TABLES[table], id, row) if row else None

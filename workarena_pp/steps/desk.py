@@ -157,7 +157,6 @@ class ResolveTicket(Update):
     """Closes a ticket of the queue. Its close notes are free, and so is taking it up first."""
 
     why: str = field(default="Nothing is left to do for this ticket, so I close it.", kw_only=True)
-    wraps_up: ClassVar[bool] = True
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         yield from super().accounts_for(outcome)
@@ -170,3 +169,10 @@ class ResolveTicket(Update):
 
     def liberties(self) -> Iterator[tuple[str, Step]]:
         yield "close notes", edit(self.record, {"close_notes": "Done"})
+
+
+@dataclass(frozen=True, eq=False)
+class WrapUpTicket(ResolveTicket):
+    """Closes a ticket for which there was other work to do."""
+
+    wraps_up: ClassVar[bool] = True

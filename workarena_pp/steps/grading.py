@@ -1,11 +1,13 @@
 """The verdict on an episode: its checks, and every difference from the start that no step allows."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, get_args
 
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change
+from workarena_pp.steps.jobs import Job, Sorter
 from workarena_pp.steps.step import (
     EXISTENCE,
     IDENTITY,
@@ -14,6 +16,7 @@ from workarena_pp.steps.step import (
     Failure,
     Outcome,
     Reply,
+    Role,
     Step,
     branches,
     perform,
@@ -27,6 +30,8 @@ class Verdict:
     checks: tuple[Check, ...]
     side_effects: tuple[str, ...]
     progress: float
+    tickets: Mapping[str, bool] = field(default_factory=dict)
+    """Whether each ticket of a shift was handled right."""
 
     @property
     def checks_hold(self) -> bool:
@@ -53,17 +58,40 @@ class Verdict:
         }
 
 
+@dataclass(frozen=True)
+class _Tally:
+    """The judgement on one way of doing some of the steps."""
+
+    judged: Sequence[tuple[Step, Check]]
+    side_effects: tuple[str, ...]
+    earned: Sequence[bool]
+
+    @property
+    def progress(self) -> float:
+        return 0.0 if self.side_effects else sum(self.earned) / len(self.earned) if self.earned else 1.0
+
+    @property
+    def holds(self) -> bool:
+        return all(check.passed for _, check in self.judged)
+
+
 class Grader:
     def __init__(self, portal: Portal, steps: Sequence[Step]) -> None:
         """Changes are counted from the portal's present state."""
         portal.store.start()
         self._portal = portal
         self._first_user = portal.session.user
-        self._branches = list(branches(steps))
+        jobs = [step for step in steps if isinstance(step, Job)]
+        self._sorter = Sorter(jobs)
+        self._jobs = {
+            job: [[step for step in branch if step.role is not Role.READ] for branch in job.branches()]
+            for job in jobs
+        }
+        self._branches = list(branches([step for step in steps if not isinstance(step, Job)]))
         untouched = Outcome(portal, {}, None)
         self._held_at_start = {
             (step, check.name)
-            for step in {step for branch in self._branches for step in branch}
+            for step in {step for branch in chain(self._branches, *self._jobs.values()) for step in branch}
             for check in step.checks(untouched)
             if check.passed
         }
@@ -71,42 +99,68 @@ class Grader:
     def grade(self, reply: Reply | None) -> Verdict:
         """Judges the portal against the valid outcome that it is closest to."""
         outcome = Outcome.of(self._portal, reply)
-        differences = dict(self._differences(outcome))
-        verdicts = (self._judge(branch, outcome, differences) for branch in self._branches)
-        return max(verdicts, key=lambda each: (each.progress, -len(each.side_effects)))
+        shares = self._sorter.share_out(outcome.changes)
+        jobs = {
+            job: self._closest(ways, Outcome(self._portal, shares[job], None))
+            for job, ways in self._jobs.items()
+        }
+        rest = self._closest(
+            self._branches,
+            replace(outcome, changes=shares[None]),
+            jobs_hold=all(each.holds for each in jobs.values()),
+        )
+        tallies = [*jobs.values(), rest]
+        whole = _Tally(
+            (),
+            tuple(text for each in tallies for text in each.side_effects),
+            [earned for each in tallies for earned in each.earned],
+        )
+        checks = [
+            replace(check, name=f"{job.tickets[step]}: {check.name}")
+            for job, tally in jobs.items()
+            for step, check in tally.judged
+        ]
+        checks += [check for _, check in rest.judged]
+        tickets = {number: passed for job, tally in jobs.items() for number, passed in _tickets(job, tally)}
+        return Verdict(tuple(checks), whole.side_effects, whole.progress, tickets)
 
     def rehearse(self, steps: Sequence[Step]) -> Verdict:
         """The verdict that doing `steps` would get. The portal is left as it was."""
         with self._portal.rehearsal():
             return self.grade(perform(steps, self._portal))
 
-    def _judge(self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str]) -> Verdict:
+    def _closest(self, ways: Sequence[Sequence[Step]], outcome: Outcome, *, jobs_hold: bool = True) -> _Tally:
+        differences = dict(self._differences(outcome))
+        tallies = (self._judge(steps, outcome, differences, jobs_hold) for steps in ways)
+        return max(tallies, key=lambda each: (each.progress, -len(each.side_effects)))
+
+    def _judge(
+        self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str], jobs_hold: bool
+    ) -> _Tally:
         outcome = replace(outcome, created=_match_new_records(steps, outcome))
         judged = [(step, check) for step in steps for check in step.checks(outcome)]
         allowed = {difference for step in steps for difference in step.accounts_for(outcome)}
         side_effects = tuple(
             text
-            for (table, id, field), text in differences.items()
-            # An unwanted record is reported once, not again for each of its fields.
-            if (table, id, field) not in allowed
+            for (table, id, name), text in differences.items()
+            # An unwanted record is reported once, not again for each of its names.
+            if (table, id, name) not in allowed
             and (
-                field == EXISTENCE
+                name == EXISTENCE
                 or (table, id, EXISTENCE) in allowed
                 or (table, id, EXISTENCE) not in differences
             )
         )
-        checks = [check for _, check in judged]
-        work_done = all(check.passed for step, check in judged if not step.wraps_up)
+        work_done = jobs_hold and all(check.passed for step, check in judged if not step.wraps_up)
         earned = [
             check.passed and (work_done or not step.wraps_up)
             for step, check in judged
             if not (check.passed and (step, check.name) in self._held_at_start)
         ]
         if outcome.reply and outcome.reply.infeasible and not any(step.reports_infeasible for step in steps):
-            checks.append(FALSE_INFEASIBLE)
+            judged.append((steps[-1], FALSE_INFEASIBLE))
             earned.append(False)
-        progress = 0.0 if side_effects else sum(earned) / len(earned) if earned else 1.0
-        return Verdict(tuple(checks), side_effects, progress)
+        return _Tally(judged, side_effects, earned)
 
     def _differences(self, outcome: Outcome) -> Iterator[tuple[Difference, str]]:
         if self._portal.session.user != self._first_user:
@@ -150,3 +204,10 @@ def _match_new_records(steps: Sequence[Step], outcome: Outcome) -> dict[Step, Ch
         if closeness > 0 and index not in step_of and at not in step_of.values():
             step_of[index] = at
     return {steps[at]: new[index] for index, at in step_of.items()}
+
+
+def _tickets(job: Job, tally: _Tally) -> Iterator[tuple[str, bool]]:
+    """A side effect is charged to the job's tickets that failed a check, or else to all of them."""
+    failed = {job.tickets[step] for step, check in tally.judged if not check.passed}
+    for number in job.numbers:
+        yield number, number not in failed if failed else not tally.side_effects

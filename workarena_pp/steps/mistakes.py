@@ -70,7 +70,7 @@ def with_wrong_values(
 ) -> Iterator[tuple[str, dict[str, object]]]:
     """The values with each in turn outside the permitted set, under that field's label."""
     for name, wanted in values.items():
-        if has_rules or not isinstance(wanted, Constrained):
+        if has_rules or type(wanted) is not Constrained:
             orphans = {
                 each.name: None for each in table.fields if each.depends_on == name and each.name in values
             }

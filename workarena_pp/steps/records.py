@@ -23,11 +23,34 @@ from workarena_pp.steps.step import (
     perform,
     phrase,
 )
-from workarena_pp.steps.values import Constrained, accepts, bullets, choices, describe, references, texts
+from workarena_pp.steps.values import (
+    Constrained,
+    accepts,
+    bullets,
+    choices,
+    describe,
+    makers,
+    numbered,
+    references,
+    texts,
+)
 
 
 def _mismatches(record: Record, values: Mapping[str, object]) -> list[str]:
     return [name for name, wanted in values.items() if not accepts(record.table[name], wanted, record[name])]
+
+
+def _as_judged(values: Mapping[str, object], outcome: Outcome) -> dict[str, object]:
+    made = outcome.created
+    return numbered(values, lambda step: made[step].record.name if step in made else "the new record")
+
+
+def _as_performed(values: Mapping[str, object], store: Store) -> dict[str, object]:
+    def number_of(step: Step) -> str:
+        new = [each for each in store.changes() if not each.before and step.resemblance(each)]
+        return max(reversed(new), key=step.resemblance).record.name if new else "the new record"
+
+    return references(numbered(values, number_of))
 
 
 def _check_values(name: str, change: Change, values: Mapping[str, object]) -> Check:
@@ -76,13 +99,15 @@ class Creation(Step):
     def checks(self, outcome: Outcome) -> list[Check]:
         if self not in outcome.created:
             return [Check(self.requirement, False, f"There is no such new {self.schema.singular}.")]
-        return [_check_values(self.requirement, outcome.created[self], self.expected)]
+        return [_check_values(self.requirement, outcome.created[self], _as_judged(self.expected, outcome))]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         if self in outcome.created:
             record = outcome.created[self].record
             left_open = {each.name for each in self.schema.fields if each.starred}
-            right = (left_open | set(self.expected)) - set(_mismatches(record, self.expected))
+            right = (left_open | set(self.expected)) - set(
+                _mismatches(record, _as_judged(self.expected, outcome))
+            )
             yield from ((self.schema.name, record.id, name) for name in (EXISTENCE, *right))
 
     def undo(self) -> Step | None:
@@ -134,7 +159,14 @@ class Create(Creation):
         )
 
     def perform(self, portal: Portal) -> None:
-        portal.store.insert(self.table, references(self.values), by=portal.user_name)
+        portal.store.insert(self.table, _as_performed(self.values, portal.store), by=portal.user_name)
+
+    @property
+    def refers_to(self) -> list[Step]:
+        return makers(self.values)
+
+    def with_numbers(self, number_of: Callable[[Step], str]) -> Step:
+        return replace(self, values=numbered(self.values, number_of)) if self.refers_to else self
 
     def variants(self) -> Iterator[Step]:
         return (replace(self, values=values) for values in choices(self.values))
@@ -178,28 +210,35 @@ class Update(Step):
         examples = (
             f"\n- {field.label}: for example {describe(field, wanted)}"
             for field, wanted in self.entries()
-            if isinstance(wanted, Constrained)
+            if type(wanted) is Constrained
         )
         return self.wording() + "".join(examples)
 
     def perform(self, portal: Portal) -> None:
-        values = dict.fromkeys(self._dependents) | references(self.values)
+        values = dict.fromkeys(self._dependents) | _as_performed(self.values, portal.store)
         portal.store.update(*self.record.table_and_id, values, by=portal.user_name)
 
+    @property
+    def refers_to(self) -> list[Step]:
+        return makers(self.values)
+
+    def with_numbers(self, number_of: Callable[[Step], str]) -> Step:
+        return replace(self, values=numbered(self.values, number_of)) if self.refers_to else self
+
     def checks(self, outcome: Outcome) -> list[Check]:
-        if all(isinstance(wanted, Constrained) for wanted in self.values.values()):
+        if all(type(wanted) is Constrained for wanted in self.values.values()):
             return []
         table, name = self.record.table, f"Update {self.record.table.singular} {self.record.name}"
         now = outcome.portal.store.get(table.name, self.record.id)
         if now is None:
             return [Check(name, False, "It was deleted.")]
         change = outcome.changes.get((table.name, now.id), Change(now, now, ()))
-        return [_check_values(name, change, self.values)]
+        return [_check_values(name, change, _as_judged(self.values, outcome))]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         change = outcome.changes.get(self.record.table_and_id)
         if change and change.after:
-            right = set(self.values) - set(_mismatches(change.after, self.values))
+            right = set(self.values) - set(_mismatches(change.after, _as_judged(self.values, outcome)))
             yield from ((*self.record.table_and_id, name) for name in (*right, *self._dependents))
 
     def variants(self) -> Iterator[Step]:

@@ -1,7 +1,7 @@
 """Steps, and the outcome that they are judged on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import product
@@ -103,6 +103,15 @@ class Step(ABC):
     def perform(self, portal: Portal) -> Reply | None:
         """Does the step without a browser."""
         return None
+
+    @property
+    def refers_to(self) -> list["Step"]:
+        """The earlier steps whose new records it names."""
+        return []
+
+    def with_numbers(self, number_of: Callable[["Step"], str]) -> "Step":
+        """The step as it is carried out, once the records that it refers to have been made."""
+        return self
 
     def checks(self, outcome: Outcome) -> list[Check]:
         return []

@@ -1,7 +1,8 @@
 """What a step asks a field to hold: one value, one of several, or whatever satisfies a rule."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from workarena_pp.portal.schema import Field, Kind, Value
 
@@ -21,17 +22,35 @@ class Constrained:
     """The value that the oracle enters."""
 
 
+@dataclass(frozen=True)
+class Made(Constrained):
+    """The record that an earlier step creates. Its `reference` is that step, as the number is not known yet."""
+
+
+def makers(values: Mapping[str, object]) -> list[Any]:
+    return [each.reference for each in values.values() if isinstance(each, Made)]
+
+
+def numbered(values: Mapping[str, object], number_of: Callable[[Any], str]) -> dict[str, object]:
+    """The values, with its number in place of each record that an earlier step made."""
+    return {
+        name: number_of(each.reference) if isinstance(each, Made) else each for name, each in values.items()
+    }
+
+
 class Dictated(str):
     """Text that a request spells out. Case, spacing, enclosing quotes and a final full stop don't count."""
 
 
-def _essence(text: object) -> str:
+def essence(text: object) -> str:
     return "".join(str(text).casefold().replace("’", "'").split()).strip('"“”.')
 
 
 def reference(wanted: object) -> object:
     if isinstance(wanted, OneOf):
         return wanted.options[0]
+    if isinstance(wanted, Made):
+        return "the new record"
     return wanted.reference if isinstance(wanted, Constrained) else wanted
 
 
@@ -51,7 +70,7 @@ def accepts(field: Field, wanted: object, actual: Value) -> bool:
     if isinstance(wanted, Constrained):
         return True
     if isinstance(wanted, Dictated):
-        return actual is not None and _essence(actual) == _essence(wanted)
+        return actual is not None and essence(actual) == essence(wanted)
     return any(field.parse(option) == actual for option in _options(wanted))
 
 
@@ -76,7 +95,7 @@ def bullets(values: Sequence[tuple[Field, object]]) -> str:
     return "".join(
         f"\n- {field.label}: {describe(field, wanted)}"
         for field, wanted in values
-        if not isinstance(wanted, Constrained)
+        if type(wanted) is not Constrained
     )
 
 

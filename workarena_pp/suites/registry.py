@@ -17,13 +17,14 @@ from workarena_pp.portal.extension import extended
 from workarena_pp.portal.schema import Table
 from workarena_pp.portal.skins import SKINS, Skin
 from workarena_pp.suites.core import CORE
+from workarena_pp.suites.desk import DESK
 from workarena_pp.suites.office import OFFICE
 from workarena_pp.suites.suite import PREFIX, Generator, Suite
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.l2.workflow import Workflow
 
 ENTRY_POINT_GROUP = "workarena_pp.workflows"
-BUILT_IN_SUITES = {suite.name: suite for suite in (CORE, OFFICE)}
+BUILT_IN_SUITES = {suite.name: suite for suite in (CORE, OFFICE, DESK)}
 INTERFACES = ("browser", "tools")
 LEVELS = (1, 2, 3)
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")

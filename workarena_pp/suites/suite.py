@@ -11,6 +11,7 @@ from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.editions import Edition, write_articles
 from workarena_pp.portal.library import Article, Library
 from workarena_pp.portal.site import Site
+from workarena_pp.tasks.desk.shift import ShiftGenerator
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.l1.atomic import AtomicTask
@@ -21,7 +22,7 @@ from workarena_pp.tasks.world import World
 PREFIX = "workarena_pp."
 CURRICULA = Path(__file__).with_name("curricula")
 MAX_DRAWS = 200
-Generator = AtomicTask | Workflow[Any]
+Generator = AtomicTask | Workflow[Any] | ShiftGenerator
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,8 +30,9 @@ class Suite:
     name: str
     site: Site
     atomic_tasks: Sequence[AtomicTask] = ()
-    workflows: Sequence[Workflow[Any]]
-    policies: Sequence[Policy[Any]]
+    workflows: Sequence[Workflow[Any]] = ()
+    shifts: Sequence[ShiftGenerator] = ()
+    policies: Sequence[Policy[Any]] = ()
     """Every instance's knowledge base holds these. A change to the list renumbers its articles."""
     policies_vary: bool = True
     """Whether the policies that a task does not turn on are drawn from its seed too."""
@@ -45,6 +47,13 @@ class Suite:
             for each in (workflow for workflow in self.workflows if level in workflow.levels):
                 id = f"{PREFIX}L{level}-{each.name}"
                 yield Task(id, level, self.name, each.skill, each.family, each.budget(level)), each
+            for shift in self.shifts:
+                id, setting = f"{PREFIX}L{level}-{shift.name}", shift.setting
+                budgets = {"max_steps": setting.max_steps, "max_calls": setting.max_calls}
+                yield (
+                    Task(id, level, self.name, "desk", self.name, difficulty=setting.difficulty, **budgets),
+                    shift,
+                )
 
     def interfaces(self, task: Task) -> tuple[str, ...]:
         needs_browser = task.level == 1 or task.skill in self.browser_only_skills
@@ -65,7 +74,8 @@ class Suite:
             except Redraw as redraw:
                 reason = redraw
             else:
-                instance.start.library = Library(partial(self._articles, seed, instance.editions))
+                if instance.shift is None:
+                    instance.start.library = Library(partial(self._articles, seed, instance.editions))
                 return instance
         raise RuntimeError(
             f"{generator.name} drew no well-posed instance for seed {seed} in {MAX_DRAWS} tries. Last: {reason}"

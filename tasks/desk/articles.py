@@ -1,0 +1,172 @@
+"""A handbook as articles."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workarena_pp.common.dice import Dice
+from workarena_pp.knowledge_base.editions import write_articles
+from workarena_pp.knowledge_base.pages import FOLDER, load_page
+from workarena_pp.portal.background.desk_words import STEWARDS
+from workarena_pp.portal.background.office_rows import address_of
+from workarena_pp.portal.background.words import LOCATIONS
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.library import Article
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.portal.tables.organization import REGIONS
+from workarena_pp.tasks.desk.dial import Setting
+from workarena_pp.tasks.desk.notices import ruling
+from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.runbooks import handbook
+from workarena_pp.tasks.runbooks.draft import Draft
+from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Procedure, Schedule
+from workarena_pp.tasks.runbooks.part import listed
+from workarena_pp.tasks.runbooks.parts import allocating, checking, computing, precedent, statements
+from workarena_pp.tasks.runbooks.runbook import Runbook
+
+CATEGORY = "Desk handbook"
+GENERAL = {
+    "records": (handbook.RECORDS, "set"),
+    "approvals": (handbook.APPROVALS, "authority"),
+    "exceptions": (handbook.EXCEPTIONS, "exception"),
+    "notices": (handbook.NOTICES, "amendment"),
+    "statements": (handbook.STATEMENTS, "messy"),
+    "precedent": (handbook.PRECEDENT, "precedent"),
+    "sharing": (handbook.SHARING, "scarcity"),
+    "working-days": (handbook.WORKING_DAYS, ""),
+}
+"""Each page's title, and the mechanism without which a handbook lacks it."""
+DEFINED_IN = {
+    checking.MayAsk: handbook.APPROVALS,
+    checking.NeedsApproval: handbook.APPROVALS,
+    computing.WorkingDaysAfter: handbook.WORKING_DAYS,
+    statements.CardSpend: handbook.STATEMENTS,
+    statements.Settled: handbook.STATEMENTS,
+    precedent.AsBefore: handbook.PRECEDENT,
+    allocating.Allocate: handbook.SHARING,
+}
+Text = tuple[str, str, str, str]
+"""A number, a title, a summary and a body."""
+
+
+def reserve_numbers(book: Handbook) -> None:
+    for title in (*(title for title, _ in GENERAL.values()), *map(handbook.site_guide, LOCATIONS)):
+        book.number(title)
+
+
+def write_handbook(seed: int, book: Handbook, themes: Sequence[Theme], setting: Setting) -> list[Article]:
+    """With the company's other articles, which bear on no ticket."""
+    dice, by_name = Dice("handbook", seed), {theme.name: theme for theme in themes}
+    texts = [
+        *_general(book, by_name),
+        *(_procedure(book, each, by_name[each.theme]) for each in book.procedures.values()),
+        *(_schedule(book, each) for each in book.schedules.values()),
+        *(_site_guide(dice, book, site) for site in book.local_rules),
+        *(_retired(dice, book, by_name, setting) if setting.regional else ()),
+    ]
+    return [
+        *(
+            Article(
+                number, title, CATEGORY, summary, body.strip(), str(dice.day(TODAY, -400, -130)), region=""
+            )
+            for number, title, summary, body in texts
+        ),
+        *write_articles(seed, []),
+    ]
+
+
+def _general(book: Handbook, themes: dict[str, Theme]) -> Iterator[Text]:
+    lagging: dict[str, list[str]] = {}
+    for table, name in book.lagging:
+        lagging.setdefault(table, []).append(TABLES[table][name].label)
+    editions: dict[Theme, dict[str, str]] = {}
+    for (theme, region), procedure in book.procedures.items():
+        editions.setdefault(themes[theme], {})[region] = f"[{procedure.number}]({procedure.number})"
+    values = {
+        "book": book,
+        "link": {name.replace("-", "_"): book.link(title) for name, (title, _) in GENERAL.items()},
+        "editions": sorted(editions.items(), key=lambda each: each[0].title),
+        "regional": any(region for _, region in book.procedures),
+        "sites": {region: [site for site, at in LOCATIONS.items() if at[1] == region] for region in REGIONS},
+        "guides": {site: book.link(handbook.site_guide(site)) for site in LOCATIONS},
+        "lagging": [
+            (TABLES[table].plural, listed(names), STEWARDS[table]) for table, names in lagging.items()
+        ],
+        "precedence": [
+            each
+            for each in book.precedence
+            if ("amendment" if each == "notice" else "exception") in book.mechanisms
+        ],
+    }
+    for name, (title, mechanism) in {"start": ("", ""), **GENERAL}.items():
+        if mechanism in ("", *book.mechanisms):
+            page = load_page(FOLDER / "desk" / f"{name}.md")
+            yield (
+                book.number(title) if title else handbook.START,
+                page.title,
+                page.summary,
+                page.render(values),
+            )
+
+
+def _procedure(
+    book: Handbook, procedure: Procedure, theme: Theme, number: str = "", warning: str = ""
+) -> Text:
+    where = f" This edition is for people based in {procedure.region}." if procedure.region else ""
+    body = (
+        f"{warning}It covers {theme.covers}. The person concerned is {theme.person or 'the requester'}.{where}\n\n"
+        f"{procedure.runbook.text}\n\n{_definitions(book, procedure.runbook)}{_owner(book, procedure)}"
+    )
+    return number or procedure.number, theme.title, "A procedure of the service desk.", body
+
+
+def _definitions(book: Handbook, runbook: Runbook) -> str:
+    parts = (part for action in runbook.actions for part in action.walk())
+    titles = dict.fromkeys(DEFINED_IN[type(part)] for part in parts if type(part) in DEFINED_IN)
+    links = [f'"{title}" ({book.link(title)})' for title in titles]
+    return f"Its terms are defined in {listed(links)}. " if links else ""
+
+
+def _owner(book: Handbook, article: Amendable) -> str:
+    return f"Owner of this article: {article.owner} ({address_of(article.owner)})."
+
+
+def _schedule(book: Handbook, schedule: Schedule) -> Text:
+    rows = "\n".join(f"| {key} | {term.words.strip(chr(34))} |" for key, term in schedule.rows.items())
+    rounding = "\n\nMultiply each amount by its rate, and round it to the cent. USD needs no conversion."
+    body = f"| {' | '.join(schedule.headings)} |\n|---|---|\n{rows}{rounding * (schedule.title == handbook.RATES)}"
+    return (
+        schedule.number,
+        schedule.title,
+        "A schedule that procedures refer to.",
+        f"{body}\n\n{_owner(book, schedule)}",
+    )
+
+
+def _site_guide(dice: Dice, book: Handbook, site: str) -> Text:
+    rules = []
+    for rule in book.local_rules[site]:
+        clause = ruling(dice, book.articles[rule.override.target], rule.override)
+        rules.append(
+            f"Where {rule.condition.words}, {clause}." if rule.condition else f"At this site, {clause}."
+        )
+    page, title = load_page(FOLDER / "desk" / "site-guide.md"), handbook.site_guide(site)
+    values = {
+        "site": site,
+        "rules": dice.shuffled(rules),
+        "floor": dice.between(1, 4),
+        "closes": dice.between(16, 18),
+    }
+    return book.number(title), title, page.summary, page.render(values)
+
+
+def _retired(dice: Dice, book: Handbook, themes: dict[str, Theme], setting: Setting) -> Iterator[Text]:
+    """Earlier editions, which a search finds as readily as the current ones."""
+    spare = replace(
+        book, free_numbers=(f"HB-{number}" for number in dice.shuffled(range(400, 700))), articles={}
+    )
+    spare.schedules, spare.numbers, spare.draw_owner = dict(book.schedules), dict(book.numbers), str
+    for current in book.procedures.values():
+        theme = themes[current.theme]
+        runbook = theme.runbook(Draft(dice, spare, extras=setting.extras, nesting=setting.nesting))
+        warning = f"This edition is retired. [{current.number}]({current.number}) has replaced it.\n\n"
+        yield _procedure(spare, replace(current, runbook=runbook), theme, next(spare.free_numbers), warning)

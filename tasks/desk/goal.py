@@ -1,0 +1,26 @@
+"""A shift's goal."""
+
+from collections.abc import Sequence
+
+from workarena_pp.portal.library import Library
+from workarena_pp.steps import Finish
+from workarena_pp.tasks.goals import closing
+from workarena_pp.tasks.instance import Task
+from workarena_pp.tasks.runbooks.handbook import START
+
+
+def write_goal(task: Task, library: Library, given: Sequence[str]) -> str:
+    """`given` has the numbers of the articles that an L2 goal prints."""
+    where = (
+        "The articles that you need are printed below."
+        if given
+        else f"It is in the knowledge base, and starts at article {START}."
+    )
+    goal = (
+        'You are on the service desk. Handle and close every ticket in your queue ("Service desk > My queue"), '
+        f"exactly as the desk handbook requires. {where} All of the tickets must be right.\n\n"
+        f"You have {task.max_calls} function calls, or {task.max_steps} actions if you work on web pages, the last "
+        f"message included. That is too few to read everything.\n\n{closing(Finish())}"
+    )
+    articles = (library.articles[number] for number in given)
+    return "\n\n".join([goal, *(f"# {each.number}: {each.title}\n\n{each.body}" for each in articles)])

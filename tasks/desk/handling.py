@@ -1,0 +1,74 @@
+"""Handling a ticket from start to finish, as the handbook has it."""
+
+from contextlib import suppress
+
+from workarena_pp.portal.background.words import LOCATIONS
+from workarena_pp.portal.menu import BY_PATH
+from workarena_pp.portal.tables.desk import FULFILLED
+from workarena_pp.steps.desk import ResolveTicket, WrapUpTicket
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.handbook import (
+    EXCEPTIONS,
+    NOTICES,
+    RECORDS,
+    START,
+    Handbook,
+    Procedure,
+    Request,
+)
+from workarena_pp.tasks.runbooks.parts.acting import worked_out
+from workarena_pp.tasks.runbooks.reader import Reader
+from workarena_pp.tasks.runbooks.runbook import Runbook
+from workarena_pp.tasks.runbooks.work import Case, Declined, Work
+
+MY_QUEUE = BY_PATH["Service desk > My queue"]
+DUTIES = {"set": RECORDS, "exception": EXCEPTIONS, "amendment": NOTICES}
+"""The article that says how to guard against each mechanism, whatever the ticket."""
+
+
+def take_queue(reader: Reader, book: Handbook, agent: str) -> list[Case]:
+    """Reads the general rules, the queue and each of its tickets."""
+    reader.article(START)
+    for title in (title for mechanism, title in DUTIES.items() if mechanism in book.mechanisms):
+        reader.article(book.number(title))
+    cases = []
+    for ticket in reader.rows("desk_ticket", MY_QUEUE.query_for(agent)):
+        request = book.meanings[reader.cell(ticket, "description")]
+        assert isinstance(request, Request)
+        cases.append(Case(ticket, request))
+    return cases
+
+
+def procedure_for(work: Work) -> Procedure:
+    theme, procedures = work.case.request.theme, work.book.procedures
+    region = "" if (theme, "") in procedures else LOCATIONS[work.site()][1]
+    if (theme, region) not in procedures:
+        raise Redraw(f"{region} has no procedure for {theme}.")
+    return procedures[theme, region]
+
+
+def handle(work: Work, by_heart: Runbook | None = None) -> None:
+    """Follows the ticket's procedure, or a runbook that is known by heart, and closes the ticket."""
+    ticket, resolution = work.case.ticket, FULFILLED
+    work.reader.record(ticket, ["description"])
+    if by_heart is None:
+        work.reader.article((procedure := procedure_for(work)).number)
+    try:
+        work.run((by_heart or procedure.runbook).actions)
+    except Declined as declined:
+        (resolution,) = declined.args
+        if work.reader.writes or work.reported:
+            raise ValueError(f"A runbook of {work.case.request.theme} declines after it has acted.") from None
+    values = {**work.reported, "resolution": resolution, "state": "Closed"}
+    why = (
+        f"{worked_out('desk_ticket', work.reported)} The procedure ends here, so I close the ticket.".strip()
+    )
+    closing = WrapUpTicket if work.reader.writes else ResolveTicket
+    work.did("desk_ticket", closing(work.reader.record(ticket), values, why=why), values)
+
+
+def attempt(work: Work, by_heart: Runbook | None = None) -> Work:
+    """Handles the ticket as far as an approach that may be wrong gets."""
+    with suppress(Redraw):
+        handle(work, by_heart)
+    return work

@@ -1,0 +1,90 @@
+"""A staged ticket, or several that compete, with what each way of working them leads to."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from workarena_pp.steps import Step, Update
+from workarena_pp.steps.desk import ResolveTicket
+from workarena_pp.steps.values import Constrained, reference
+from workarena_pp.tasks.desk.handling import attempt, handle
+from workarena_pp.tasks.runbooks.handbook import Handbook
+from workarena_pp.tasks.runbooks.part import Ref
+from workarena_pp.tasks.runbooks.reader import Memory, Reader
+from workarena_pp.tasks.runbooks.sources import StoreSources
+from workarena_pp.tasks.runbooks.work import RIGHT, Approach, Case, Work
+
+
+@dataclass(eq=False)
+class StagedJob:
+    sources: StoreSources
+    book: Handbook
+    cases: Sequence[Case]
+    cast: Mapping[Ref, int]
+    memory: Memory = field(default_factory=dict)
+    _misses: dict[Approach, list[Ref]] = field(default_factory=dict)
+
+    def works(self, approach: Approach) -> list[Work]:
+        readers = (Reader(self.sources, self.memory) for _ in self.cases)
+        return [
+            Work(reader, self.book, case, queue=self.cases, approach=approach)
+            for reader, case in zip(readers, self.cases, strict=True)
+        ]
+
+    @cached_property
+    def right_ways(self) -> list[list[Work]]:
+        """The work on each ticket, under each of the best allocations."""
+        ways: list[list[Work]] = []
+        while not ways or len(ways) < ways[0][0].allocations:
+            ways.append(self.works(replace(RIGHT, allocation=len(ways))))
+            for work in ways[-1]:
+                handle(work)
+        return ways
+
+    @property
+    def right(self) -> list[Work]:
+        return self.right_ways[0]
+
+    def attempts(self, approach: Approach) -> list[Work]:
+        return [attempt(work) for work in self.works(approach)]
+
+    def misses(self, approach: Approach) -> list[Ref]:
+        """The tickets that the approach gets wrong."""
+        if approach not in self._misses:
+            is_at_stake = any({approach.naive, approach.wary} & work.met for work in self.right)
+            outcomes = [work.outcome for work in self.attempts(approach)] if is_at_stake else None
+            valid = [[work.outcome for work in way] for way in self.right_ways]
+            pairs = (
+                zip(self.cases, outcomes, valid[0], strict=True) if outcomes and outcomes not in valid else ()
+            )
+            self._misses[approach] = [case.ticket for case, got, wanted in pairs if got != wanted]
+        return self._misses[approach]
+
+    def has_idle_decision(self) -> bool:
+        """Whether some decision on a taken path could go the other way and change nothing."""
+        return any(
+            attempt(self.works(Approach(flipped=decision))[at]).outcome == work.outcome
+            for at, work in enumerate(self.right)
+            for decision in range(len(work.decisions))
+        )
+
+
+def netted(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps, with each value that a later one overwrites left for that one to judge."""
+    steps = list(steps)
+    last = {
+        (step.record.table_and_id, name): step
+        for step in steps
+        if isinstance(step, Update)
+        for name in step.values
+    }
+    for step in steps:
+        if isinstance(step, Update) and not isinstance(step, ResolveTicket):
+            passing = {
+                name: Constrained(reference(value))
+                for name, value in step.values.items()
+                if last[step.record.table_and_id, name] is not step
+            }
+            yield replace(step, values={**step.values, **passing}) if passing else step
+        else:
+            yield step

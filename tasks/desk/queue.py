@@ -1,0 +1,174 @@
+"""Filling a shift's queue, job by job, until it has every mechanism and the dial's need."""
+
+from collections.abc import Hashable, Sequence
+
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.steps import Delete, Update
+from workarena_pp.steps.step import perform
+from workarena_pp.tasks.desk.casting import RIVALS, stage_job
+from workarena_pp.tasks.desk.dial import Setting
+from workarena_pp.tasks.desk.handling import DUTIES
+from workarena_pp.tasks.desk.jobs import StagedJob
+from workarena_pp.tasks.desk.need import costs
+from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure
+from workarena_pp.tasks.runbooks.scene import Staging
+from workarena_pp.tasks.runbooks.work import Approach
+from workarena_pp.tasks.world import World
+
+DRAWS_PER_TICKET = 12
+LEAST_CALLS_PER_TICKET = 7
+BY_THEME = ("scarcity", "messy", "precedent")
+
+
+class Queue:
+    def __init__(self, world: World, book: Handbook, setting: Setting, themes: Sequence[Theme]) -> None:
+        self._world, self._book, self._setting = world, book, setting
+        self._themes = {theme.name: theme for theme in themes}
+        self.jobs: list[StagedJob] = []
+        self._procedures: list[Procedure] = []
+        self._costs: dict[Hashable, int] = {("form", "desk_ticket"): 1}
+        self._paths: set[Hashable] = set()
+        self._queries: set[tuple[str, Query]] = set()
+        self._creations: set[str] = set()
+        offered = {each for one in book.procedures.values() for each in self._themes[one.theme].offers}
+        self._lacking = [
+            each for each in reversed(book.mechanisms) if each in offered or each not in BY_THEME
+        ]
+        """The mechanisms that no ticket has as a trap or as a twin yet."""
+
+    def fill(self) -> None:
+        for _ in range(DRAWS_PER_TICKET * (self._setting.tickets[1] + 1)):
+            try:
+                with self._world.store.rehearsal(keep=True):
+                    self._add_job()
+            except Redraw:
+                continue
+            if self._need(self._costs) >= self._setting.calls[0] and self._size >= self._setting.tickets[0]:
+                self._check_independence()
+                return
+        raise Redraw("The queue could not be filled.")
+
+    @property
+    def _size(self) -> int:
+        return sum(len(job.cases) for job in self.jobs)
+
+    def _need(self, spent: dict[Hashable, int]) -> int:
+        """With the first article and the duties, the list of the queue, and the last message."""
+        return sum(spent.values()) + 3 + len(DUTIES.keys() & set(self._book.mechanisms))
+
+    def _add_job(self) -> None:
+        setting, wanted = self._setting, next(iter(self._lacking), "")
+        procedure = self._pick_procedure(wanted)
+        staging = Staging(setting.near_misses, setting.traps, wanted)
+        job = stage_job(self._world, self._book, self._themes[procedure.theme], procedure, staging)
+        spent = self._costs | {
+            key: cost for work in job.right for key, cost in costs(job.sources, work.reader).items()
+        }
+        is_last = self._check_room(self._need(spent), self._size + len(job.cases))
+        paths = {(procedure, *work.decisions, work.others[-1]) for work in job.right if work.decisions}
+        queries = {query for way in job.right_ways for work in way for query in work.reader.queries}
+        creations = {
+            each
+            for way in job.right_ways
+            for work in way
+            for each in work.others
+            if "desk_ticket" not in each
+        }
+        if paths & self._paths or creations & self._creations:
+            raise Redraw("An earlier ticket takes the same path.")
+        met = [
+            each
+            for each in self._lacking
+            if job.misses(Approach(naive=each)) or job.misses(Approach(wary=each))
+        ]
+        if (wanted and wanted not in met) or (is_last and met != self._lacking):
+            raise Redraw("The queue would lack a mechanism.")
+        self._check_writes(job, queries & self._queries)
+        if job.has_idle_decision():
+            raise Redraw("A decision changes nothing.")
+        self.jobs.append(job)
+        self._procedures.append(procedure)
+        self._costs, self._lacking = spent, [each for each in self._lacking if each not in met]
+        self._paths |= paths
+        self._queries |= queries
+        self._creations |= creations
+
+    def _pick_procedure(self, wanted: str) -> Procedure:
+        dice, room = self._world.dice, self._setting.tickets[1] - self._size
+
+        def suits(procedure: Procedure) -> bool:
+            offers = self._themes[procedure.theme].offers
+            if wanted in BY_THEME:
+                return wanted in offers
+            competes = "scarcity" in offers and "scarcity" in self._book.mechanisms
+            return not competes or (room > 2 * RIVALS[1] and procedure not in self._procedures)
+
+        # A procedure often comes up again, so that repeating the last ticket's work is a temptation.
+        known = self._procedures if dice.chance(0.3) else []
+        options = list(filter(suits, known)) or list(filter(suits, self._book.procedures.values()))
+        if not options:
+            raise Redraw("No procedure suits.")
+        return dice.pick(options)
+
+    def _check_room(self, need: int, size: int) -> bool:
+        """Refuses a job after which the queue could not be completed. Returns whether it completes it."""
+        (low, high), (fewest, most) = self._setting.calls, self._setting.tickets
+        is_last = need >= low and size >= fewest
+        to_come = 0 if is_last else max(1, fewest - size)
+        usual = high / most
+        if size + to_come > most or need + to_come * max(LEAST_CALLS_PER_TICKET, 0.6 * usual) > high:
+            raise Redraw("The job is too long for the queue.")
+        if not is_last and need + (most - size) * 1.4 * high / fewest < low:
+            raise Redraw("The job is too short for the queue.")
+        return is_last
+
+    def _check_writes(self, job: StagedJob, shared: set[tuple[str, Query]]) -> None:
+        store = self._world.store
+        for way in job.right_ways:
+            writes = [step for work in way for step in work.reader.writes]
+            if any(
+                (step.record.table.name, step.record.name) not in job.cast
+                for step in writes
+                if isinstance(step, Update | Delete)
+            ):
+                raise Redraw("It changes a record that other tickets may read.")
+            with store.rehearsal():
+                try:
+                    perform(writes, self._world.portal)
+                except InvalidRecord as refusal:
+                    raise Redraw(str(refusal)) from None
+                touched = {each.record.table.name for each in store.changes()} | {
+                    each.table for each in job.cast
+                }
+        if any(table in touched for table, _ in shared):
+            raise Redraw("It adds to a list that an earlier ticket reads.")
+
+    def _check_independence(self) -> None:
+        """No job's rows or writes may show in a list that another job reads, whichever is done first."""
+        store = self._world.store
+        lists = {
+            (job, table, query): {record.id for record in records}
+            for job in self.jobs
+            for way in job.right_ways
+            for work in way
+            for (table, query), records in work.reader.queries.items()
+        }
+        for allocation in range(max(len(job.right_ways) for job in self.jobs)):
+            writers: dict[tuple[str, int], StagedJob] = {}
+            with store.rehearsal():
+                for job in self.jobs:
+                    done = store.writes
+                    for work in job.right_ways[allocation % len(job.right_ways)]:
+                        perform(work.reader.writes, self._world.portal)
+                    writers |= dict.fromkeys(store.written_since(done), job)
+                    writers |= {(ref.table, id): job for ref, id in job.cast.items() if ref.table != "user"}
+                tables = {table for table, _ in writers} | {"user"}
+                for (job, table, query), seen in lists.items():
+                    now = set(store.ids(table, query)) if table in tables else seen
+                    if any(writers.get((table, id), job) is not job for id in now | seen) or (
+                        table == "user" and now != seen
+                    ):
+                        raise Redraw("Two jobs depend on each other.")

@@ -1,0 +1,135 @@
+"""A shift: one seed's handbook, notices and queue, as an instance at L2 or L3."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from workarena_pp.portal.background.desk_words import AGENT_ROLE
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.entries import Chatter
+from workarena_pp.portal.library import Library
+from workarena_pp.steps import AnyOf, Finish, Step
+from workarena_pp.steps.desk import ReadHandbook
+from workarena_pp.steps.jobs import Job
+from workarena_pp.steps.step import Role, branches
+from workarena_pp.tasks.desk.actions import browser_actions
+from workarena_pp.tasks.desk.articles import write_handbook
+from workarena_pp.tasks.desk.dial import Setting
+from workarena_pp.tasks.desk.goal import write_goal
+from workarena_pp.tasks.desk.handling import procedure_for, take_queue
+from workarena_pp.tasks.desk.jobs import StagedJob, netted
+from workarena_pp.tasks.desk.need import Itinerary
+from workarena_pp.tasks.desk.notices import issue_notices
+from workarena_pp.tasks.desk.pools import Pool
+from workarena_pp.tasks.desk.queue import Queue
+from workarena_pp.tasks.desk.rules import draw_handbook
+from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.instance import Instance, Task
+from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook
+from workarena_pp.tasks.runbooks.reader import Reader
+from workarena_pp.tasks.runbooks.sources import StoreSources
+from workarena_pp.tasks.runbooks.work import Approach, Work
+from workarena_pp.tasks.world import World
+
+
+@dataclass(frozen=True, eq=False)
+class Shift:
+    book: Handbook
+    jobs: Sequence[StagedJob]
+
+    @cached_property
+    def tickets(self) -> dict[str, dict[str, Any]]:
+        """Each ticket's shape, theme and mechanisms, by its number.
+
+        It has a mechanism if falling for that trap, or taking its twin for one, gets the ticket wrong.
+        """
+        about = {}
+        for job in self.jobs:
+            missed = {
+                each: [*job.misses(Approach(naive=each)), *job.misses(Approach(wary=each))]
+                for each in MECHANISMS
+            }
+            for work in job.right:
+                ticket, procedure = work.case.ticket, procedure_for(work)
+                mechanisms = [each for each in MECHANISMS if ticket in missed[each]]
+                about[ticket.name] = {
+                    "shape": procedure.runbook.shape,
+                    "theme": procedure.theme,
+                    "mechanisms": mechanisms,
+                }
+        return dict(sorted(about.items()))
+
+
+@dataclass(frozen=True, eq=False)
+class ShiftGenerator:
+    name: str
+    setting: Setting
+    themes: Sequence[Theme]
+
+    def instance(self, task: Task, world: World) -> Instance:
+        setting, portal = self.setting, world.portal
+        portal.chatter = Chatter(world.seed, setting.chatter)
+        world.add("role_grant", user=world.agent, role=AGENT_ROLE, state="Active", last_used=TODAY)
+        themes = [each for each in self.themes if Pool(world.seed).has_theme(each.name)] or self.themes
+        book = draw_handbook(world, setting, themes)
+        if setting.notices:
+            issue_notices(world, book, setting.notices)
+        queue = Queue(world, book, setting, themes)
+        queue.fill()
+        sources, opening = StoreSources(portal), Reader(StoreSources(portal), {})
+        take_queue(opening, book, portal.user_name)
+        in_turn = sorted(queue.jobs, key=lambda job: min(case.ticket for case in job.cases))
+        itinerary = Itinerary(sources, [opening, *(work.reader for job in in_turn for work in job.right)])
+        jobs = [_job(job, itinerary) for job in in_turn]
+        steps = [*itinerary.steps(opening), *jobs, Finish()]
+        route = next(branches(steps))
+        if browser_actions(route) > setting.actions:
+            raise Redraw("It takes too long in a browser.")
+        portal.library = Library(partial(write_handbook, world.seed, book, themes, setting))
+        given = [step.number for step in route if isinstance(step, ReadHandbook)] if task.level == 2 else []
+        # Wrong approaches are tried later, on rows that can be rehearsed on.
+        rehearsed = StoreSources(replace(portal, store=portal.store.copy()))
+        for job in queue.jobs:
+            job.sources = rehearsed
+        return Instance(
+            task,
+            world.seed,
+            start=portal,
+            goal=write_goal(task, portal.library, given),
+            steps=list(_without_articles(steps)) if given else steps,
+            shift=Shift(book, queue.jobs),
+        )
+
+
+def writes_of(works: Iterable[Work]) -> list[Step]:
+    return [step for work in works for step in work.reader.writes]
+
+
+def _job(job: StagedJob, itinerary: Itinerary) -> Job:
+    first, *others = job.right_ways
+    ways = [
+        {work.case.ticket.name: list(netted(itinerary.steps(work.reader))) for work in first},
+        *({work.case.ticket.name: list(netted(work.reader.writes)) for work in way} for way in others),
+    ]
+    tickets = {
+        step: number
+        for way in ways
+        for number, steps in way.items()
+        for step in steps
+        if step.role is Role.WORK
+    }
+    alternatives = [[step for steps in way.values() for step in steps] for way in ways]
+    records = {(ref.table, id) for ref, id in job.cast.items()}
+    return Job([AnyOf(alternatives)] if others else alternatives[0], tickets, records)
+
+
+def _without_articles(steps: Iterable[Step]) -> Iterable[Step]:
+    for step in steps:
+        if isinstance(step, Job):
+            yield replace(step, steps=list(_without_articles(step.steps)))
+        elif isinstance(step, AnyOf):
+            yield AnyOf([list(_without_articles(each)) for each in step.alternatives])
+        elif not isinstance(step, ReadHandbook):
+            yield step

@@ -1,0 +1,100 @@
+"""Someone asks a fund to pay for a course."""
+
+from decimal import Decimal
+from typing import Any
+
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.tasks.desk.names import invented
+from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.desk.themes import common
+from workarena_pp.tasks.runbooks.draft import Draft
+from workarena_pp.tasks.runbooks.parameters import Given, Requester, Today
+from workarena_pp.tasks.runbooks.part import COUNT, DAY, MONEY, record_of
+from workarena_pp.tasks.runbooks.parts.acting import Report
+from workarena_pp.tasks.runbooks.parts.allocating import Allocate
+from workarena_pp.tasks.runbooks.parts.checking import NeedsApproval
+from workarena_pp.tasks.runbooks.parts.computing import Percentage, Product
+from workarena_pp.tasks.runbooks.parts.finding import FieldOf
+from workarena_pp.tasks.runbooks.runbook import Runbook
+from workarena_pp.tasks.runbooks.scene import Scene
+
+
+def _stage(scene: Scene) -> dict[str, Any]:
+    dice = scene.dice
+    if "fund" not in scene.shared:
+        owner = scene.someone(is_lead=True)
+        scene.shared["fund"] = scene.add("fund", name=invented(dice, "fund"), owner=owner, available=20_000)
+    return {
+        "fund": scene.shared["fund"],
+        "fee": Decimal(dice.between(150, 900, 25)),
+        "places": dice.between(2, 6),
+        "starts": dice.day(TODAY, 8, 40),
+    }
+
+
+def _runbook(d: Draft) -> Runbook:
+    user, fund = Requester(), Given("the fund", record_of("fund"), "fund")
+    places = Given("the number of places", COUNT, "places")
+    starts = Given("the course's first day", DAY, "starts")
+    price = Product(Given("the fee for one place", MONEY, "fee"), places)
+    competes = d.has("scarcity")
+    share = Percentage(d.value(range(50, 101, 10), COUNT, "the percentage"), price)
+    return d.compose(
+        first=Allocate(fund, "available", price, d.pick(None, places, price)) if competes else None,
+        checks=[]
+        if competes
+        else [NeedsApproval(FieldOf(fund, "owner")), NeedsApproval(FieldOf(user, "manager"))],
+        core=[
+            d.create(
+                "expense",
+                "Course fees",
+                submitted_by=user,
+                amount=share,
+                date=d.pick(Today(), starts),
+                category="Training",
+            )
+        ],
+        extras=[
+            d.when(
+                [d.above(places, range(3, 6))],
+                d.order(
+                    ("Notebook Pack", "Whiteboard Kit", "Event Support"), requested_for=user, needed_by=starts
+                ),
+            ),
+            d.when(
+                [common.is_temporary(d, user), d.above(price, range(1500, 3500, 500))],
+                d.mail(FieldOf(user, "manager"), "Course booked", "Study leave"),
+            ),
+            d.when(
+                [common.is_away(d, user)],
+                d.order(("Headset", "Webcam"), requested_for=user, shipping=common.SHIPPING[1:3]),
+            ),
+            d.when(
+                [d.below(starts, common.days_after(d, range(14, 29, 7)))],
+                d.mail(FieldOf(fund, "owner"), "Short notice", "Early payment"),
+            ),
+        ],
+        last=[Report(common.working_days_after(d, range(2, 8))), Report(price)],
+        circumstances=[d.above(price, d.pick(1500, 2000, 2500))],
+    )
+
+
+THEME = Theme(
+    name="training-fund",
+    title="Sponsored learning",
+    covers="a request that a fund pay for places on a course",
+    subjects=(
+        "Worth doing, I think",
+        "Can we go?",
+        "Budget question",
+        "Found a good one",
+        "Before it fills up",
+    ),
+    requests=(
+        "I would like to book {places} seats on a workshop from {starts}, at {fee} a head, out of the {fund}.",
+        "There is a class from {starts} that would suit {places} of us. It is {fee} each. Could the {fund} cover it?",
+    ),
+    runbook=_runbook,
+    stage=_stage,
+    offers=["scarcity"],
+)

@@ -1,0 +1,83 @@
+"""The sentences that notices, waivers and their entries are put together from."""
+
+TITLES = (
+    "Operational update",
+    "For the attention of the desk",
+    "Following the quarterly review",
+    "Process note",
+    "Interim guidance",
+    "Audit follow-up",
+    "Please read",
+    "Outcome of the working group",
+    "Housekeeping",
+    "Feedback from the sites",
+    "Desk bulletin",
+    "A point of practice",
+)
+BACKGROUNDS = (
+    "We have been through last quarter's tickets with the auditors.",
+    "Several teams have asked how this is meant to be handled.",
+    "The working group met on this twice last month.",
+    "Volumes have been higher than planned since the autumn.",
+    "This came up at the service review.",
+    "Finance and the site leads have compared notes.",
+    "A customer's questionnaire made us look at our own practice.",
+    "The pilot has ended, and we have read the feedback.",
+    "We sampled forty closed tickets.",
+)
+LEAD_INS = ("As a result,", "It has been decided that", "Please note that", "For now,", "The upshot is that")
+REPLACEMENTS = (
+    "in {place}, {label} is {value}",
+    "{label} in {place} becomes {value}",
+    "{place} takes {value} as {label}",
+    "you should read {value} for {label} in {place}",
+)
+SUSPENSIONS = (
+    "{place} is left out",
+    "{place} is suspended",
+    "you should skip {place}",
+    "{place} is not carried out",
+)
+REMINDERS = (
+    "We have found that {place} is sometimes rushed, so please take care over it.",
+    "A proposal to shorten {place} is out for comment. Nothing is decided.",
+    "Training on {place} will be offered next month.",
+    "We considered a change to {place}, and are making none at this time.",
+    "The auditors will sample {place} again in the summer.",
+    "A worked example of {place} has been added to the induction slides.",
+    "We are collecting figures on how long {place} takes. You need do nothing.",
+)
+CLOSINGS = (
+    "Questions to the issuer, please.",
+    "Tickets that are already closed stay closed.",
+    "Thank you for your patience.",
+    "Team leads, please mention this at your next stand-up.",
+    "We will report back at the next review.",
+)
+WITHDRAWALS = (
+    "This is withdrawn.",
+    "After talking it over, this is off. Please disregard it.",
+    "On hold until further word; don't apply it.",
+    "This went out before it was ready, and should not be acted on.",
+    "Pulling this, as it caused more trouble than it saved.",
+)
+REINSTATEMENTS = (
+    "The objections are settled, so this applies again.",
+    "Back on. Please follow it after all.",
+    "Ignore the note that stopped this: it stands.",
+)
+CORRECTIONS = (
+    "A slip in the text: it should say {}.",
+    "After feedback, make that {}.",
+    "The text was copied from an old draft. What was agreed is {}.",
+)
+EXEMPTIONS = (
+    "This does not apply to people based in {}.",
+    "{} has asked to be left out of this, and is.",
+    "Leave {} out; that site isn't ready.",
+)
+WAIVERS = (
+    "In view of this person's duties, {ruling}.",
+    "Asked for by the line manager: for this person, {ruling}.",
+    "On personal grounds that are on file, {ruling}.",
+)

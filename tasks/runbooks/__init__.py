@@ -1,0 +1,1 @@
+"""Runbooks: small typed programs that give a procedure's words, its rows and its steps."""

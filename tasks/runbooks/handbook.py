@@ -1,0 +1,141 @@
+"""What one seed's handbook lays down, and what the texts of its world mean to a reader who understands them."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from workarena_pp.tasks.runbooks.parameters import Term
+from workarena_pp.tasks.runbooks.part import Condition
+from workarena_pp.tasks.runbooks.runbook import Runbook, Target
+
+MECHANISMS = ("set", "authority", "exception", "amendment", "messy", "precedent", "scarcity")
+START = "HB-100"
+EVERYONE = "Everyone"
+NOTICES, EXCEPTIONS, RECORDS = "Notices and what they change", "Exceptions", "When a record is behind"
+APPROVALS, WORKING_DAYS = "Approvals and deputies", "Working days"
+STATEMENTS, PRECEDENT, SHARING = "Reading statements", "Following precedent", "Sharing out what is scarce"
+RATES = "Exchange rates"
+
+
+@dataclass(frozen=True, eq=False)
+class Amendable:
+    """An article that can be overridden."""
+
+    number: str
+    title: str
+    owner: str
+    places: Mapping[Target, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Procedure(Amendable):
+    theme: str
+    region: str
+    """Empty where one edition serves every region."""
+    runbook: Runbook
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule(Amendable):
+    """A policy table."""
+
+    headings: tuple[str, str]
+    rows: Mapping[str, Term]
+
+
+@dataclass(frozen=True)
+class Override:
+    target: Target
+    value: Any
+    """A term's new value. False for an action, which is then left out."""
+
+
+@dataclass(frozen=True)
+class LocalRule:
+    override: Override
+    condition: Condition | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What an entry does to a notice, a waiver or an approval, if the right person made it."""
+
+    stands: bool | None = None
+    value: Any = None
+    """The corrected value."""
+    exempt: str = ""
+    """A site to which it no longer applies."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """An entry that gives a field's true value."""
+
+    field: str
+    value: Any
+    starts: date | None = None
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """An entry that says that another record now belongs to this one."""
+
+    table: str
+    name: str
+
+
+@dataclass(frozen=True)
+class BillingName:
+    name: str
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a ticket's description says."""
+
+    theme: str
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False, kw_only=True)
+class Handbook:
+    """With the defaults, every procedure holds as printed and every record is right."""
+
+    mechanisms: Sequence[str] = ()
+    free_numbers: Iterator[str] = field(default_factory=lambda: iter(()))
+    draw_owner: Callable[[], str] = str
+    numbers: dict[str, str] = field(default_factory=dict)
+    """The number of each article that is no procedure, by its title."""
+    procedures: dict[tuple[str, str], Procedure] = field(default_factory=dict)
+    """By theme and region."""
+    schedules: dict[str, Schedule] = field(default_factory=dict)
+    articles: dict[Target, Amendable] = field(default_factory=dict)
+    """Where each target is printed."""
+    local_rules: dict[str, list[LocalRule]] = field(default_factory=dict)
+    """By site."""
+    precedence: Sequence[str] = ("waiver", "site guide", "notice")
+    owners_may_mail: bool = False
+    lagging: Collection[tuple[str, str]] = ()
+    """The table and name of each field that an entry can outrank."""
+    holidays: Mapping[str, Sequence[date]] = field(default_factory=dict)
+    bank_fee: Decimal = Decimal(0)
+    fees_count: bool = False
+    meanings: dict[str, object] = field(default_factory=dict)
+    """By a text as the portal shows it. A text that isn't here decides nothing."""
+
+    def number(self, title: str) -> str:
+        if title not in self.numbers:
+            self.numbers[title] = next(self.free_numbers)
+        return self.numbers[title]
+
+    def link(self, title: str) -> str:
+        return f"[{self.number(title)}]({self.number(title)})"
+
+    def publish(self, article: Amendable) -> None:
+        self.articles |= dict.fromkeys(article.places, article)
+
+
+def site_guide(site: str) -> str:
+    return f"Site guide: {site}"

@@ -1,0 +1,1 @@
+"""The parts that runbooks are made of."""

@@ -1,0 +1,74 @@
+"""The part that does as was done before."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.handbook import PRECEDENT
+from workarena_pp.tasks.runbooks.part import Type, Value, listed
+from workarena_pp.tasks.runbooks.parts.finding import Records
+from workarena_pp.tasks.runbooks.scene import Scene
+from workarena_pp.tasks.runbooks.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class AsBefore(Value):
+    """The value of a field that `history` gives `record`, by the one choice field of `keys` that explains it."""
+
+    record: Value
+    name: str
+    history: Records
+    keys: Sequence[str]
+    options: Sequence[object]
+    """The values that staged records have in that field."""
+
+    def __post_init__(self) -> None:
+        self.record.must_be(self.history.type._replace(many=False))
+
+    @property
+    def type(self) -> Type:
+        return Type.of(TABLES[self.history.table][self.name])
+
+    @property
+    def words(self) -> str:
+        keys = listed([TABLES[self.history.table][key].label for key in self.keys], "or")
+        return f"what precedent gives for {self.record.words}, going by {keys}, among {self.history.words}"
+
+    def stage(self, scene: Scene) -> None:
+        record, dice, table = scene.value(self.record), scene.dice, TABLES[self.history.table]
+        if not scene.once("precedent", record, self.name):
+            return
+        self.history.steer(scene, 7)
+        pools = {}
+        for key in self.keys:
+            own = scene.field(record, key)
+            pools[key] = [own, *dice.sample([each for each in table[key].choices if each != own], 2)]
+        key, values = dice.pick(self.keys), dice.sample(self.options, 3)
+        # The case is like most of the past ones, or like a few.
+        kinds = dice.shuffled((0, 0, 0, 0, 1, 1, 2) if dice.chance(0.5) else (0, 0, 1, 1, 1, 1, 2))
+        for past, kind in zip(scene.value(self.history), kinds, strict=False):
+            drawn = {name: dice.pick(pool) for name, pool in pools.items()}
+            scene.set(past, **{**drawn, key: pools[key][kind], self.name: values[kind]})
+
+    def evaluate(self, work: Work) -> Any:
+        work.consult(PRECEDENT)
+        record, history = work.value(self.record), work.value(self.history)
+        values = [work.field(each, self.name) for each in history]
+        conventions = {}
+        for key in self.keys:
+            pairs = {(work.field(each, key), value) for each, value in zip(history, values, strict=True)}
+            if len(dict(pairs)) == len(pairs):
+                conventions[key] = dict(pairs)
+        if len(conventions) != 1 or len(set(values)) < 2 or None in values:
+            raise Redraw("No single convention fits the past records.")
+        ((key, convention),) = conventions.items()
+        if (own := work.field(record, key)) not in convention:
+            raise Redraw("The case has no precedent.")
+        (commonest, _), (next_commonest, _) = Counter(values).most_common(2)
+        right = convention[own]
+        return work.choose(
+            "precedent", right, naive=commonest, wary=next_commonest if right == commonest else right
+        )

@@ -1,0 +1,78 @@
+"""Where a runbook's reading comes from, and where its writes go."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from workarena_pp.portal import activity
+from workarena_pp.portal.charts import Chart, chart_of
+from workarena_pp.portal.entries import Entry
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.state import Portal
+from workarena_pp.steps.step import Step, perform
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.part import Ref
+
+
+class Sources(ABC):
+    """Each method is one thing that an agent can do, and gives no more than the agent would be shown."""
+
+    @abstractmethod
+    def rows(self, table: str, query: Query, after: Sequence[Step]) -> list[Record]:
+        """The list as it stands once the writes `after` are made."""
+
+    @abstractmethod
+    def record(self, ref: Ref) -> Record: ...
+
+    @abstractmethod
+    def entries(self, ref: Ref) -> list[Entry]: ...
+
+    @abstractmethod
+    def attachment(self, ref: Ref, name: str) -> str: ...
+
+    @abstractmethod
+    def chart(self, title: str) -> Chart: ...
+
+    @abstractmethod
+    def article(self, number: str) -> None: ...
+
+    @abstractmethod
+    def write(self, step: Step) -> None: ...
+
+
+class StoreSources(Sources):
+    """Reads a portal directly, and leaves it as it was."""
+
+    def __init__(self, portal: Portal) -> None:
+        self.portal = portal
+
+    def rows(self, table: str, query: Query, after: Sequence[Step]) -> list[Record]:
+        if not after:
+            return self.portal.store.select(table, query)
+        with self.portal.store.rehearsal():
+            perform(after, self.portal)
+            return self.portal.store.select(table, query)
+
+    def record(self, ref: Ref) -> Record:
+        ids = self.portal.store.named(*ref)
+        if len(ids) != 1:
+            raise Redraw(f"{len(ids)} {ref.table} records are named {ref.name}.")
+        return self.portal.store.get_many(ref.table, ids)[0]
+
+    def entries(self, ref: Ref) -> list[Entry]:
+        return activity.stream(self.portal, self.record(ref))
+
+    def attachment(self, ref: Ref, name: str) -> str:
+        files = activity.attachments(self.portal, self.record(ref))
+        if name not in files:
+            raise Redraw(f"{ref.name} has no file {name}.")
+        return files[name]
+
+    def chart(self, title: str) -> Chart:
+        return chart_of(self.portal.store, self.record(Ref("report", title)))
+
+    def article(self, number: str) -> None:
+        pass
+
+    def write(self, step: Step) -> None:
+        pass

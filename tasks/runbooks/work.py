@@ -1,0 +1,211 @@
+"""Following a runbook for one ticket."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from workarena_pp.portal.background.desk_words import STEWARDS
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.entries import Entry
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps import Step
+from workarena_pp.steps.values import Constrained, Made, OneOf
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.handbook import Correction, Handbook, Request
+from workarena_pp.tasks.runbooks.overrides import Overrides
+from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Type, Value, typed
+from workarena_pp.tasks.runbooks.reader import Reader
+from workarena_pp.tasks.runbooks.runbook import Target
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Case:
+    ticket: Ref
+    request: Request
+
+
+@dataclass(frozen=True)
+class Approach:
+    """How a ticket is worked. The default is right, and the others show what a trap or a decision is worth."""
+
+    naive: str = ""
+    """The mechanism whose traps it falls for."""
+    wary: str = ""
+    """The mechanism whose twins it takes for traps."""
+    flipped: int | None = None
+    """The decision that it gets the wrong way round."""
+    allocation: int = 0
+    """Which of the equally good allocations it makes."""
+
+
+RIGHT = Approach()
+
+
+class Declined(Exception):
+    """Ends a runbook. Its argument is the ticket's resolution."""
+
+
+class Work:
+    def __init__(
+        self,
+        reader: Reader,
+        book: Handbook,
+        case: Case,
+        *,
+        queue: Sequence[Case] = (),
+        approach: Approach = RIGHT,
+    ) -> None:
+        self.reader, self.book, self.case, self.queue, self.approach = reader, book, case, queue, approach
+        self.bound: dict[Part, Any] = {}
+        self.reported: dict[str, Any] = {}
+        """What goes on the ticket, by field."""
+        self.decisions: list[bool] = []
+        self.met: set[str] = set()
+        """The mechanisms on which a naive or a wary agent could have gone another way."""
+        self.allocations = 1
+        self.edits: dict[tuple[Ref, str], Any] = {}
+        self.others: list[str] = []
+        """Each creation and deletion, as text to compare."""
+        self._overrides = Overrides(self)
+        self._people: dict[Ref, Ref] = {}
+
+    def value(self, part: Value) -> Any:
+        return part.evaluate(self)
+
+    def run(self, actions: Sequence[Action]) -> None:
+        for action in actions:
+            if self.in_force(action, True):
+                self.start(action)
+
+    def start(self, action: Action) -> None:
+        action.run(self)
+
+    def holds(self, condition: Condition) -> bool:
+        """Evaluates a condition that picks one record out of several."""
+        return bool(self.value(condition))
+
+    def decide(self, condition: Condition) -> bool:
+        """Evaluates a condition on which the path turns."""
+        holds = self.holds(condition) != (len(self.decisions) == self.approach.flipped)
+        self.decisions.append(holds)
+        return holds
+
+    def choose(self, mechanism: str, right: T, *, naive: T, wary: T) -> T:
+        """What this approach makes of a mechanism."""
+        if naive != right or wary != right:
+            self.met.add(mechanism)
+        return (
+            naive if self.approach.naive == mechanism else wary if self.approach.wary == mechanism else right
+        )
+
+    def in_force(self, target: Target, printed: Any) -> Any:
+        if target not in self.book.articles:
+            return printed
+        with self.as_found():
+            return self._overrides.in_force(target, printed)
+
+    def fact(self, name: str) -> Any:
+        if name not in self.case.request.facts:
+            raise Redraw(f"The ticket does not give {name}.")
+        return self.case.request.facts[name]
+
+    def consult(self, title: str) -> None:
+        self.reader.article(self.book.number(title))
+
+    def lags(self, table: str, name: str) -> bool:
+        return (table, name) in self.book.lagging
+
+    def field(self, ref: Ref, name: str) -> Any:
+        """The field's true value: what this work set it to, or an entry that outranks it, or the record's."""
+        if (ref, name) in self.edits:
+            return self.edits[ref, name]
+        stored = self.reader.cell(ref, name)
+        if not self.lags(ref.table, name):
+            return stored
+        said = [(entry, each) for entry, each in self.meant(ref, Correction) if each.field == name]
+        valid = [
+            each
+            for entry, each in said
+            if entry.department == STEWARDS[ref.table] and (each.starts or TODAY) <= TODAY
+        ]
+        type = Type.of(TABLES[ref.table][name])
+        right = typed(valid[0].value, type) if valid else stored
+        return self.choose("set", right, naive=stored, wary=typed(said[0][1].value, type) if said else right)
+
+    def meant(self, ref: Ref, kind: type[T]) -> list[tuple[Entry, T]]:
+        """The record's entries that say a thing of this kind, newest first."""
+        entries = ((entry, self.book.meanings.get(entry.text)) for entry in self.reader.entries(ref))
+        return [(entry, meaning) for entry, meaning in entries if isinstance(meaning, kind)]
+
+    def requester(self) -> Ref:
+        requester: Ref = self.reader.cell(self.case.ticket, "requested_by")
+        return requester
+
+    def person(self) -> Ref:
+        """The person concerned: whom the ticket describes, or else its requester."""
+        if "person" not in self.case.request.facts:
+            return self.requester()
+        if self.case.ticket not in self._people:
+            self._people[self.case.ticket] = self._described(*self.case.request.facts["person"])
+        return self._people[self.case.ticket]
+
+    def site(self) -> str:
+        """Where the person concerned was based when the ticket was taken up."""
+        with self.as_found():
+            return str(self.field(self.person(), "location"))
+
+    def did(self, table: str, step: Step, values: Mapping[str, object]) -> None:
+        """Makes a creation or a deletion."""
+        graded = {name: _comparable(each) for name, each in values.items()}
+        self.others.append(f"{table} {sorted(graded.items())}")
+        self.reader.write(table, step)
+
+    @property
+    def outcome(self) -> tuple[object, ...]:
+        """Equal for two works that leave the portal in the same state."""
+        edits = (
+            f"{ref} {name} {_comparable(value)}"
+            for (ref, name), value in self.edits.items()
+            if value != self.reader.cell(ref, name)
+        )
+        return tuple(sorted([*edits, *self.others]))
+
+    @contextmanager
+    def as_found(self) -> Iterator[None]:
+        """Inside, fields read as they did before this work changed them."""
+        edits, self.edits = self.edits, {}
+        try:
+            yield
+        finally:
+            self.edits = edits
+
+    @contextmanager
+    def turning_to(self, case: Case) -> Iterator[None]:
+        own, self.case = self.case, case
+        try:
+            yield
+        finally:
+            self.case = own
+
+    def _described(self, name: str, department: str) -> Ref:
+        login = name.lower().replace(" ", ".")
+        why = f"Whatever {name} is called now, the User ID starts with {login}."
+        found = self.reader.rows("user", Query(search=login), why)
+        fitting = [each for each in found if str(self.reader.cell(each, "department")) == department]
+        if len(fitting) != 1:
+            raise Redraw(f"{len(fitting)} people fit the description.")
+        exact = [each for each in found if each.name == name]
+        others = [each for each in found if each not in fitting]
+        return self.choose("set", fitting[0], naive=(exact or fitting)[0], wary=(others or fitting)[0])
+
+
+def _comparable(wanted: object) -> str:
+    if isinstance(wanted, Made):
+        return "the new record"
+    if isinstance(wanted, Constrained | OneOf):
+        return "left open"
+    return f"{wanted:.2f}" if hasattr(wanted, "quantize") else str(wanted)

@@ -1,0 +1,73 @@
+"""Work that is graded apart from the rest, so that a verdict's cost grows with the sum of its jobs."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.portal.store import Change
+from workarena_pp.steps.records import Creation
+from workarena_pp.steps.step import Passive, Role, Step, branches, spell_out
+from workarena_pp.steps.values import Constrained, OneOf, essence, shown
+
+Changes = Mapping[tuple[str, int], Change]
+
+
+@dataclass(frozen=True, eq=False)
+class Job(Passive):
+    """The steps of one ticket, or of tickets that compete. No other job writes its records or creates their like."""
+
+    steps: Sequence[Step]
+    tickets: Mapping[Step, str]
+    """The number of the ticket that each write is for."""
+    records: Collection[tuple[str, int]]
+
+    @property
+    def numbers(self) -> list[str]:
+        return list(dict.fromkeys(self.tickets.values()))
+
+    def wording(self, style: int = 0) -> str:
+        return f"Handle {' and '.join(self.numbers)}."
+
+    def in_full(self) -> str:
+        return f"{', '.join(self.numbers)}:\n{spell_out([each for each in self.steps if each.role is not Role.READ])}"
+
+    def branches(self) -> Iterator[tuple[Step, ...]]:
+        return branches(self.steps)
+
+
+class Sorter:
+    """Says which job each change belongs to."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._owners = {record: job for job in jobs for record in job.records}
+        self._creations: dict[tuple[str, str, str], list[tuple[Job, Creation]]] = defaultdict(list)
+        """By table, field and value."""
+        self._marks = {number.casefold(): job for job in jobs for number in job.numbers}
+        for job in jobs:
+            for step in (each for each in job.tickets if isinstance(each, Creation)):
+                for name, wanted in step.expected.items():
+                    if not isinstance(wanted, Constrained | OneOf):
+                        text = essence(shown(step.schema[name], wanted))
+                        self._creations[step.schema.name, name, text].append((job, step))
+
+    def share_out(self, changes: Changes) -> dict[Job | None, dict[tuple[str, int], Change]]:
+        shares: dict[Job | None, dict[tuple[str, int], Change]] = defaultdict(dict)
+        for key, change in changes.items():
+            shares[self._owners.get(key) if change.before else self._maker(change)][key] = change
+        return shares
+
+    def _maker(self, change: Change) -> Job | None:
+        """The job with a step that the new record fits, else the one that it mentions or most resembles."""
+        record = change.record
+        cells = {name: essence(record.show(name)) for name in record}
+        alike = (self._creations.get((record.table.name, *cell), []) for cell in cells.items())
+        candidates = sorted(filter(None, alike), key=len)
+        for job, step in (each for group in candidates for each in group):
+            if step.resemblance(change) == 1:
+                return job
+        mentioned = [job for mark, job in self._marks.items() if any(mark in cell for cell in cells.values())]
+        closest = (each for group in candidates for each in group)
+        return (
+            next(iter(mentioned), None)
+            or max(closest, key=lambda each: each[1].resemblance(change), default=(None,))[0]
+        )
