@@ -113,6 +113,7 @@ class PageDriver(Widgets):
 
     def created(self) -> str:
         """The number or name of the record that was just made, as its page gives it."""
+        self.expect("", [])
         if order := re.fullmatch(r"Order (REQ[0-9]+)", self.heading):
             return order[1]
         for each in self.content.all("navigation"):

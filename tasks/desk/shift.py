@@ -85,7 +85,7 @@ class ShiftGenerator:
         jobs = [_job(job, itinerary) for job in in_turn]
         steps = [*itinerary.steps(opening), *jobs, Finish()]
         route = next(branches(steps))
-        if browser_actions(route) > setting.actions:
+        if browser_actions(route, portal.user_name) > setting.actions:
             raise Redraw("It takes too long in a browser.")
         portal.library = Library(partial(write_handbook, world.seed, book, themes, setting))
         given = [step.number for step in route if isinstance(step, ReadHandbook)] if task.level == 2 else []

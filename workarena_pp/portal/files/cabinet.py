@@ -14,6 +14,7 @@ from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables.files import MAX_FILE_BYTES, SIZE_LIMIT
 
 MAX_NAME_LENGTH = 80
+ROWS_TO_A_PAGE = 50
 TOO_LARGE = f"The file is larger than {SIZE_LIMIT} ({MAX_FILE_BYTES:,} bytes). Split it, or leave rows out."
 
 

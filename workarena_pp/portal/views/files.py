@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from workarena_pp.common.spreadsheets import UnreadableFile, decode, read_rows
 from workarena_pp.portal.addresses import record_path
-from workarena_pp.portal.files.cabinet import TOO_LARGE, File, file_of, plain_name, save_file
+from workarena_pp.portal.files.cabinet import ROWS_TO_A_PAGE, TOO_LARGE, File, file_of, plain_name, save_file
 from workarena_pp.portal.files.exports import export_list
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import InvalidValue
@@ -15,7 +15,6 @@ from workarena_pp.portal.views.office import office_pages
 
 pages = office_pages("files", needs_files=True)
 pages.add_app_template_global(lambda: (MAX_FILE_BYTES, SIZE_LIMIT), "upload_limit")
-ROWS_TO_A_PAGE = 50
 LINES_TO_A_PAGE = 200
 MOST_COLUMNS = 40
 
