@@ -105,7 +105,8 @@ class Player:
     def _answer(self) -> None:
         if self._caller is None:
             return
-        page, self._unread = self._unread[:PAGE], self._unread[PAGE:]
+        cut = PAGE if len(self._unread) <= PAGE else self._unread.rfind("\n", PAGE // 4, PAGE) + 1 or PAGE
+        page, self._unread = self._unread[:cut], self._unread[cut:]
         if self._unread:
             page += "\n\nThe output goes on. Run `desk more` for the rest.\n"
         with self._caller, contextlib.suppress(OSError):

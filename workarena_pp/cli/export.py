@@ -55,6 +55,11 @@ def command(
     for kind, left_out in (("episode", counts.episodes_left_out), ("step", counts.steps_left_out)):
         for why, count in left_out.items():
             print(f"Left out {count:,} {kind}{'s' * (count > 1)}: {why}.")
+    if counts.forgetful_rows:
+        print(
+            f"In {counts.forgetful_rows:,} rows the prompt has no room for some earlier results, which the action "
+            f"may rest on. Raise --token-budget from {settings.token_budget} to keep them."
+        )
     print(
         f"{counts.in_curriculum:,} of the {counts.episodes:,} goals also occur in the curriculum, in any wording."
     )

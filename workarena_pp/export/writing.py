@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from workarena_pp.agents.calling import LEFT_OUT
 from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.export.examples import Example, page_examples, tool_examples
@@ -28,6 +29,8 @@ class Counts:
     """Episodes that ask for something that the curriculum does too."""
     longest_row: int = 0
     """In characters."""
+    forgetful_rows: int = 0
+    """Those whose prompt had no room for some earlier result."""
     episodes_left_out: Counter[str] = field(default_factory=Counter)
     steps_left_out: Counter[str] = field(default_factory=Counter)
     """Both by reason."""
@@ -152,6 +155,7 @@ def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts)
             counts.steps_left_out[example] += 1
         else:
             counts.rows += 1
+            counts.forgetful_rows += any(each.get("content") == LEFT_OUT for each in example.prompt)
             yield example
     if counts.rows > rows_before:
         counts.episodes += 1
