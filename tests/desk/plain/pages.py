@@ -1,0 +1,89 @@
+"""The start of a shift as plain data: rows, activity, attachments and articles."""
+
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from workarena_pp.portal import activity
+from workarena_pp.portal.tables import TABLES
+
+
+class Unclear(Exception):
+    """What the agent is shown does not settle what to do."""
+
+
+class Rec(NamedTuple):
+    table: str
+    name: str
+
+    def __repr__(self):
+        return self.name
+
+
+def one(found, what):
+    found = list(found)
+    if len(found) != 1:
+        raise Unclear(f"There should be one {what}, and there are {len(found)}: {found}")
+    return found[0]
+
+
+def plain(kind, value, table=""):
+    """A stored, printed or drawn value in the form that is reckoned with."""
+    if kind.value == "boolean":
+        return value not in (None, False, "No")
+    if value is None:
+        return None
+    if table:
+        return Rec(table, value[1] if isinstance(value, tuple) else str(value))
+    text = str(value)
+    match kind.value:
+        case "money":
+            return Decimal(text.replace("$", "").replace(",", ""))
+        case "integer":
+            return int(text)
+        case "date":
+            return date.fromisoformat(text[:10])
+    return text
+
+
+def in_field(table, name, value):
+    field = TABLES[table][name]
+    return plain(field.kind, value, field.target)
+
+
+class Pages:
+    def __init__(self, portal):
+        self.portal, self.store = portal, portal.store
+        self.articles = portal.library.articles
+        self._tables, self._streams = {}, {}
+        self._annotated = {subject for (subject,) in self.store.cells("activity", ["subject"])}
+
+    def rows(self, table):
+        """Each row as stored, with its id, by its record."""
+        if table not in self._tables:
+            names = list(TABLES[table].by_name)
+            found = self._tables[table] = {}
+            for id, cells in zip(self.store.ids(table), self.store.cells(table, names), strict=True):
+                found.setdefault(Rec(table, cells[0]), []).append(dict(zip(names, cells, strict=True), id=id))
+        return self._tables[table]
+
+    def row(self, rec):
+        return one(self.rows(rec.table).get(rec, ()), f"{rec.table} named {rec}")
+
+    def where(self, table, **values):
+        rows = (row for namesakes in self.rows(table).values() for row in namesakes)
+        return [row for row in rows if all(row[name] == value for name, value in values.items())]
+
+    def has_entries(self, rec):
+        return f"{rec.table}/{self.row(rec)['id']}" in self._annotated
+
+    def entries(self, rec):
+        """Oldest first."""
+        if rec not in self._streams:
+            record = self.store.get(rec.table, self.row(rec)["id"])
+            self._streams[rec] = activity.stream(self.portal, record)[::-1]
+        return self._streams[rec]
+
+    def attachment(self, rec, name):
+        files = self.where("attachment", subject=f"{rec.table}/{self.row(rec)['id']}", name=name)
+        return one((each["content"] for each in files), f"{name} on {rec}")
