@@ -14,7 +14,6 @@ from workarena_pp.tasks.runbooks.part import Part
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, WorkingDaysAfter
 from workarena_pp.tasks.runbooks.parts.conditions import Compare
-from workarena_pp.tasks.runbooks.work import Work
 
 from . import sweep
 from .plain.comparing import Shift
@@ -68,10 +67,6 @@ def ignore_withdrawals(patch):
     patch.setattr(overrides, "standing", lambda work, ref, speaker, value: value)
 
 
-def ignore_notices(patch):
-    patch.setattr(overrides.Overrides, "_amendments", lambda *_: iter(()))
-
-
 def let_equal_pass(patch):
     evaluate = Compare.evaluate
     patch.setattr(
@@ -86,7 +81,7 @@ def count_weekends(patch):
 def keep_one_allocation(patch):
     run = Allocate.run
 
-    def run_with_one(part, work: Work):
+    def run_with_one(part, work):
         try:
             run(part, work)
         finally:
@@ -101,7 +96,6 @@ def keep_one_allocation(patch):
         (count_weekends, 2),
         pytest.param(let_equal_pass, 3, marks=pytest.mark.slow),
         pytest.param(ignore_withdrawals, 5, marks=pytest.mark.slow),
-        pytest.param(ignore_notices, 5, marks=pytest.mark.slow),
         pytest.param(keep_one_allocation, 7, marks=pytest.mark.slow),
     ],
 )

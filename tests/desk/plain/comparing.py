@@ -126,7 +126,9 @@ def performed(steps, portal, dictated):
 
 
 def _creation(table, values):
-    given = (each for each in values.items() if each[1] != in_field(table, each[0], TABLES[table][each[0]].initial))
+    given = (
+        each for each in values.items() if each[1] != in_field(table, each[0], TABLES[table][each[0]].initial)
+    )
     return "create", table, tuple(sorted(given))
 
 

@@ -148,7 +148,9 @@ class Ticket:
         if (rec, name) in self.state.cells:
             return self.state.cells[rec, name]
         if rec in self.state.created:
-            return self.state.created[rec].get(name, in_field(rec.table, name, TABLES[rec.table][name].initial))
+            return self.state.created[rec].get(
+                name, in_field(rec.table, name, TABLES[rec.table][name].initial)
+            )
         return in_field(rec.table, name, self.pages.row(rec)[name])
 
     def field(self, rec, name):
@@ -157,7 +159,9 @@ class Ticket:
         keeper = self.book.lagging.get((rec.table, name))
         if not keeper or rec in self.state.created:
             return shown
-        said = [correction(rec.table, name, e.text) for e in self.pages.entries(rec) if e.department == keeper]
+        said = [
+            correction(rec.table, name, e.text) for e in self.pages.entries(rec) if e.department == keeper
+        ]
         said = [(in_field(rec.table, name, value), starts) for value, starts in filter(None, said)]
         in_effect = [value for value, starts in said if starts <= TODAY]
         if not in_effect:
@@ -288,9 +292,10 @@ class Ticket:
 
     def Where(self, part):
         found = []
-        for self.names[part.item] in self.of(part.records):
+        for rec in self.of(part.records):
+            self.names[part.item] = rec
             if self.of(part.condition):
-                found.append(self.names[part.item])
+                found.append(rec)
         return found
 
     def Extreme(self, part):
@@ -303,7 +308,9 @@ class Ticket:
     def listed(self, schedule, key):
         rows = dict(table_in(self.book.articles[schedule.number].body))
         key = key.name if isinstance(key, Rec) else str(key)
-        changed = [v for (place, _), v in self.rulings(schedule.number).items() if place == f'the row "{key}"']
+        changed = [
+            v for (place, _), v in self.rulings(schedule.number).items() if place == f'the row "{key}"'
+        ]
         if key not in rows:
             raise Unclear(f"{schedule.number} has no row for {key}.")
         return one(changed, f"value for {key}") if changed else rows[key]
@@ -354,7 +361,9 @@ class Ticket:
         paid = dict.fromkeys(owed, Decimal(0))
 
         def meant(quoted):
-            swaps = {quoted[:at] + quoted[at + 1] + quoted[at] + quoted[at + 2 :] for at in range(len(quoted) - 1)}
+            swaps = {
+                quoted[:at] + quoted[at + 1] + quoted[at] + quoted[at + 2 :] for at in range(len(quoted) - 1)
+            }
             if quoted in owed or not swaps & set(owed):
                 return quoted
             return one(swaps & set(owed), f"line that {quoted} stands for")
@@ -406,11 +415,15 @@ class Ticket:
         elif kind_of(amount) == "Product":
             other = cents(share * self.of(amount.price)) * self.of(amount.quantity)
         elif kind_of(amount) == "Converted":
-            other = self.dollars(amount.rates, cents(share * self.of(amount.amount)), self.of(amount.currency))
+            other = self.dollars(
+                amount.rates, cents(share * self.of(amount.amount)), self.of(amount.currency)
+            )
         return self.either('"% of" takes only the first figure after it', usual, other)
 
     def dollars(self, rates, amount, currency):
-        return amount if currency == "USD" else cents(amount * Decimal(self.listed(rates, currency).lstrip("$")))
+        return (
+            amount if currency == "USD" else cents(amount * Decimal(self.listed(rates, currency).lstrip("$")))
+        )
 
     def Converted(self, part):
         return self.dollars(part.rates, self.given(part.amount), self.given(part.currency))
@@ -425,7 +438,9 @@ class Ticket:
         day, left = self.day(part.start), self.given(part.days)
         closed = self.book.holidays[self.site]
         moved_to = self.field(self.person, "location").name
-        closed = self.either("working days follow the site that a step has set", closed, self.book.holidays[moved_to])
+        closed = self.either(
+            "working days follow the site that a step has set", closed, self.book.holidays[moved_to]
+        )
         while left:
             day += timedelta(days=-1 if part.backwards else 1)
             left -= day.weekday() < 5 and day not in closed
@@ -498,7 +513,8 @@ class Ticket:
         self.do(part.otherwise if self.of(part.condition) else part.then)
 
     def ForEach(self, part):
-        for self.names[part.item] in self.of(part.records):
+        for rec in self.of(part.records):
+            self.names[part.item] = rec
             self.do(part.body)
 
     def Allocate(self, part):
@@ -534,7 +550,9 @@ class Ticket:
 
     def Order(self, part):
         item, values = self.given(part.item), self.each_of(part.values)
-        self.add("request", item=item, order_reference=self.rec.name, options=options_text(item.name, {}), **values)
+        self.add(
+            "request", item=item, order_reference=self.rec.name, options=options_text(item.name, {}), **values
+        )
 
     def Mail(self, part):
         address = self.field(self.given(part.to), "email")
@@ -560,7 +578,9 @@ class Ticket:
         amount, debit, credit = self.given(part.amount), self.given(part.debit), self.given(part.credit)
         if amount <= 0:
             raise Unclear(f"Step {self.step} of {self.article} posts {amount}.")
-        self.add("journal_entry", date=TODAY, memo=self.rec.name, debited=debit, credited=credit, amount=amount)
+        self.add(
+            "journal_entry", date=TODAY, memo=self.rec.name, debited=debit, credited=credit, amount=amount
+        )
 
     def Report(self, part):
         label = re.match(r"on the ticket, set (.+?) to ", part.words)[1]
