@@ -1,13 +1,21 @@
 """Values and conditions that several themes use."""
 
+from datetime import date
+
+from workarena_pp.portal.background.desk_words import ROLES
+from workarena_pp.portal.background.ledger import EXPENSE_ACCOUNTS, SPENDING_ACCOUNTS
+from workarena_pp.portal.background.office_rows import working_days
 from workarena_pp.portal.background.words import DEPARTMENTS
+from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables.organization import USER
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.parameters import Today
-from workarena_pp.tasks.runbooks.part import COUNT, Condition, Value, record_of
-from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, WorkingDaysAfter
+from workarena_pp.tasks.runbooks.part import COUNT, TEXT, Condition, Value, record_of
+from workarena_pp.tasks.runbooks.parts.acting import Book, Post
+from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, Percentage, WorkingDaysAfter
 from workarena_pp.tasks.runbooks.parts.conditions import Is
 from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Lookup
+from workarena_pp.tasks.runbooks.scene import Scene
 
 IT_GROUPS = ("Deskside Support", "Field Services", "Identity Team", "Security Operations", "Service Desk")
 PLATFORM_GROUPS = (
@@ -25,6 +33,49 @@ STANDARD_LAPTOPS = (
 )
 LEVELS = ("1 - High", "2 - Medium", "3 - Low")
 SHIPPING = ("Standard", "Express", "Overnight", "Pickup")
+STARTER_ROLES = ("Expense submitter", "Lab booker", "Report viewer", "Travel booker", "Wiki editor")
+
+
+def weekday(scene: Scene, earliest: int, latest: int) -> date:
+    return scene.dice.pick(working_days(earliest, latest))
+
+
+def last_month(scene: Scene) -> dict[str, object]:
+    """The amount and dates of an expense line of February."""
+    created, amount = scene.dice.moment(TODAY, -40, -16), scene.dice.between(8000, 150_000) / 100
+    return {"amount": amount, "date": created.date(), "created": created, "linked_change": None}
+
+
+def another_role(scene: Scene) -> dict[str, object]:
+    """A role for a grant: one that the person does not hold yet, and that no runbook grants."""
+    roles = scene.dice.shuffled(each for each in list(ROLES)[3:] if each not in STARTER_ROLES)
+    return {"role": next((each for each in roles if scene.once("role", each)), roles[0])}
+
+
+def lately_ordered(scene: Scene) -> dict[str, object]:
+    return {"created": scene.dice.moment(TODAY, -20, -8), "needed_by": scene.dice.day(TODAY, 3, 25)}
+
+
+def percent(d: Draft, options: range, amount: Value) -> Percentage:
+    return Percentage(d.value(options, COUNT, "the percentage"), amount)
+
+
+def post(d: Draft, amount: Value, *kinds: str) -> Post:
+    """Charges the amount to an expense account of one of these kinds."""
+    accounts = tuple(account for kind in kinds for account in EXPENSE_ACCOUNTS[kind])
+    return Post(
+        amount,
+        d.value(accounts, TEXT, "the account to debit"),
+        d.value(tuple(SPENDING_ACCOUNTS.values()), TEXT, "the account to credit"),
+    )
+
+
+def meet(d: Draft, colleague: Value, start: Value, *headings: str) -> Book:
+    """A meeting a few working days after `start`."""
+    minutes = d.value((30, 45, 60), COUNT, "the meeting's length in minutes")
+    return Book(
+        colleague, d.value(headings, TEXT, "the heading"), working_days_after(d, range(1, 5), start), minutes
+    )
 
 
 def days_after(d: Draft, days: range, start: Value | None = None) -> DaysAfter:
@@ -65,3 +116,7 @@ def is_privileged(d: Draft, person: Value) -> Condition:
 
 def is_vip(person: Value) -> Condition:
     return Is(FieldOf(person, "vip"))
+
+
+def is_staff(d: Draft, person: Value) -> Condition:
+    return Is(FieldOf(person, "employment_type"), d.pick("Contractor", "Intern"), negated=True)

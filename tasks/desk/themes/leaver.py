@@ -3,7 +3,6 @@
 from typing import Any
 
 from workarena_pp.portal.background.words import LOCATIONS
-from workarena_pp.portal.clock import TODAY
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -19,7 +18,7 @@ from workarena_pp.tasks.runbooks.scene import Scene
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    return {"last_day": scene.dice.day(TODAY, 0, 15)}
+    return {"last_day": common.weekday(scene, 0, 15)}
 
 
 def _runbook(d: Draft) -> Runbook:
@@ -29,10 +28,11 @@ def _runbook(d: Draft) -> Runbook:
         "the devices", Records("hardware", "assigned_to", leaver, {"state": "In use"}, size=(1, 3))
     )
     claims = d.let(
-        "the claims", Records("expense", "submitted_by", leaver, {"state": "Pending"}, size=(1, 3))
+        "the claims",
+        Records("expense", "submitted_by", leaver, {"state": "Pending"}, (1, 3), common.last_month),
     )
-    grants = Records("role_grant", "user", leaver, {"state": "Active"}, size=(1, 3))
-    orders = Records("request", "requested_for", leaver, {"state": "Open"}, size=(1, 2))
+    grants = Records("role_grant", "user", leaver, {"state": "Active"}, (1, 2), common.another_role)
+    orders = Records("request", "requested_for", leaver, {"state": "Open"}, (1, 2), common.lately_ordered)
 
     def collect(device: Any) -> Any:
         return d.when(
@@ -51,30 +51,26 @@ def _runbook(d: Draft) -> Runbook:
     return d.compose(
         checks=[
             MayAsk(manager),
-            d.when(
-                [common.is_vip(leaver), common.is_privileged(d, leaver)],
-                NeedsApproval(FieldOf(manager, "manager")),
-            ),
+            NeedsApproval(FieldOf(manager, "manager")),
         ],
         core=[
             d.update(
                 leaver,
                 access_profile=("Restricted", "Guest"),
-                notification_channel=("Chat", "Text message", "Email"),
                 remote_access=False,
-            )
-        ],
-        extras=[
-            d.each(devices, "that device", collect),
-            d.each(claims, "that claim", settle),
+            ),
             d.each(
                 grants,
                 "that grant",
                 lambda grant: d.update(grant, expires=common.days_after(d, range(1, 8), last_day)),
             ),
+        ],
+        extras=[
+            d.each(devices, "that device", collect),
+            d.each(claims, "that claim", settle),
             d.each(orders, "that item", Cancel),
             d.when(
-                [common.is_privileged(d, leaver), common.is_away(d, leaver)],
+                [common.is_vip(leaver), common.is_away(d, leaver)],
                 d.create(
                     "incident",
                     "Check a leaver's accounts",
@@ -97,11 +93,12 @@ THEME = Theme(
     title="Separations",
     covers="anyone who is leaving the company",
     person="the leaver",
-    subjects=("Sad news for the team", "Moving on", "Admin needed", "One fewer of us", "Paperwork"),
+    subjects=("Sad news", "Team update", "Admin needed", "Our loss", "Paperwork", "One for your list"),
     requests=(
         "{person} has handed in their notice and finishes on {last_day}. Could you wind things up?",
         "We are saying goodbye to {person}, whose final day with Norvale is {last_day}. Please do the usual.",
         "{person} has taken a job elsewhere, and will be with us up to and including {last_day}.",
+        "{person} is retiring, and works for the company for the last time on {last_day}.",
     ),
     runbook=_runbook,
     stage=_stage,

@@ -24,7 +24,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
 
 
 def _runbook(d: Draft) -> Runbook:
-    user, trip = Requester(), Given("the start of their next trip", DAY, "trip")
+    user, trip = Requester(), Given("the first day of the requester's next trip", DAY, "trip")
     held = Records("hardware", "assigned_to", user, {"device_type": "Laptop", "state": "In use"})
     laptop = d.let("the laptop", Only(held))
     cost = Quoted(FieldOf(laptop, "cost"), "I believe it cost {}.")
@@ -35,7 +35,7 @@ def _runbook(d: Draft) -> Runbook:
         "Laptop missing",
         caller=user,
         urgency=common.LEVELS[:2],
-        assignment_group=d.pick(FieldOf(laptop, "support_group"), common.IT_GROUPS),
+        assignment_group=common.IT_GROUPS,
     )
     replacement = d.order(
         common.standard_laptop(d, FieldOf(user, "department")),
@@ -50,12 +50,26 @@ def _runbook(d: Draft) -> Runbook:
     )
     return d.compose(
         checks=[
-            d.when([d.above(cost, range(1000, 2200, 200))], NeedsApproval(FieldOf(user, "manager"))),
+            NeedsApproval(FieldOf(user, "manager")),
             NotYetDone(
-                Records("request", "requested_for", user, {"item": "Talus Loaner Laptop", "state": "Open"})
+                Records(
+                    "request",
+                    "requested_for",
+                    user,
+                    {"item": "Talus Loaner Laptop", "state": "Open"},
+                    details=common.lately_ordered,
+                )
             ),
         ],
-        core=[d.update(laptop, state="Retired", assigned_to=None, support_group=common.IT_GROUPS)],
+        core=[
+            d.update(
+                laptop,
+                state="Retired",
+                assigned_to=None,
+                department=("IT", "Finance", "Operations"),
+                support_group=common.IT_GROUPS,
+            )
+        ],
         extras=[
             d.when(is_exposed, incident),
             d.when(is_urgent, loaner, replacement),
@@ -84,15 +98,17 @@ THEME = Theme(
     covers="a laptop that its user has lost or had stolen",
     subjects=(
         "Bad start to the week",
-        "Left it on the train",
+        "Not my day",
+        "Slightly embarrassing",
         "Help please",
-        "My bag has gone",
-        "Need a machine",
+        "Oops",
+        "Urgent",
     ),
     requests=(
         "My bag was taken from under the table at lunch, with my work laptop in it. I am next on the road from {trip}.",
         "I left my notebook computer in a taxi, and the firm has not found it. My next trip starts on {trip}.",
         "I have turned the house upside down and my laptop is nowhere. I fly out on {trip}.",
+        "Our car was broken into, and the thieves got my company laptop. My next trip begins on {trip}.",
     ),
     runbook=_runbook,
     stage=_stage,

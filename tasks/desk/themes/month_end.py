@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from workarena_pp.portal.background.ledger import EXPENSE_ACCOUNTS, SPENDING_ACCOUNTS
-from workarena_pp.portal.clock import TODAY
 from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.parameters import Given, Requester
-from workarena_pp.tasks.runbooks.part import TEXT, Value, record_of
-from workarena_pp.tasks.runbooks.parts.acting import Post, Report
+from workarena_pp.tasks.runbooks.part import Value, record_of
+from workarena_pp.tasks.runbooks.parts.acting import Report
 from workarena_pp.tasks.runbooks.parts.checking import Eligible, NeedsApproval
 from workarena_pp.tasks.runbooks.parts.computing import Count, Total
 from workarena_pp.tasks.runbooks.parts.conditions import Is
@@ -25,9 +23,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
 
 
 def _recent(scene: Scene) -> dict[str, object]:
-    dice = scene.dice
-    amount = dice.between(8000, 150_000) / 100
-    return {"amount": amount, "date": dice.day(TODAY, -44, -16), "submitted_by": scene.someone()}
+    return {**common.last_month(scene), "submitted_by": scene.someone()}
 
 
 def _runbook(d: Draft) -> Runbook:
@@ -41,20 +37,14 @@ def _runbook(d: Draft) -> Runbook:
         amount = Total(lines, "amount")
     elif d.has("messy"):
         amount = d.let("the card spend", CardSpend(vendor, d.rates()))
-    debit = d.value(
-        (*EXPENSE_ACCOUNTS["Supplies"], *EXPENSE_ACCOUNTS["Software"]), TEXT, "the account to debit"
-    )
-    credit = d.value(tuple(SPENDING_ACCOUNTS.values()), TEXT, "the account to credit")
     is_notable = [d.above(amount, range(1000, 3000, 250)), Is(FieldOf(vendor, "rating"), "On watch")]
     largest = d.let("the largest line", Extreme(owed, "amount", is_highest=True))
     return d.compose(
         checks=[
-            Eligible(
-                Is(FieldOf(Requester(), "employment_type"), d.pick("Intern", "Contractor"), negated=True)
-            ),
-            d.when(is_notable, NeedsApproval(FieldOf(Requester(), "manager"))),
+            Eligible(common.is_staff(d, Requester())),
+            NeedsApproval(FieldOf(Requester(), "manager")),
         ],
-        core=[Post(amount, debit, credit)],
+        core=[common.post(d, amount, "Supplies", "Software")],
         extras=[
             d.each(lines, "that line", lambda line: d.update(line, state="Paid")),
             d.when(
@@ -66,6 +56,17 @@ def _runbook(d: Draft) -> Runbook:
                 [d.below(FieldOf(vendor, "contract_end"), common.days_after(d, range(60, 181, 30)))],
                 d.mail(Requester(), "Agreement ending", "Renewal ahead"),
             ),
+            d.unless(
+                [Is(FieldOf(vendor, "rating"), "Preferred")],
+                d.create(
+                    "incident",
+                    "Check a supplier's invoices",
+                    caller=Requester(),
+                    vendor=vendor,
+                    assignment_group="Procurement",
+                    urgency=common.LEVELS[:2],
+                ),
+            ),
         ],
         last=[Report(Count(lines)), Report(amount)],
     )
@@ -75,10 +76,19 @@ THEME = Theme(
     name="month-end",
     title="Period close for suppliers",
     covers="closing the books on one vendor at the end of a month",
-    subjects=("February", "Last one on my list", "For the books", "Before Friday if possible", "Tidying up"),
+    subjects=(
+        "Nearly there",
+        "On my checklist",
+        "Last one on my list",
+        "For the books",
+        "Before Friday if possible",
+        "Tidying up",
+    ),
     requests=(
         "Could you square away February for {vendor}? Then I can sign the month off.",
         "{vendor} is still open on my month-end checklist. Please finish it for me.",
+        "The February books cannot be shut until {vendor} is done. Would you take care of it?",
+        "Please wrap up last month's account with {vendor}, so that Finance can lock the period.",
     ),
     runbook=_runbook,
     stage=_stage,

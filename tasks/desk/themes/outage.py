@@ -23,19 +23,27 @@ def _stage(scene: Scene) -> dict[str, Any]:
     given = {"owner": scene.someone("IT"), "support_group": dice.pick(common.PLATFORM_GROUPS)}
     return {
         "service": scene.add("service", name=invented(dice, "service"), **given),
-        "sites": dice.between(1, 8),
+        "sites": dice.between(2, 8),
     }
 
 
 def _unlinked(scene: Scene) -> dict[str, object]:
-    return {"problem": None, "escalated": False, "users_affected": scene.dice.between(2, 40)}
+    return {
+        "problem": None,
+        "escalated": False,
+        "assigned_to": None,
+        "users_affected": scene.dice.between(2, 40),
+    }
 
 
 def _runbook(d: Draft) -> Runbook:
     service = Given("the service", record_of("service"), "service")
     sites = Given("the number of sites affected", COUNT, "sites")
     incidents = d.let(
-        "the reports", Records("incident", "service", service, {"state": "New"}, (2, 3), _unlinked)
+        "the reports",
+        Records(
+            "incident", "service", service, {"state": "New"}, (2, 3), _unlinked, ("In progress", "Resolved")
+        ),
     )
     lead = d.let("the lead report", Extreme(incidents, "users_affected", is_highest=True))
     is_major = [
@@ -50,17 +58,29 @@ def _runbook(d: Draft) -> Runbook:
         impact=common.LEVELS[:2],
         assignment_group=d.pick(FieldOf(service, "support_group"), common.PLATFORM_GROUPS),
     )
-    history = Records("incident", "service", service, {"state": "Closed"})
+    history = Records(
+        "incident", "service", service, {"state": "Closed"}, other_states=("On hold", "Resolved")
+    )
     team: Any = common.PLATFORM_GROUPS
     if d.has("precedent"):
-        team = AsBefore(
-            lead, "assignment_group", history, ("category", "channel", "impact"), common.PLATFORM_GROUPS
+        team = d.let(
+            "the usual team",
+            AsBefore(
+                lead, "assignment_group", history, ("category", "channel", "impact"), common.PLATFORM_GROUPS
+            ),
         )
     changes = Records("change", "service", service, {"state": "Scheduled"}, size=(1, 3))
     risky = d.where(changes, "that change", lambda each: Is(FieldOf(each, "risk"), "Low", negated=True))
     return d.compose(
         checks=[NotYetDone(Records("problem", "service", service, {"state": "Under analysis"}))],
-        core=[d.update(lead, assignment_group=team, urgency=common.LEVELS[:2])],
+        core=[
+            d.update(
+                lead,
+                assignment_group=team,
+                urgency=common.LEVELS[:2],
+                due_date=common.days_after(d, range(1, 5)),
+            )
+        ],
         extras=[
             [problem, d.each(incidents, "that report", lambda each: Link(each, "problem", New(problem)))],
             d.when(is_major, d.update(lead, escalated=True, assigned_to=FieldOf(service, "owner"))),
@@ -81,11 +101,19 @@ THEME = Theme(
     name="outage",
     title="Interruptions to business systems",
     covers="a report that one of the company's services is not working",
-    subjects=("Is it just us?", "Nothing loads", "Urgent", "Everyone is asking me", "Spinning wheel"),
+    subjects=(
+        "Is it just us?",
+        "Not a good morning",
+        "Urgent",
+        "Everyone is asking me",
+        "Heads up",
+        "Help please",
+    ),
     requests=(
-        "{service} has been throwing errors since first thing. I count {sites} of our offices with the same trouble.",
-        "Nobody here can get into {service}, and the chat says that it is out in {sites} of our locations.",
-        "{service} times out on every page. So far I have heard this from {sites} of our sites.",
+        "{service} keeps throwing errors. Counting mine, the trouble is in {sites} of our offices.",
+        "Nobody here can get into {service}. In all, it is out in {sites} of our locations.",
+        "{service} times out on every page. That goes for {sites} of our sites in total.",
+        "{service} shows nothing but a blank screen in {sites} of our offices, this one included.",
     ),
     runbook=_runbook,
     stage=_stage,

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from workarena_pp.portal.clock import TODAY
 from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
@@ -13,7 +12,7 @@ from workarena_pp.tasks.runbooks.part import COUNT, DAY, MONEY, record_of
 from workarena_pp.tasks.runbooks.parts.acting import Report
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.parts.checking import NeedsApproval
-from workarena_pp.tasks.runbooks.parts.computing import Percentage, Product
+from workarena_pp.tasks.runbooks.parts.computing import Product
 from workarena_pp.tasks.runbooks.parts.finding import FieldOf
 from workarena_pp.tasks.runbooks.runbook import Runbook
 from workarena_pp.tasks.runbooks.scene import Scene
@@ -28,7 +27,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
         "fund": scene.shared["fund"],
         "fee": Decimal(dice.between(150, 900, 25)),
         "places": dice.between(2, 6),
-        "starts": dice.day(TODAY, 8, 40),
+        "starts": common.weekday(scene, 8, 40),
     }
 
 
@@ -38,9 +37,10 @@ def _runbook(d: Draft) -> Runbook:
     starts = Given("the course's first day", DAY, "starts")
     price = Product(Given("the fee for one place", MONEY, "fee"), places)
     competes = d.has("scarcity")
-    share = Percentage(d.value(range(50, 101, 10), COUNT, "the percentage"), price)
+    total = d.let("the full price", price)
+    share = common.percent(d, range(40, 96, 5), total)
     return d.compose(
-        first=Allocate(fund, "available", price, d.pick(None, places, price)) if competes else None,
+        first=Allocate(fund, "available", price, d.pick(None, places)) if competes else None,
         checks=[]
         if competes
         else [NeedsApproval(FieldOf(fund, "owner")), NeedsApproval(FieldOf(user, "manager"))],
@@ -62,7 +62,7 @@ def _runbook(d: Draft) -> Runbook:
                 ),
             ),
             d.when(
-                [common.is_temporary(d, user), d.above(price, range(1500, 3500, 500))],
+                [common.is_temporary(d, user), d.above(total, range(1500, 3500, 500))],
                 d.mail(FieldOf(user, "manager"), "Course booked", "Study leave"),
             ),
             d.when(
@@ -73,8 +73,17 @@ def _runbook(d: Draft) -> Runbook:
                 [d.below(starts, common.days_after(d, range(14, 29, 7)))],
                 d.mail(FieldOf(fund, "owner"), "Short notice", "Early payment"),
             ),
+            d.unless(
+                [common.is_temporary(d, user)],
+                d.create(
+                    "role_grant",
+                    user=user,
+                    role=("Travel booker", "Lab booker"),
+                    expires=common.days_after(d, range(7, 29, 7), starts),
+                ),
+            ),
         ],
-        last=[Report(common.working_days_after(d, range(2, 8))), Report(price)],
+        last=[Report(common.working_days_after(d, range(2, 8))), Report(total)],
         circumstances=[d.above(price, d.pick(1500, 2000, 2500))],
     )
 
@@ -89,10 +98,13 @@ THEME = Theme(
         "Budget question",
         "Found a good one",
         "Before it fills up",
+        "Small favor",
     ),
     requests=(
         "I would like to book {places} seats on a workshop from {starts}, at {fee} a head, out of the {fund}.",
         "There is a class from {starts} that would suit {places} of us. It is {fee} each. Could the {fund} cover it?",
+        "Could the {fund} send {places} of us on a seminar? It begins on {starts} and costs {fee} a person.",
+        "A certification program opens on {starts}, at {fee} a seat. I am asking the {fund} for {places} seats.",
     ),
     runbook=_runbook,
     stage=_stage,

@@ -99,7 +99,8 @@ class Update(Action):
         filled = {name: each for name, each in self.values.items() if name not in empty}
         clearing = f"clear {listed([label_of(table, name) for name in empty])}" * bool(empty)
         setting = f"set {_settings(table, filled, ' to ')}" * bool(filled)
-        return f"on {self.record.words}, {' and '.join(filter(None, [clearing, setting]))}"
+        record = self.record.words + "'s user record" * (table == "user")
+        return f"on {record}, {' and '.join(filter(None, [clearing, setting]))}"
 
     def run(self, work: Work) -> None:
         change(work, work.value(self.record), _evaluated(work, self.values))
@@ -295,7 +296,7 @@ class Book(Action):
     def words(self) -> str:
         return (
             f"book a {self.minutes.words}-minute meeting with {self.participant.words} under the heading "
-            f"{self.heading.words}, in the first free slot of the day that is {self.day.words}"
+            f"{self.heading.words}, in the first free slot on the day that is {self.day.words}"
         )
 
     def run(self, work: Work) -> None:

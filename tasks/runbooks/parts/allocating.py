@@ -39,9 +39,9 @@ class Allocate(Action):
     @property
     def words(self) -> str:
         aim = (
-            f"the greatest sum, over the tickets served, of {self.merit.words}"
+            f"that {self.merit.words}, added up over the tickets served, be as large as possible"
             if self.merit
-            else "the most tickets served"
+            else "to serve as many tickets as possible"
         )
         return (
             f"share out {self.available.words} among the tickets that draw on it. A ticket's claim is "
@@ -50,7 +50,11 @@ class Allocate(Action):
 
     def stage(self, scene: Scene) -> None:
         claims = [claim for claim, _ in self._bids(scene).values()]
-        self.available.steer(scene, max(max(claims), sum(claims) * scene.dice.between(50, 80) // 100))
+        if scene.case is scene.queue[0]:
+            self.available.steer(scene, max(max(claims), sum(claims) * scene.dice.between(50, 80) // 100))
+        else:
+            # The first rival has settled it.
+            scene.once(scene.value(self.pool), self.name)
 
     def run(self, work: Work) -> None:
         work.consult(SHARING)
@@ -70,7 +74,8 @@ class Allocate(Action):
         served = work.choose(
             "scarcity", right, naive=first_come, wary=right[1:] if first_come in best else right
         )
-        if work.case.ticket.name not in served:
+        # Every rival is staged in full, so that its records do not show whether it is served.
+        if work.case.ticket.name not in served and not isinstance(work, Scene):
             raise Declined(NONE_AVAILABLE)
 
     def _bids(self, work: Work) -> dict[str, tuple[Any, Any]]:

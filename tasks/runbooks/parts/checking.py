@@ -49,6 +49,17 @@ def _acts_for(work: Work, deputy: Ref, principal: Ref, day: date) -> bool:
     )
 
 
+def _new_lead(scene: Scene) -> Ref:
+    """A manager whose delegations no other ticket reads."""
+    department = str(scene.reader.cell(scene.requester(), "department"))
+    return scene.add_person(
+        department=department,
+        job_title=f"Manager, {department}",
+        employment_type="Full-time",
+        manager=scene.world.staff[department][0],
+    )
+
+
 def _delegate(scene: Scene, principal: Ref, deputy: Ref, day: date, *, is_valid: bool) -> None:
     ends = scene.dice.day(day, *((0, 9) if is_valid else (-6, -1)))
     starts = min(day, ends) - timedelta(days=scene.dice.between(0, 12))
@@ -76,7 +87,7 @@ class MayAsk(Action):
         if not fails and scene.dice.chance(0.6):
             self.who.steer(scene, requester)
             return
-        self.who.steer(scene, scene.someone(is_lead=True))
+        self.who.steer(scene, _new_lead(scene))
         if (principal := scene.value(self.who)) != requester and (not fails or scene.dice.chance(0.5)):
             _delegate(scene, principal, requester, TODAY, is_valid=not fails)
 
@@ -98,11 +109,17 @@ class NeedsApproval(Action):
     def stage(self, scene: Scene) -> None:
         if not scene.once("approval"):
             return
-        dice, approver, fails = scene.dice, scene.value(self.approver), scene.dice.chance(FAILING)
+        dice, fails = scene.dice, scene.dice.chance(FAILING)
         scene.remark(
             "This has been signed off.", "I have the OK for this already.", "It is all agreed upstairs."
         )
         flaw = dice.pick(("none", "pending", "deputy", "deputy", "retracted", "retracted"))
+        if flaw == "deputy":
+            self.approver.steer(scene, _new_lead(scene))
+        approver = scene.value(self.approver)
+        if flaw in ("deputy", "retracted"):
+            # Only the standing staff write entries, and only new people get deputies.
+            flaw = "deputy" if approver in scene.cast else "retracted"
         opened = scene.reader.cell(scene.case.ticket, "opened")
         signer = scene.someone(is_lead=True) if flaw == "deputy" else approver
         if fails and flaw == "none":
@@ -142,7 +159,7 @@ class NotYetDone(Action):
 
     @property
     def words(self) -> str:
-        return f'check whether {Exists(self.records).words}; if there are, stop: "{ALREADY_DONE}"'
+        return f'if {Exists(self.records).words}, stop: "{ALREADY_DONE}"'
 
     def stage(self, scene: Scene) -> None:
         self.records.steer(scene, int(scene.dice.chance(FAILING)))

@@ -8,6 +8,7 @@ from typing import Any
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import WORKING_DAYS, Schedule
+from workarena_pp.tasks.runbooks.parameters import Name
 from workarena_pp.tasks.runbooks.part import COUNT, DAY, MONEY, TEXT, Type, Value, label_of
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Work
@@ -34,7 +35,8 @@ class Count(Value):
 
     @property
     def words(self) -> str:
-        return f"the number of {self.records.words.removeprefix('the ')}"
+        found = " that were found" * isinstance(self.records, Name)
+        return f"the number of {self.records.words.removeprefix('the ')}{found}"
 
     def evaluate(self, work: Work) -> int:
         return len(work.value(self.records))
@@ -139,7 +141,10 @@ class Converted(Value):
     @property
     def words(self) -> str:
         number = self.rates.number
-        return f"{self.amount.words}, read as an amount in {self.currency.words} and converted by [{number}]({number})"
+        return (
+            f"{self.amount.words}, read as an amount in {self.currency.words} "
+            f"and converted to dollars by [{number}]({number})"
+        )
 
     def evaluate(self, work: Work) -> Decimal:
         return in_dollars(work, self.rates, work.value(self.amount), work.value(self.currency))
@@ -158,7 +163,10 @@ class DaysAfter(Value):
 
     @property
     def words(self) -> str:
-        return f"{self.days.words} calendar days {'before' if self.backwards else 'after'} {self.start.words}"
+        unit = "day" if self.days.words == "1" else "days"
+        return (
+            f"{self.days.words} calendar {unit} {'before' if self.backwards else 'after'} {self.start.words}"
+        )
 
     def evaluate(self, work: Work) -> date:
         start: date = work.value(self.start)
@@ -171,7 +179,7 @@ class WorkingDaysAfter(DaysAfter):
 
     @property
     def words(self) -> str:
-        return super().words.replace(" calendar days ", " working days ", 1)
+        return super().words.replace(" calendar ", " working ", 1)
 
     def evaluate(self, work: Work) -> date:
         work.consult(WORKING_DAYS)

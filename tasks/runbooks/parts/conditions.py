@@ -5,10 +5,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from workarena_pp.portal.tables import TABLES
 from workarena_pp.tasks.runbooks import corrections
 from workarena_pp.tasks.runbooks.parameters import Fixed
 from workarena_pp.tasks.runbooks.part import COUNT, DAY, FLAG, MONEY, Condition, Type, Value, spell
-from workarena_pp.tasks.runbooks.parts.finding import FieldOf
+from workarena_pp.tasks.runbooks.parts.computing import DaysAfter
+from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Records, Where
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Work
 
@@ -25,7 +27,7 @@ class Is(Condition):
     def words(self) -> str:
         if self.subject.type == FLAG:
             is_set = bool(self.value) != self.negated
-            return f"{self.subject.record.words} is {'' if is_set else 'not '}marked {self.subject.label}"
+            return f'{self.subject.record.words} is {"" if is_set else "not "}marked "{self.subject.label}"'
         return f"{self.subject.words} is {'not ' * self.negated}{spell(self.value, self.subject.type)}"
 
     def evaluate(self, work: Work) -> bool:
@@ -55,7 +57,8 @@ class Compare(Condition):
             relations = ("earlier than", "later than", "no later than", "no earlier than")
         else:
             relations = ("less than", "more than", "at most", "at least")
-        return f"{self.subject.words} is {relations[self.is_above + 2 * self.or_equal]} {self.bound.words}"
+        bound = "the day " * isinstance(self.bound, DaysAfter) + self.bound.words
+        return f"{self.subject.words} is {relations[self.is_above + 2 * self.or_equal]} {bound}"
 
     def evaluate(self, work: Work) -> bool:
         value, bound = work.value(self.subject), work.value(self.bound)
@@ -94,7 +97,12 @@ class Exists(Condition):
 
     @property
     def words(self) -> str:
-        return f"there are any {self.records.words.removeprefix('the ').replace('those of', 'of', 1)}"
+        records = self.records
+        if isinstance(records, Records):
+            return f"there is at least one {TABLES[records.table].singular} {records.whose}"
+        if isinstance(records, Where):
+            return f"{records.records.words} include at least one {records.whose}"
+        return f"there is at least one of {records.words}"
 
     def evaluate(self, work: Work) -> bool:
         return bool(work.value(self.records))

@@ -1,6 +1,6 @@
 """Parts that find people, records and values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -27,6 +27,10 @@ from workarena_pp.tasks.runbooks.part import (
 )
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Work
+
+_AS_NOUNS = {"Available": "Available amount"} | {
+    label: f'"{label}" date' for label in ("Counted", "Ends", "Expires", "Last used", "Purchased")
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +66,8 @@ class FieldOf(Value):
 
     @property
     def words(self) -> str:
-        owner = self.record.words
-        return (
-            f"{owner}'s {self.label}"
-            if owner.count(" ") < 3 and "'" not in owner
-            else f"the {self.label} of {owner}"
-        )
+        owner, noun = self.record.words, _AS_NOUNS.get(self.label, self.label)
+        return f"{owner}'s {noun}" if owner.count(" ") < 3 and "'" not in owner else f"the {noun} of {owner}"
 
     def evaluate(self, work: Work) -> Any:
         value = work.field(work.value(self.record), self.name)
@@ -99,6 +99,8 @@ class Records(Value):
     """How many are staged."""
     details: Callable[[Scene], Mapping[str, object]] = lambda scene: {}
     """More values for a staged one."""
+    other_states: Sequence[str] = ()
+    """The States that near misses are staged in, where some would put them into another set of the runbook."""
 
     def __post_init__(self) -> None:
         self.owner.must_be(Type.of(TABLES[self.table][self.by]))
@@ -152,7 +154,8 @@ class Records(Value):
             dice.between(1, scene.staging.near_misses) if self.having and scene.staging.near_misses else 0
         ):
             name = dice.pick(list(self.having))
-            add(**{name: corrections.other_value(scene, self.table, name, self.having[name])})
+            other = corrections.other_value(scene, self.table, name, self.having[name])
+            add(**{name: dice.pick(self.other_states) if name == "state" and self.other_states else other})
         if scene.lags(self.table, self.by) and owner in scene.cast and scene.tempts("set"):
             stranger = corrections.other_value(scene, self.table, self.by, owner)
             if dice.chance(0.5):
@@ -206,8 +209,15 @@ class Where(Value):
         return self.records.type
 
     @property
+    def whose(self) -> str:
+        test, owner = self.condition.words, f"{self.item.words}'s "
+        return f"whose {test.removeprefix(owner)}" if test.startswith(owner) else f"for which {test}"
+
+    @property
     def words(self) -> str:
-        return f"those of {self.records.words} where {self.condition.words}"
+        if isinstance(self.records, Records):
+            return f"{self.records.words} and {self.whose}"
+        return f"those of {self.records.words} {self.whose}"
 
     def evaluate(self, work: Work) -> list[Ref]:
         kept = []
@@ -288,8 +298,8 @@ class ChartValue(Value):
     @property
     def words(self) -> str:
         return (
-            f'the figure for "{self.label}" in the chart of the report "{self.title}: <name>" '
-            f"(with the name of {self.records.owner.words})"
+            f'the figure for "{self.label}" in the chart of the report whose title is "{self.title}:" '
+            f"followed by the name of {self.records.owner.words}"
         )
 
     def stage(self, scene: Scene) -> None:
@@ -320,7 +330,7 @@ class AttachmentLine(Value):
 
     @property
     def words(self) -> str:
-        return f"the Amount on the line {self.line.words} of {self.file} (attached to the ticket)"
+        return f"the Amount on the {self.line.words} line of {self.file} (attached to the ticket)"
 
     def stage(self, scene: Scene) -> None:
         if scene.once("attachment", self.file):

@@ -35,7 +35,10 @@ class AsBefore(Value):
     @property
     def words(self) -> str:
         keys = listed([TABLES[self.history.table][key].label for key in self.keys], "or")
-        return f"what precedent gives for {self.record.words}, going by {keys}, among {self.history.words}"
+        return (
+            f"the {TABLES[self.history.table][self.name].label} that precedent gives for {self.record.words}, "
+            f"going by {keys}, where the past records are {self.history.words}"
+        )
 
     def stage(self, scene: Scene) -> None:
         record, dice, table = scene.value(self.record), scene.dice, TABLES[self.history.table]
@@ -49,9 +52,14 @@ class AsBefore(Value):
         key, values = dice.pick(self.keys), dice.sample(self.options, 3)
         # The case is like most of the past ones, or like a few.
         kinds = dice.shuffled((0, 0, 0, 0, 1, 1, 2) if dice.chance(0.5) else (0, 0, 1, 1, 1, 1, 2))
-        for past, kind in zip(scene.value(self.history), kinds, strict=False):
-            drawn = {name: dice.pick(pool) for name, pool in pools.items()}
-            scene.set(past, **{**drawn, key: pools[key][kind], self.name: values[kind]})
+        columns = {name: [dice.pick(pool) for _ in kinds] for name, pool in pools.items()}
+        for column in columns.values():
+            # Two records that differ in the choice agree here, so that no other field explains it.
+            one, other = dice.sample(range(3), 2)
+            column[kinds.index(one)] = column[kinds.index(other)]
+        columns |= {key: [pools[key][kind] for kind in kinds], self.name: [values[kind] for kind in kinds]}
+        for at, past in enumerate(scene.value(self.history)):
+            scene.set(past, **{name: column[at % len(kinds)] for name, column in columns.items()})
 
     def evaluate(self, work: Work) -> Any:
         work.consult(PRECEDENT)
