@@ -66,7 +66,9 @@ def _runbook(d: Draft) -> Runbook:
                 [common.is_temporary(d, holder), common.is_privileged(d, holder)],
                 d.update(holder, password_needs_reset=True),
             ),
-            d.unless([common.is_away(d, holder)], d.update(holder, remote_access=False)),
+            d.when(
+                [Is(FieldOf(holder, "work_arrangement"), "On site")], d.update(holder, remote_access=False)
+            ),
             d.when(
                 [common.is_privileged(d, holder), common.is_vip(holder)],
                 d.order("Password Vault", requested_for=holder, needed_by=audit),

@@ -9,7 +9,7 @@ from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
-from workarena_pp.tasks.runbooks.parameters import Given
+from workarena_pp.tasks.runbooks.parameters import Given, Requester
 from workarena_pp.tasks.runbooks.part import DAY, record_of
 from workarena_pp.tasks.runbooks.parts.acting import Cancel, Delete, Report
 from workarena_pp.tasks.runbooks.parts.checking import Eligible, MayAsk, NeedsApproval, Quoted
@@ -48,7 +48,7 @@ def _nearly_due(scene: Scene) -> dict[str, object]:
 def _runbook(d: Draft) -> Runbook:
     change = Given("the change", record_of("change"), "change")
     day = Given("the day of the work", DAY, "day")
-    service = d.let("the service", FieldOf(change, "service"))
+    service = d.let("the affected service", FieldOf(change, "service"))
     team: Any = common.PLATFORM_GROUPS
     if d.has("precedent"):
         history = Records("change", "service", service, {"state": "Closed"}, other_states=("Canceled",))
@@ -81,7 +81,8 @@ def _runbook(d: Draft) -> Runbook:
                 state="Scheduled",
                 assignment_group=team,
                 review_date=common.days_after(d, range(3, 15), day),
-            )
+            ),
+            d.mail(Requester(), "Slot confirmed", "Your change", "Date agreed"),
         ],
         extras=[
             d.when([*is_risky, d.above(serious, (2, 3))], d.update(change, board_review=True)),

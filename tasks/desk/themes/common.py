@@ -95,7 +95,7 @@ def standard_laptop(d: Draft, department: Value) -> Lookup:
         "Standard equipment",
         department,
         DEPARTMENTS,
-        headings=("Department", "Laptop"),
+        headings=("Department", "Laptop model"),
         type=record_of("catalog_item"),
         options=STANDARD_LAPTOPS,
     )

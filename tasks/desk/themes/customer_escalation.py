@@ -85,7 +85,7 @@ def _runbook(d: Draft) -> Runbook:
         ],
         last=[
             Report(common.working_days_after(d, range(5, 11), back)),
-            Report(common.percent(d, range(20, 81, 10), loss)),
+            Report(loss),
         ],
         circumstances=[d.above(loss, d.pick(1500, 2000, 2500))],
     )

@@ -27,7 +27,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
 
 def _runbook(d: Draft) -> Runbook:
     user, device = Requester(), Given("the device", record_of("hardware"), "device")
-    needed = Given("the day on which the requester next needs it", DAY, "needed")
+    needed = Given("the day on which the device is next needed", DAY, "needed")
     team: Any = common.IT_GROUPS
     if d.has("precedent"):
         history = Records("hardware", "vendor", FieldOf(device, "vendor"), {"state": "In repair"})

@@ -33,12 +33,10 @@ def _runbook(d: Draft) -> Runbook:
     pending = d.let("the pending claims", claims_in("Pending", (2, 3)))
     refused = d.let("the lines already refused", claims_in("Rejected", (1, 2)))
     largest = d.let("the largest claim", Extreme(pending, "amount", is_highest=True))
-    if d.has("messy"):
-        settled = d.let("the reimbursed claims", Settled(claims_in("Approved", (4, 5))))
-        sampled: Value = Total(settled, "amount")
-    else:
-        sampled = FieldOf(largest, "amount")
+    approved = d.let("the approved claims", claims_in("Approved", (4, 5)))
+    settled = d.let("the reimbursed claims", Settled(approved))
     total = d.let("the pending total", Total(pending, "amount"))
+    booked = Total(settled if d.has("messy") else pending, "amount")
 
     def decide(claim: Value) -> list[Action]:
         is_fine = [
@@ -50,7 +48,7 @@ def _runbook(d: Draft) -> Runbook:
     is_heavy = d.above(total, range(1250, 2501, 250))
     return d.compose(
         checks=[MayAsk(manager), NeedsApproval(FieldOf(manager, "manager"))],
-        core=[common.post(d, sampled, "Travel", "Meals")],
+        core=[common.post(d, booked, "Travel", "Meals")],
         extras=[
             d.each(pending, "that claim", decide),
             d.each(refused, "that line", Delete),

@@ -22,7 +22,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
 
 
 def _runbook(d: Draft) -> Runbook:
-    leaver, last_day = Person("the leaver"), Given("their last day", DAY, "last_day")
+    leaver, last_day = Person("the leaver"), Given("the leaver's last day", DAY, "last_day")
     manager = FieldOf(leaver, "manager")
     devices = d.let(
         "the devices", Records("hardware", "assigned_to", leaver, {"state": "In use"}, size=(1, 3))
@@ -31,7 +31,9 @@ def _runbook(d: Draft) -> Runbook:
         "the claims",
         Records("expense", "submitted_by", leaver, {"state": "Pending"}, (1, 3), common.last_month),
     )
-    grants = Records("role_grant", "user", leaver, {"state": "Active"}, (1, 2), common.another_role)
+    grants = d.let(
+        "the grants", Records("role_grant", "user", leaver, {"state": "Active"}, (1, 2), common.another_role)
+    )
     orders = Records("request", "requested_for", leaver, {"state": "Open"}, (1, 2), common.lately_ordered)
 
     def collect(device: Any) -> Any:
@@ -84,7 +86,11 @@ def _runbook(d: Draft) -> Runbook:
                 d.mail(manager, "Exit checklist", "Handover plan", "Departure"),
             ),
         ],
-        last=[Report(Count(devices)), Report(Total(claims, "amount"))],
+        last=[
+            Report(Count(devices)),
+            Report(common.working_days_after(d, range(1, 6), last_day)),
+            Report(Total(claims, "amount")),
+        ],
     )
 
 

@@ -26,7 +26,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
 def _runbook(d: Draft) -> Runbook:
     user, trip = Requester(), Given("the first day of the requester's next trip", DAY, "trip")
     held = Records("hardware", "assigned_to", user, {"device_type": "Laptop", "state": "In use"})
-    laptop = d.let("the laptop", Only(held))
+    laptop = d.let("the lost laptop", Only(held))
     cost = Quoted(FieldOf(laptop, "cost"), "I believe it cost {}.")
     is_exposed = [Is(FieldOf(laptop, "encrypted"), False), common.is_privileged(d, user)]
     is_urgent = [d.below(trip, common.working_days_after(d, range(3, 9))), common.is_vip(user)]

@@ -44,12 +44,18 @@ def _runbook(d: Draft) -> Runbook:
             Eligible(common.is_staff(d, Requester())),
             NeedsApproval(FieldOf(Requester(), "manager")),
         ],
-        core=[common.post(d, amount, "Supplies", "Software")],
-        extras=[
+        core=[
+            common.post(d, amount, "Supplies", "Software"),
             d.each(lines, "that line", lambda line: d.update(line, state="Paid")),
+        ],
+        extras=[
             d.when(
                 is_notable,
                 d.mail(FieldOf(Requester(), "manager"), "Supplier close", "Period summary", "Large posting"),
+            ),
+            d.when(
+                [d.above(Count(lines), (2, 3))],
+                d.mail(d.value("Procurement", record_of("group"), ""), "Frequent supplier", "Combine orders"),
             ),
             d.mail(FieldOf(largest, "submitted_by"), "Receipt wanted", "Spot check", "Audit sample"),
             d.when(

@@ -74,7 +74,7 @@ def _runbook(d: Draft) -> Runbook:
             ),
             d.each(orders, "that item", d.pick(Cancel, lambda each: d.update(each, charge_to=department))),
             d.unless(
-                [common.is_away(d, mover)],
+                [Is(FieldOf(mover, "work_arrangement"), "Remote")],
                 d.order(("Desk Move", "Ergonomic Review"), requested_for=mover, needed_by=handover),
             ),
             d.when(

@@ -37,7 +37,7 @@ def _runbook(d: Draft) -> Runbook:
     waiting = Given("the number of people waiting", COUNT, "waiting")
     needed = Given("the day on which the units are needed", DAY, "needed")
     competes = d.has("scarcity")
-    item = d.let("the item", FieldOf(line, "item"))
+    item = d.let("the stocked item", FieldOf(line, "item"))
     worth = d.let("the order's value", Product(FieldOf(item, "price"), units))
     is_dear = d.above(worth, range(400, 1201, 200))
     is_urgent = d.below(needed, common.days_after(d, range(10, 19, 2)))

@@ -40,10 +40,10 @@ def _runbook(d: Draft) -> Runbook:
     competes = d.has("scarcity")
 
     def lines_in(state: str) -> Records:
-        return Records("expense", "vendor", vendor, {"state": state}, (1, 3), _claimed, ("Approved",))
+        return Records("expense", "vendor", vendor, {"state": state}, (1, 3), _claimed, ("Paid", "Rejected"))
 
     spend = d.let(
-        "the spend", CardSpend(vendor, d.rates()) if d.has("messy") else Total(lines_in("Paid"), "amount")
+        "the spend", CardSpend(vendor, d.rates()) if d.has("messy") else Total(lines_in("Approved"), "amount")
     )
     pending = d.let("the pending lines", lines_in("Pending"))
     is_high = d.above(spend, range(1000, 2001, 250))
@@ -56,9 +56,8 @@ def _runbook(d: Draft) -> Runbook:
         checks=[]
         if competes
         else [Eligible(common.is_staff(d, user)), NeedsApproval(FieldOf(fund, "owner"))],
-        core=[common.post(d, spend, "Software", "Supplies")],
-        extras=[
-            d.each(pending, "that line", decide),
+        core=[
+            common.post(d, spend, "Software", "Supplies"),
             d.create(
                 "expense",
                 "Budget top-up",
@@ -67,6 +66,9 @@ def _runbook(d: Draft) -> Runbook:
                 vendor=vendor,
                 category=("Equipment", "Software", "Investment"),
             ),
+        ],
+        extras=[
+            d.each(pending, "that line", decide),
             d.when(
                 [is_high, d.above(extra, range(1500, 3001, 500))],
                 d.mail(FieldOf(fund, "owner"), "Overspend", "Top-up granted", "Budget pressure"),

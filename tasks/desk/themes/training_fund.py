@@ -52,7 +52,8 @@ def _runbook(d: Draft) -> Runbook:
                 amount=share,
                 date=d.pick(Today(), starts),
                 category="Training",
-            )
+            ),
+            d.mail(user, "Places confirmed", "Your course", "Funding agreed"),
         ],
         extras=[
             d.when(
@@ -83,7 +84,11 @@ def _runbook(d: Draft) -> Runbook:
                 ),
             ),
         ],
-        last=[Report(common.working_days_after(d, range(2, 8))), Report(total)],
+        last=[
+            Report(common.working_days_after(d, range(2, 8))),
+            Report(total),
+            Report(common.days_before(d, range(2, 7), starts)),
+        ],
         circumstances=[d.above(price, d.pick(1500, 2000, 2500))],
     )
 

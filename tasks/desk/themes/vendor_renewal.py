@@ -49,7 +49,7 @@ def _runbook(d: Draft) -> Runbook:
         details=_running_out,
         other_states=("Under review", "Notice given"),
     )
-    contract = d.let("the contract", Only(active))
+    contract = d.let("the current contract", Only(active))
     owner, ends, in_use = (FieldOf(contract, name) for name in ("owner", "ends", "seats_in_use"))
     cost = d.let(
         "the present cost",
@@ -83,9 +83,15 @@ def _runbook(d: Draft) -> Runbook:
                 [is_dear, d.above(spare, range(10, 31, 5))],
                 d.mail(d.value("Procurement", record_of("group"), ""), "Terms to negotiate", "Renewal ahead"),
             ),
-            d.when(
-                [is_dear, Is(FieldOf(vendor, "rating"), "Preferred")],
-                d.update(vendor, contract_end=common.days_after(d, range(180, 721, 180), ends)),
+            d.unless(
+                [Is(FieldOf(vendor, "rating"), "Preferred")],
+                d.create(
+                    "incident",
+                    "Check a supplier",
+                    caller=owner,
+                    vendor=vendor,
+                    assignment_group=common.IT_GROUPS,
+                ),
             ),
             d.when(
                 [Is(FieldOf(contract, "currency"), "USD", negated=True), is_dear],

@@ -266,7 +266,8 @@ class Mail(Action):
 
     @property
     def words(self) -> str:
-        return f"mail {self.to.words} under the heading {self.subject.words}"
+        group = "the group " * (isinstance(self.to, Fixed) and self.to.type.table == "group")
+        return f"mail {group}{self.to.words} under the heading {self.subject.words}"
 
     def run(self, work: Work) -> None:
         address, subject = (

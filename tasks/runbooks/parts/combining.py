@@ -17,7 +17,7 @@ class Let(Action):
 
     @property
     def words(self) -> str:
-        verb = "find" if self.value.type.table else "work out"
+        verb = "find" if self.value.type.table else "determine"
         return f"{verb} {self.name.noun}: {self.value.words}"
 
     def run(self, work: Work) -> None:
@@ -72,7 +72,7 @@ class ForEach(Action):
 
     @property
     def words(self) -> str:
-        return f"for each of {self.records.words}"
+        return f"for each of {self.records.words.removeprefix('those of ')}"
 
     @property
     def blocks(self) -> Sequence[Sequence[Action]]:

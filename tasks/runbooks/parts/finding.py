@@ -28,8 +28,9 @@ from workarena_pp.tasks.runbooks.part import (
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Work
 
-_AS_NOUNS = {"Available": "Available amount"} | {
-    label: f'"{label}" date' for label in ("Counted", "Ends", "Expires", "Last used", "Purchased")
+_AS_NOUNS = {"Available": "Available amount", "Users affected": "number of Users affected"} | {
+    label: f'"{label}" date'
+    for label in ("Counted", "Ends", "Expires", "Last contact", "Last used", "Purchased")
 }
 
 
@@ -67,6 +68,8 @@ class FieldOf(Value):
     @property
     def words(self) -> str:
         owner, noun = self.record.words, _AS_NOUNS.get(self.label, self.label)
+        if self.type.table == "user" and noun.startswith('"'):
+            return f"the person under {noun} on {owner}"
         return f"{owner}'s {noun}" if owner.count(" ") < 3 and "'" not in owner else f"the {noun} of {owner}"
 
     def evaluate(self, work: Work) -> Any:
@@ -248,8 +251,9 @@ class Extreme(Value):
     def words(self) -> str:
         table = TABLES[self.type.table]
         ends = ("earliest", "latest") if Type.of(table[self.name]) == DAY else ("lowest", "highest")
+        label = table[self.name].label
         return (
-            f"the one with the {ends[self.is_highest]} {table[self.name].label} among {self.records.words} "
+            f"the one with the {ends[self.is_highest]} {_AS_NOUNS.get(label, label)} among {self.records.words} "
             f"(in a tie, the one whose {table.key.label} sorts first)"
         )
 
