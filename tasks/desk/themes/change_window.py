@@ -106,7 +106,12 @@ def _runbook(d: Draft) -> Runbook:
                 common.post(d, common.percent(d, range(10, 51, 10), cost), "Software"),
             ),
         ],
-        last=[Report(serious), Report(common.working_days_after(d, range(1, 4), day))],
+        last=[
+            Report(serious),
+            Report(cost),
+            Report(common.days_after(d, range(1, 4), day)),
+            Report(common.working_days_after(d, range(1, 4), day)),
+        ],
     )
 
 

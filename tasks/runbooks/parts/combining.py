@@ -47,7 +47,12 @@ class If(Action):
         )
 
     def run(self, work: Work) -> None:
-        work.run(self.then if work.decide(self.condition) else self.otherwise)
+        if self.is_left(work):
+            work.run(self.then if work.decide(self.condition) else self.otherwise)
+
+    def is_left(self, work: Work) -> bool:
+        """Whether any step under it is still in force, without which there is nothing to decide."""
+        return bool(self.otherwise) or any(work.in_force(each, True) for each in self.then)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,8 @@ class Unless(If):
         return f"unless {self.condition.words}"
 
     def run(self, work: Work) -> None:
-        work.run(self.otherwise if work.decide(self.condition) else self.then)
+        if self.is_left(work):
+            work.run(self.otherwise if work.decide(self.condition) else self.then)
 
 
 @dataclass(frozen=True, eq=False)

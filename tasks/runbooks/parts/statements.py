@@ -129,9 +129,11 @@ class Settled(Value):
         owed = {each.name: scene.field(each, "amount") for each in scene.value(self.expenses)}
         forms: tuple[str, ...] = ("exact", "exact", "short", "absent")
         forms += ("split", "batch", "batch", "swapped", "fee") * 2 if dice.chance(0.5) else ()
-        payments, waiting = [], dice.shuffled(owed)
+        paying = [each for each in forms if each not in ("short", "absent")]
+        payments: list[tuple[str, Decimal]] = []
+        waiting = dice.shuffled(owed)
         while waiting:
-            number, form = waiting.pop(), dice.pick(forms)
+            number, form = waiting.pop(), dice.pick(forms if payments else paying)
             amount, part = owed[number], cents(owed[number] * dice.between(30, 70) / 100)
             if form == "batch" and waiting:
                 other = waiting.pop()
