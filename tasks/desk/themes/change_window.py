@@ -82,7 +82,7 @@ def _runbook(d: Draft) -> Runbook:
                 assignment_group=team,
                 review_date=common.days_after(d, range(3, 15), day),
             ),
-            d.mail(Requester(), "Slot confirmed", "Your change", "Date agreed"),
+            d.mail(d.pick(Requester(), FieldOf(Requester(), "manager")), "Slot confirmed", "Date agreed"),
         ],
         extras=[
             d.when([*is_risky, d.above(serious, (2, 3))], d.update(change, board_review=True)),
