@@ -6,7 +6,7 @@ PYTHON ?= $(shell for python in python3 python3.12 python3.11 python3.10; do \
 INSTALL := install --quiet --constraint constraints.txt --editable '.[dev]'
 JOBS ?= 2
 
-.PHONY: demo test test-slow setup lint docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
+.PHONY: demo test test-slow setup lint by-heart docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
 
 demo: setup
 	$(BIN)/workarena-pp demo
@@ -35,6 +35,10 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+by-heart: setup
+	$(BIN)/python docs/by_heart.py > docs/by-heart.csv
+	$(MAKE) docs
 
 docs: setup
 	$(BIN)/python docs/catalog.py > docs/tasks.md

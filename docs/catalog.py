@@ -1,7 +1,9 @@
 """Prints docs/tasks.md from the registry."""
 
+import csv
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from workarena_pp import curriculum, list_tasks
 from workarena_pp.suites.core import CORE
@@ -70,6 +72,30 @@ def lines():
         steps = f"{budgets(tasks[2, family])} | {budgets(tasks[3, family])}"
         yield f"| {family} | {summary(family)} | {skills} | {counts} | {steps} |"
     yield "\n`workarena-pp list` prints every id."
+    yield from by_heart(tasks)
+
+
+def by_heart(tasks):
+    with Path(__file__).with_name("by-heart.csv").open(encoding="utf-8") as file:
+        measured = {
+            PREFIX + row["task"]: (int(row["wins"]), int(row["seeds"])) for row in csv.DictReader(file)
+        }
+    (seeds,) = {seeds for _, seeds in measured.values()}
+    yield (
+        "\n## Won without the policy\n\n"
+        "Some core policies have few editions, so an agent can win at L3 without opening the one in force. These "
+        "are the win rates of one that follows [the best policy known by heart](grading.md#the-audit) and makes "
+        f"no other mistake. Each task was played on {seeds} seeds, so its rate can be 20 points off; a family's "
+        "rate pools its tasks. `make by-heart` measures them again.\n\n"
+        "| Family | Won | Tasks, by rate |\n|---|---|---|"
+    )
+    for family in sorted(family for level, family in tasks if level == 3):
+        by_wins = defaultdict(list)
+        for task in tasks[3, family]:
+            by_wins[measured[task.id][0]].append(task)
+        rate = sum(wins * len(each) for wins, each in by_wins.items()) / seeds / len(tasks[3, family])
+        rates = (f"**{wins / seeds:.0%}** {names(by_wins[wins])}" for wins in sorted(by_wins, reverse=True))
+        yield f"| {family} | {rate:.0%} | {'<br>'.join(rates)} |"
 
 
 if __name__ == "__main__":

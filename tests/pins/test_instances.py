@@ -2,7 +2,8 @@
 
 Their goals and articles are those of suite version 2. `pin` wrote instances.json at the first release, and
 `wording` wrote goals.json at version 2. Neither is written again: a change that moves one of these episodes
-makes users' traces and scores describe something else.
+makes users' traces and scores describe something else. The exception is the office routines, whose policies
+could be ignored: their entries, and every office task's articles, are those of their rewrite as runbooks.
 """
 
 import hashlib

@@ -1,7 +1,8 @@
 """The oracle's actions at the first release still win, so the bids in users' traces still name the same things.
 
 oracle_actions.json was written at that release by running this file, and is never written again. Any element
-added to a page, even a script, shifts the bids after it.
+added to a page, even a script, shifts the bids after it. The one office routine was recorded again when the
+routines became runbooks.
 """
 
 import json

@@ -28,6 +28,10 @@ def words_suit_function_calls(subject: Subject) -> Finding:
     name, instance = "goal suits function calls", subject.instance
     if not offers(instance.task, "tools"):
         return Finding(name, "inapplicable", "the task needs a browser")
-    policy = (page.source for edition in instance.editions[:1] for page in edition.pages)
+    policy = (
+        text
+        for each in instance.editions[:1]
+        for text in (*each.bodies, *(page.source for page in each.pages))
+    )
     found = _BROWSER_WORDS.findall("\n".join([instance.goal, *policy]))
     return expect(name, not found, f"It speaks of: {', '.join(found)}.")

@@ -100,12 +100,13 @@ def _policies(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
         if seen:
             commonest = Counter(map(repr, seen)).most_common(1)[0][0]
             distinct = {repr(each): each for each in seen}
-            chance = fmean(_passes(instance, dice.pick(list(distinct.values()))) for _ in range(5))
-            yield "commonest policy", _passes(instance, distinct[commonest]), chance
+            episode = Episode(instance)
+            chance = fmean(passes_by(dice.pick(list(distinct.values())), episode) for _ in range(5))
+            yield "commonest policy", passes_by(distinct[commonest], episode), chance
 
 
-def _passes(instance: Instance, policy: Mapping[str, Any]) -> bool:
-    assert instance.follow is not None
+def passes_by(policy: Mapping[str, Any], episode: Episode) -> bool:
+    assert episode.instance.follow is not None
     with suppress(Redraw, InvalidRecord):
-        return Episode(instance).grader.rehearse(instance.follow(policy)).success
+        return episode.grader.rehearse(episode.instance.follow(policy)).success
     return False

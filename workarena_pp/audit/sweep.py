@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import TypeVar
 
+from workarena_pp.audit.by_heart import ByHeart, play_by_heart
 from workarena_pp.audit.findings import Finding
 from workarena_pp.audit.guesses import Guess, guess_at
 from workarena_pp.audit.honesty import watch_oracle
@@ -47,6 +48,11 @@ def guess(tasks: Sequence[Task], jobs: int) -> Iterator[list[Guess]]:
     for task in tasks:
         families[task.family].setdefault(task.id.split("-", 1)[1], task)
     return _map(guess_at, [list(variants.values()) for variants in families.values()], jobs)
+
+
+def recite(tasks: Sequence[Task], jobs: int) -> Iterator[ByHeart]:
+    """One result for each of these L3 tasks."""
+    return _map(play_by_heart, tasks, jobs)
 
 
 def _audit_pair(browser: bool, pair: tuple[Task, int]) -> tuple[Task, int, list[Finding]]:

@@ -12,6 +12,7 @@ from rich.table import Table
 
 from workarena_pp.common.seeds import parse_seeds
 from workarena_pp.suites.selection import check_size, select_tasks
+from workarena_pp.suites.suite import PREFIX
 
 if TYPE_CHECKING:
     from workarena_pp.tasks.instance import Task
@@ -28,7 +29,7 @@ def command(
     seeds: Annotated[str, typer.Option(help='Such as "0-19".')] = "0",
     browser: Annotated[bool, typer.Option("--browser", help="Also watch the oracle in a browser.")] = False,
     guesses: Annotated[
-        bool, typer.Option("--guesses", help="Instead, try fixed guesses on 200 seeds a family.")
+        bool, typer.Option("--guesses", help="Instead, try fixed guesses and policies known by heart.")
     ] = False,
     jobs: Annotated[int, typer.Option(min=1, help="Worker processes.")] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON.")] = False,
@@ -55,13 +56,19 @@ def _probe(tasks: list["Task"], seeds: list[int], browser: bool, jobs: int) -> d
 
 
 def _guess(tasks: list["Task"], jobs: int) -> dict[str, Any]:
-    from workarena_pp.audit.sweep import guess
+    from workarena_pp.audit.sweep import guess, recite
 
     families = {task.family for task in tasks}
     found = [each for family in _with_progress(guess(tasks, jobs), len(families)) for each in family]
+    by_policy = [task for task in tasks if task.level == 3]
+    recited = list(_with_progress(recite(by_policy, jobs), len(by_policy)))
+    failures = [each for each in found if each.beats_chance] + [
+        each for each in recited if each.wins_too_often
+    ]
     return {
         "guesses": [asdict(each) for each in found],
-        "failures": [asdict(each) for each in found if each.beats_chance],
+        "by_heart": [asdict(each) for each in recited],
+        "failures": [asdict(each) for each in failures],
         "inapplicable": sorted(families - {each.family for each in found}),
     }
 
@@ -105,4 +112,11 @@ def _show_guesses(console: Console, result: dict[str, Any]) -> None:
         console.print(
             f"Nothing to guess (no decision, answer or policy) in: {', '.join(result['inapplicable'])}."
         )
-    console.print(f"{len(result['failures'])} beat chance." if result["failures"] else "Clean.")
+    table = Table("Task", "Seeds", "Won by heart", "")
+    for each in result["by_heart"]:
+        verdict = "OVER A QUARTER" if each in result["failures"] else ""
+        name = each["task"].removeprefix(PREFIX)
+        table.add_row(name, str(each["seeds"]), f"{each['wins'] / each['seeds']:.0%}", verdict)
+    if table.rows:
+        console.print(table)
+    console.print(f"{len(result['failures'])} failed." if result["failures"] else "Clean.")

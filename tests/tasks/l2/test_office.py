@@ -3,18 +3,22 @@
 import json
 import re
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import gymnasium
 import pytest
 
 from workarena_pp import list_tasks
-from workarena_pp.episodes.episode import build_episode
+from workarena_pp.common.dice import Dice
+from workarena_pp.episodes.episode import Episode, build_episode
 from workarena_pp.portal.app import PORTAL_KEY, create_app
 from workarena_pp.portal.background.office_words import COLLEAGUES
 from workarena_pp.portal.background.words import FIRST_NAMES
-from workarena_pp.suites.registry import offers
+from workarena_pp.suites.office import OFFICE
+from workarena_pp.suites.registry import find_task, offers
 from workarena_pp.tasks.l2.office.routines import ROUTINES
+from workarena_pp.tasks.l2.office.runbooks.policy import Routine
+from workarena_pp.tasks.l2.office.runbooks.work import COLLEAGUE
 from workarena_pp.tasks.l2.office.template import branch_of
 
 TASKS = [task for task in list_tasks(suite="office") if offers(task, "tools")]
@@ -56,8 +60,8 @@ def test_the_mix_of_domains_and_kinds():
     mix = {"calendar": 11, "mail": 9, "analytics": 12, "projects": 8, "crm": 8, "multi-domain": 21}
     assert Counter(task.skill for task in TASKS if task.level == 2) == mix
     assert Counter(task.skill for task in TASKS if task.level == 3) == {"multi-domain": 21}
-    assert sum(each.condition is not None for each in ROUTINES) == 18
-    assert sum(bool(each.otherwise) for each in ROUTINES) == 6
+    shapes = [each.draw(Dice()).runbook.shape for each in ROUTINES]
+    assert (sum("If(" in each for each in shapes), sum(" else " in each for each in shapes)) == (18, 6)
 
 
 def test_a_first_name_means_one_person():
@@ -156,7 +160,7 @@ def test_meeting_over_late_tasks_from_the_goal(seed):
     person, cutoff = desk.people[0], ago(desk.number(r"due (\d+) or more"))
     tasks = desk.everything("projects", assignee=person)
     late = [row["number"] for row in tasks if row["stage"] != "Done" and row["due_date"] <= cutoff]
-    if len(late) >= desk.number(r"there are (\d+)"):
+    if len(late) >= desk.number(r"at least (\d+)"):
         minutes, busy = desk.number(r"(\d+)-minute"), set()
         for row in desk.everything("calendar", first_day=ago(-1), last_day=ago(-1)):
             start = 60 * int(row["start"][11:13]) + int(row["start"][14:])
@@ -165,6 +169,51 @@ def test_meeting_over_late_tasks_from_the_goal(seed):
         start = f"{ago(-1)} {free // 60:02}:{free % 60:02}"
         desk("calendar_create", title=desk.quoted[1], participant=person, start=start, minutes=minutes)
     assert desk.finish(f"I checked.\nAnswer: {' and '.join(late)}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_writing_when_rarely_met_from_the_goal(seed):
+    desk = Desk("L2-write-if-rarely-met", seed)
+    person, start = desk.people[0], ago(desk.number(r"last (\d+) days"))
+    meetings = desk.everything("calendar", participant=person)
+    recent = [row["number"] for row in meetings if start <= row["start"] < ago(0)]
+    if len(recent) < desk.number(r"less than (\d+)"):
+        desk("mail_send", to=person, subject=desk.quoted[0], body=desk.quoted[1])
+    assert desk.finish(f"Answer: {', '.join(recent)}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_handing_over_quiet_leads_from_the_goal(seed):
+    desk = Desk("L2-hand-over-quiet-leads", seed)
+    (person, deputy), cutoff = desk.people, ago(desk.number(r"was (\d+) or more"))
+    leads = desk.everything("crm", owner=person, status="Lead")
+    quiet = [row["number"] for row in leads if row["last_contact"] <= cutoff]
+    if len(quiet) >= desk.number(r"at least (\d+)"):
+        for number in quiet:
+            desk("crm_update", number=number, owner=deputy)
+        desk("mail_send", to=person, subject=desk.quoted[1], body=desk.quoted[2])
+    assert desk.finish(f"Answer: {', '.join(quiet)}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_task_by_social_traffic_from_the_goal(seed):
+    desk = Desk("L2-task-by-social-traffic", seed)
+    period = {"first_day": ago(desk.number(r"last (\d+) days")), "last_day": ago(1)}
+    total = sum(desk("analytics_source_visits", source="Social", **period)["by_day"].values())
+    tasks = re.findall(r'named "(.*?)".* on the "(.*?)" board.* due (\d+)', desk.goal)
+    name, board, days = tasks[total <= desk.number(r"more than (\d+)")]
+    desk("projects_create", name=name, board=board, assignee=desk.people[0], due_date=ago(-int(days)))
+    assert desk.finish(f"Answer: {total}")
+
+
+def test_two_bookings_take_two_slots():
+    twice = Routine("twice", "x", "x", "X", lambda d: [d.meet(COLLEAGUE, "One"), d.meet(d.contact, "Two")])
+    for seed in range(3):
+        episode = Episode(OFFICE.draw(find_task("L2-meet-if-late"), twice.workflow(1), seed))
+        one, two = (step.values for step in episode.instance.steps if hasattr(step, "values"))
+        gap = datetime.fromisoformat(two["start"]) - datetime.fromisoformat(one["start"])
+        assert gap >= timedelta(minutes=one["minutes"])
+        assert episode.grader.rehearse(episode.instance.steps).success
 
 
 def test_someone_with_no_leads_has_the_fewest():
@@ -176,7 +225,8 @@ def test_someone_with_no_leads_has_the_fewest():
         owner = min(pool, key=leads.__getitem__)
         body = desk.everything("mail", correspondent=sender, words="New prospect")[0]["body"]
         name, product, email = re.search(r'from (.*), who .* "(.*)"\.\nEmail: (\S+)', body).groups()
-        desk("crm_create", name=name, email=email, product_interest=product, owner=owner)
+        day = ago(-desk.number(r"(\d+) calendar days"))
+        desk("crm_create", name=name, email=email, product_interest=product, owner=owner, follow_up_date=day)
         assert desk.finish()
         had_none.append(not leads[owner])
     assert any(had_none)

@@ -1,0 +1,1 @@
+"""The parts that office routines add to the runbook engine, and how a runbook becomes a workflow."""
