@@ -274,14 +274,16 @@ class Ticket:
         return {name: in_field(part.table, name, value) for name, value in wanted.items()}
 
     def Records(self, part):
-        wanted, found = self._wanted(part), []
-        for rec in self.all(part.table):
-            # Everyday talk is not stored, and corrects nothing.
-            has_entries = rec not in self.state.created and self.pages.has_entries(rec)
-            read = self.field if has_entries else self.shown
-            if all(read(rec, name) == value for name, value in wanted.items()):
-                found.append(rec)
+        wanted, key = self._wanted(part), TABLES[part.table].key.name
         owner = wanted[part.by]
+        listed = (Rec(part.table, row[key]) for row in self.pages.where(part.table, **{part.by: owner.name}))
+        written = (rec for rec, _ in self.state.cells)
+        likely = {*listed, *written, *self.state.created, *self.pages.annotated(part.table)}
+        found = [
+            rec
+            for rec in sorted(likely - self.state.deleted)
+            if rec.table == part.table and all(self.field(rec, name) == each for name, each in wanted.items())
+        ]
         for rec in (each for each in found if self.shown(each, part.by) != owner):
             if not any(rec.name in entry.text for entry in self.pages.entries(owner)):
                 raise Unclear(f"{rec} belongs to {owner}, whose activity does not mention it.")

@@ -55,7 +55,7 @@ class Pages:
     def __init__(self, portal):
         self.portal, self.store = portal, portal.store
         self.articles = portal.library.articles
-        self._tables, self._streams = {}, {}
+        self._tables, self._streams, self._found = {}, {}, {}
         self._annotated = {subject for (subject,) in self.store.cells("activity", ["subject"])}
 
     def rows(self, table):
@@ -71,11 +71,16 @@ class Pages:
         return one(self.rows(rec.table).get(rec, ()), f"{rec.table} named {rec}")
 
     def where(self, table, **values):
-        rows = (row for namesakes in self.rows(table).values() for row in namesakes)
-        return [row for row in rows if all(row[name] == value for name, value in values.items())]
+        if (key := (table, *values)) not in self._found:
+            index = self._found[key] = {}
+            for row in (row for namesakes in self.rows(table).values() for row in namesakes):
+                index.setdefault(tuple(row[name] for name in values), []).append(row)
+        return self._found[key].get(tuple(values.values()), [])
 
-    def has_entries(self, rec):
-        return f"{rec.table}/{self.row(rec)['id']}" in self._annotated
+    def annotated(self, table):
+        """The records with stored entries. The rest have only everyday talk."""
+        ids = (int(each.split("/")[1]) for each in self._annotated if each.startswith(f"{table}/"))
+        return [Rec(table, self.store.name_of(table, id)) for id in ids if self.where(table, id=id)]
 
     def entries(self, rec):
         """Oldest first."""
