@@ -462,8 +462,8 @@ class Ticket:
             "at most|no later than": operator.le,
             "at least|no earlier than": operator.ge,
         }
-        said = part.words.removeprefix(f"{part.subject.words} is ").removesuffix(f" {part.bound.words}")
-        holds = one((each for words, each in relations.items() if re.fullmatch(words, said)), said)
+        said = part.words.removeprefix(f"{part.subject.words} is ")
+        holds = one((each for words, each in relations.items() if re.match(words, said)), said)
         read = self.day if part.subject.type.kind.value == "date" else self.given
         return holds(read(part.subject), read(part.bound))
 
