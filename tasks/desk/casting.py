@@ -13,6 +13,7 @@ from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure, Request
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
+from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.scene import Scene, Staging
 from workarena_pp.tasks.runbooks.sources import StoreSources
 from workarena_pp.tasks.runbooks.work import Case, Declined
@@ -25,12 +26,13 @@ SIGN_OFFS = ("", "", " Thanks.", " Many thanks!", " Let me know if you need more
 
 
 def stage_job(
-    world: World, book: Handbook, theme: Theme, procedure: Procedure, staging: Staging
+    world: World, book: Handbook, theme: Theme, procedure: Procedure, staging: Staging, archive: Memory
 ) -> StagedJob:
-    dice = world.dice
+    """`archive` holds what has been read of the tables that staging never changes."""
+    dice, memory = world.dice, Memory(**archive)
     competes = any(isinstance(action, Allocate) for action in procedure.runbook.actions)
     cases = [_open_ticket(world, theme) for _ in range(dice.between(*RIVALS) if competes else 1)]
-    scenes = [Scene(world, book, case, staging, cases) for case in cases]
+    scenes = [Scene(world, book, case, staging, cases, memory) for case in cases]
     cast = {case.ticket: world.store.named(*case.ticket)[0] for case in cases}
     sites = [site for site, (_, region) in LOCATIONS.items() if procedure.region in ("", region)]
     for scene in scenes:
@@ -38,7 +40,7 @@ def stage_job(
         _add_people(scene, theme, dice.pick(sites))
         scene.case.request.facts.update(theme.stage(scene))
     for scene in scenes:
-        scene.reader.forget()
+        scene.reader.forget(*{ref.table for ref in cast})
         if procedure_for(scene) is not procedure:
             raise Redraw("The person has moved to another region.")
         if scene.tempts("exception"):
@@ -48,7 +50,7 @@ def stage_job(
     for scene in scenes:
         _describe(scene, theme)
     world.store.start()
-    return StagedJob(StoreSources(world.portal), book, cases, cast)
+    return StagedJob(StoreSources(world.portal), book, cases, cast, Memory(**archive))
 
 
 def _open_ticket(world: World, theme: Theme) -> Case:

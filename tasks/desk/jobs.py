@@ -12,7 +12,7 @@ from workarena_pp.tasks.runbooks.handbook import Handbook
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources
-from workarena_pp.tasks.runbooks.work import RIGHT, Approach, Case, Work
+from workarena_pp.tasks.runbooks.work import RIGHT, Approach, Case, Rulings, Work
 
 
 @dataclass(eq=False)
@@ -21,13 +21,14 @@ class StagedJob:
     book: Handbook
     cases: Sequence[Case]
     cast: Mapping[Ref, int]
-    memory: Memory = field(default_factory=dict)
+    memory: Memory
+    _rulings: Rulings = field(default_factory=dict)
     _misses: dict[Approach, list[Ref]] = field(default_factory=dict)
 
     def works(self, approach: Approach) -> list[Work]:
         readers = (Reader(self.sources, self.memory) for _ in self.cases)
         return [
-            Work(reader, self.book, case, queue=self.cases, approach=approach)
+            Work(reader, self.book, case, queue=self.cases, approach=approach, rulings=self._rulings)
             for reader, case in zip(readers, self.cases, strict=True)
         ]
 
@@ -62,11 +63,13 @@ class StagedJob:
 
     def has_idle_decision(self) -> bool:
         """Whether some decision on a taken path could go the other way and change nothing."""
-        return any(
-            attempt(self.works(Approach(flipped=decision))[at]).outcome == work.outcome
-            for at, work in enumerate(self.right)
-            for decision in range(len(work.decisions))
-        )
+        for at, work in enumerate(self.right):
+            for decision in range(len(work.decisions)):
+                other = attempt(self.works(Approach(flipped=decision))[at])
+                # A branch whose step has been suspended is idle by design.
+                if other.outcome == work.outcome and other.suspended == work.suspended:
+                    return True
+        return False
 
 
 def netted(steps: Iterable[Step]) -> Iterator[Step]:

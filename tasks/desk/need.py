@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from workarena_pp.portal.activity import ENTRIES_PER_PAGE
 from workarena_pp.portal.skins import DEFAULT
 from workarena_pp.steps import Order, Step
 from workarena_pp.steps.desk import AddRecord, Browse, ReadActivity
@@ -39,7 +38,7 @@ def costs(sources: StoreSources, reader: Reader) -> dict[Hashable, int]:
 def _pages(step: Step) -> int:
     if isinstance(step, Browse):
         return max(1, -(-len(step.records) // DEFAULT.rows_per_page))
-    return max(1, -(-len(step.entries) // ENTRIES_PER_PAGE)) if isinstance(step, ReadActivity) else 1
+    return step.pages if isinstance(step, ReadActivity) else 1
 
 
 def _forms(step: Step) -> Iterable[Hashable]:

@@ -14,6 +14,7 @@ from workarena_pp.tasks.desk.need import costs
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure
+from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.scene import Staging
 from workarena_pp.tasks.runbooks.work import Approach
 from workarena_pp.tasks.world import World
@@ -30,6 +31,7 @@ class Queue:
         self.jobs: list[StagedJob] = []
         self._procedures: list[Procedure] = []
         self._costs: dict[Hashable, int] = {("form", "desk_ticket"): 1}
+        self._archive = Memory(notice={}, email={}, article={})
         self._paths: set[Hashable] = set()
         self._queries: set[tuple[str, Query]] = set()
         self._creations: set[str] = set()
@@ -63,7 +65,9 @@ class Queue:
         setting, wanted = self._setting, next(iter(self._lacking), "")
         procedure = self._pick_procedure(wanted)
         staging = Staging(setting.near_misses, setting.traps, wanted)
-        job = stage_job(self._world, self._book, self._themes[procedure.theme], procedure, staging)
+        job = stage_job(
+            self._world, self._book, self._themes[procedure.theme], procedure, staging, self._archive
+        )
         spent = self._costs | {
             key: cost for work in job.right for key, cost in costs(job.sources, work.reader).items()
         }
@@ -107,7 +111,9 @@ class Queue:
             return not competes or (room > 2 * RIVALS[1] and procedure not in self._procedures)
 
         # A procedure often comes up again, so that repeating the last ticket's work is a temptation.
-        known = self._procedures if dice.chance(0.3) else []
+        # It also needs less reading, which suits the end of the queue.
+        is_nearly_full = self._setting.calls[1] - self._need(self._costs) < 40 < self._setting.calls[1] / 2
+        known = self._procedures if dice.chance(0.8 if is_nearly_full else 0.25) else []
         options = list(filter(suits, known)) or list(filter(suits, self._book.procedures.values()))
         if not options:
             raise Redraw("No procedure suits.")

@@ -78,7 +78,7 @@ class ShiftGenerator:
             issue_notices(world, book, setting.notices)
         queue = Queue(world, book, setting, themes)
         queue.fill()
-        sources, opening = StoreSources(portal), Reader(StoreSources(portal), {})
+        sources, opening = StoreSources(portal), Reader(StoreSources(portal))
         take_queue(opening, book, portal.user_name)
         in_turn = sorted(queue.jobs, key=lambda job: min(case.ticket for case in job.cases))
         itinerary = Itinerary(sources, [opening, *(work.reader for job in in_turn for work in job.right)])

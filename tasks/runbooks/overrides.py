@@ -23,6 +23,7 @@ UNEXPIRED = Condition("effective_until", "is after", str(TODAY - timedelta(days=
 class Overrides:
     def __init__(self, work: "Work") -> None:
         self._work = work
+        self._held: dict[Ref, list[Ref]] = {}
         self._notices: dict[tuple[Amendable, Ref], list[tuple[date, Override, Ref]]] = {}
 
     def in_force(self, target: Target, printed: Any) -> Any:
@@ -39,7 +40,9 @@ class Overrides:
 
     def _waivers(self, article: Amendable, target: Target) -> Iterator[Claim]:
         work, cell = self._work, self._work.reader.cell
-        for waiver in work.reader.rows("waiver", where(person=work.person())):
+        if (person := work.person()) not in self._held:
+            self._held[person] = work.reader.rows("waiver", where(person=person))
+        for waiver in self._held[person]:
             if cell(waiver, "article") != article.number:
                 continue
             is_valid = cell(waiver, "state") == "Granted" and cell(waiver, "valid_until") >= TODAY

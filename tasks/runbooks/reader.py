@@ -1,8 +1,10 @@
 """Reading on demand: nothing is opened twice, and each look is noted as a step."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 from typing import Any, TypeVar
 
 from workarena_pp.portal.charts import Chart
@@ -11,33 +13,39 @@ from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Kind, Record
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import ReadChart, ReadRecord, Step
-from workarena_pp.steps.desk import Browse, ReadActivity, ReadAttachment, ReadHandbook
+from workarena_pp.steps.desk import Browse, ReadAttachment, ReadHandbook
 from workarena_pp.tasks.runbooks.part import DAY, Ref, Type, typed
 from workarena_pp.tasks.runbooks.sources import Sources, StoreSources
 
 T = TypeVar("T")
-Memory = dict[Hashable, Any]
-"""What each look showed. Readers that share one share their reading."""
+MakeStep = Callable[[StoreSources, Sequence[str]], Step]
+"""Makes a look's step, from the fields that were used."""
+
+
+class Memory(defaultdict[str, dict[Hashable, Any]]):
+    """What each look showed, by table. Readers that share one share their reading."""
+
+    def __init__(self, **tables: dict[Hashable, Any]) -> None:
+        super().__init__(dict, tables)
 
 
 @dataclass
 class Look:
-    step: Callable[[StoreSources, Sequence[str]], Step]
-    """Makes its step, from the fields that were used."""
+    step: MakeStep
     fields: dict[str, None] = field(default_factory=dict)
 
 
 class Reader:
-    def __init__(self, sources: Sources, memory: Memory) -> None:
-        self.sources, self.memory = sources, memory
+    def __init__(self, sources: Sources, memory: Memory | None = None) -> None:
+        self.sources, self.memory = sources, Memory() if memory is None else memory
         self.log: dict[Hashable, Look] = {}
         """Each look and write, in order."""
         self.writes: list[Step] = []
         self.queries: dict[tuple[str, Query], list[Record]] = {}
-        """Each list that was read before any write to its table."""
-        self._written_tables: list[str] = []
-        self._seen: dict[Ref, tuple[Record, Look, bool]] = {}
-        """Each record, the look that showed it, and whether that showed it whole."""
+        """Each list as it was first read."""
+        self._written_tables: set[str] = set()
+        self._seen: dict[str, dict[Ref, tuple[Record, Look, bool]]] = defaultdict(dict)
+        """By table: each record, the look that showed it, and whether that showed it whole."""
 
     def rows(self, table: str, query: Query, why: str = "") -> list[Ref]:
         after = tuple(self.writes) if self.has_written(table) else ()
@@ -48,42 +56,49 @@ class Reader:
             old = [each for each in records if each.id < sources.portal.store.next_id(table)]
             return Browse(TABLES[table], query, old, fields, why=why)
 
-        records = self._look(key, lambda: self.sources.rows(table, query, after), step)
+        records = self._look(table, key, lambda: self.sources.rows(table, query, after), step)
         self.queries.setdefault((table, query), records)
-        refs = [Ref(table, record.name) for record in records]
+        refs, look = [Ref(table, record.name) for record in records], self.log[key]
         for ref, record in zip(refs, records, strict=True):
-            self._seen.setdefault(ref, (record, self.log[key], False))
+            self._seen[table].setdefault(ref, (record, look, False))
         return refs
 
     def record(self, ref: Ref, names: Iterable[str] = ()) -> Record:
         """The record as it was first seen. It is opened unless a list can show these fields."""
-        table = TABLES[ref.table]
-        is_long = any(table[name].kind is Kind.LONG_TEXT and name not in table.columns for name in names)
-        if ref not in self._seen or (is_long and not self._seen[ref][2]):
+        seen = self._seen[ref.table]
+        if ref not in seen or not (seen[ref][2] or _unlisted(ref.table).isdisjoint(names)):
+            listed = seen[ref][0] if ref in seen else None
             whole = self._look(
-                ref, lambda: self.sources.record(ref), lambda _, fields: ReadRecord(whole, fields)
+                ref.table,
+                ref,
+                lambda: self.sources.opened(listed) if listed else self.sources.record(ref),
+                lambda _, fields: ReadRecord(whole, fields),
             )
-            self._seen[ref] = whole, self.log[ref], True
-        record, look, _ = self._seen[ref]
-        look.fields |= dict.fromkeys(names)
+            seen[ref] = whole, self.log[ref], True
+        record, look, _ = seen[ref]
+        for name in names:
+            look.fields[name] = None
         return record
 
     def cell(self, ref: Ref, name: str) -> Any:
         """The field as the record has it."""
-        value, type = self.record(ref, [name])[name], Type.of(TABLES[ref.table][name])
-        return date.fromisoformat(value[:10]) if value and type == DAY else typed(value, type)
+        value, type = self.record(ref, (name,)).cells[name], field_type(ref.table, name)
+        return date.fromisoformat(str(value)[:10]) if value and type == DAY else typed(value, type)
 
     def entries(self, ref: Ref) -> list[Entry]:
         """Newest first."""
+        seen = self._seen[ref.table].get(ref)
         entries = self._look(
+            ref.table,
             ("activity", ref),
             lambda: self.sources.entries(ref),
-            lambda sources, _: ReadActivity(sources.record(ref), entries),
+            lambda sources, _: sources.activity_step(seen[0] if seen else sources.record(ref), entries),
         )
         return entries
 
     def attachment(self, ref: Ref, name: str) -> str:
         text = self._look(
+            "attachment",
             ("attachment", ref, name),
             lambda: self.sources.attachment(ref, name),
             lambda sources, _: ReadAttachment(sources.record(ref), name, text),
@@ -93,12 +108,12 @@ class Reader:
     def chart(self, title: str) -> Chart:
         why = f'The chart is called "{title}".'
         chart = self._look(
-            ("chart", title), lambda: self.sources.chart(title), lambda *_: ReadChart(chart, why=why)
+            "report", title, lambda: self.sources.chart(title), lambda *_: ReadChart(chart, why=why)
         )
         return chart
 
     def article(self, number: str) -> None:
-        self._look(number, lambda: self.sources.article(number), lambda *_: ReadHandbook(number))
+        self._look("article", number, lambda: self.sources.article(number), lambda *_: ReadHandbook(number))
 
     def note(self, step: Step) -> None:
         """Adds a reading step that a part made itself."""
@@ -107,22 +122,34 @@ class Reader:
     def write(self, table: str, step: Step) -> None:
         self.sources.write(step)
         self.writes.append(step)
-        self._written_tables.append(table)
+        self._written_tables.add(table)
         self.note(step)
 
     def has_written(self, table: str) -> bool:
         return table in self._written_tables
 
-    def forget(self) -> None:
-        self.memory.clear()
-        self._seen.clear()
+    def forget(self, *tables: str) -> None:
+        """Forgets what these tables showed, as they have changed."""
+        for table in tables:
+            self.memory.pop(table, None)
+            self._seen.pop(table, None)
 
-    def _look(
-        self, key: Hashable, fetch: Callable[[], T], step: Callable[[StoreSources, Sequence[str]], Step]
-    ) -> T:
-        if key not in self.memory:
-            self.memory[key] = fetch()
+    def _look(self, table: str, key: Hashable, fetch: Callable[[], T], step: MakeStep) -> T:
+        memory = self.memory[table]
+        if key not in memory:
+            memory[key] = fetch()
         if key not in self.log:
             self.log[key] = Look(step)
-        shown: T = self.memory[key]
+        shown: T = memory[key]
         return shown
+
+
+@cache
+def field_type(table: str, name: str) -> Type:
+    return Type.of(TABLES[table][name])
+
+
+@cache
+def _unlisted(name: str) -> frozenset[str]:
+    table = TABLES[name]
+    return frozenset(each.name for each in table.fields if each.kind is Kind.LONG_TEXT) - set(table.columns)

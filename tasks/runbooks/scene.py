@@ -14,7 +14,7 @@ from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks import corrections
 from workarena_pp.tasks.runbooks.handbook import Handbook
 from workarena_pp.tasks.runbooks.part import Action, Condition, Ref, Value
-from workarena_pp.tasks.runbooks.reader import Reader
+from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources
 from workarena_pp.tasks.runbooks.work import Case, Work
 from workarena_pp.tasks.world import World
@@ -34,10 +34,16 @@ class Scene(Work):
     """Staging is an attempt: what is right is decided afterwards, by a plain `Work` on the rows that it left."""
 
     def __init__(
-        self, world: World, book: Handbook, case: Case, staging: Staging, queue: Sequence[Case] = ()
+        self,
+        world: World,
+        book: Handbook,
+        case: Case,
+        staging: Staging,
+        queue: Sequence[Case] = (),
+        memory: Memory | None = None,
     ) -> None:
         self._sources = StoreSources(world.portal)
-        super().__init__(Reader(self._sources, {}), book, case, queue=queue)
+        super().__init__(Reader(self._sources, memory), book, case, queue=queue)
         self.world, self.dice, self.staging = world, world.dice, staging
         self.cast: dict[Ref, int] = {}
         """The ids of the records that were added for this case. No others may be changed."""
@@ -66,7 +72,7 @@ class Scene(Work):
         if len(self.world.store.named(table, record.name)) > 1:
             raise Redraw(f"The name {record.name} is taken.")
         self.cast[ref := Ref(table, record.name)] = record.id
-        self.reader.forget()
+        self.reader.forget(table)
         return ref
 
     def add_person(self, **values: Any) -> Ref:
@@ -91,9 +97,12 @@ class Scene(Work):
         values = {name: each for name, each in values.items() if (ref, name) not in self._settled}
         if ref in self.cast and values:
             fields = TABLES[ref.table].fields
+            record = self.reader.record(ref)
+            values = {name: each for name, each in values.items() if str(each) != str(record[name])}
             orphans = {each.name: None for each in fields if each.depends_on in values}
-            self.world.update(self._sources.record(ref), **orphans | values)
-            self.reader.forget()
+            if values:
+                self.world.update(record, **orphans | values)
+                self.reader.forget(ref.table)
 
     def state(self, fact: str, value: Any) -> None:
         """Makes the ticket state this, unless something has been decided on what it states now."""
@@ -105,14 +114,14 @@ class Scene(Work):
 
     def note(self, ref: Ref, author: Ref, text: str, meaning: object, *, days_ago: tuple[int, int]) -> None:
         """Adds an entry to the record's activity stream."""
-        record = self._sources.record(ref)
+        record = self.reader.record(ref)
         age = (TODAY - date.fromisoformat(record["created"][:10])).days
         if age <= days_ago[0]:
             raise Redraw(f"{ref} is too new for such an entry.")
         time = self.dice.moment(TODAY, -min(days_ago[1], age - 1), -days_ago[0])
         self.world.add_entries([(subject_of(record), time.isoformat(" ", "minutes"), author.name, text)])
         self.book.meanings[text] = meaning
-        self.reader.forget()
+        self.reader.forget(ref.table)
 
     def steward_of(self, table: str) -> Ref:
         return self.someone(STEWARDS[table])
@@ -153,6 +162,6 @@ class Scene(Work):
 
     def misfile(self, ref: Ref, name: str, value: Any) -> None:
         """Gives a field a stale value, whatever was decided on it."""
-        self.world.update(self._sources.record(ref), **{name: value})
+        self.world.update(self.reader.record(ref), **{name: value})
         self._settled.add((ref, name))
-        self.reader.forget()
+        self.reader.forget(ref.table)

@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from workarena_pp.portal import activity
+from workarena_pp.portal.background.chatter import chatter_count
 from workarena_pp.portal.charts import Chart, chart_of
-from workarena_pp.portal.entries import Entry
+from workarena_pp.portal.entries import Entry, stored_entries
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
+from workarena_pp.steps.desk import ReadActivity
 from workarena_pp.steps.step import Step, perform
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.part import Ref
@@ -24,8 +26,13 @@ class Sources(ABC):
     @abstractmethod
     def record(self, ref: Ref) -> Record: ...
 
+    def opened(self, listed: Record) -> Record:
+        """The whole of a record that a list has shown."""
+        return self.record(Ref(listed.table.name, listed.name))
+
     @abstractmethod
-    def entries(self, ref: Ref) -> list[Entry]: ...
+    def entries(self, ref: Ref) -> list[Entry]:
+        """Newest first. Everyday talk may be left out."""
 
     @abstractmethod
     def attachment(self, ref: Ref, name: str) -> str: ...
@@ -54,13 +61,18 @@ class StoreSources(Sources):
             return self.portal.store.select(table, query)
 
     def record(self, ref: Ref) -> Record:
-        ids = self.portal.store.named(*ref)
-        if len(ids) != 1:
-            raise Redraw(f"{len(ids)} {ref.table} records are named {ref.name}.")
-        return self.portal.store.get_many(ref.table, ids)[0]
+        return self.portal.store.get_many(ref.table, [self._id(ref)])[0]
+
+    def opened(self, listed: Record) -> Record:
+        return listed
 
     def entries(self, ref: Ref) -> list[Entry]:
-        return activity.stream(self.portal, self.record(ref))
+        subject = f"{ref.table}/{self._id(ref)}"
+        return sorted(stored_entries(self.portal.store, subject), key=lambda entry: entry.time)[::-1]
+
+    def activity_step(self, record: Record, entries: Sequence[Entry]) -> Step:
+        total = len(entries) + chatter_count(record, self.portal.chatter)
+        return ReadActivity(record, entries, max(1, -(-total // activity.ENTRIES_PER_PAGE)))
 
     def attachment(self, ref: Ref, name: str) -> str:
         files = activity.attachments(self.portal, self.record(ref))
@@ -76,3 +88,9 @@ class StoreSources(Sources):
 
     def write(self, step: Step) -> None:
         pass
+
+    def _id(self, ref: Ref) -> int:
+        ids = self.portal.store.named(*ref)
+        if len(ids) != 1:
+            raise Redraw(f"{len(ids)} {ref.table} records are named {ref.name}.")
+        return ids[0]

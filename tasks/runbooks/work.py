@@ -9,14 +9,13 @@ from workarena_pp.portal.background.desk_words import STEWARDS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.entries import Entry
 from workarena_pp.portal.query import Query
-from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Step
 from workarena_pp.steps.values import Constrained, Made, OneOf
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Correction, Handbook, Request
 from workarena_pp.tasks.runbooks.overrides import Overrides
-from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Type, Value, typed
-from workarena_pp.tasks.runbooks.reader import Reader
+from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, typed
+from workarena_pp.tasks.runbooks.reader import Reader, field_type
 from workarena_pp.tasks.runbooks.runbook import Target
 
 T = TypeVar("T")
@@ -43,6 +42,8 @@ class Approach:
 
 
 RIGHT = Approach()
+Rulings = dict[tuple[Ref, Target], Any]
+"""What is in force for each ticket, as far as the right approach has found out."""
 
 
 class Declined(Exception):
@@ -58,6 +59,7 @@ class Work:
         *,
         queue: Sequence[Case] = (),
         approach: Approach = RIGHT,
+        rulings: Rulings | None = None,
     ) -> None:
         self.reader, self.book, self.case, self.queue, self.approach = reader, book, case, queue, approach
         self.bound: dict[Part, Any] = {}
@@ -70,7 +72,11 @@ class Work:
         self.edits: dict[tuple[Ref, str], Any] = {}
         self.others: list[str] = []
         """Each creation and deletion, as text to compare."""
+        self.suspended: list[Action] = []
+        self._rulings = {} if rulings is None else rulings
+        self._own_rulings: Rulings = {}
         self._overrides = Overrides(self)
+        self._sites: dict[Ref, str] = {}
         self._people: dict[Ref, Ref] = {}
 
     def value(self, part: Value) -> Any:
@@ -80,6 +86,8 @@ class Work:
         for action in actions:
             if self.in_force(action, True):
                 self.start(action)
+            else:
+                self.suspended.append(action)
 
     def start(self, action: Action) -> None:
         action.run(self)
@@ -105,8 +113,16 @@ class Work:
     def in_force(self, target: Target, printed: Any) -> Any:
         if target not in self.book.articles:
             return printed
-        with self.as_found():
-            return self._overrides.in_force(target, printed)
+        key, approach = (self.case.ticket, target), self.approach
+        # Only these mechanisms bear on what is in force, so other approaches need not look it up again.
+        agrees = {approach.naive, approach.wary}.isdisjoint(("set", "exception", "amendment"))
+        known = self._rulings if agrees and approach != RIGHT else self._own_rulings
+        if key not in known:
+            with self.as_found():
+                known[key] = self._overrides.in_force(target, printed)
+        if approach == RIGHT:
+            self._rulings[key] = known[key]
+        return known[key]
 
     def fact(self, name: str) -> Any:
         if name not in self.case.request.facts:
@@ -132,9 +148,11 @@ class Work:
             for entry, each in said
             if entry.department == STEWARDS[ref.table] and (each.starts or TODAY) <= TODAY
         ]
-        type = Type.of(TABLES[ref.table][name])
+        if not said:
+            return stored
+        type = field_type(ref.table, name)
         right = typed(valid[0].value, type) if valid else stored
-        return self.choose("set", right, naive=stored, wary=typed(said[0][1].value, type) if said else right)
+        return self.choose("set", right, naive=stored, wary=typed(said[0][1].value, type))
 
     def meant(self, ref: Ref, kind: type[T]) -> list[tuple[Entry, T]]:
         """The record's entries that say a thing of this kind, newest first."""
@@ -155,8 +173,10 @@ class Work:
 
     def site(self) -> str:
         """Where the person concerned was based when the ticket was taken up."""
-        with self.as_found():
-            return str(self.field(self.person(), "location"))
+        if (person := self.person()) not in self._sites:
+            with self.as_found():
+                self._sites[person] = str(self.field(person, "location"))
+        return self._sites[person]
 
     def did(self, table: str, step: Step, values: Mapping[str, object]) -> None:
         """Makes a creation or a deletion."""

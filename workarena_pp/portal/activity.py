@@ -14,7 +14,9 @@ def stream(portal: Portal, record: Record) -> list[Entry]:
     """The record's entries, newest first."""
     at_start = portal.store.at_start(*record.table_and_id)
     noise = chatter(at_start, portal.chatter, portal.site.company().staff) if at_start else []
-    return sorted([*noise, *stored_entries(portal.store, record)], key=lambda entry: entry.time)[::-1]
+    return sorted([*noise, *stored_entries(portal.store, subject_of(record))], key=lambda entry: entry.time)[
+        ::-1
+    ]
 
 
 def add_entry(portal: Portal, record: Record, kind: str, text: str) -> None:

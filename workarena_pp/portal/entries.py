@@ -27,9 +27,9 @@ def subject_of(record: Record) -> str:
     return f"{record.table.name}/{record.id}"
 
 
-def stored_entries(store: Store, record: Record) -> list[Entry]:
+def stored_entries(store: Store, subject: str) -> list[Entry]:
     """In the order in which they were added."""
-    rows = store.get_many("activity", sorted(store.named("activity", subject_of(record))))
+    rows = store.get_many("activity", sorted(store.named("activity", subject)))
     return [
         Entry(row["time"], row["author"], row["department"] or "", row["kind"], row["text"]) for row in rows
     ]

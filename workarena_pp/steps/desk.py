@@ -45,6 +45,7 @@ class ReadActivity(Read):
 
     record: Record
     entries: Sequence[Entry] = ()
+    pages: int = 1
 
     def wording(self, style: int = 0) -> str:
         return f"Read the activity of {self.record.name}."

@@ -1,5 +1,6 @@
 """The everyday entries of activity streams. None of them decides anything."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -14,24 +15,39 @@ Staff = Mapping[str, Sequence[str]]
 BEGINNINGS = {"desk_ticket": "opened", "email": "time", "approval": "decided"}
 
 
+def chatter_count(record: Record, amount: Chatter) -> int:
+    most = min(amount.most, len(_texts(record)), 2 * max(0, _age(record) - 1))
+    digest = hashlib.sha256(f"{amount.seed}/{record.table.name}/{record.id}".encode()).digest()
+    return int.from_bytes(digest[:4], "little") % (most + 1)
+
+
 def chatter(record: Record, amount: Chatter, staff: Staff) -> list[Entry]:
-    table, dice = record.table, Dice("chatter", amount.seed, record.table.name, record.id)
-    began = date.fromisoformat(str(record[BEGINNINGS.get(table.name, "created")] or record["created"])[:10])
-    age = min((TODAY - began).days, 120)
-    texts = [*CHATTER.get(table.name, ()), *SMALL_TALK]
-    entries = []
-    for text in dice.sample(texts, dice.between(0, min(amount.most, len(texts), 2 * max(0, age - 1)))):
+    dice = Dice("chatter", amount.seed, record.table.name, record.id)
+    count, age, entries = chatter_count(record, amount), _age(record), []
+    fields = [
+        each
+        for each in record.table.fields
+        if each.kind is Kind.CHOICE and each.editable and record[each.name]
+    ]
+    if count and fields:
+        field = dice.pick(fields)
+        change = f"{field.label}: (empty) → {record[field.name]}"
+        entries.append(Entry(record["created"], record["created_by"], "", "Field change", change))
+    for text in dice.sample(_texts(record), count - len(entries)):
         author, department = _author(record, dice, staff)
         time = dice.moment(TODAY, 1 - age, -1).isoformat(" ", "minutes")
         entries.append(Entry(time, author, department, dice.phrase("Comment", "Work note"), text))
-    shown = [
-        each for each in table.fields if each.kind is Kind.CHOICE and each.editable and record[each.name]
-    ]
-    if amount.most and shown:
-        field = dice.pick(shown)
-        change = f"{field.label}: (empty) → {record[field.name]}"
-        entries.append(Entry(record["created"], record["created_by"], "", "Field change", change))
     return entries
+
+
+def _texts(record: Record) -> Sequence[str]:
+    return (*CHATTER.get(record.table.name, ()), *SMALL_TALK)
+
+
+def _age(record: Record) -> int:
+    """The days for which it can have been talked about."""
+    began = record[BEGINNINGS.get(record.table.name, "created")] or record["created"]
+    return min((TODAY - date.fromisoformat(began[:10])).days, 120)
 
 
 def _author(record: Record, dice: Dice, staff: Staff) -> tuple[str, str]:
