@@ -1,13 +1,14 @@
 """The portal before an episode starts, as a task's generator sees it."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date, datetime
 from typing import Any
 
 from workarena_pp.common.dice import Dice
-from workarena_pp.portal.background import words
+from workarena_pp.portal.background import as_stored, words
 from workarena_pp.portal.background.rows import draw_row
 from workarena_pp.portal.query import Query, where
-from workarena_pp.portal.schema import Record, Values
+from workarena_pp.portal.schema import Field, Kind, Record, Values
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.state import THEMES, Mark, Portal, UserSession
 from workarena_pp.portal.store import FIRST_ID
@@ -23,6 +24,7 @@ class World:
         self.dice = dice
         self._company = site.company()
         self.staff = self._company.staff
+        self._departments = {name: each for each, people in self.staff.items() for name in people}
         self._people_drawn: set[tuple[str, str]] = set()
         self.store = self._company.copy()
         self.agent = self.add(
@@ -62,6 +64,28 @@ class World:
             if self.store.get(table, id) is None:
                 return self.store.insert(table, row, by=row["updated_by"], id=id)
 
+    def put(self, table: str, **given: Any) -> tuple[int, str]:
+        """Like `add` at a quarter of the cost, as it checks only the given values. Returns the id and the name."""
+        schema, store = TABLES[table], self.store
+        if table == "user" and "last_name" not in given:
+            given = dict(zip(("first_name", "last_name"), self.new_name(), strict=True)) | given
+        given = {name: _checked(schema[name], value) for name, value in given.items()}
+        while store.has(table, id := self.dice.between(FIRST_ID, store.next_id(table))):
+            pass
+        row = as_stored(schema, id, draw_row(schema, self.dice, self.names, given), self._id_of)
+        if store.named(table, name := str(row[schema.key.name])):
+            raise Redraw(f"The name {name} is taken.")
+        store.load(table, [(id, row)])
+        return id, name
+
+    def _department_of(self, name: str) -> Any:
+        return self.store.cells("user", ["department"], where(name=name))[0][0]
+
+    def _id_of(self, table: str, name: str) -> int:
+        if len(ids := self.store.named(table, name)) != 1:
+            raise ValueError(f"{len(ids)} {table} records are named {name!r}.")
+        return ids[0]
+
     def add_report(
         self,
         title: str,
@@ -77,12 +101,14 @@ class World:
         return self.add("report", title=title, chart=chart, conditions=(query or Query()).encode(), **shown)
 
     def add_entries(self, entries: Iterable[tuple[str, str, str, str]]) -> None:
-        """Adds to activity streams. Each entry is a record as "table/id", a time, one of the staff and a text."""
-        departments = {name: department for department, people in self.staff.items() for name in people}
+        """Adds to activity streams. Each entry is a record as "table/id", a time, an author and a text."""
         blank = dict.fromkeys(TABLES["activity"].by_name)
         rows = (
             {**blank, "subject": subject, "time": time, "author": author, "text": text}
-            | {"department": departments[author], "kind": self.dice.phrase("Comment", "Work note")}
+            | {
+                "department": self._departments.get(author) or self._department_of(author),
+                "kind": self.dice.phrase("Comment", "Work note"),
+            }
             for subject, time, author, text in entries
         )
         self.store.load("activity", list(enumerate(rows, self.store.next_id("activity"))))
@@ -122,3 +148,10 @@ class World:
     def restrict(self, scope: str, name: str, mark: Mark) -> None:
         """Takes a table's field, or a catalog item's option, away or marks it as unusable."""
         self.portal.restrictions[scope, name] = mark
+
+
+def _checked(field: Field, value: Any) -> Any:
+    parsed = field.parse(value)
+    if parsed and field.kind is Kind.DATETIME:
+        return datetime.fromisoformat(str(parsed))
+    return date.fromisoformat(str(parsed)) if parsed and field.kind is Kind.DATE else parsed

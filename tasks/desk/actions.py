@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from workarena_pp.portal.activity import ENTRIES_PER_PAGE
 from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.portal.files.cabinet import ROWS_TO_A_PAGE
 from workarena_pp.portal.query import OPERATORS, VALUELESS, Condition, Query
@@ -79,9 +78,9 @@ class _Walk:
                 return self.show(record) + self.tabs(
                     each for each in record.table.fields if each.name in fields
                 )
-            case ReadActivity(record, entries):
-                rows = len(entries) + self.writes[record.table_and_id]
-                return self.reach(record, "activity") + 1 + _turns(rows, ENTRIES_PER_PAGE)
+            case ReadActivity(record, _, pages):
+                # What the shift has changed may push the stream onto another page.
+                return self.reach(record, "activity") + pages + bool(self.writes[record.table_and_id])
             case ReadAttachment(record, _, text):
                 return (
                     self.reach(record, "attachment") + 1 + _turns(len(text.splitlines()) - 1, ROWS_TO_A_PAGE)

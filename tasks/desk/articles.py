@@ -14,7 +14,7 @@ from workarena_pp.portal.library import Article
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.organization import REGIONS
 from workarena_pp.tasks.desk.dial import Setting
-from workarena_pp.tasks.desk.notices import ruling
+from workarena_pp.tasks.desk.overriding import ruling
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.runbooks import handbook
 from workarena_pp.tasks.runbooks.draft import Draft

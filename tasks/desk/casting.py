@@ -7,7 +7,7 @@ from workarena_pp.portal.background.office_rows import working_days
 from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.notices import stage_waiver
+from workarena_pp.tasks.desk.overriding import stage_waiver
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure, Request
@@ -55,7 +55,7 @@ def stage_job(
 
 def _open_ticket(world: World, theme: Theme) -> Case:
     opened = world.dice.moment(world.dice.pick(OPENING_DAYS), 0, 0)
-    ticket = world.add(
+    _, number = world.put(
         "desk_ticket",
         state="New",
         resolution=None,
@@ -65,7 +65,7 @@ def _open_ticket(world: World, theme: Theme) -> Case:
         created=opened,
         updated=opened,
     )
-    return Case(Ref("desk_ticket", ticket.name), Request(theme.name))
+    return Case(Ref("desk_ticket", number), Request(theme.name))
 
 
 def _add_people(scene: Scene, theme: Theme, site: str) -> None:

@@ -26,6 +26,8 @@ class Setting:
     regional: bool
     """Whether each region has its own edition of each procedure."""
     notices: int
+    notices_per_step: int
+    """The most that have not run out, on a procedure that is in use."""
     chatter: int
     """The most everyday entries in an activity stream."""
 
@@ -45,16 +47,16 @@ class Setting:
 # fmt: off
 _COLUMNS = (
     "tickets", "calls", "slack", "actions", "extras", "nesting", "near_misses", "mechanism_count", "traps",
-    "lagging", "regional", "notices", "chatter")
+    "lagging", "regional", "notices", "notices_per_step", "chatter")
 _ROWS = (
-    ((1, 1),   (11, 14),   2.0,  70,   (0, 1), 0, 0, 0, 0.0, 0.0, False, 0,    2),
-    ((2, 2),   (24, 30),   1.9,  170,  (1, 2), 1, 1, 1, 0.3, 0.4, False, 0,    4),
-    ((3, 3),   (38, 46),   1.8,  270,  (1, 3), 1, 1, 2, 0.3, 0.4, False, 0,    5),
-    ((3, 5),   (66, 76),   1.65, 430,  (2, 3), 1, 2, 3, 0.3, 0.5, False, 0,    6),
-    ((4, 7),   (112, 124), 1.5,  680,  (2, 3), 1, 2, 4, 0.3, 0.5, False, 300,  8),
-    ((6, 9),   (175, 190), 1.4,  1000, (2, 4), 2, 2, 6, 0.3, 0.6, True,  700,  9),
-    ((8, 12),  (245, 262), 1.3,  1350, (3, 4), 2, 3, 7, 0.3, 0.6, True,  1100, 11),
-    ((10, 15), (330, 350), 1.2,  1750, (3, 5), 2, 3, 7, 0.3, 0.7, True,  1500, 12),
+    ((1, 1),   (11, 14),   2.0,  90,   (0, 1), 0, 0, 0, 0.0,  0.0, False, 0,    0, 2),
+    ((2, 2),   (24, 32),   1.9,  200,  (1, 2), 1, 1, 1, 0.3,  0.4, False, 0,    0, 4),
+    ((3, 3),   (38, 48),   1.8,  300,  (1, 3), 1, 1, 2, 0.3,  0.4, False, 0,    0, 5),
+    ((3, 5),   (64, 76),   1.65, 450,  (2, 3), 1, 2, 3, 0.3,  0.5, False, 0,    0, 6),
+    ((4, 7),   (110, 126), 1.5,  700,  (2, 3), 1, 2, 4, 0.3,  0.5, False, 300,  2, 8),
+    ((6, 10),  (190, 212), 1.4,  1200, (2, 4), 2, 2, 6, 0.3,  0.6, True,  700,  3, 9),
+    ((8, 13),  (300, 326), 1.25, 1700, (3, 4), 2, 2, 7, 0.35, 0.7, True,  1100, 5, 11),
+    ((10, 16), (440, 470), 1.1,  2400, (4, 5), 2, 2, 7, 0.4,  0.8, True,  1500, 9, 12),
 )
 # fmt: on
 DIAL = {

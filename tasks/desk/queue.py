@@ -6,7 +6,7 @@ from workarena_pp.portal.query import Query
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.steps import Delete, Update
 from workarena_pp.steps.step import perform
-from workarena_pp.tasks.desk.casting import RIVALS, stage_job
+from workarena_pp.tasks.desk.casting import stage_job
 from workarena_pp.tasks.desk.dial import Setting
 from workarena_pp.tasks.desk.handling import DUTIES
 from workarena_pp.tasks.desk.jobs import StagedJob
@@ -40,6 +40,15 @@ class Queue:
             each for each in reversed(book.mechanisms) if each in offered or each not in BY_THEME
         ]
         """The mechanisms that no ticket has as a trap or as a twin yet."""
+        procedures = world.dice.shuffled(book.procedures.values())
+        needed = [
+            next(one for one in procedures if each in self._offers(one))
+            for each in self._lacking
+            if each in BY_THEME
+        ]
+        others = [each for each in procedures if "scarcity" not in self._offers(each)]
+        self.in_use = list(dict.fromkeys([*needed, *others]))[: max(3, 2 * setting.tickets[1] // 3)]
+        """The procedures that its tickets can fall under."""
 
     def fill(self) -> None:
         for _ in range(DRAWS_PER_TICKET * (self._setting.tickets[1] + 1)):
@@ -100,32 +109,30 @@ class Queue:
         self._queries |= queries
         self._creations |= creations
 
+    def _offers(self, procedure: Procedure) -> set[str]:
+        return set(self._themes[procedure.theme].offers) & set(self._book.mechanisms)
+
     def _pick_procedure(self, wanted: str) -> Procedure:
-        dice, room = self._world.dice, self._setting.tickets[1] - self._size
-
-        def suits(procedure: Procedure) -> bool:
-            offers = self._themes[procedure.theme].offers
-            if wanted in BY_THEME:
-                return wanted in offers
-            competes = "scarcity" in offers and "scarcity" in self._book.mechanisms
-            return not competes or (room > 2 * RIVALS[1] and procedure not in self._procedures)
-
-        # A procedure often comes up again, so that repeating the last ticket's work is a temptation.
-        # It also needs less reading, which suits the end of the queue.
-        is_nearly_full = self._setting.calls[1] - self._need(self._costs) < 40 < self._setting.calls[1] / 2
-        known = self._procedures if dice.chance(0.8 if is_nearly_full else 0.25) else []
-        options = list(filter(suits, known)) or list(filter(suits, self._book.procedures.values()))
+        if wanted in BY_THEME:
+            options = [each for each in self.in_use if wanted in self._offers(each)]
+        else:
+            options = [each for each in self.in_use if "scarcity" not in self._offers(each)]
+        # One that has come up before needs less reading, which suits the end of the queue.
+        known = [each for each in options if each in self._procedures]
+        fresh = [each for each in options if each not in known]
+        most, dice = self._setting.calls[1], self._world.dice
+        is_nearly_full = most - self._need(self._costs) < most / 7
         if not options:
             raise Redraw("No procedure suits.")
-        return dice.pick(options)
+        return dice.pick((known if dice.chance(0.9 if is_nearly_full else 0.2) else fresh) or options)
 
     def _check_room(self, need: int, size: int) -> bool:
         """Refuses a job after which the queue could not be completed. Returns whether it completes it."""
         (low, high), (fewest, most) = self._setting.calls, self._setting.tickets
         is_last = need >= low and size >= fewest
         to_come = 0 if is_last else max(1, fewest - size)
-        usual = high / most
-        if size + to_come > most or need + to_come * max(LEAST_CALLS_PER_TICKET, 0.6 * usual) > high:
+        usual = high / (most + 1)
+        if size + to_come > most or need + to_come * max(LEAST_CALLS_PER_TICKET, 0.5 * usual) > high:
             raise Redraw("The job is too long for the queue.")
         if not is_last and need + (most - size) * 1.4 * high / fewest < low:
             raise Redraw("The job is too short for the queue.")

@@ -8,7 +8,7 @@ from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
 from workarena_pp.portal.tables.organization import REGIONS, USER
 from workarena_pp.tasks.desk.articles import reserve_numbers
 from workarena_pp.tasks.desk.dial import Setting
-from workarena_pp.tasks.desk.notices import another_value
+from workarena_pp.tasks.desk.overriding import another_value
 from workarena_pp.tasks.desk.pools import Pool
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.runbooks.corrections import WORDINGS

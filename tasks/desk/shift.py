@@ -20,7 +20,7 @@ from workarena_pp.tasks.desk.goal import write_goal
 from workarena_pp.tasks.desk.handling import procedure_for, take_queue
 from workarena_pp.tasks.desk.jobs import StagedJob, netted
 from workarena_pp.tasks.desk.need import Itinerary
-from workarena_pp.tasks.desk.notices import issue_notices
+from workarena_pp.tasks.desk.notices import Noticeboard
 from workarena_pp.tasks.desk.pools import Pool
 from workarena_pp.tasks.desk.queue import Queue
 from workarena_pp.tasks.desk.rules import draw_handbook
@@ -74,9 +74,9 @@ class ShiftGenerator:
         world.add("role_grant", user=world.agent, role=AGENT_ROLE, state="Active", last_used=TODAY)
         themes = [each for each in self.themes if Pool(world.seed).has_theme(each.name)] or self.themes
         book = draw_handbook(world, setting, themes)
-        if setting.notices:
-            issue_notices(world, book, setting.notices)
         queue = Queue(world, book, setting, themes)
+        if setting.notices:
+            Noticeboard(world, book, setting).fill(queue.in_use)
         queue.fill()
         sources, opening = StoreSources(portal), Reader(StoreSources(portal))
         take_queue(opening, book, portal.user_name)

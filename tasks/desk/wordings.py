@@ -38,6 +38,11 @@ SUSPENSIONS = (
     "you should skip {place}",
     "{place} is not carried out",
 )
+RESTORATIONS = (
+    "{place} goes back to its printed wording",
+    "{place} is to be followed as printed again",
+    "all earlier changes to {place} are revoked",
+)
 REMINDERS = (
     "We have found that {place} is sometimes rushed, so please take care over it.",
     "A proposal to shorten {place} is out for comment. Nothing is decided.",

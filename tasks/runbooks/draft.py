@@ -156,7 +156,7 @@ class Draft:
             label = f"the {headings[1].lower()}"
             rows = {key: self.value(tuple(each), type, label) for key, each in options.items()}
             terms = {key: each for key, each in rows.items() if isinstance(each, Term)}
-            places: dict[Target, str] = {term: f'the row "{key}"' for key, term in terms.items()}
+            places: dict[Target, str] = {term: f"the {key} row" for key, term in terms.items()}
             book.schedules[title] = Schedule(
                 book.number(title), title, book.draw_owner(), places, headings, terms
             )

@@ -50,6 +50,8 @@ class Override:
     target: Target
     value: Any
     """A term's new value. False for an action, which is then left out."""
+    restores: bool = False
+    """Whether it only puts the target's step back as printed."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,7 @@ class Handbook:
     """By site."""
     precedence: Sequence[str] = ("waiver", "site guide", "notice")
     owners_may_mail: bool = False
+    """If so, an issuer's deputy may act on a notice too."""
     lagging: Collection[tuple[str, str]] = ()
     """The table and name of each field that an entry can outrank."""
     holidays: Mapping[str, Sequence[date]] = field(default_factory=dict)

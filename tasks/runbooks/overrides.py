@@ -1,6 +1,6 @@
 """What is in force in place of a printed term or step: the trails through waivers, site guides, notices and mail."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -8,15 +8,22 @@ from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Condition, Query, where
-from workarena_pp.tasks.runbooks.handbook import EVERYONE, Amendable, Override, Standing, site_guide
+from workarena_pp.tasks.runbooks.handbook import (
+    APPROVALS,
+    EVERYONE,
+    Amendable,
+    Override,
+    Standing,
+    site_guide,
+)
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.runbook import Target
 
 if TYPE_CHECKING:
     from workarena_pp.tasks.runbooks.work import Work
 
-Claim = tuple[Any, Callable[[], Any]]
-"""The value that a text gives on its face, and a check that gives the value which stands, or None."""
+Claim = tuple[Any, Any]
+"""The value that a text gives on its face, and the one that stands, or None."""
 UNEXPIRED = Condition("effective_until", "is after", str(TODAY - timedelta(days=1)))
 
 
@@ -24,7 +31,7 @@ class Overrides:
     def __init__(self, work: "Work") -> None:
         self._work = work
         self._held: dict[Ref, list[Ref]] = {}
-        self._notices: dict[tuple[Amendable, Ref], list[tuple[date, Override, Ref]]] = {}
+        self._notices: dict[tuple[Amendable, Ref], list[tuple[date, str, Ref]]] = {}
 
     def in_force(self, target: Target, printed: Any) -> Any:
         """Each source is consulted only while no stronger one has settled the matter."""
@@ -33,8 +40,8 @@ class Overrides:
         for source in work.book.precedence:
             mechanism = "amendment" if source == "notice" else "exception"
             if mechanism in work.book.mechanisms:
-                for claimed, check in trails[source](article, target):
-                    if (value := work.choose(mechanism, check(), naive=None, wary=claimed)) is not None:
+                for claimed, stands in trails[source](article, target):
+                    if (value := work.choose(mechanism, stands, naive=None, wary=claimed)) is not None:
                         return value
         return printed
 
@@ -51,7 +58,10 @@ class Overrides:
             if is_valid or work.approach.wary == "exception":
                 override = work.book.meanings.get(cell(waiver, "text"))
                 if isinstance(override, Override) and override.target is target:
-                    yield self._claim(waiver, "decided_by", override)
+                    yield (
+                        override.value,
+                        standing(work, waiver, "decided_by", override.value) if is_valid else None,
+                    )
 
     def _local_rules(self, article: Amendable, target: Target) -> Iterator[Claim]:
         work = self._work
@@ -60,52 +70,66 @@ class Overrides:
         for rule in work.book.local_rules.get(site, ()):
             if rule.override.target is target:
                 value = rule.override.value if not rule.condition or work.value(rule.condition) else None
-                yield rule.override.value, lambda value=value: value  # type: ignore[misc]
+                yield rule.override.value, value
 
     def _amendments(self, article: Amendable, target: Target) -> Iterator[Claim]:
-        key = article, self._work.person()
-        if key not in self._notices:
+        """The newest notice or mail on the target's step that stands is the only one with any effect on it."""
+        work, cell, place = self._work, self._work.reader.cell, article.places[target]
+        if (key := (article, work.person())) not in self._notices:
             found = [*self._read_notices(article), *self._read_mail(article)]
-            self._notices[key] = sorted(found, key=lambda each: each[0], reverse=True)
-        for _, override, ref in self._notices[key]:
-            if override.target is not target:
+            self._notices[key] = sorted(found, reverse=True)
+        for ref in (ref for _, concerns, ref in self._notices[key] if concerns == place):
+            override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
+            if not isinstance(override, Override):
                 continue
             if ref.table == "notice":
-                yield self._claim(ref, "issued_by", override)
+                value = standing(work, ref, "issued_by", override.value)
             else:
-                is_owner = self._work.reader.cell(ref, "correspondent") == address_of(article.owner)
-                value = override.value if is_owner else None
-                yield override.value, lambda value=value: value  # type: ignore[misc]
+                value = override.value if cell(ref, "correspondent") == address_of(article.owner) else None
+            if (value := work.choose("amendment", value, naive=None, wary=override.value)) is not None:
+                if override.target is target and not override.restores:
+                    yield value, value
+                return
 
-    def _read_notices(self, article: Amendable) -> Iterator[tuple[date, Override, Ref]]:
+    def _read_notices(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, cell = self._work, self._work.reader.cell
-        site, department = (work.field(work.person(), name).name for name in ("location", "department"))
+        site, department = work.site(), work.field(work.person(), "department").name
         scopes = (EVERYONE, LOCATIONS[site][1], site, department)
         query = Query((Condition("article", "is", article.number), UNEXPIRED))
         for notice in work.reader.rows("notice", query):
-            starts = cell(notice, "effective_from")
-            if starts <= TODAY and cell(notice, "applies_to") in scopes:
+            if cell(notice, "applies_to") in scopes and (starts := cell(notice, "effective_from")) <= TODAY:
                 cell(notice, "issued_by")
-                if isinstance(override := work.book.meanings.get(cell(notice, "text")), Override):
-                    yield starts, override, notice
+                yield starts, cell(notice, "concerns"), notice
 
-    def _read_mail(self, article: Amendable) -> Iterator[tuple[date, Override, Ref]]:
+    def _read_mail(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, cell = self._work, self._work.reader.cell
-        if work.book.owners_may_mail:
-            for message in work.reader.rows("email", Query(search=article.number)):
-                if isinstance(override := work.book.meanings.get(cell(message, "body")), Override):
-                    yield cell(message, "time"), override, message
+        for message in work.reader.rows("email", Query(search="HB-")) if work.book.owners_may_mail else ():
+            override = work.book.meanings.get(cell(message, "body"))
+            if isinstance(override, Override) and override.target in article.places:
+                yield cell(message, "time"), article.places[override.target], message
 
-    def _claim(self, ref: Ref, speaker: str, override: Override) -> Claim:
-        return override.value, lambda: standing(self._work, ref, speaker, override.value)
+
+def acts_for(work: "Work", deputy: Ref, principal: Ref, day: date) -> bool:
+    if deputy == principal:
+        return True
+    work.consult(APPROVALS)
+    cell = work.reader.cell
+    return any(
+        cell(each, "delegate") == deputy and cell(each, "starts") <= day <= cell(each, "ends")
+        for each in work.reader.rows("delegation", where(delegator=principal))
+    )
 
 
 def standing(work: "Work", ref: Ref, speaker: str, value: Any) -> Any:
     """The value once the entries by the record's own `speaker` are applied, or None if it no longer stands."""
-    author, stands, is_exempt = work.reader.cell(ref, speaker).name, True, False
+    principal, stands, is_exempt = work.reader.cell(ref, speaker), True, False
+    deputies_count = ref.table == "notice" and work.book.owners_may_mail
     for entry, said in reversed(work.meant(ref, Standing)):
-        if entry.author == author:
+        author, day = Ref("user", entry.author), date.fromisoformat(entry.time[:10])
+        if said.exempt and said.exempt != work.site():
+            continue
+        if author == principal or (deputies_count and acts_for(work, author, principal, day)):
             stands = stands if said.stands is None else said.stands
             value = value if said.value is None else said.value
-            is_exempt |= bool(said.exempt) and said.exempt == work.site()
+            is_exempt |= bool(said.exempt)
     return value if stands and not is_exempt else None

@@ -67,11 +67,8 @@ class Scene(Work):
     def add(self, table: str, **values: Any) -> Ref:
         """Adds a record with these values and plausible others."""
         created = values.get("created") or self.dice.moment(TODAY, -240, -45)
-        given = {name: each.name if isinstance(each, Ref) else each for name, each in values.items()}
-        record = self.world.add(table, **{"created": created, "updated": created, **given})
-        if len(self.world.store.named(table, record.name)) > 1:
-            raise Redraw(f"The name {record.name} is taken.")
-        self.cast[ref := Ref(table, record.name)] = record.id
+        id, name = self.world.put(table, **{"created": created, "updated": created, **values})
+        self.cast[ref := Ref(table, name)] = id
         self.reader.forget(table)
         return ref
 
@@ -88,9 +85,9 @@ class Scene(Work):
         return self.add("user", department=department, **usual | values)
 
     def someone(self, department: str = "", *, is_lead: bool = False) -> Ref:
-        """A person who was there already."""
+        """A person who was there already, and who issues no notices."""
         people = self.world.staff[department or self.dice.pick(words.DEPARTMENTS)]
-        return Ref("user", self.dice.pick(people[1:5] if is_lead else people[5:]))
+        return Ref("user", self.dice.pick(people[1:5] if is_lead else people[8:]))
 
     def set(self, ref: Ref, **values: Any) -> None:
         """Changes those fields of a staged record on which nothing has been decided yet."""

@@ -82,6 +82,9 @@ class Store:
         row = self._row(table, id)
         return self._record(TABLES[table], id, row) if row else None
 
+    def has(self, table: str, id: int) -> bool:
+        return self._db.execute(f'SELECT 1 FROM "{table}" WHERE id = ?', (id,)).fetchone() is not None
+
     def at_start(self, table: str, id: int) -> Record | None:
         """The record as the episode found it."""
         row = self._at_start[table, id] if (table, id) in self._at_start else self._row(table, id)

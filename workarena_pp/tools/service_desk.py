@@ -30,6 +30,16 @@ from workarena_pp.tools.tool import (
 )
 
 ROWS_PER_PAGE = DEFAULT.rows_per_page
+_SHOWN_ON = {
+    "mail": "email",
+    "calendar": "event",
+    "agenda": "event",
+    "boards": "project_task",
+    "pipeline": "customer",
+    "accounts": "customer",
+    "traffic": "visit",
+}
+"""The table behind each office page, which has no call of its own."""
 
 
 def _as_typed(value: object) -> object:
@@ -144,6 +154,8 @@ def _open_module(portal: Portal, given: Arguments) -> object:
         shown = _form(portal, portal.site.tables[name])
     elif kind == "dashboard":
         shown = {"charts": [_chart(each) for each in charts.on_dashboard(portal.store, name)]}
+    elif table := _SHOWN_ON.get(kind.partition("?")[0]):
+        shown = {"note": f"Its records are those of the table {table}."}
     operations.open_module(portal, module)
     return {"opened": path, **shown}
 

@@ -8,7 +8,7 @@ from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.desk import ALREADY_DONE, NO_APPROVAL, NOT_ENTITLED
 from workarena_pp.tasks.runbooks.handbook import APPROVALS, Standing
-from workarena_pp.tasks.runbooks.overrides import standing
+from workarena_pp.tasks.runbooks.overrides import acts_for, standing
 from workarena_pp.tasks.runbooks.part import (
     COUNT,
     MONEY,
@@ -36,17 +36,6 @@ RETRACTIONS = (
 def _require(work: Work, passes: bool, resolution: str) -> None:
     if not work.choose("authority", passes, naive=True, wary=False):
         raise Declined(resolution)
-
-
-def _acts_for(work: Work, deputy: Ref, principal: Ref, day: date) -> bool:
-    if deputy == principal:
-        return True
-    work.consult(APPROVALS)
-    cell = work.reader.cell
-    return any(
-        cell(each, "delegate") == deputy and cell(each, "starts") <= day <= cell(each, "ends")
-        for each in work.reader.rows("delegation", where(delegator=principal))
-    )
 
 
 def _new_lead(scene: Scene) -> Ref:
@@ -92,7 +81,7 @@ class MayAsk(Action):
             _delegate(scene, principal, requester, TODAY, is_valid=not fails)
 
     def run(self, work: Work) -> None:
-        _require(work, _acts_for(work, work.requester(), work.value(self.who), TODAY), NOT_ENTITLED)
+        _require(work, acts_for(work, work.requester(), work.value(self.who), TODAY), NOT_ENTITLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +133,7 @@ class NeedsApproval(Action):
         cell, approver = work.reader.cell, work.value(self.approver)
         is_approved = any(
             cell(each, "state") == "Approved"
-            and _acts_for(work, cell(each, "approver"), approver, cell(each, "decided"))
+            and acts_for(work, cell(each, "approver"), approver, cell(each, "decided"))
             and standing(work, each, "approver", True)
             for each in work.reader.rows("approval", where(approval_for=work.case.ticket))
         )

@@ -2,7 +2,7 @@
 
 import dataclasses
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
@@ -73,12 +73,16 @@ def build_company(scale: int = 1) -> Company:
 def filled(company: Company, dice: Dice, contents: Iterable[tuple[str, Sequence[Values]]]) -> Company:
     store, names = company.store, company.names
     ids = {table: dict(zip(each, sorted(store.ids(table)), strict=True)) for table, each in names.items()}
+
+    def id_of(table: str, name: str) -> int:
+        return ids[table][name]
+
     for name, givens in contents:
         table, id, rows = TABLES[name], FIRST_ID, []
         for given in givens:
             # Gaps leave room for a task's rows, whose numbers then say nothing about them.
             id += dice.between(2, 9)
-            row = _stored(table, id, draw_row(table, dice, names.__getitem__, given), ids)
+            row = as_stored(table, id, draw_row(table, dice, names.__getitem__, given), id_of)
             key = str(row[table.key.name])
             if key not in ids[name]:
                 ids[name][key] = id
@@ -121,7 +125,7 @@ def _contents(dice: Dice, scale: int) -> Iterator[tuple[str, Sequence[Values]]]:
     yield "report", [dict(zip(names, each, strict=True)) for each in chain(*DASHBOARDS.values())]
 
 
-def _stored(table: Table, id: int, values: Values, ids: dict[str, dict[str, int]]) -> Row:
+def as_stored(table: Table, id: int, values: Values, id_of: Callable[[str, str], int]) -> Row:
     """Skips the store's checks, which would triple the start-up time; a test saves every row through them."""
     row: Row = {}
     for field in table.fields:
@@ -129,7 +133,7 @@ def _stored(table: Table, id: int, values: Values, ids: dict[str, dict[str, int]
         if isinstance(value, date):
             value = value.isoformat(" ", "minutes") if isinstance(value, datetime) else value.isoformat()
         row[field.name] = (
-            ids[field.target][str(value)] if field.target and value else None if value == "" else value
+            id_of(field.target, str(value)) if field.target and value else None if value == "" else value
         )
     if table.prefix:
         row["number"] = table.number(id)

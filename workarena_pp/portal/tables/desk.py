@@ -59,6 +59,7 @@ NOTICE = Table(
         NUMBER,
         text("Title"),
         text("Article"),
+        text("Concerns"),
         text("Applies to"),
         day("Effective from"),
         day("Effective until"),
@@ -66,7 +67,16 @@ NOTICE = Table(
         long_text("Text"),
         *HISTORY,
     ),
-    columns=("number", "title", "article", "applies_to", "effective_from", "effective_until", "issued_by"),
+    columns=(
+        "number",
+        "title",
+        "article",
+        "concerns",
+        "applies_to",
+        "effective_from",
+        "effective_until",
+        "issued_by",
+    ),
     prefix="NTC",
 )
 
