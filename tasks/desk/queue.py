@@ -33,7 +33,8 @@ class Queue:
         self._costs: dict[Hashable, int] = {("form", "desk_ticket"): 1}
         self._archive = Memory(notice={}, email={}, article={})
         self._paths: set[Hashable] = set()
-        self._queries: set[tuple[str, Query]] = set()
+        self._lists: dict[tuple[str, Query], set[int]] = {}
+        """The records in each list that a job reads."""
         self._creations: set[str] = set()
         offered = {each for one in book.procedures.values() for each in self._themes[one.theme].offers}
         self._lacking = [
@@ -66,6 +67,10 @@ class Queue:
     def _size(self) -> int:
         return sum(len(job.cases) for job in self.jobs)
 
+    @property
+    def _usual_cost(self) -> int:
+        return self._setting.calls[1] // self._setting.tickets[0]
+
     def _need(self, spent: dict[Hashable, int]) -> int:
         """With the first article and the duties, the list of the queue, and the last message."""
         return sum(spent.values()) + 3 + len(DUTIES.keys() & set(self._book.mechanisms))
@@ -82,7 +87,7 @@ class Queue:
         }
         is_last = self._check_room(self._need(spent), self._size + len(job.cases))
         paths = {(procedure, *work.decisions, work.others[-1]) for work in job.right if work.decisions}
-        queries = {query for way in job.right_ways for work in way for query in work.reader.queries}
+        lists = _lists_of(job)
         creations = {
             each
             for way in job.right_ways
@@ -97,16 +102,19 @@ class Queue:
             for each in self._lacking
             if job.misses(Approach(naive=each)) or job.misses(Approach(wary=each))
         ]
-        if (wanted and wanted not in met) or (is_last and met != self._lacking):
+        to_come = 0 if is_last else (setting.calls[0] - self._need(spent)) // self._usual_cost
+        if (wanted in BY_THEME and wanted not in met) or len(self._lacking) - len(met) > to_come + (
+            not is_last
+        ):
             raise Redraw("The queue would lack a mechanism.")
-        self._check_writes(job, queries & self._queries)
+        self._check_writes(job, lists.keys() & self._lists.keys())
         if job.has_idle_decision():
             raise Redraw("A decision changes nothing.")
         self.jobs.append(job)
         self._procedures.append(procedure)
         self._costs, self._lacking = spent, [each for each in self._lacking if each not in met]
         self._paths |= paths
-        self._queries |= queries
+        self._lists |= lists
         self._creations |= creations
 
     def _offers(self, procedure: Procedure) -> set[str]:
@@ -156,19 +164,13 @@ class Queue:
                 touched = {each.record.table.name for each in store.changes()} | {
                     each.table for each in job.cast
                 }
-        if any(table in touched for table, _ in shared):
-            raise Redraw("It adds to a list that an earlier ticket reads.")
+                if any(set(store.ids(*each)) != self._lists[each] for each in shared if each[0] in touched):
+                    raise Redraw("It adds to a list that an earlier ticket reads.")
 
     def _check_independence(self) -> None:
         """No job's rows or writes may show in a list that another job reads, whichever is done first."""
         store = self._world.store
-        lists = {
-            (job, table, query): {record.id for record in records}
-            for job in self.jobs
-            for way in job.right_ways
-            for work in way
-            for (table, query), records in work.reader.queries.items()
-        }
+        lists = {(job, *key): ids for job in self.jobs for key, ids in _lists_of(job).items()}
         for allocation in range(max(len(job.right_ways) for job in self.jobs)):
             writers: dict[tuple[str, int], StagedJob] = {}
             with store.rehearsal():
@@ -185,3 +187,12 @@ class Queue:
                         table == "user" and now != seen
                     ):
                         raise Redraw("Two jobs depend on each other.")
+
+
+def _lists_of(job: StagedJob) -> dict[tuple[str, Query], set[int]]:
+    return {
+        key: {record.id for record in records}
+        for way in job.right_ways
+        for work in way
+        for key, records in work.reader.queries.items()
+    }
