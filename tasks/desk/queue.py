@@ -64,6 +64,10 @@ class Queue:
         raise Redraw("The queue could not be filled.")
 
     @property
+    def need(self) -> int:
+        return self._need(self._costs)
+
+    @property
     def _size(self) -> int:
         return sum(len(job.cases) for job in self.jobs)
 

@@ -38,6 +38,9 @@ from workarena_pp.tasks.world import World
 class Shift:
     book: Handbook
     jobs: Sequence[StagedJob]
+    setting: Setting
+    need: int
+    """The calls that a careful searcher needs at L3, as counted while the queue was filled."""
 
     @cached_property
     def tickets(self) -> dict[str, dict[str, Any]]:
@@ -99,7 +102,7 @@ class ShiftGenerator:
             start=portal,
             goal=write_goal(task, portal.library, given),
             steps=list(_without_articles(steps)) if given else steps,
-            shift=Shift(book, queue.jobs),
+            shift=Shift(book, queue.jobs, setting, queue.need),
         )
 
 
