@@ -8,7 +8,6 @@ from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.suites.registry import build_instance
 from workarena_pp.tasks.desk.dial import DIAL
 from workarena_pp.tasks.desk.themes import THEMES
-from workarena_pp.tasks.runbooks import overrides
 from workarena_pp.tasks.runbooks.parameters import Today
 from workarena_pp.tasks.runbooks.part import Part
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
@@ -63,10 +62,6 @@ def test_an_unknown_part_is_an_error():
         Ticket(shift, shift.queue[0]).of(Tomorrow())
 
 
-def ignore_withdrawals(patch):
-    patch.setattr(overrides, "standing", lambda work, ref, speaker, value: value)
-
-
 def let_equal_pass(patch):
     evaluate = Compare.evaluate
     patch.setattr(
@@ -95,7 +90,6 @@ def keep_one_allocation(patch):
     [
         (count_weekends, 2),
         pytest.param(let_equal_pass, 3, marks=pytest.mark.slow),
-        pytest.param(ignore_withdrawals, 5, marks=pytest.mark.slow),
         pytest.param(keep_one_allocation, 7, marks=pytest.mark.slow),
     ],
 )

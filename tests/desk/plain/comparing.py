@@ -7,8 +7,10 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.step import perform
 
-from .interpreter import State, Ticket, best_sets
+from .checking import best_sets
+from .interpreter import Ticket
 from .pages import Pages, Rec, Unclear, in_field
+from .state import State
 from .texts import Handbook
 
 

@@ -89,6 +89,10 @@ class Pages:
             self._streams[rec] = activity.stream(self.portal, record)[::-1]
         return self._streams[rec]
 
+    def is_deputy(self, someone, principal, day):
+        rows = self.where("delegation", delegate=someone, delegator=principal)
+        return any(row["starts"] <= str(day)[:10] <= row["ends"] for row in rows)
+
     def attachment(self, rec, name):
         files = self.where("attachment", subject=f"{rec.table}/{self.row(rec)['id']}", name=name)
         return one((each["content"] for each in files), f"{name} on {rec}")

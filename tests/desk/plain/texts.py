@@ -13,15 +13,16 @@ from workarena_pp.tasks.runbooks import corrections
 from .pages import Unclear, one
 
 SLOTS = {
-    "place": r'(?P<place>step [\d.]+|the row "[^"]+") of (?P<article>HB-\d+)',
+    "place": r"(?P<place>step [\d.]+|the (?:(?!the )[\w &-])+ row) of (?P<article>HB-\d+)",
     "label": r"(?P<label>the [^.,]+?)",
     "value": r'(?P<value>"[^"]*"|\$[\d,]+(?:\.\d\d)?|[\d-]+|Yes|No)',
     "": r"(?P<value>.+?)",
 }
+LEFT_OUT = "left out"
 
 
 class Ruling(NamedTuple):
-    """A step that is left out has no label and no value."""
+    """A step that is left out has the label LEFT_OUT, and one that is put back as printed has none."""
 
     article: str
     place: str
@@ -43,12 +44,16 @@ def filled(templates, text):
 
 
 def ruling(text):
-    """What the text replaces or leaves out, or None."""
-    for template in (*wordings.REPLACEMENTS, *wordings.SUSPENSIONS):
+    """What the text replaces, leaves out or puts back, or None."""
+    for template in (*wordings.REPLACEMENTS, *wordings.SUSPENSIONS, *wordings.RESTORATIONS):
         if found := pattern(template, r"(?:, |that )", r"\.(?:\s|$)").search(text):
-            said = {"label": "", "value": "", **found.groupdict()}
+            said = {"label": LEFT_OUT * (template in wordings.SUSPENSIONS), "value": "", **found.groupdict()}
             return Ruling(said["article"], said["place"], said["label"], said["value"].strip('"'))
     return None
+
+
+def is_reminder(text):
+    return any(pattern(each).search(text) for each in wordings.REMINDERS)
 
 
 def correction(table, name, text):
@@ -103,6 +108,10 @@ class Handbook:
     @cached_property
     def owners_may_mail(self):
         return "may also change it by a mail" in self.titled("Notices and what they change")
+
+    @cached_property
+    def deputies_may_amend(self):
+        return "their deputy on the day of the entry" in self.titled("Notices and what they change")
 
     @cached_property
     def bank_fee(self):

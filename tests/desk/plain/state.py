@@ -1,0 +1,65 @@
+"""Reads and writes records, on top of the start of the shift."""
+
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.tables import TABLES
+
+from .pages import Rec, Unclear, in_field
+from .texts import correction
+
+
+class State:
+    """What has been written, on top of the start."""
+
+    def __init__(self):
+        self.cells, self.created, self.deleted, self.log = {}, {}, set(), []
+
+
+class Recording:
+    def shown(self, rec, name):
+        if rec is None:
+            raise Unclear(f"Step {self.step} of {self.article} needs the {name} of nothing.")
+        if (rec, name) in self.state.cells:
+            return self.state.cells[rec, name]
+        if rec in self.state.created:
+            return self.state.created[rec].get(
+                name, in_field(rec.table, name, TABLES[rec.table][name].initial)
+            )
+        return in_field(rec.table, name, self.pages.row(rec)[name])
+
+    def field(self, rec, name):
+        """The true value."""
+        shown = self.shown(rec, name)
+        keeper = self.book.lagging.get((rec.table, name))
+        if not keeper or rec in self.state.created:
+            return shown
+        said = [
+            correction(rec.table, name, e.text) for e in self.pages.entries(rec) if e.department == keeper
+        ]
+        said = [(in_field(rec.table, name, value), starts) for value, starts in filter(None, said)]
+        in_effect = [value for value, starts in said if starts <= TODAY]
+        if not in_effect:
+            return shown
+        true = in_effect[-1]
+        if said[-1][1] > TODAY:
+            true = self.either("the newest entry is not yet in effect, so no entry counts", true, shown)
+        if (rec, name) in self.state.cells:
+            return self.either("an entry outranks what an earlier step has set", shown, true)
+        return true
+
+    def all(self, table):
+        found = [*self.pages.rows(table), *(rec for rec in self.state.created if rec.table == table)]
+        return [rec for rec in found if rec not in self.state.deleted]
+
+    def write(self, rec, values):
+        # The form empties a choice, such as Substate, when the one that it depends on changes.
+        changed = [name for name, value in values.items() if value != self.shown(rec, name)]
+        emptied = {field.name: None for field in TABLES[rec.table].fields if field.depends_on in changed}
+        for name, value in (emptied | values).items():
+            self.state.cells[rec, name] = value = in_field(rec.table, name, value)
+            self.state.log.append((rec, name, str(value).split("#")[0]))
+
+    def add(self, table, **values):
+        rec = Rec(table, f"the new {table}#{len(self.state.created)}")
+        self.state.created[rec] = {name: in_field(table, name, value) for name, value in values.items()}
+        self.state.log.append((table, {name: str(value).split("#")[0] for name, value in values.items()}))
+        return rec
