@@ -32,7 +32,7 @@ class OfficeReader(Reader):
         """Notes a search, whose records then need no opening."""
         self.note(step)
         refs = [Ref(step.table, each.name) for each in step.records]
-        self._seen |= {
+        self._seen[step.table] |= {
             ref: (each, self.log[step], False) for ref, each in zip(refs, step.records, strict=True)
         }
         return refs
@@ -43,7 +43,7 @@ class OfficeWork(Work):
 
     def __init__(self, portal: Portal, book: Handbook, case: Case, approach: Approach) -> None:
         self._sources, self.store = StoreSources(portal), portal.store
-        super().__init__(OfficeReader(self._sources, {}), book, case, approach=approach)
+        super().__init__(OfficeReader(self._sources), book, case, approach=approach)
         self.booked: list[tuple[datetime, datetime]] = []
         """The start and end of each meeting that this work has added."""
 
