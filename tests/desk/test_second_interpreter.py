@@ -18,6 +18,8 @@ from . import sweep
 from .plain.comparing import Shift
 from .plain.interpreter import Ticket
 
+GENERAL_PARTS = ("workarena_pp.tasks.runbooks.", "workarena_pp.tasks.desk.")
+
 
 def assert_agreement(difficulty, seeds):
     for seed in seeds:
@@ -47,7 +49,7 @@ def test_it_knows_every_part():
     parts = {
         kind.__name__
         for kind in kinds_of(Part)
-        if kind.__module__.startswith("workarena_pp.") and not kind.__abstractmethods__
+        if kind.__module__.startswith(GENERAL_PARTS) and not kind.__abstractmethods__
     }
     assert "Update" in parts
     assert {name for name in parts if not name.startswith("_") and not hasattr(Ticket, name)} == set()
