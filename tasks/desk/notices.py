@@ -1,7 +1,8 @@
 """The notices and mail that change a handbook, and the many that don't."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
+from functools import partial
 
 from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
@@ -40,18 +41,31 @@ class Noticeboard:
             self._appoint_deputies()
         for article in (*busy, *book.schedules.values()):
             self._amend(article, most if article in busy else 2)
-        articles = [each for each in (*book.procedures.values(), *book.schedules.values()) if each.places]
-        places = [
-            (article, place) for article in articles for place in dict.fromkeys(article.places.values())
-        ]
-        while len(self._notices) < self._setting.notices:
-            end = -dice.between(1, 500)
-            self._issue(*dice.pick(places), None, end - 90, end)
-        numbered = list(enumerate(dice.shuffled(self._notices), FIRST_ID))
-        self._world.store.load(
-            "notice", [(id, row | {"number": NOTICE.number(id)}) for id, (row, _) in numbered]
+        old = list(self._old_notices(max(0, self._setting.notices - len(self._notices))))
+        ids = range(FIRST_ID, FIRST_ID + len(old) + len(self._notices))
+        live = dict(zip(dice.sample(ids, len(self._notices)), self._notices, strict=True))
+        rows = [(id, live[id][0] if id in live else old.pop()) for id in ids]
+        for id, row in rows:
+            row["number"] = NOTICE.number(id)
+        self._world.store.load("notice", rows)
+        self._world.add_entries(
+            (f"notice/{id}", *each) for id, (_, entries) in live.items() for each in entries
         )
-        self._world.add_entries((f"notice/{id}", *each) for id, (_, entries) in numbered for each in entries)
+
+    def _old_notices(self, count: int) -> Iterator[Row]:
+        """Reminders that have run out."""
+        picks, book = partial(self._dice.picks, count=count), self._book
+        subjects = [
+            (article, place, scope)
+            for article in (*book.procedures.values(), *book.schedules.values())
+            for place in dict.fromkeys(article.places.values())
+            for scope in map(self._dice.pick, _scopes(article))
+        ]
+        phrases = map(picks, (wordings.TITLES, wordings.BACKGROUNDS, wordings.REMINDERS, wordings.CLOSINGS))
+        drawn = zip(picks(subjects), picks(range(-500, 0)), picks(self._issuers), *phrases, strict=True)
+        for (article, place, scope), end, issuer, title, background, reminder, closing in drawn:
+            text = f"{background} {reminder.format(place=f'{place} of {article.number}')} {closing}"
+            yield self._row(article, place, scope, end - 90, end, issuer, title, text)
 
     def _appoint_deputies(self) -> None:
         dice = self._dice
@@ -100,15 +114,33 @@ class Noticeboard:
             point = self._point(article, override)
         else:
             point = pick(wordings.REMINDERS).format(place=f"{place} of {article.number}")
-        text, issued = (
-            f"{pick(wordings.BACKGROUNDS)} {point} {pick(wordings.CLOSINGS)}",
-            f"{DAYS[min(start, -1) - 3]} 09:00",
+        text = f"{pick(wordings.BACKGROUNDS)} {point} {pick(wordings.CLOSINGS)}"
+        row = self._row(
+            article, place, pick(pick(_scopes(article))), start, end, issuer, pick(wordings.TITLES), text
         )
-        row: Row = {
-            "title": pick(wordings.TITLES),
+        if override:
+            self._book.meanings[text] = override
+        self._notices.append(
+            (row, list(self._aftermath(override, issuer, start)) if override and start < 0 else [])
+        )
+
+    def _row(
+        self,
+        article: Amendable,
+        place: str,
+        scope: str,
+        start: int,
+        end: int,
+        issuer: str,
+        title: str,
+        text: str,
+    ) -> Row:
+        issued = f"{DAYS[min(start, -1) - 3]} 09:00"
+        return {
+            "title": title,
             "article": article.number,
             "concerns": place,
-            "applies_to": pick(pick(_SCOPES[article.region if isinstance(article, Procedure) else ""])),
+            "applies_to": scope,
             "effective_from": DAYS[start],
             "effective_until": DAYS[end],
             "issued_by": self._ids[issuer],
@@ -118,11 +150,6 @@ class Noticeboard:
             "updated": issued,
             "updated_by": issuer,
         }
-        if override:
-            self._book.meanings[text] = override
-        self._notices.append(
-            (row, list(self._aftermath(override, issuer, start)) if override and start < 0 else [])
-        )
 
     def _aftermath(self, override: Override, issuer: str, start: int) -> Iterator[tuple[str, str, str]]:
         """The time, author and text of the entries that bear on a notice, or seem to."""
@@ -174,3 +201,8 @@ _SCOPES = {
     for region in ("", *REGIONS)
     for sites in [[site for site, (_, each) in LOCATIONS.items() if region in ("", each)]]
 }
+
+
+def _scopes(article: Amendable) -> Sequence[Sequence[str]]:
+    """Groups of those to whom a notice on the article may apply, each as likely as another."""
+    return _SCOPES[article.region if isinstance(article, Procedure) else ""]

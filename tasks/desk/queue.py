@@ -1,6 +1,6 @@
 """Filling a shift's queue, job by job, until it has every mechanism and the dial's need."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.store import InvalidRecord
@@ -165,11 +165,11 @@ class Queue:
                     perform(writes, self._world.portal)
                 except InvalidRecord as refusal:
                     raise Redraw(str(refusal)) from None
-                touched = {each.record.table.name for each in store.changes()} | {
-                    each.table for each in job.cast
-                }
-                if any(set(store.ids(*each)) != self._lists[each] for each in shared if each[0] in touched):
-                    raise Redraw("It adds to a list that an earlier ticket reads.")
+                touched = _by_table([*store.written_since(0), *_cast_of(job)])
+                for table, query in shared:
+                    ids = touched.get(table, set())
+                    if ids and store.matching(table, query, ids) != self._lists[table, query] & ids:
+                        raise Redraw("It adds to a list that an earlier ticket reads.")
 
     def _check_independence(self) -> None:
         """No job's rows or writes may show in a list that another job reads, whichever is done first."""
@@ -183,14 +183,31 @@ class Queue:
                     for work in job.right_ways[allocation % len(job.right_ways)]:
                         perform(work.reader.writes, self._world.portal)
                     writers |= dict.fromkeys(store.written_since(done), job)
-                    writers |= {(ref.table, id): job for ref, id in job.cast.items() if ref.table != "user"}
-                tables = {table for table, _ in writers} | {"user"}
-                for (job, table, query), seen in lists.items():
-                    now = set(store.ids(table, query)) if table in tables else seen
-                    if any(writers.get((table, id), job) is not job for id in now | seen) or (
-                        table == "user" and now != seen
-                    ):
-                        raise Redraw("Two jobs depend on each other.")
+                    writers |= {each: job for each in _cast_of(job) if each[0] != "user"}
+                # No other row can have entered or left a list.
+                touched = _by_table([*writers, *(each for job in self.jobs for each in _cast_of(job))])
+                shown = {
+                    (table, query): store.matching(table, query, touched[table])
+                    for table, query in self._lists
+                    if table in touched
+                }
+            for (job, table, query), seen in lists.items():
+                now, before = shown.get((table, query), set()), seen & touched.get(table, set())
+                if any(writers.get((table, id), job) is not job for id in now | before) or (
+                    table == "user" and now != before
+                ):
+                    raise Redraw("Two jobs depend on each other.")
+
+
+def _cast_of(job: StagedJob) -> list[tuple[str, int]]:
+    return [(ref.table, id) for ref, id in job.cast.items()]
+
+
+def _by_table(records: Iterable[tuple[str, int]]) -> dict[str, set[int]]:
+    found: dict[str, set[int]] = {}
+    for table, id in records:
+        found.setdefault(table, set()).add(id)
+    return found
 
 
 def _lists_of(job: StagedJob) -> dict[tuple[str, Query], set[int]]:

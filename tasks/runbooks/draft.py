@@ -143,9 +143,11 @@ class Draft:
         )
 
     def _with_lets(self, actions: list[Action]) -> list[Action]:
+        used = {part for action in actions for part in action.walk()}
         for name, let in reversed(self._lets.items()):
-            if any(part is name for action in actions for part in action.walk()):
+            if name in used:
                 actions = [let, *actions]
+                used.update(let.walk())
         return actions
 
     def _schedule(

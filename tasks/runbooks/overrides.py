@@ -1,6 +1,7 @@
 """What is in force in place of a printed term or step: the trails through waivers, site guides, notices and mail."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -25,13 +26,21 @@ if TYPE_CHECKING:
 Claim = tuple[Any, Any]
 """The value that a text gives on its face, and the one that stands, or None."""
 UNEXPIRED = Condition("effective_until", "is after", str(TODAY - timedelta(days=1)))
+NOTICE_COLUMNS = ("applies_to", "effective_from", "issued_by", "concerns")
+
+
+@dataclass
+class Listed:
+    """What a work has listed so far, and needn't list again after its own writes."""
+
+    waivers: dict[Ref, list[Ref]] = field(default_factory=dict)
+    notices: dict[tuple[Amendable, Ref], list[tuple[date, str, Ref]]] = field(default_factory=dict)
+    mail: list[Ref] | None = None
 
 
 class Overrides:
-    def __init__(self, work: "Work") -> None:
-        self._work = work
-        self._held: dict[Ref, list[Ref]] = {}
-        self._notices: dict[tuple[Amendable, Ref], list[tuple[date, str, Ref]]] = {}
+    def __init__(self, work: "Work", listed: Listed) -> None:
+        self._work, self._listed = work, listed
 
     def in_force(self, target: Target, printed: Any) -> Any:
         """Each source is consulted only while no stronger one has settled the matter."""
@@ -47,9 +56,9 @@ class Overrides:
 
     def _waivers(self, article: Amendable, target: Target) -> Iterator[Claim]:
         work, cell = self._work, self._work.reader.cell
-        if (person := work.person()) not in self._held:
-            self._held[person] = work.reader.rows("waiver", where(person=person))
-        for waiver in self._held[person]:
+        if (person := work.person()) not in self._listed.waivers:
+            self._listed.waivers[person] = work.reader.rows("waiver", where(person=person))
+        for waiver in self._listed.waivers[person]:
             if cell(waiver, "article") != article.number:
                 continue
             is_valid = cell(waiver, "state") == "Granted" and cell(waiver, "valid_until") >= TODAY
@@ -75,10 +84,10 @@ class Overrides:
     def _amendments(self, article: Amendable, target: Target) -> Iterator[Claim]:
         """The newest notice or mail on the target's step that stands is the only one with any effect on it."""
         work, cell, place = self._work, self._work.reader.cell, article.places[target]
-        if (key := (article, work.person())) not in self._notices:
+        if (key := (article, work.person())) not in self._listed.notices:
             found = [*self._read_notices(article), *self._read_mail(article)]
-            self._notices[key] = sorted(found, reverse=True)
-        for ref in (ref for _, concerns, ref in self._notices[key] if concerns == place):
+            self._listed.notices[key] = sorted(found, reverse=True)
+        for ref in (ref for _, concerns, ref in self._listed.notices[key] if concerns == place):
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
             if not isinstance(override, Override):
                 continue
@@ -92,18 +101,21 @@ class Overrides:
                 return
 
     def _read_notices(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
-        work, cell = self._work, self._work.reader.cell
+        work, today = self._work, str(TODAY)
         site, department = work.site(), work.field(work.person(), "department").name
         scopes = (EVERYONE, LOCATIONS[site][1], site, department)
         query = Query((Condition("article", "is", article.number), UNEXPIRED))
-        for notice in work.reader.rows("notice", query):
-            if cell(notice, "applies_to") in scopes and (starts := cell(notice, "effective_from")) <= TODAY:
-                cell(notice, "issued_by")
-                yield starts, cell(notice, "concerns"), notice
+        for notice in work.reader.listing("notice", query, NOTICE_COLUMNS):
+            if notice["applies_to"] in scopes and (starts := notice["effective_from"]) <= today:
+                yield date.fromisoformat(starts), notice["concerns"], Ref("notice", notice.name)
 
     def _read_mail(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, cell = self._work, self._work.reader.cell
-        for message in work.reader.rows("email", Query(search="HB-")) if work.book.owners_may_mail else ():
+        if self._listed.mail is None:
+            self._listed.mail = (
+                work.reader.rows("email", Query(search="HB-")) if work.book.owners_may_mail else []
+            )
+        for message in self._listed.mail:
             override = work.book.meanings.get(cell(message, "body"))
             if isinstance(override, Override) and override.target in article.places:
                 yield cell(message, "time"), article.places[override.target], message

@@ -1,7 +1,7 @@
 """What a part is: a value that is found or worked out, or an action."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -75,10 +75,12 @@ class Part(ABC):
             found += [each for each in items if isinstance(each, Part)]
         return found
 
-    def walk(self) -> Iterator["Part"]:
-        yield self
+    def walk(self) -> list["Part"]:
+        """It and every part inside it."""
+        found: list[Part] = [self]
         for each in self.inputs:
-            yield from each.walk()
+            found += each.walk()
+        return found
 
     @property
     def shape(self) -> str:

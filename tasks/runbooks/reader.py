@@ -63,19 +63,26 @@ class Reader:
             self._seen[table].setdefault(ref, (record, look, False))
         return refs
 
+    def listing(self, table: str, query: Query, columns: Sequence[str]) -> list[Record]:
+        """The rows of a list, of which these columns are read."""
+        refs = self.rows(table, query)
+        if refs:
+            self.record(refs[0], columns)
+        return [self._seen[table][ref][0] for ref in refs]
+
     def record(self, ref: Ref, names: Iterable[str] = ()) -> Record:
         """The record as it was first seen. It is opened unless a list can show these fields."""
-        seen = self._seen[ref.table]
-        if ref not in seen or not (seen[ref][2] or _unlisted(ref.table).isdisjoint(names)):
-            listed = seen[ref][0] if ref in seen else None
+        seen = self._seen[ref.table].get(ref)
+        if seen is None or not (seen[2] or _unlisted(ref.table).isdisjoint(names)):
+            listed = seen[0] if seen else None
             whole = self._look(
                 ref.table,
                 ref,
                 lambda: self.sources.opened(listed) if listed else self.sources.record(ref),
                 lambda _, fields: ReadRecord(whole, fields),
             )
-            seen[ref] = whole, self.log[ref], True
-        record, look, _ = seen[ref]
+            seen = self._seen[ref.table][ref] = whole, self.log[ref], True
+        record, look, _ = seen
         for name in names:
             look.fields[name] = None
         return record

@@ -15,8 +15,18 @@ Target = Term | Action
 @dataclass(frozen=True)
 class Line:
     number: str
-    text: str
+    actions: Sequence[Action]
+    """What it says, as one sentence."""
     parts: Sequence[Part]
+    replaces: str = ""
+    """The step whose alternative it opens."""
+
+    @property
+    def text(self) -> str:
+        if self.replaces:
+            return f"Otherwise, in place of step {self.replaces}:"
+        sentence = ", ".join(action.words for action in self.actions)
+        return sentence[0].upper() + sentence[1:] + (":" if self.actions[-1].blocks else ".")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,15 +78,14 @@ def _lines(actions: Sequence[Action], prefix: str) -> Iterator[Line]:
         count += 1
         number, blocks = f"{prefix}{count}", action.blocks
         parts = [action, *(part for each in action.inputs if isinstance(each, Value) for part in each.walk())]
-        sentence = action.words[0].upper() + action.words[1:]
         if not blocks:
-            yield Line(number, f"{sentence}.", parts)
+            yield Line(number, [action], parts)
         elif len(blocks) == len(blocks[0]) == 1 and not (only := blocks[0][0]).blocks:
-            yield Line(number, f"{sentence}, {only.words}.", [*parts, *only.walk()])
+            yield Line(number, [action, only], [*parts, *only.walk()])
         else:
-            yield Line(number, f"{sentence}:", parts)
+            yield Line(number, [action], parts)
             yield from _lines(blocks[0], f"{number}.")
             for block in blocks[1:]:
                 count += 1
-                yield Line(f"{prefix}{count}", f"Otherwise, in place of step {number}:", ())
+                yield Line(f"{prefix}{count}", (), (), replaces=number)
                 yield from _lines(block, f"{prefix}{count}.")

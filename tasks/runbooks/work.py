@@ -13,7 +13,7 @@ from workarena_pp.steps import Step
 from workarena_pp.steps.values import Constrained, Made, OneOf
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Correction, Handbook, Request
-from workarena_pp.tasks.runbooks.overrides import Overrides
+from workarena_pp.tasks.runbooks.overrides import Listed, Overrides
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, typed
 from workarena_pp.tasks.runbooks.reader import Reader, field_type
 from workarena_pp.tasks.runbooks.runbook import Target
@@ -75,7 +75,7 @@ class Work:
         self.suspended: list[Action] = []
         self._rulings = {} if rulings is None else rulings
         self._own_rulings: Rulings = {}
-        self._overrides = Overrides(self)
+        self._listed = Listed()
         self._sites: dict[Ref, str] = {}
         self._people: dict[Ref, Ref] = {}
 
@@ -119,7 +119,7 @@ class Work:
         known = self._rulings if agrees and approach != RIGHT else self._own_rulings
         if key not in known:
             with self.as_found():
-                known[key] = self._overrides.in_force(target, printed)
+                known[key] = Overrides(self, self._listed).in_force(target, printed)
         if approach == RIGHT:
             self._rulings[key] = known[key]
         return known[key]

@@ -37,6 +37,10 @@ class Dice:
     def pick(self, options: Sequence[T]) -> T:
         return options[self.between(0, len(options) - 1)]
 
+    def picks(self, options: Sequence[T], count: int) -> list[T]:
+        """That many, with repeats, at a tenth of the cost of picking each."""
+        return [options[at] for at in self._state.randint(len(options), size=count).tolist()]
+
     def phrase(self, *wordings: str) -> str:
         return self.pick(wordings)
 

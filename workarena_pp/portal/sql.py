@@ -1,5 +1,7 @@
 """SQL for the data dictionary. Names come from the dictionary; values are always bound."""
 
+from functools import cache
+
 from workarena_pp.portal.query import VALUELESS, Condition, Query
 from workarena_pp.portal.schema import DELETED, Field, Kind, Table, Value
 from workarena_pp.portal.tables import TABLES
@@ -45,6 +47,12 @@ def shown(field: Field) -> str:
     return f"(CASE WHEN {column} IS NOT NULL THEN ifnull({name}, '{DELETED}') END)"
 
 
+@cache
+def by_id(table: str) -> str:
+    """Selects one row as people see it, with its id last."""
+    return f'SELECT {", ".join(map(shown, TABLES[table].fields))}, t.id FROM "{table}" t WHERE t.id = ?'
+
+
 def source(table: Table, query: Query) -> tuple[str, list[Value]]:
     """The FROM and WHERE clauses, and their parameters."""
     parameters = [each.operand(table) for each in query.conditions if each.operator not in VALUELESS]
@@ -54,7 +62,7 @@ def source(table: Table, query: Query) -> tuple[str, list[Value]]:
         searched = [table[name] for name in table.columns if table[name].kind in SEARCHED_KINDS]
         clause = f"({clause}) AND ({' OR '.join(TESTS['contains'].format(shown(each)) for each in searched)})"
         parameters += [query.search] * len(searched)
-    return f'FROM "{table.name}" t WHERE {clause}', parameters
+    return f'FROM "{table.name}" t WHERE ({clause})', parameters
 
 
 def _test(field: Field, condition: Condition) -> str:

@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
+from operator import itemgetter
 
 from workarena_pp.portal import sql
 from workarena_pp.portal.clock import NOW
@@ -44,7 +46,9 @@ class Change:
 class Store:
     def __init__(self) -> None:
         # The server's threads and the grader take turns under the portal's lock.
-        self._db = sqlite3.connect(":memory:", check_same_thread=False, isolation_level=None)
+        self._db = sqlite3.connect(
+            ":memory:", check_same_thread=False, isolation_level=None, cached_statements=512
+        )
         self._at_start: dict[tuple[str, int], Row | None] = {}
         self._journal: list[tuple[str, int, Row | None]] = []
         """Each write since the start, with the row that it left."""
@@ -79,8 +83,8 @@ class Store:
         return [(table, id) for table, id, _ in self._journal[writes:]]
 
     def get(self, table: str, id: int) -> Record | None:
-        row = self._row(table, id)
-        return self._record(TABLES[table], id, row) if row else None
+        found = self._db.execute(sql.by_id(table), (id,)).fetchone()
+        return _shown(TABLES[table], found) if found else None
 
     def has(self, table: str, id: int) -> bool:
         return self._db.execute(f'SELECT 1 FROM "{table}" WHERE id = ?', (id,)).fetchone() is not None
@@ -128,6 +132,13 @@ class Store:
     def select(self, table: str, query: Query = EVERYTHING, limit: int = -1, offset: int = 0) -> list[Record]:
         return self.get_many(table, self.ids(table, query, limit, offset))
 
+    def matching(self, table: str, query: Query, ids: Iterable[int]) -> set[int]:
+        """Those of these records that the list shows."""
+        source, parameters = sql.source(TABLES[table], query)
+        listed = ", ".join(str(int(id)) for id in ids)
+        found = self._db.execute(f"SELECT t.id {source} AND t.id IN ({listed})", parameters)
+        return {id for (id,) in found}
+
     def next_id(self, table: str) -> int:
         return self._next_id[table]
 
@@ -152,10 +163,11 @@ class Store:
 
     def load(self, table: str, rows: Iterable[tuple[int, Row]]) -> None:
         """Writes stored rows as they are. For building a database, before it starts."""
-        fields = TABLES[table].fields
-        cells = [(id, *(row[field.name] for field in fields)) for id, row in rows]
-        self._db.executemany(f'INSERT OR REPLACE INTO "{table}" VALUES (?{", ?" * len(fields)})', cells)
-        self._next_id[table] = max([self._next_id[table], *(int(str(row[0])) + 1 for row in cells)])
+        names = TABLES[table].by_name
+        cells_of = itemgetter(*names)
+        cells = [(id, *cells_of(row)) for id, row in rows]
+        self._db.executemany(f'INSERT OR REPLACE INTO "{table}" VALUES (?{", ?" * len(names)})', cells)
+        self._next_id[table] = max([self._next_id[table], *(row[0] + 1 for row in cells)])
 
     def forget(self, table: str, ids: Iterable[int]) -> None:
         """Removes rows and every reference to them. For building a database, before it starts."""
@@ -316,3 +328,15 @@ class Store:
 
 def _is_void(table: Table, row: Row) -> bool:
     return table.void_when is not None and row[table.void_when[0]] == table.void_when[1]
+
+
+def _shown(table: Table, found: Sequence[Value]) -> Record:
+    cells = dict(zip(table.by_name, found, strict=False))
+    for name in _flags(table.name):
+        cells[name] = bool(cells[name])
+    return Record(table, int(str(found[-1])), cells)
+
+
+@cache
+def _flags(table: str) -> list[str]:
+    return [field.name for field in TABLES[table].fields if field.kind is Kind.BOOLEAN]
