@@ -6,7 +6,7 @@ from string import Formatter
 import pytest
 
 from workarena_pp.common.dice import Dice
-from workarena_pp.tasks.desk.pools import is_held_out
+from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, is_held_out
 from workarena_pp.tasks.desk.themes import THEMES
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook
@@ -49,3 +49,11 @@ def test_every_description_states_each_fact_that_a_runbook_uses(theme):
     facts |= {"person"} if theme.person else set()
     for request in theme.requests:
         assert facts <= {name for _, name, _, _ in Formatter().parse(request)}
+
+
+def test_held_out_themes_are_made_of_parts_that_the_others_have():
+    kinds = {True: set(), False: set()}
+    for theme in THEMES:
+        kinds[theme.name in HELD_OUT_THEMES] |= {type(part) for parts in hard_parts(theme) for part in parts}
+    assert set(HELD_OUT_THEMES) < {theme.name for theme in THEMES}
+    assert kinds[True] <= kinds[False]

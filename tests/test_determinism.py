@@ -67,7 +67,8 @@ def fingerprints():
         modules = (f"/ui/module/{module.slug}" for module in MODULES[::4])
         parts[f"{name} pages"] = pages(episode, "/", *records, *modules)
     parts["curriculum"] = [curriculum(level) for level in (1, 2, 3)]
-    parts["splits"] = [split(name) for name in SPLITS]
+    parts["splits"] = [split(name) for name in SPLITS["core"]]
+    parts["desk splits"] = [split(name, "desk") for name in SPLITS["desk"]]
     hashes = {
         name: hashlib.sha256(json.dumps(each).encode()).hexdigest()[:12] for name, each in parts.items()
     }

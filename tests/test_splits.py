@@ -4,8 +4,9 @@ from workarena_pp import curriculum, list_tasks, split
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.runs.planning import plan
 from workarena_pp.steps.step import branches
-from workarena_pp.suites.registry import find_task
+from workarena_pp.suites.registry import build_instance, find_task
 from workarena_pp.suites.splits import HELD_OUT_FAMILIES
+from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, is_held_out
 
 HELD_OUT_TASK = next(task.id for task in list_tasks() if task.family in HELD_OUT_FAMILIES)
 
@@ -56,8 +57,51 @@ def test_options_narrow_a_split_or_give_it_other_seeds():
         ({"split": "train", "skins": ["modern"]}, "not 'modern'"),
         ({"split": "train", "tasks": [HELD_OUT_TASK]}, f"{HELD_OUT_TASK} is not in"),
         ({"split": "test-families", "level": 1}, "no episode"),
+        ({"split": "test-shapes"}, "For test-shapes, choose the desk suite"),
+        ({"split": "train", "suite": "office"}, "office suite has no splits"),
+        ({"split": "train", "tasks": ["L3-desk-*"]}, "Try --suite desk"),
+        ({"split": "train", "tasks": ["L3-desk-1", "L3-onboard"]}, "L3-onboard is not in"),
+        ({"split": "train", "suite": "desk", "seeds": "1000400"}, "any but 1000000 to 1000999"),
+        ({"split": "test-shapes", "suite": "desk", "seeds": "1000800"}, "are 1000600 to 1000799"),
     ],
 )
 def test_no_option_leads_out_of_a_split(options, cause):
     with pytest.raises(ValueError, match=cause):
         plan(**options)
+
+
+def test_a_desk_split_is_chosen_by_its_suite_or_by_a_task():
+    assert [key[:2] + key[3:] for key in plan(suite="desk", split="train")] == split("train", "desk")
+    keys = plan(["L3-desk-4"], split="test-themes", interface="tools")
+    assert [key[:2] for key in keys] == [("workarena_pp.L3-desk-4", 1_000_800 + n) for n in range(10)]
+
+
+@pytest.mark.parametrize(
+    "ask", [lambda: curriculum(3, "desk"), lambda: plan(suite="desk"), lambda: plan(suite="desk", level=3)]
+)
+def test_the_desk_suite_has_no_curriculum_and_says_what_to_use(ask):
+    with pytest.raises(ValueError, match=r"no curriculum.*--split test-seeds"):
+        ask()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"level": 3}, {"seeds": "0"}, {"tasks": ["L3-*"]}, {"split": "train"}, {"split": "test-seeds"}],
+)
+def test_no_default_reaches_beyond_the_core_suite(options):
+    assert {find_task(key.task).suite for key in plan(**options)} == {"core"}
+
+
+@pytest.mark.parametrize(
+    "difficulty", [1, 3, *(pytest.param(each, marks=pytest.mark.slow) for each in (2, 4, 5, 6, 7, 8))]
+)
+@pytest.mark.parametrize("name", ["train", "test-seeds", "test-shapes", "test-themes"])
+def test_a_desk_split_builds_and_has_only_its_own_shapes_and_themes(name, difficulty):
+    task = f"workarena_pp.L3-desk-{difficulty}"
+    seeds = [seed for id, seed, skin in split(name, "desk") if (id, skin) == (task, "default")]
+    for seed in seeds[:3]:
+        # The whole handbook, since an agent can read the procedures that no ticket falls under.
+        procedures = build_instance(task, seed).shift.book.procedures.values()
+        assert {each.theme in HELD_OUT_THEMES for each in procedures} == {name == "test-themes"}
+        if name != "test-themes":
+            assert {is_held_out(each.runbook.shape) for each in procedures} == {name == "test-shapes"}

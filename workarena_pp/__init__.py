@@ -11,14 +11,12 @@ try:
     from workarena_pp.agents import compact
     from workarena_pp.common.errors import InfrastructureError
     from workarena_pp.common.version import SUITE_VERSION
-    from workarena_pp.env.entry import mark_registered_limits
     from workarena_pp.suites import registry
     from workarena_pp.suites.registry import curriculum, list_tasks
     from workarena_pp.suites.splits import split
     from workarena_pp.tasks.instance import Task
 
     registry.load_tasks()
-    mark_registered_limits()
 finally:
     if _collecting:
         gc.enable()

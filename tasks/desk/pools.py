@@ -3,11 +3,12 @@
 import zlib
 from dataclasses import dataclass
 
-from workarena_pp.common.seeds import CURRICULUM_SEEDS
+from workarena_pp.common.seeds import CURRICULUM_SEEDS, DESK_TEST_SEEDS
 
-HELD_OUT_THEMES = ("damaged-device", "spend-review")
-ANY_SEEDS, SEEN_SEEDS = CURRICULUM_SEEDS[:400], CURRICULUM_SEEDS[400:600]
-NEW_SHAPE_SEEDS, NEW_THEME_SEEDS = CURRICULUM_SEEDS[600:800], CURRICULUM_SEEDS[800:]
+HELD_OUT_THEMES = ("damaged-device", "leaver", "mover", "spend-review")
+"""They use only parts that other themes have. Fewer could not fill the longest queues."""
+NEW_SHAPE_SEEDS, NEW_THEME_SEEDS = DESK_TEST_SEEDS["test-shapes"], DESK_TEST_SEEDS["test-themes"]
+ANY_SEEDS = range(CURRICULUM_SEEDS.start, DESK_TEST_SEEDS["test-seeds"].start)
 
 
 def is_held_out(shape: str) -> bool:

@@ -29,7 +29,10 @@ def answer(task):
 def test_the_answer_is_only_added_when_asked_for(task):
     instance, plain = build_episode(task, 2).instance, show(task, "--seed", "2")
     assert instance.goal in plain
-    assert ("\nTicket TKT" in plain and "Superseded" in plain) == (instance.task.level == 3)
+    if instance.shift:
+        assert all(f"\nTicket {number}" in plain for number in instance.shift.tickets)
+    else:
+        assert ("\nTicket TKT" in plain and "Superseded" in plain) == (instance.task.level == 3)
     assert "Expected outcome" not in plain
     assert show(task, "--seed", "2", "--answer").startswith(
         f"{plain}\nExpected outcome\n================\n* "

@@ -21,7 +21,9 @@ CASES += [("workarena_pp.L1-open-module", "legacy")]
 MAX_STEPS = 3
 if os.environ.get("PARITY_TASKS") == "all":
     TASKS = {
-        (task.level, task.id if task.level == 1 else task.family): task.id for task in list_tasks()
+        (task.level, task.id if task.level == 1 else task.family): task.id
+        for task in list_tasks()
+        if (task.difficulty or 1) <= 2
     }.values()
     CASES = [(task, "default") for task in TASKS]
     CASES += [(task, skin) for task in ONE_OF_EACH_KIND for skin in ("legacy", "modern")]

@@ -3,7 +3,6 @@ from dataclasses import replace
 import gymnasium
 import pytest
 
-from workarena_pp.env.entry import mark_registered_limits
 from workarena_pp.runs.events import Ended, Recording
 from workarena_pp.suites import registry
 from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
@@ -17,8 +16,7 @@ def calls(request, monkeypatch):
     task = replace(registry.find_task(ID), max_steps=3, max_calls=request.param, difficulty=4)
     monkeypatch.setitem(registry._TASKS, ID, task)
     for id in (ID, f"browsergym/{ID}"):
-        monkeypatch.setattr(gymnasium.spec(id), "max_episode_steps", 3)
-    mark_registered_limits()
+        monkeypatch.setattr(gymnasium.spec(id), "max_episode_steps", registry.RegisteredLimit(3))
     return request.param
 
 

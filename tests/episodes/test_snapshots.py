@@ -54,7 +54,8 @@ def cut_anywhere(task, seed, draw):
 @pytest.mark.parametrize("episodes", [12, pytest.param(200, marks=pytest.mark.slow)])
 def test_a_snapshot_from_any_step_goes_on_the_same_and_wins_in_another_process(episodes):
     draw = random.Random(episodes)
-    tasks = draw.sample([task.id for task in list_tasks() if offers(task, "tools")], episodes)
+    short = [task.id for task in list_tasks() if offers(task, "tools") and not task.difficulty]
+    tasks = [*draw.sample(short, episodes - 1), f"workarena_pp.L3-desk-{3 if episodes < 100 else 8}"]
     cases = json.dumps([cut_anywhere(task, draw.randrange(10**6), draw) for task in tasks])
     result = subprocess.run([sys.executable, "-c", GO_ON], input=cases, text=True, capture_output=True)
     assert result.stdout.split() == ["True"] * episodes, result.stderr

@@ -30,7 +30,7 @@ def command(
     include_held_out: Annotated[
         bool,
         typer.Option(
-            "--include-held-out", help="Also export the families and the skin that the splits hold out."
+            "--include-held-out", help="Also export the families, shapes, themes and skin that are held out."
         ),
     ] = False,
     overwrite: Overwrite = False,

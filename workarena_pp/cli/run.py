@@ -33,7 +33,12 @@ def command(
     suite: Suite = None,
     seeds: Seeds = None,
     episodes: EpisodeFile = None,
-    split: Annotated[str | None, typer.Option(help="train, test-seeds, test-families or test-skin.")] = None,
+    split: Annotated[
+        str | None,
+        typer.Option(
+            help="train, test-seeds, test-skin or test-families; in the desk suite, test-shapes or test-themes."
+        ),
+    ] = None,
     skins: Skins = None,
     mistakes: Annotated[
         float, typer.Option(help="For the oracle: the chance of a slip, which it then repairs.")

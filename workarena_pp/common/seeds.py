@@ -6,6 +6,12 @@ from numbers import Integral
 import numpy as np
 
 CURRICULUM_SEEDS = range(1_000_000, 1_001_000)
+DESK_TEST_SEEDS = {
+    "test-seeds": CURRICULUM_SEEDS[400:600],
+    "test-shapes": CURRICULUM_SEEDS[600:800],
+    "test-themes": CURRICULUM_SEEDS[800:],
+}
+"""By split. In the desk suite, the curriculum's other seeds draw from every theme and shape."""
 MAX_SEEDS = 100_000
 
 

@@ -5,7 +5,7 @@ from typing import Any, SupportsFloat
 import gymnasium
 from gymnasium.wrappers import TimeLimit
 
-from workarena_pp.suites.registry import check_interface, find_task, list_tasks
+from workarena_pp.suites.registry import RegisteredLimit, check_interface, find_task
 
 
 def make_env(task_id: str, *, interface: str = "browser", **arguments: Any) -> gymnasium.Env[Any, Any]:
@@ -20,23 +20,16 @@ def make_env(task_id: str, *, interface: str = "browser", **arguments: Any) -> g
     return PortalEnv(task_id, **arguments)
 
 
-class _Registered(int):
-    """A step limit that the user did not give, which `TimeLimit` has no other way to tell."""
-
-
-def mark_registered_limits() -> None:
-    for task in list_tasks():
-        if task.max_calls:
-            for id in (task.id, f"browsergym/{task.id}"):
-                gymnasium.registry[id].max_episode_steps = _Registered(task.max_steps)
-
-
 class StepBudget(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
     """Counts the steps before a snapshot towards `TimeLimit`, and gives the whole `task_info` when they run out."""
 
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         gymnasium.utils.RecordConstructorArgs.__init__(self)
-        if isinstance(env, TimeLimit) and env.spec and isinstance(env.spec.max_episode_steps, _Registered):
+        if (
+            isinstance(env, TimeLimit)
+            and env.spec
+            and isinstance(env.spec.max_episode_steps, RegisteredLimit)
+        ):
             given = env.spec.kwargs
             env = TimeLimit(env.env, find_task(given["task_id"]).budget(given.get("interface", "browser")))
         gymnasium.Wrapper.__init__(self, env)

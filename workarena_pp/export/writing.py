@@ -13,6 +13,7 @@ from workarena_pp.export.examples import Example, page_examples, tool_examples
 from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
 from workarena_pp.export.overlap import in_curriculum
 from workarena_pp.suites.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
+from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, is_held_out
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result
@@ -131,13 +132,22 @@ def _why_left_out(result: Result, include_curriculum: bool, include_held_out: bo
         return "the task was not solved"
     needed = {}
     if result.seed in CURRICULUM_SEEDS and not include_curriculum:
-        needed["--include-curriculum"] = "the seed is the curriculum's"
-    if not include_held_out:
-        if result.suite == "core" and result.family in HELD_OUT_FAMILIES:
-            needed["--include-held-out"] = f"the family {result.family} is held out"
-        elif result.skin in HELD_OUT_SKINS:
-            needed["--include-held-out"] = f"the skin {result.skin} is held out"
+        whose = "for testing" if result.difficulty else "the curriculum's"
+        needed["--include-curriculum"] = f"the seed is {whose}"
+    if not include_held_out and (what := _held_out(result)):
+        needed["--include-held-out"] = f"{what} is held out"
     return " and ".join(f"{why} (see {option})" for option, why in needed.items()) or None
+
+
+def _held_out(result: Result) -> str | None:
+    tickets = (result.task_info and result.task_info.tickets) or ()
+    if result.suite == "core" and result.family in HELD_OUT_FAMILIES:
+        return f"the family {result.family}"
+    if any(each.theme in HELD_OUT_THEMES for each in tickets):
+        return "a ticket's theme"
+    if any(is_held_out(each.shape) for each in tickets):
+        return "a ticket's shape"
+    return f"the skin {result.skin}" if result.skin in HELD_OUT_SKINS else None
 
 
 def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts) -> Iterator[Example]:

@@ -5,7 +5,15 @@ from pathlib import Path
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS, parse_seeds
 from workarena_pp.runs.episode_file import read_episode_file
-from workarena_pp.suites.registry import check_interface, curriculum, find_skin, find_suite, find_task, offers
+from workarena_pp.suites.registry import (
+    BUILT_IN_SUITES,
+    check_interface,
+    curriculum,
+    find_skin,
+    find_task,
+    offers,
+    whole_curriculum,
+)
 from workarena_pp.suites.selection import check_size, select_tasks
 from workarena_pp.suites.splits import find_split
 from workarena_pp.tasks.instance import Task
@@ -25,7 +33,9 @@ def plan(
     skins: Sequence[str] = (),
     split: str | None = None,
 ) -> list[EpisodeKey]:
-    usual = ["default"] if split is None else find_split(split).skins
+    if split is not None and not suite:
+        suite = next((task.suite for task in _named(tasks)), "core")
+    usual = ["default"] if split is None else find_split(split, suite or "core").skins
     skins = list(dict.fromkeys(skins or (usual[:1] if interface == "tools" else usual)))
     if interface == "tools" and skins != ["default"]:
         raise ValueError("Skins are about pages, which --interface tools has none of.")
@@ -37,8 +47,9 @@ def plan(
             )
         pairs = read_episode_file(file)
     elif split is not None:
-        pairs = _of_split(split, _chosen(tasks, level, suite, interface), _named(tasks), seeds, skins, times)
-    elif not tasks and seeds is None and find_suite(suite or "core").curriculum:
+        chosen = _chosen(tasks, level, suite, interface)
+        pairs = _of_split(split, suite or "core", chosen, _named(tasks), seeds, skins, times)
+    elif not tasks and seeds is None and (suite or "core") in BUILT_IN_SUITES:
         pairs = _of_curriculum(suite, level, interface)
     else:
         chosen = _chosen(tasks, level, suite, interface)
@@ -61,7 +72,7 @@ def _of_curriculum(suite: str | None, level: int | None, interface: str) -> Pair
     if level is None and suite is None:
         raise ValueError("Say what to run, with --level, --suite, --task, --seeds, --split or --episodes.")
     suite = suite or "core"
-    pairs = find_suite(suite).curriculum if level is None else curriculum(level, suite)
+    pairs = whole_curriculum(suite) if level is None else curriculum(level, suite)
     return [pair for pair in pairs if offers(find_task(pair[0]), interface)] or pairs
 
 
@@ -83,6 +94,7 @@ def _seed_by_seed(tasks: Sequence[Task], seeds: Sequence[int], times: int) -> Pa
 
 def _of_split(
     name: str,
+    suite: str,
     chosen: Sequence[Task],
     named: Sequence[Task],
     seeds: str | None,
@@ -90,7 +102,7 @@ def _of_split(
     times: int,
 ) -> Pairs:
     """The other options can narrow a split or give it more seeds, but never lead out of it."""
-    split = find_split(name)
+    split = find_split(name, suite)
     if stray := [task.id for task in named if not split.has_task(task)]:
         raise ValueError(f"{stray[0]} is not in the split {name}.")
     if stray := [skin for skin in skins if skin not in split.skins]:
@@ -101,10 +113,9 @@ def _of_split(
     else:
         given = parse_seeds(seeds)
         if outside := [seed for seed in given if not split.has_seed(seed)]:
-            raise ValueError(
-                f"The seed {outside[0]} is not in the split {name}: "
-                f"{CURRICULUM_SEEDS[0]} to {CURRICULUM_SEEDS[-1]} are for testing, and all others for training."
-            )
+            held = split.test_seeds or CURRICULUM_SEEDS
+            which = f"{'' if split.test_seeds else 'any but '}{held[0]} to {held[-1]}"
+            raise ValueError(f"The seed {outside[0]} is not in the split {name}, whose seeds are {which}.")
         pairs = _seed_by_seed([task for task in chosen if split.has_task(task)], given, times)
     if not pairs:
         raise ValueError(f"The split {name} has no episode of those tasks.")

@@ -34,6 +34,10 @@ _TASKS: dict[str, Task] = {}
 _GENERATORS: dict[str, Generator] = {}
 
 
+class RegisteredLimit(int):
+    """A step limit that the user did not give, which `TimeLimit` has no other way to tell."""
+
+
 def list_tasks(level: int | None = None, skill: str | None = None, suite: str | None = None) -> list[Task]:
     """The tasks that match every argument given."""
     tasks = list(_TASKS.values())
@@ -68,9 +72,18 @@ def curriculum(level: int, suite: str = "core") -> list[tuple[str, int]]:
     """The (task id, seed) pairs of a suite's standard evaluation, all on held-out seeds."""
     if level not in LEVELS:
         raise ValueError(f"There is no level {level!r}. Choose from 1, 2, 3.")
-    pairs = [(id, seed) for id, seed in find_suite(suite).curriculum if _TASKS[id].level == level]
+    pairs = [(id, seed) for id, seed in whole_curriculum(suite) if _TASKS[id].level == level]
     if not pairs:
         raise ValueError(f"The {suite} suite has no curriculum at level {level}.")
+    return pairs
+
+
+def whole_curriculum(suite: str) -> list[tuple[str, int]]:
+    if not (pairs := find_suite(suite).curriculum):
+        advice = "Choose seeds of your own."
+        if suite == DESK.name:
+            advice = 'Use split("test-seeds", suite="desk"), or in a command --split test-seeds or --seeds.'
+        raise ValueError(f"The {suite} suite has no curriculum. {advice}")
     return pairs
 
 
@@ -150,7 +163,7 @@ def _add(suite: Suite) -> None:
                 id,
                 entry_point="workarena_pp.env.entry:make_env",
                 kwargs={"task_id": task.id},
-                max_episode_steps=task.max_steps,
+                max_episode_steps=RegisteredLimit(task.max_steps) if task.max_calls else task.max_steps,
                 additional_wrappers=(_STEP_BUDGET,),
                 # Observations hold timestamps and the elapsed time.
                 nondeterministic=True,

@@ -22,8 +22,8 @@ def select_tasks(
         raise ValueError(f"The {suite} suite has no task at level {level}.")
     chosen = [] if patterns else pool
     for pattern in patterns:
+        glob = PREFIX + pattern.removeprefix("browsergym/").removeprefix(PREFIX)
         if set(pattern) & set("*?["):
-            glob = PREFIX + pattern.removeprefix("browsergym/").removeprefix(PREFIX)
             found = [task for task in pool if fnmatchcase(task.id, glob)]
         else:
             found = [task for task in [find_task(pattern)] if level in (None, task.level)]
@@ -31,7 +31,11 @@ def select_tasks(
             scope = "".join(
                 (f" at level {level}" if level else "", f" in the {suite} suite" if suite else "")
             )
-            raise ValueError(f"No task{scope} matches {pattern!r}. `workarena-pp list` shows the ids.")
+            others = (
+                f"Try --suite {task.suite}." for task in list_tasks(level) if fnmatchcase(task.id, glob)
+            )
+            advice = next(others, "`workarena-pp list` shows the ids.")
+            raise ValueError(f"No task{scope} matches {pattern!r}. {advice}")
         chosen += found
     return list(dict.fromkeys(chosen))
 

@@ -2,51 +2,71 @@
 
 from dataclasses import dataclass
 
-from workarena_pp.common.seeds import CURRICULUM_SEEDS
-from workarena_pp.suites.registry import LEVELS, curriculum, find_task, list_tasks
+from workarena_pp.common.seeds import CURRICULUM_SEEDS, DESK_TEST_SEEDS
+from workarena_pp.suites.registry import find_suite, find_task, list_tasks
 from workarena_pp.tasks.instance import Task
 
 HELD_OUT_FAMILIES = ("chart-filter", "copy-order", "workload-balancing")
 """Each combines, in a way that no other family does, kinds of step that the others also have."""
-HELD_OUT_SKINS = ("modern",)
-TRAINING_SEEDS = range(10)
+TRAINING_SKINS, HELD_OUT_SKINS = ("default", "legacy"), ("modern",)
+SEEDS_PER_TASK = 10
 
 
 @dataclass(frozen=True)
 class Split:
-    skins: tuple[str, ...]
-    is_test: bool
+    suite: str
+    skins: tuple[str, ...] = ("default",)
+    test_seeds: range | None = None
+    """None for training, which may use any seed but the curriculum's."""
     has_held_out_families: bool = False
 
     def has_task(self, task: Task) -> bool:
-        return task.suite == "core" and (task.family in HELD_OUT_FAMILIES) == self.has_held_out_families
+        return task.suite == self.suite and (task.family in HELD_OUT_FAMILIES) == self.has_held_out_families
 
     def has_seed(self, seed: int) -> bool:
-        return (seed in CURRICULUM_SEEDS) == self.is_test
+        return seed in self.test_seeds if self.test_seeds else seed not in CURRICULUM_SEEDS
 
     def pairs(self) -> list[tuple[str, int]]:
-        if self.is_test:
-            pairs = [pair for level in LEVELS for pair in curriculum(level)]
+        if self.test_seeds == CURRICULUM_SEEDS:
+            pairs = sorted(find_suite(self.suite).curriculum, key=lambda pair: find_task(pair[0]).level)
         else:
-            pairs = [(task.id, seed) for seed in TRAINING_SEEDS for task in list_tasks(suite="core")]
+            seeds = self.test_seeds[:SEEDS_PER_TASK] if self.test_seeds else range(SEEDS_PER_TASK)
+            pairs = [(task.id, seed) for seed in seeds for task in list_tasks(suite=self.suite)]
         return [(id, seed) for id, seed in pairs if self.has_task(find_task(id))]
 
 
 SPLITS = {
-    "train": Split(("default", "legacy"), is_test=False),
-    "test-seeds": Split(("default",), is_test=True),
-    "test-families": Split(("default",), is_test=True, has_held_out_families=True),
-    "test-skin": Split(HELD_OUT_SKINS, is_test=True),
+    "core": {
+        "train": Split("core", TRAINING_SKINS),
+        "test-seeds": Split("core", test_seeds=CURRICULUM_SEEDS),
+        "test-families": Split("core", test_seeds=CURRICULUM_SEEDS, has_held_out_families=True),
+        "test-skin": Split("core", HELD_OUT_SKINS, CURRICULUM_SEEDS),
+    },
+    "desk": {
+        "train": Split("desk", TRAINING_SKINS),
+        **{name: Split("desk", test_seeds=seeds) for name, seeds in DESK_TEST_SEEDS.items()},
+        "test-skin": Split("desk", HELD_OUT_SKINS, DESK_TEST_SEEDS["test-seeds"]),
+    },
 }
 
 
-def find_split(name: str) -> Split:
-    if name not in SPLITS:
-        raise ValueError(f"There is no split {name!r}. Choose from {', '.join(SPLITS)}.")
-    return SPLITS[name]
+def find_split(name: str, suite: str) -> Split:
+    if find_suite(suite).name not in SPLITS:
+        raise ValueError(f"The {suite} suite has no splits. Only {' and '.join(SPLITS)} have.")
+    if name not in SPLITS[suite]:
+        elsewhere = "".join(
+            f" For {name}, choose the {each} suite." for each in SPLITS if name in SPLITS[each]
+        )
+        raise ValueError(
+            f"There is no split {name!r} in the {suite} suite. Choose from {', '.join(SPLITS[suite])}.{elsewhere}"
+        )
+    return SPLITS[suite][name]
 
 
-def split(name: str) -> list[tuple[str, int, str]]:
-    """The (task id, seed, skin) of each episode in `train`, `test-seeds`, `test-families` or `test-skin`."""
-    chosen = find_split(name)
+def split(name: str, suite: str = "core") -> list[tuple[str, int, str]]:
+    """The (task id, seed, skin) of each episode in `train`, `test-seeds` or `test-skin`.
+
+    The core suite also has `test-families`, and the desk suite `test-shapes` and `test-themes`.
+    """
+    chosen = find_split(name, suite)
     return [(id, seed, skin) for id, seed in chosen.pairs() for skin in chosen.skins]
