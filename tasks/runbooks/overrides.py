@@ -105,15 +105,17 @@ class Overrides:
         site, department = work.site(), work.field(work.person(), "department").name
         scopes = (EVERYONE, LOCATIONS[site][1], site, department)
         query = Query((Condition("article", "is", article.number), UNEXPIRED))
-        for notice in work.reader.listing("notice", query, NOTICE_COLUMNS):
+        why = f"Today is {today}, so a notice must run until after {UNEXPIRED.value}."
+        for notice in work.reader.listing("notice", query, NOTICE_COLUMNS, why):
             if notice["applies_to"] in scopes and (starts := notice["effective_from"]) <= today:
                 yield date.fromisoformat(starts), notice["concerns"], Ref("notice", notice.name)
 
     def _read_mail(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, cell = self._work, self._work.reader.cell
         if self._listed.mail is None:
+            why = 'Such a mail quotes an article, and every number starts with "HB-".'
             self._listed.mail = (
-                work.reader.rows("email", Query(search="HB-")) if work.book.owners_may_mail else []
+                work.reader.rows("email", Query(search="HB-"), why) if work.book.owners_may_mail else []
             )
         for message in self._listed.mail:
             override = work.book.meanings.get(cell(message, "body"))

@@ -63,9 +63,9 @@ class Reader:
             self._seen[table].setdefault(ref, (record, look, False))
         return refs
 
-    def listing(self, table: str, query: Query, columns: Sequence[str]) -> list[Record]:
+    def listing(self, table: str, query: Query, columns: Sequence[str], why: str = "") -> list[Record]:
         """The rows of a list, of which these columns are read."""
-        refs = self.rows(table, query)
+        refs = self.rows(table, query, why)
         if refs:
             self.record(refs[0], columns)
         return [self._seen[table][ref][0] for ref in refs]
