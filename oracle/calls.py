@@ -24,6 +24,7 @@ class Caller:
     def __init__(self, steps: Sequence[Step]) -> None:
         self._moves = solution(steps, self.do, self.created)
         self._results: list[Any] = []
+        self._texts: list[str] = []
         self._known: dict[str, Any] = {}
         self._article = ""
         """The text of the article that it last read."""
@@ -31,7 +32,8 @@ class Caller:
     @property
     def pages_read(self) -> Sequence[str]:
         """The text of each result."""
-        return [" ".join(_leaves(result)) for result in self._results]
+        self._texts += (" ".join(_leaves(result)) for result in self._results[len(self._texts) :])
+        return self._texts
 
     def next_move(self, result: str) -> Move | None:
         self._results.append(json.loads(result))

@@ -68,8 +68,9 @@ class Episode:
                 raise InfrastructureError("The portal failed during this episode.") from portal.fault
             if self._final:
                 return self._final
-            # Most steps only read, which leaves the verdict as it was.
-            state = portal.store.writes, repr(portal.session), reply
+            # Most steps only read, which leaves the verdict as it was. No shift is graded on its lists.
+            session = portal.session.user if self.instance.shift else repr(portal.session)
+            state = portal.store.writes, session, reply
             if self._graded is None or self._graded[0] != state:
                 self._graded = state, self.grader.grade(reply)
             return self._graded[1]
