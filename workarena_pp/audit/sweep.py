@@ -8,9 +8,10 @@ from functools import partial
 from typing import TypeVar
 
 from workarena_pp.audit.by_heart import ByHeart, play_by_heart
+from workarena_pp.audit.desk.searcher import watch_searcher
 from workarena_pp.audit.findings import Finding
 from workarena_pp.audit.guesses import Guess, guess_at
-from workarena_pp.audit.honesty import watch_oracle
+from workarena_pp.audit.honesty import open_env, watch_oracle
 from workarena_pp.audit.probes import probe_episode
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.episodes.episode import build_episode
@@ -26,9 +27,13 @@ def audit_episode(task: Task, seed: int, browser: bool = False) -> list[Finding]
     try:
         findings += probe_episode(build_episode(task.id, seed))
         if offers(task, "tools"):
-            findings += watch_oracle(task, seed, "tools")
+            with open_env(task, "tools") as env:
+                findings += watch_oracle(env, task, seed, "tools")
+                if task.difficulty:
+                    findings += watch_searcher(env, task, seed)
         if browser:
-            findings += watch_oracle(task, seed, "browser")
+            with open_env(task, "browser") as env:
+                findings += watch_oracle(env, task, seed, "browser")
     except InfrastructureError:
         raise
     except Exception as error:  # A task's own bug is a finding, and the other tasks still get their turn.
@@ -39,7 +44,9 @@ def audit_episode(task: Task, seed: int, browser: bool = False) -> list[Finding]
 def audit(
     tasks: Sequence[Task], seeds: Sequence[int], browser: bool, jobs: int
 ) -> Iterator[tuple[Task, int, list[Finding]]]:
-    return _map(partial(_audit_pair, browser), [(task, seed) for task in tasks for seed in seeds], jobs)
+    return in_processes(
+        partial(_audit_pair, browser), [(task, seed) for task in tasks for seed in seeds], jobs
+    )
 
 
 def guess(tasks: Sequence[Task], jobs: int) -> Iterator[list[Guess]]:
@@ -47,19 +54,19 @@ def guess(tasks: Sequence[Task], jobs: int) -> Iterator[list[Guess]]:
     families: dict[str, dict[str, Task]] = defaultdict(dict)
     for task in tasks:
         families[task.family].setdefault(task.id.split("-", 1)[1], task)
-    return _map(guess_at, [list(variants.values()) for variants in families.values()], jobs)
+    return in_processes(guess_at, [list(variants.values()) for variants in families.values()], jobs)
 
 
 def recite(tasks: Sequence[Task], jobs: int) -> Iterator[ByHeart]:
     """One result for each of these L3 tasks."""
-    return _map(play_by_heart, tasks, jobs)
+    return in_processes(play_by_heart, tasks, jobs)
 
 
 def _audit_pair(browser: bool, pair: tuple[Task, int]) -> tuple[Task, int, list[Finding]]:
     return *pair, audit_episode(*pair, browser)
 
 
-def _map(work: Callable[[Job], Result], items: Sequence[Job], jobs: int) -> Iterator[Result]:
+def in_processes(work: Callable[[Job], Result], items: Sequence[Job], jobs: int) -> Iterator[Result]:
     if jobs == 1:
         yield from map(work, items)
         return

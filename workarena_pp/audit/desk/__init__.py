@@ -1,0 +1,1 @@
+"""The audit's probes of generated shifts."""

@@ -1,0 +1,132 @@
+"""The careful searcher: it understands whatever it opens, and opens all that the handbook makes it a duty to."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any, cast
+
+import gymnasium
+
+from workarena_pp.audit.desk.tool_sources import SearchFailed, ToolSources
+from workarena_pp.audit.findings import Finding, expect
+from workarena_pp.audit.seen import Seen
+from workarena_pp.tasks.desk.handling import handle, take_queue
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.instance import Task
+from workarena_pp.tasks.runbooks import handbook
+from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, LocalRule, Procedure
+from workarena_pp.tasks.runbooks.parameters import Term
+from workarena_pp.tasks.runbooks.part import Action, Ref
+from workarena_pp.tasks.runbooks.reader import Memory, Reader
+from workarena_pp.tasks.runbooks.runbook import Target
+from workarena_pp.tasks.runbooks.work import Work
+
+PROBES = ("careful searcher wins", "careful searcher has room")
+STATED_IN = {
+    "lagging": (handbook.RECORDS, "set"),
+    "precedence": (handbook.EXCEPTIONS, "exception"),
+    "owners_may_mail": (handbook.NOTICES, "amendment"),
+    "holidays": (handbook.WORKING_DAYS, ""),
+    "bank_fee": (handbook.STATEMENTS, ""),
+    "fees_count": (handbook.STATEMENTS, ""),
+}
+"""The article that gives each general rule, and the mechanism without which the rule has no effect."""
+OPEN_TO_ALL = ("mechanisms", "procedures", "number", "meanings")
+"""The first article gives the first two. A number must have been seen to be opened, and a meaning needs its text."""
+
+
+def watch_searcher(env: gymnasium.Env[Any, Any], task: Task, seed: int) -> Iterator[Finding]:
+    """The trails that the generator did not count may use half of the slack at most."""
+    wins, fits = PROBES
+    try:
+        calls = search(env, seed)
+    except (SearchFailed, Redraw) as fault:
+        yield Finding(wins, "failed", str(fault))
+        yield Finding(fits, "inapplicable", "the searcher did not finish")
+        return
+    need, budget = env.get_wrapper_attr("episode").instance.shift.need, task.budget("tools")
+    yield Finding(wins, "passed")
+    yield expect(fits, 2 * calls <= need + budget, f"It took {calls} of {budget} calls; {need} were counted.")
+
+
+def search(env: gymnasium.Env[Any, Any], seed: int) -> int:
+    """Wins a shift in a tools environment, and gives the number of its calls."""
+    obs, _ = env.reset(seed=seed)
+    sources, memory = ToolSources(env, obs), Memory()
+    book = cast(Handbook, _BookAsRead(env.get_wrapper_attr("episode").instance.shift.book, sources))
+    queue = take_queue(Reader(sources, memory), book, json.loads(obs["result"])["signed_in_as"])
+    for case in queue:
+        handle(_Reading(Reader(sources, memory), book, case, queue=queue))
+    sources.finish()
+    return sources.calls
+
+
+class _Reading(Work):
+    """It knows only those facts of a request that its description spells out."""
+
+    def fact(self, name: str) -> Any:
+        value = super().fact(name)
+        self._must_be_stated(f"${value:,.2f}".removesuffix(".00") if isinstance(value, Decimal) else value)
+        return value
+
+    def person(self) -> Ref:
+        self._must_be_stated(*self.case.request.facts.get("person", ()))
+        return super().person()
+
+    def _must_be_stated(self, *facts: object) -> None:
+        description = Seen(self.reader.cell(self.case.ticket, "description"))
+        for fact in facts:
+            if not description.has(str(fact)):
+                raise SearchFailed(f"{self.case.ticket} does not state {fact}.")
+
+
+class _BookAsRead:
+    """A handbook that gives each rule only once the article which states it has been opened."""
+
+    def __init__(self, book: Handbook, sources: ToolSources) -> None:
+        self._book, self._sources = book, sources
+        self.articles = _Printed(book, sources)
+
+    @property
+    def local_rules(self) -> dict[str, list[LocalRule]]:
+        guides = self._book.local_rules.items()
+        return {site: rules for site, rules in guides if self._has_read(handbook.site_guide(site))}
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in OPEN_TO_ALL:
+            title, mechanism = STATED_IN[name]
+            if mechanism in ("", *self._book.mechanisms) and not self._has_read(title):
+                raise SearchFailed(f'It has not opened "{title}".')
+        return getattr(self._book, name)
+
+    def _has_read(self, title: str) -> bool:
+        return self._book.numbers[title] in self._sources.articles
+
+
+class _Printed(Mapping[Target, Amendable]):
+    """Where each step and value is printed. For all that a reader knows, any of them may have been changed."""
+
+    def __init__(self, book: Handbook, sources: ToolSources) -> None:
+        self._sources, self._articles = sources, dict(book.articles)
+        for procedure in book.procedures.values():
+            every = {
+                part: f"step {line.number}"
+                for line in procedure.runbook.lines
+                for part in line.parts
+                if isinstance(part, Term | Action)
+            }
+            self._articles |= dict.fromkeys(every, replace(procedure, places={**every, **procedure.places}))
+
+    def __getitem__(self, target: Target) -> Amendable:
+        article = self._articles[target]
+        printed = article.runbook.text if isinstance(article, Procedure) else target.words.strip('"')
+        if printed not in self._sources.articles.get(article.number, ""):
+            raise SearchFailed(f"It has not read {article.places[target]} of {article.number}.")
+        return article
+
+    def __iter__(self) -> Iterator[Target]:
+        return iter(self._articles)
+
+    def __len__(self) -> int:
+        return len(self._articles)

@@ -1,0 +1,138 @@
+"""A runbook's reading and writing as real function calls, with nothing known beforehand."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import gymnasium
+
+from workarena_pp.audit.seen import Seen
+from workarena_pp.oracle.desk_calls import DeskCaller
+from workarena_pp.oracle.moves import Move, solution
+from workarena_pp.portal.charts import Chart, Point
+from workarena_pp.portal.entries import Entry
+from workarena_pp.portal.operations import choosable_columns
+from workarena_pp.portal.query import Query
+from workarena_pp.portal.schema import Kind, Record, Table, Value
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps.desk import AddRecord
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.runbooks.part import Ref
+from workarena_pp.tasks.runbooks.sources import Sources
+
+PRINTED_ARTICLE = re.compile(r"^# (HB-\d+): ", re.MULTILINE)
+POINT = re.compile(r"(.*): ([\d,.]+)(?: \(.*%\))?")
+ANY_ARTICLE = "HB-"
+
+
+class SearchFailed(Exception):
+    """The searcher lost, or needed something that it had not been shown."""
+
+
+class ToolSources(Sources):
+    """It sees observations only. Whatever a call names must have stood in an earlier one, or be a date."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any], obs: Mapping[str, Any]) -> None:
+        self._env, self._caller = env, DeskCaller([])
+        self._caller.next_move(obs["result"])
+        self.seen = Seen(obs["goal"])
+        self.seen.catch_up(self._caller.pages_read)
+        _, *printed = PRINTED_ARTICLE.split(obs["goal"])
+        self.articles: dict[str, str] = dict(zip(printed[::2], printed[1::2], strict=True))
+        """The text of those that the goal prints or that were opened, by number."""
+        self._goal_has_articles = bool(printed)
+        self._numbers: dict[Step, str] = {}
+        self.calls = 0
+        self._info: dict[str, Any] = {}
+        self._is_over = False
+
+    def rows(self, table: str, query: Query, after: Sequence[Step]) -> list[Record]:
+        schema = TABLES[table]
+        for each in query.conditions:
+            if each.value and schema[each.field].kind not in (Kind.DATE, Kind.DATETIME, Kind.CHOICE):
+                self.must_have_seen(each.value)
+        if query.search not in ("", ANY_ARTICLE):
+            # The handbook says that a User ID is first.last.
+            self.must_have_seen(query.search.replace(".", " "))
+        columns = [each.name for each in choosable_columns(schema)]
+        return [_record(schema, row) for row in self._play(self._caller.rows(schema, query, columns))]
+
+    def record(self, ref: Ref) -> Record:
+        return _record(TABLES[ref.table], self._call("record_get", **self._naming(ref)))
+
+    def entries(self, ref: Ref) -> list[Entry]:
+        self.must_have_seen(ref.name)
+        return [Entry(**each) for each in self._play(self._caller.entries(*ref))]
+
+    def attachment(self, ref: Ref, name: str) -> str:
+        self.must_have_seen(name)
+        return str(self._call("attachment_get", **self._naming(ref), name=name)["text"])
+
+    def chart(self, title: str) -> Chart:
+        self.must_have_seen(*title.split(": "))
+        shown = self._call("record_get", table="report", record=title)
+        marks = filter(None, map(POINT.fullmatch, shown["points"]))
+        points = (Point(each[1], "", float(each[2].replace(",", "")), 0) for each in marks)
+        return Chart(title, "", shown["caption"], tuple(points))
+
+    def article(self, number: str) -> None:
+        if number in self.articles:
+            return
+        if self._goal_has_articles:
+            raise SearchFailed(f"The goal does not print {number}.")
+        self.must_have_seen(number)
+        self.articles[number] = self._call("knowledge_get", number=number)["body"]
+
+    def write(self, step: Step) -> None:
+        numbered = step.with_numbers(self._numbers.__getitem__)
+        if unseen := self.seen.lacks(numbered.facts, step.why):
+            raise SearchFailed(f"Nothing has shown {unseen[0]!r}.")
+        self._play(solution([numbered], self._caller.do, self._caller.created))
+        if isinstance(step, AddRecord):
+            self._numbers[step] = self._caller.created()
+
+    def finish(self) -> None:
+        self._call("send_msg_to_user", text="done")
+        if not self._info["success"]:
+            failed = (
+                f"{each['name']}: {each['detail']}" for each in self._info["checks"] if not each["passed"]
+            )
+            raise SearchFailed(" ".join(["It lost.", *failed, *self._info["side_effects"]]))
+
+    def must_have_seen(self, *facts: str) -> None:
+        for fact in facts:
+            if not self.seen.has(fact):
+                raise SearchFailed(f"Nothing has shown {fact!r}.")
+
+    def _naming(self, ref: Ref) -> dict[str, str]:
+        self.must_have_seen(ref.name)
+        return {"table": ref.table, "record": ref.name}
+
+    def _call(self, tool: str, /, **arguments: object) -> Any:
+        return self._play(self._caller.call(tool, "", **arguments))
+
+    def _play(self, moves: Iterator[Move]) -> Any:
+        while True:
+            try:
+                move = next(moves)
+            except StopIteration as end:
+                return end.value
+            if self._is_over:
+                raise SearchFailed(f"Its {self.calls} calls ran out.")
+            obs, _, terminated, truncated, info = self._env.step(move.action)
+            self.calls, self._is_over = self.calls + 1, terminated or truncated
+            self._info = info["task_info"]
+            if obs["last_action_error"]:
+                raise SearchFailed(f"{move.action} failed: {obs['last_action_error']}")
+            self._caller.next_move(obs["result"])
+            self.seen.catch_up(self._caller.pages_read)
+
+
+class _ShownCells(dict[str, Value]):
+    def __missing__(self, name: str) -> Value:
+        raise SearchFailed(f"Nothing has shown the {name} of {next(iter(self.values()))}.")
+
+
+def _record(table: Table, shown: Mapping[str, str]) -> Record:
+    cells = {each.name: each.parse(shown[each.name]) for each in table.fields if each.name in shown}
+    return Record(table, int(shown["id"]), _ShownCells(cells))

@@ -1,0 +1,30 @@
+"""The text that an agent has been shown."""
+
+import re
+from collections.abc import Sequence
+
+
+class Seen:
+    def __init__(self, *given: str) -> None:
+        self._texts = [_plain(each) for each in given]
+        self._pages = 0
+
+    def catch_up(self, pages: Sequence[str]) -> None:
+        """`pages` has every page so far."""
+        self._texts += map(_plain, pages[self._pages :])
+        self._pages = len(pages)
+
+    def has(self, fact: str, *besides: str) -> bool:
+        """Whether it stands there, or in one of the other texts, as whole words."""
+        words = _plain(fact)
+        whole = rf"(?<!\w){re.escape(words)}(?!\w)"
+        texts = (*map(_plain, besides), *reversed(self._texts))
+        return any(words in text and re.search(whole, text) for text in texts)
+
+    def lacks(self, facts: Sequence[Sequence[str]], reasoning: str) -> list[str]:
+        """The facts of which no spelling was shown or worked out."""
+        return [fact[0] for fact in facts if not any(self.has(each, reasoning) for each in fact)]
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
