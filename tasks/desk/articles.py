@@ -1,7 +1,8 @@
 """A handbook as articles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, count, cycle, islice
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.editions import write_articles
@@ -19,6 +20,7 @@ from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.runbooks import handbook
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Procedure, Schedule
+from workarena_pp.tasks.runbooks.parameters import Given
 from workarena_pp.tasks.runbooks.part import listed
 from workarena_pp.tasks.runbooks.parts import allocating, checking, computing, precedent, statements
 from workarena_pp.tasks.runbooks.runbook import Runbook
@@ -44,6 +46,8 @@ DEFINED_IN = {
     precedent.AsBefore: handbook.PRECEDENT,
     allocating.Allocate: handbook.SHARING,
 }
+LEAST_WORDS = 20_000
+"""The size of a handbook that notices can change. Retired editions make it up."""
 Text = tuple[str, str, str, str]
 """A number, a title, a summary and a body."""
 
@@ -61,8 +65,13 @@ def write_handbook(seed: int, book: Handbook, themes: Sequence[Theme], setting: 
         *(_procedure(book, each, by_name[each.theme]) for each in book.procedures.values()),
         *(_schedule(book, each) for each in book.schedules.values()),
         *(_site_guide(dice, book, site) for site in book.local_rules),
-        *(_retired(dice, book, by_name, setting) if setting.regional else ()),
     ]
+    retired = _retired(dice, book, by_name, setting, taken={number for number, *_ in texts})
+    texts += islice(retired, len(book.procedures) * setting.regional)
+    missing = LEAST_WORDS * ("amendment" in book.mechanisms) - sum(len(body.split()) for *_, body in texts)
+    while missing > 0:
+        texts.append(next(retired))
+        missing -= len(texts[-1][-1].split())
     return [
         *(
             Article(
@@ -113,17 +122,26 @@ def _procedure(
 ) -> Text:
     where = f" This edition is for people based in {procedure.region}." if procedure.region else ""
     body = (
-        f"{warning}It covers {theme.covers}. The person concerned is {theme.person or 'the requester'}.{where}\n\n"
+        f"{warning}This procedure covers {theme.covers}. The person concerned is {theme.person or 'the requester'}."
+        f"{where}{_inputs(procedure.runbook, theme)}\n\n"
         f"{procedure.runbook.text}\n\n{_definitions(book, procedure.runbook)}{_owner(book, procedure)}"
     )
     return number or procedure.number, theme.title, "A procedure of the service desk.", body
+
+
+def _inputs(runbook: Runbook, theme: Theme) -> str:
+    parts = (part for each in (*runbook.actions, *runbook.circumstances) for part in each.walk())
+    nouns = dict.fromkeys(
+        filter(None, [theme.person, *(each.noun for each in parts if isinstance(each, Given))])
+    )
+    return f" The ticket's description gives {listed(list(nouns))}." if nouns else ""
 
 
 def _definitions(book: Handbook, runbook: Runbook) -> str:
     parts = (part for action in runbook.actions for part in action.walk())
     titles = dict.fromkeys(DEFINED_IN[type(part)] for part in parts if type(part) in DEFINED_IN)
     links = [f'"{title}" ({book.link(title)})' for title in titles]
-    return f"Its terms are defined in {listed(links)}. " if links else ""
+    return f"The terms used here are defined in {listed(links)}. " if links else ""
 
 
 def _owner(book: Handbook, article: Amendable) -> str:
@@ -159,13 +177,14 @@ def _site_guide(dice: Dice, book: Handbook, site: str) -> Text:
     return book.number(title), title, page.summary, page.render(values)
 
 
-def _retired(dice: Dice, book: Handbook, themes: dict[str, Theme], setting: Setting) -> Iterator[Text]:
-    """Earlier editions, which a search finds as readily as the current ones."""
-    spare = replace(
-        book, free_numbers=(f"HB-{number}" for number in dice.shuffled(range(400, 700))), articles={}
-    )
+def _retired(
+    dice: Dice, book: Handbook, themes: dict[str, Theme], setting: Setting, taken: Collection[str]
+) -> Iterator[Text]:
+    """Ever more earlier editions, which a search finds as readily as the current ones, and numbered like them."""
+    numbers = (f"HB-{number}" for number in chain(dice.shuffled(range(101, 400)), count(400)))
+    spare = replace(book, free_numbers=(each for each in numbers if each not in taken), articles={})
     spare.schedules, spare.numbers, spare.draw_owner = dict(book.schedules), dict(book.numbers), str
-    for current in book.procedures.values():
+    for current in cycle(book.procedures.values()):
         theme = themes[current.theme]
         runbook = theme.runbook(Draft(dice, spare, extras=setting.extras, nesting=setting.nesting))
         warning = f"This edition is retired. [{current.number}]({current.number}) has replaced it.\n\n"

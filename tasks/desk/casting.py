@@ -21,8 +21,8 @@ from workarena_pp.tasks.world import World
 
 RIVALS = (3, 4)
 OPENING_DAYS = working_days(-7, -3)
-GREETINGS = ("", "", "Hi, ", "Hello desk. ", "Morning! ", "Sorry to bother you. ")
-SIGN_OFFS = ("", "", " Thanks.", " Many thanks!", " Let me know if you need more.", " No great hurry.")
+GREETINGS = ("", "", "Hi, ", "Hello desk. ", "Hello, ", "Sorry to bother you. ")
+SIGN_OFFS = ("", "", " Thanks.", " Many thanks!", " Let me know if you need more.", " Much obliged.")
 
 
 def stage_job(

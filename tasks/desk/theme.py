@@ -15,7 +15,7 @@ class Theme:
     title: str
     """The title of its procedure, in the handbook's words."""
     covers: str
-    """Ends the sentence "It covers …", which must tell its tickets from those of every other theme."""
+    """Ends the sentence "This procedure covers …", which must tell its tickets from those of every other theme."""
     person: str = ""
     """What the procedure calls the person whom its tickets are about. Empty where that is the requester."""
     subjects: Sequence[str]

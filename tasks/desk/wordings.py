@@ -24,13 +24,17 @@ BACKGROUNDS = (
     "A customer's questionnaire made us look at our own practice.",
     "The pilot has ended, and we have read the feedback.",
     "We sampled forty closed tickets.",
+    "The desk's team leads raised this at their monthly meeting.",
+    "We have looked at how the other regions go about it.",
+    "The article was due for its yearly review.",
+    "Internal Audit has sent us its findings.",
 )
 LEAD_INS = ("As a result,", "It has been decided that", "Please note that", "For now,", "The upshot is that")
 REPLACEMENTS = (
     "in {place}, {label} is {value}",
     "{label} in {place} becomes {value}",
     "{place} takes {value} as {label}",
-    "you should read {value} for {label} in {place}",
+    "you should use {value} as {label} in {place}",
 )
 SUSPENSIONS = (
     "{place} is left out",
@@ -41,7 +45,7 @@ SUSPENSIONS = (
 RESTORATIONS = (
     "{place} goes back to its printed wording",
     "{place} is to be followed as printed again",
-    "all earlier changes to {place} are revoked",
+    "{place} reverts to the text in the handbook",
 )
 REMINDERS = (
     "We have found that {place} is sometimes rushed, so please take care over it.",
@@ -54,7 +58,7 @@ REMINDERS = (
 )
 CLOSINGS = (
     "Questions to the issuer, please.",
-    "Tickets that are already closed stay closed.",
+    "Please pass this on to anyone who is away.",
     "Thank you for your patience.",
     "Team leads, please mention this at your next stand-up.",
     "We will report back at the next review.",
@@ -72,17 +76,17 @@ REINSTATEMENTS = (
     "Ignore the note that stopped this: it stands.",
 )
 CORRECTIONS = (
-    "A slip in the text: it should say {}.",
-    "After feedback, make that {}.",
-    "The text was copied from an old draft. What was agreed is {}.",
+    "A slip in the text: the new value should be {}.",
+    "After feedback, please take the new value to be {}.",
+    "The text was copied from an old draft. The value that was agreed is {}.",
 )
 EXEMPTIONS = (
     "This does not apply to people based in {}.",
-    "{} has asked to be left out of this, and is.",
-    "Leave {} out; that site isn't ready.",
+    "{} has asked to be excused from this, and we have agreed.",
+    "{} isn't ready, so this does not hold for that site.",
 )
 WAIVERS = (
-    "In view of this person's duties, {ruling}.",
-    "Asked for by the line manager: for this person, {ruling}.",
-    "On personal grounds that are on file, {ruling}.",
+    "By way of exception for this person, {ruling}.",
+    "The line manager asked for this. On tickets that concern this person, {ruling}.",
+    "The reasons are on file. For this person only, {ruling}.",
 )

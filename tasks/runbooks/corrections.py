@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 WORDINGS: dict[tuple[str, str], tuple[str, ...]] = {
     ("user", "manager"): ("Reports to {}.", "The reporting line is to {}.", "{} is the line manager."),
-    ("user", "location"): ("Is based in {}.", "Home office is {}.", "Works out of {}, on a permanent basis."),
+    ("user", "location"): ("Is based in {}.", "Their site is {}.", "Works out of {}, on a permanent basis."),
     ("user", "employment_type"): ("The signed terms of employment are: {}.", "Is on our books as: {}."),
     ("hardware", "assigned_to"): (
         "This one is with {}, for keeps.",

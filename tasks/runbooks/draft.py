@@ -92,7 +92,7 @@ class Draft:
             currency: tuple(Decimal(usual + step) / 100 for step in range(-6, 7))
             for currency, usual in USUAL_RATES.items()
         }
-        return self._schedule(RATES, ("Currency", "Dollars for one unit"), MONEY, options)
+        return self._schedule(RATES, ("Currency", "Rate in dollars"), MONEY, options)
 
     def update(self, record: Value, **values: Any) -> Update:
         return Update(record, self.values(record.type.table, values))

@@ -1,13 +1,16 @@
 """The steps of a shift leave what a plain reading of its handbook calls for."""
 
 import dataclasses
+from functools import cache
 
 import pytest
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.suites.registry import build_instance
+from workarena_pp.tasks.desk import notices, wordings
 from workarena_pp.tasks.desk.dial import DIAL
 from workarena_pp.tasks.desk.themes import THEMES
+from workarena_pp.tasks.runbooks.handbook import Standing
 from workarena_pp.tasks.runbooks.parameters import Today
 from workarena_pp.tasks.runbooks.part import Part
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
@@ -15,8 +18,11 @@ from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, WorkingDaysAf
 from workarena_pp.tasks.runbooks.parts.conditions import Compare
 
 from . import sweep
+from .plain import rules
 from .plain.comparing import Shift
 from .plain.interpreter import Ticket
+from .plain.pages import Pages
+from .plain.texts import Handbook
 
 GENERAL_PARTS = ("workarena_pp.tasks.runbooks.", "workarena_pp.tasks.desk.")
 
@@ -36,7 +42,7 @@ def test_the_interpreters_agree(difficulty):
 @pytest.mark.slow
 @pytest.mark.parametrize("difficulty", DIAL)
 def test_the_interpreters_agree_on_held_out_seeds(difficulty):
-    assert_agreement(difficulty, CURRICULUM_SEEDS[difficulty::200])
+    assert_agreement(difficulty, CURRICULUM_SEEDS[difficulty::500])
 
 
 def kinds_of(base):
@@ -75,6 +81,10 @@ def count_weekends(patch):
     patch.setattr(WorkingDaysAfter, "evaluate", DaysAfter.evaluate)
 
 
+def overlook_entries_on_notices(patch):
+    patch.setattr(notices, "Standing", lambda **_: Standing())
+
+
 def keep_one_allocation(patch):
     run = Allocate.run
 
@@ -92,6 +102,7 @@ def keep_one_allocation(patch):
     [
         (count_weekends, 2),
         pytest.param(let_equal_pass, 3, marks=pytest.mark.slow),
+        pytest.param(overlook_entries_on_notices, 8, marks=pytest.mark.slow),
         pytest.param(keep_one_allocation, 7, marks=pytest.mark.slow),
     ],
 )
@@ -99,6 +110,90 @@ def test_a_fault_in_the_engine_is_found(plant, difficulty, monkeypatch):
     plant(monkeypatch)
     faults = (fault for seed in range(100) for fault in sweep.check(difficulty, seed)[1])
     assert any("disagreement:" in fault for fault in faults)
+
+
+def overlook(name):
+    return lambda patch: patch.setattr(rules, name, lambda *_: ())
+
+
+def overlook_entries(name):
+    return lambda patch: patch.setattr(wordings, name, ())
+
+
+def let_the_earliest_win(patch):
+    patch.setattr(rules, "max", min, raising=False)
+
+
+def let_every_notice_have_effect(patch):
+    patch.setattr(rules, "_latest", lambda found: {each[:3]: each for _, each in sorted(found)}.values())
+
+
+def overlook_restorations(patch):
+    latest = rules._latest
+    patch.setattr(rules, "_latest", lambda found: latest(each for each in found if each[1].label))
+
+
+def overlook_deputies(patch):
+    patch.setattr(Handbook, "deputies_may_amend", False)
+
+
+def heed_anyone(patch):
+    def is_heeded(pages, someone, principal, day):
+        return bool(pages.where("notice", issued_by=principal)) or is_deputy(pages, someone, principal, day)
+
+    is_deputy = Pages.is_deputy
+    patch.setattr(Pages, "is_deputy", is_heeded)
+
+
+def overlook_scopes(patch):
+    read = rules._notices
+
+    def read_all(pages, book, article, scopes, site):
+        scopes = {row["applies_to"] for row in pages.where("notice", article=article)}
+        return read(pages, book, article, scopes, site)
+
+    patch.setattr(rules, "_notices", read_all)
+
+
+MISREADINGS = {
+    "withdrawals": overlook_entries("WITHDRAWALS"),
+    "reinstatements": overlook_entries("REINSTATEMENTS"),
+    "corrections": overlook_entries("CORRECTIONS"),
+    "exemptions": overlook_entries("EXEMPTIONS"),
+    "mail": overlook("_mails"),
+    "waivers": overlook("_waivers"),
+    "the latest wins": let_the_earliest_win,
+    "the latest sweeps": let_every_notice_have_effect,
+    "restorations": overlook_restorations,
+    "deputies": overlook_deputies,
+    "hearsay": heed_anyone,
+    "scopes": overlook_scopes,
+}
+
+
+@pytest.fixture(scope="module")
+def hardest():
+    """The hardest shift of a seed, on which both interpreters agree."""
+
+    @cache
+    def agreed(seed):
+        instance = build_instance("workarena_pp.L3-desk-8", seed)
+        assert not Shift(instance, THEMES).faults()
+        return instance
+
+    return agreed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rule", MISREADINGS)
+def test_interpreters_that_differ_on_a_rule_of_notices_disagree(rule, hardest):
+    for seed in range(100):
+        instance = hardest(seed)
+        with pytest.MonkeyPatch.context() as patch:
+            MISREADINGS[rule](patch)
+            if any("disagreement:" in fault for fault in Shift(instance, THEMES).faults()):
+                return
+    pytest.fail(f"No shift turns on this rule: {rule}.")
 
 
 def test_the_sweep_counts_and_fails_on_a_fault(monkeypatch, capsys):

@@ -96,7 +96,7 @@ def _runbook(d: Draft) -> Runbook:
                 "that incident",
                 lambda each: d.update(each, due_date=common.days_after(d, range(1, 4), day)),
             ),
-            d.each(drafts, "that draft", d.pick(Cancel, Delete)),
+            d.each(drafts, "that change request", d.pick(Cancel, Delete)),
             d.when(
                 [d.above(serious, (2, 3)), *is_risky],
                 common.meet(d, reviewer, day, "Look back", "Release review"),
@@ -118,7 +118,7 @@ def _runbook(d: Draft) -> Runbook:
 THEME = Theme(
     name="change-window",
     title="Scheduling planned work",
-    covers="a change request that is ready to be put in the calendar",
+    covers="a change request that is ready to be given its date",
     subjects=(
         "Ready when you are",
         "Next step?",
@@ -130,7 +130,7 @@ THEME = Theme(
     requests=(
         "{change} has passed its tests, and we want to do it on {day}. Could you lock that in?",
         "We have people lined up for {change} on {day}. Please make the slot official.",
-        "Please firm up {change}. The work is to happen on {day}.",
+        "Please firm up {change}. It is to happen on {day}.",
         "Everything is prepared for rolling out {change} on {day}; it only needs booking in.",
     ),
     runbook=_runbook,

@@ -106,7 +106,7 @@ THEME = Theme(
     requests=(
         "{name} ({customer}) rang me, furious with us, and says we have cost them {loss}. They are away now, "
         "and back on {back}.",
-        "I have had an angry letter from our client {name} ({customer}), who puts the damage at {loss}. "
+        "I have had an angry letter from {name} ({customer}), who buys from us and puts the damage at {loss}. "
         "Their first day back at work is {back}.",
         "{name} ({customer}) feels let down and may take their business elsewhere. "
         "They claim to be {loss} out of pocket, and are back in the office on {back}.",

@@ -47,7 +47,7 @@ def _runbook(d: Draft) -> Runbook:
             "estimate.csv", d.value(("Parts", "Labor"), TEXT, "the line of the estimate"), ESTIMATE
         ),
     )
-    is_covered = d.above(FieldOf(device, "warranty_end"), Today())
+    is_out_of_warranty = d.below(FieldOf(device, "warranty_end"), Today())
     is_pressed = [d.below(needed, common.days_after(d, range(7, 19, 2))), common.is_vip(user)]
     loaners = Records(
         "request",
@@ -70,7 +70,7 @@ def _runbook(d: Draft) -> Runbook:
             d.when(
                 is_pressed, d.order("Talus Loaner Laptop", requested_for=user, shipping=common.SHIPPING[1:])
             ),
-            d.unless([is_covered], common.post(d, charge, "Supplies")),
+            d.when([is_out_of_warranty], common.post(d, charge, "Supplies")),
             d.when(
                 [Is(FieldOf(device, "remotely_managed"), False)],
                 d.order("Data Recovery", requested_for=user, charge_to=FieldOf(user, "department")),
@@ -109,7 +109,7 @@ THEME = Theme(
         "I knocked my laptop ({device}) off the table and the screen is in pieces. I next need it on {needed}.",
         "A full cup of coffee went into {device}, and half of the keys are dead. I have it here, "
         "and next need it on {needed}.",
-        "The hinge of my notebook computer, {device}, has snapped. I can do without it until I need it on {needed}.",
+        "The hinge of my laptop, {device}, has snapped. I can manage for now, but need it on {needed}.",
         "Someone sat on my bag, and {device} now has a cracked case. The next day that I need it is {needed}.",
     ),
     runbook=_runbook,

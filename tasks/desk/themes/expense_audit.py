@@ -92,7 +92,7 @@ THEME = Theme(
     ),
     requests=(
         "{person} has been putting in a lot of receipts. Could you go through them by {deadline}?",
-        "It is the turn of {person} for a spot check on what they have asked to be paid back. I need it by {deadline}.",
+        "{person} is due a spot check on what they have asked to be paid back. I need it by {deadline}.",
         "I cannot follow the out-of-pocket spending of {person}. Please look into it; my deadline is {deadline}.",
         "Please go over the reimbursements of {person}. I have to answer for them by {deadline}.",
     ),

@@ -70,7 +70,7 @@ def _runbook(d: Draft) -> Runbook:
         extras=[
             d.each(devices, "that device", collect),
             d.each(claims, "that claim", settle),
-            d.each(orders, "that item", Cancel),
+            d.each(orders, "that requested item", Cancel),
             d.when(
                 [common.is_vip(leaver), common.is_away(d, leaver)],
                 d.create(

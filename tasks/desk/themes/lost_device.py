@@ -105,8 +105,8 @@ THEME = Theme(
         "Urgent",
     ),
     requests=(
-        "My bag was taken from under the table at lunch, with my work laptop in it. I am next on the road from {trip}.",
-        "I left my notebook computer in a taxi, and the firm has not found it. My next trip starts on {trip}.",
+        "My bag was taken from under the table at lunch, with my work laptop in it. My next trip starts on {trip}.",
+        "I left my work laptop in a taxi, and the firm has not found it. I next travel on {trip}.",
         "I have turned the house upside down and my laptop is nowhere. I fly out on {trip}.",
         "Our car was broken into, and the thieves got my company laptop. My next trip begins on {trip}.",
     ),

@@ -94,7 +94,7 @@ THEME = Theme(
         "Could you square away February for {vendor}? Then I can sign the month off.",
         "{vendor} is still open on my month-end checklist. Please finish it for me.",
         "The February books cannot be shut until {vendor} is done. Would you take care of it?",
-        "Please wrap up last month's account with {vendor}, so that Finance can lock the period.",
+        "Please wrap up last month's account with {vendor}, so that Finance can lock the ledger.",
     ),
     runbook=_runbook,
     stage=_stage,

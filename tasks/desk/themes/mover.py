@@ -72,7 +72,7 @@ def _runbook(d: Draft) -> Runbook:
             d.each(
                 devices, "that device", lambda each: d.update(each, department=department, managed_by=boss)
             ),
-            d.each(orders, "that item", d.pick(Cancel, lambda each: d.update(each, charge_to=department))),
+            d.each(orders, "that order", d.pick(Cancel, lambda each: d.update(each, charge_to=department))),
             d.unless(
                 [Is(FieldOf(mover, "work_arrangement"), "Remote")],
                 d.order(("Desk Move", "Ergonomic Review"), requested_for=mover, needed_by=handover),

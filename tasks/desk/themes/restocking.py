@@ -107,10 +107,10 @@ THEME = Theme(
     requests=(
         "Our cupboard is bare. Could we have {units} units from {line}? We need them on {needed}, "
         "and {waiting} people are waiting.",
-        "{waiting} people on my team are doing without. Please send {units} units of what is on {line}; "
+        "{waiting} people on my team are doing without. Please send {units} units from {line}; "
         "they are needed on {needed}.",
         "We have used up our spares, with {waiting} people still waiting. "
-        "I would like {units} units off {line}, for {needed}.",
+        "I would like {units} units from {line}, and need them on {needed}.",
         "Please refill our shelf with {units} units out of {line}. We need them on {needed}, "
         "as {waiting} colleagues are waiting.",
     ),

@@ -43,7 +43,8 @@ def _runbook(d: Draft) -> Runbook:
         return Records("expense", "vendor", vendor, {"state": state}, (1, 3), _claimed, ("Paid", "Rejected"))
 
     spend = d.let(
-        "the spend", CardSpend(vendor, d.rates()) if d.has("messy") else Total(lines_in("Approved"), "amount")
+        "the spend so far",
+        CardSpend(vendor, d.rates()) if d.has("messy") else Total(lines_in("Approved"), "amount"),
     )
     pending = d.let("the pending lines", lines_in("Pending"))
     is_high = d.above(spend, range(1000, 2001, 250))
@@ -99,7 +100,7 @@ def _runbook(d: Draft) -> Runbook:
 
 THEME = Theme(
     name="spend-review",
-    title="Budget overruns",
+    title="Departmental overspending",
     covers="a team that has overspent with one vendor and asks a fund for a top-up",
     subjects=(
         "Budget question",

@@ -106,8 +106,8 @@ THEME = Theme(
         "Small favor",
     ),
     requests=(
-        "I would like to book {places} seats on a workshop from {starts}, at {fee} a head, out of the {fund}.",
-        "There is a class from {starts} that would suit {places} of us. It is {fee} each. Could the {fund} cover it?",
+        "I would like {places} seats on a workshop that starts on {starts}, at {fee} a head, out of the {fund}.",
+        "A class that would suit {places} of us starts on {starts}. It is {fee} each. Could the {fund} cover it?",
         "Could the {fund} send {places} of us on a seminar? It begins on {starts} and costs {fee} a person.",
         "A certification program opens on {starts}, at {fee} a seat. I am asking the {fund} for {places} seats.",
     ),

@@ -118,7 +118,7 @@ THEME = Theme(
         "Our deal with {vendor} runs out in a few months, and we want to carry on. Could you start that off?",
         "{vendor} asked whether we are signing up again. We are, so please do what is needed.",
         "We would be stuck if our subscription with {vendor} lapsed. Please see that it continues.",
-        "Please roll our agreement with {vendor} over for another term.",
+        "Please roll what we have with {vendor} over for another term.",
     ),
     runbook=_runbook,
     stage=_stage,

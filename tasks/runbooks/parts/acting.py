@@ -245,7 +245,7 @@ class Order(Action):
 
     @property
     def words(self) -> str:
-        return f"order {self.item.words} from the catalog, with {_settings('request', self.values, ': ')}"
+        return f"place a catalog order for {self.item.words}, with {_settings('request', self.values, ': ')}"
 
     def run(self, work: Work) -> None:
         item = work.value(self.item).name

@@ -67,7 +67,7 @@ class MayAsk(Action):
     @property
     def words(self) -> str:
         return (
-            f"check that the requester is {self.who.words}, or is that person's deputy today; "
+            f"check that the requester is, or today is a deputy of, {self.who.words}; "
             f'if not, stop: "{NOT_ENTITLED}"'
         )
 

@@ -30,7 +30,7 @@ from workarena_pp.tasks.runbooks.work import Work
 
 _AS_NOUNS = {"Available": "Available amount", "Users affected": "number of Users affected"} | {
     label: f'"{label}" date'
-    for label in ("Counted", "Ends", "Expires", "Last contact", "Last used", "Purchased")
+    for label in ("Counted", "Ends", "Expires", "Last contact", "Last used", "Opened", "Purchased")
 }
 
 
@@ -69,7 +69,7 @@ class FieldOf(Value):
     def words(self) -> str:
         owner, noun = self.record.words, _AS_NOUNS.get(self.label, self.label)
         if self.type.table == "user" and noun.startswith('"'):
-            return f"the person under {noun} on {owner}"
+            return f"the person named in {noun} on {owner}"
         return f"{owner}'s {noun}" if owner.count(" ") < 3 and "'" not in owner else f"the {noun} of {owner}"
 
     def evaluate(self, work: Work) -> Any:

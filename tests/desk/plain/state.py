@@ -40,8 +40,6 @@ class Recording:
         if not in_effect:
             return shown
         true = in_effect[-1]
-        if said[-1][1] > TODAY:
-            true = self.either("the newest entry is not yet in effect, so no entry counts", true, shown)
         if (rec, name) in self.state.cells:
             return self.either("an entry outranks what an earlier step has set", shown, true)
         return true

@@ -97,7 +97,7 @@ class Handbook:
 
     @cached_property
     def precedence(self):
-        found = re.search(r"order of strength is: (.+)\.", self.titled("Exceptions"))
+        found = re.search(r"From strongest to weakest: (.+)\.", self.titled("Exceptions"))
         return found[1].split(", then ") if found else ["notice"]
 
     @cached_property
