@@ -1,7 +1,9 @@
 """An agent that knows a policy by heart must lose, and the audit must notice where it doesn't."""
 
 import json
+from collections import Counter, defaultdict
 from dataclasses import replace
+from datetime import date
 
 import pytest
 import typer
@@ -11,9 +13,12 @@ from workarena_pp.audit import by_heart, sweep
 from workarena_pp.audit.by_heart import ByHeart, play_by_heart
 from workarena_pp.cli import audit
 from workarena_pp.common.dice import Dice
+from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.query import where
+from workarena_pp.steps.office import Search
 from workarena_pp.suites import registry
 from workarena_pp.suites.desk import DESK
-from workarena_pp.tasks.l2.office.runbooks import draft
+from workarena_pp.tasks.l2.office.runbooks import draft, finding
 from workarena_pp.tasks.runbooks.draft import Draft
 
 FAMILIES = {task.family: task for task in list_tasks(3, "multi-domain")}
@@ -31,8 +36,26 @@ def test_a_routine_is_not_won_by_heart(family):
     assert not play_by_heart(FAMILIES[family], 60).wins_too_often
 
 
+@pytest.mark.slow
+def test_the_rows_do_not_show_which_tasks_are_late():
+    """The agent learns the commonest outcome for each number of overdue tasks and weekday of the oldest."""
+    cases = []
+    for seed in range(400):
+        instance = registry.build_instance("L2-remind-if-late", seed)
+        late = next(step for step in instance.steps if isinstance(step, Search)).records
+        tasks = instance.start.store.select("project_task", where(assignee=late[0]["assignee"]))
+        due = [date.fromisoformat(each["due_date"]) for each in tasks if each["stage"] != "Done"]
+        overdue = [day for day in due if day < TODAY]
+        cases.append(((len(overdue), min(overdue).weekday()), (len(late), instance.decisions[0].right[0])))
+    learned = defaultdict(Counter)
+    for seen, outcome in cases[:200]:
+        learned[seen][outcome] += 1
+    wins = sum(outcome in dict(learned[seen].most_common(1)) for seen, outcome in cases[200:])
+    assert wins <= by_heart.LIMIT * 200
+
+
 def test_a_policy_that_hardly_varies_fails_the_command(monkeypatch, capsys):
-    monkeypatch.setattr(draft, "DAYS", range(12, 13))
+    monkeypatch.setattr(finding, "DAYS", range(13, 14))
     monkeypatch.setattr(
         draft.OfficeDraft, "_limit", lambda d: d.value((3, 3, 3, 2), draft.COUNT, "the limit")
     )

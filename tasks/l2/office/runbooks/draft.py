@@ -6,19 +6,20 @@ from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.office_words import COLLEAGUES, EVERYONE
 from workarena_pp.portal.tables.office import BOARDS
 from workarena_pp.tasks.l2.office.runbooks.acting import AddTask, Meet, Tell
-from workarena_pp.tasks.l2.office.runbooks.finding import DAYS, InPeriod, Known, LeastBusy, Listing
+from workarena_pp.tasks.l2.office.runbooks.finding import InPeriod, Known, LeastBusy, Listing
 from workarena_pp.tasks.l2.office.runbooks.traffic import Changed, Traffic
 from workarena_pp.tasks.l2.office.runbooks.work import PERSON, Role
 from workarena_pp.tasks.l2.office.thresholds import plausible
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.handbook import Handbook
-from workarena_pp.tasks.runbooks.parameters import Name, Term, Today
+from workarena_pp.tasks.runbooks.parameters import Name, Today
 from workarena_pp.tasks.runbooks.part import COUNT, TEXT, Action, Condition, Value
 from workarena_pp.tasks.runbooks.parts.combining import If, Let
 from workarena_pp.tasks.runbooks.parts.computing import Count, DaysAfter
 from workarena_pp.tasks.runbooks.parts.conditions import Compare
 
 Block = Sequence[Action]
+TRAFFIC_DAYS = range(9, 31)
 
 
 class OfficeDraft(Draft):
@@ -34,10 +35,9 @@ class OfficeDraft(Draft):
         self.pool = Role(", ".join(pool), TEXT, "the people in the pool", ())
         self.board = self.value(BOARDS, TEXT, "the board")
         self.minutes = self.value((30, 60, 90), COUNT, "the length")
-        self._days = Term(dice.pick(DAYS), COUNT, "the number of days", DAYS)
 
     def in_days(self, options: range = range(3, 22)) -> DaysAfter:
-        return DaysAfter(self.value(options, COUNT, "the number of days"), Today())
+        return DaysAfter(self._days(options), Today())
 
     def meet(self, person: Value, title: str) -> Meet:
         return Meet(person, title, self.minutes)
@@ -49,7 +49,7 @@ class OfficeDraft(Draft):
         return Let(Name("the least busy person", PERSON), LeastBusy(self.pool, self.team, board))
 
     def found(self, listing: Listing) -> Known:
-        records = InPeriod(listing, self._days)
+        records = InPeriod(listing, self._days(listing.periods))
         return Known(listing.noun, records.type, records)
 
     def if_many(self, records: Known, then: Block, otherwise: Block = ()) -> Block:
@@ -59,14 +59,19 @@ class OfficeDraft(Draft):
         return _branch(records, Compare(Count(records), self._limit(), False), then, otherwise)
 
     def if_traffic(self, metric: str, then: Block, otherwise: Block = (), *, is_above: bool = True) -> Block:
-        total = Known("the recent total", COUNT, Traffic(metric, self._days))
-        level = self.value(plausible(self.dice, metric, self._days.value), COUNT, "the level")
+        days = self.dice.pick(TRAFFIC_DAYS)
+        total = Known("the recent total", COUNT, Traffic(metric, self._days(days)))
+        level = self.value(plausible(self.dice, metric, days), COUNT, "the level")
         return _branch(total, Compare(total, level, is_above), then, otherwise)
 
     def if_changed(self, metric: str, then: Block, otherwise: Block = (), *, falling: bool = False) -> Block:
-        traffic, percent = Traffic(metric, self._days), self.value(range(5, 26, 5), COUNT, "the percentage")
+        traffic = Traffic(metric, self._days(TRAFFIC_DAYS))
+        percent = self.value(range(5, 26, 5), COUNT, "the percentage")
         total = Known("the recent total", COUNT, traffic)
         return _branch(total, Changed(traffic, percent, falling), then, otherwise)
+
+    def _days(self, given: int | Sequence[int]) -> Value:
+        return self.value(given, COUNT, "the number of days")
 
     def _limit(self) -> Value:
         return self.value(range(2, 5), COUNT, "the limit")

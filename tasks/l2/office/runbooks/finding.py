@@ -30,9 +30,11 @@ from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Work
 from workarena_pp.tasks.world import World
 
-DAYS = range(9, 31)
+DAYS = range(9, 46)
 """The periods that a policy can set. There are so many that none is worth knowing by heart."""
 SPREAD = 8
+RUN = 6
+"""How many records are staged around a period's edge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,11 @@ class Listing:
     """Adds a record on that day: one that counts, or else one that only looks as if it did, if any can."""
     widest: int = DAYS[-1] + SPREAD
     """The days under which the criteria find the most."""
+
+    @property
+    def periods(self) -> tuple[int, ...]:
+        """Those that end on a working day. Otherwise a weekend would be the likeliest edge."""
+        return tuple(days for days in DAYS if abs(self.sides(days)[0][0] - TODAY).days == days)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +99,15 @@ class InPeriod(Value):
         return refs
 
     def steer(self, scene: Scene, wanted: int) -> None:
-        """A record stands on each side of the period's edge, so a longer or shorter period finds others."""
+        """One record a working day, across the edge: their number and dates don't show where it lies."""
         listing, world, dice, person = self.listing, scene.world, scene.dice, scene.value(COLLEAGUE).name
         clear(world, listing.table, **listing.criteria(first(person), listing.widest))
         inside, outside = listing.sides(scene.value(self.days))
-        for (edge, *others), count in ((inside, wanted), (outside, dice.between(1, 4))):
-            for day in (edge, *dice.sample(others, count - 1)):
-                listing.plant(world, person, day, True)
-        listing.plant(world, person, dice.pick(inside), False)
+        days = dice.shuffled([*inside[:wanted], *outside[: RUN - wanted]])
+        for day in days:
+            listing.plant(world, person, day, True)
+        for day in dice.sample(days, 3):
+            listing.plant(world, person, day, False)
 
 
 def _plant_task(world: World, person: str, day: date, counts: bool) -> object:
@@ -205,7 +213,7 @@ class LongMeetings(Value):
 
     @property
     def words(self) -> str:
-        return f"the meetings on {NAMED_DAY.words} which last longer than {self.minutes.words} minutes"
+        return f"the meetings of more than {self.minutes.words} minutes on {NAMED_DAY.words}"
 
     def stage(self, scene: Scene) -> None:
         (day,) = some_days(scene.world, 1, 1, 15)
@@ -273,7 +281,7 @@ class LeastBusy(Value):
             if self.board
             else 'owns the fewest customers in the status "Lead"'
         )
-        return f"the one among {self.pool.words} who {load}"
+        return f"whichever of {self.pool.words} {load}"
 
     @property
     def table(self) -> str:
