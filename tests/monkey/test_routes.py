@@ -146,7 +146,7 @@ class Crawler:
         return "a@b.c" if control.name == "to" else self.random.choice(["", "1"])
 
 
-CASES = [("L2-onboard", skin) for skin in SKINS] + [("L2-import-hires", "default")]
+CASES = [("L2-onboard", skin) for skin in SKINS] + [("L2-import-hires", "default"), ("L3-desk-2", "modern")]
 
 
 def test_no_address_or_form_makes_a_view_raise():
@@ -159,5 +159,5 @@ def test_no_address_or_form_makes_a_view_raise():
 @pytest.mark.parametrize(("task", "skin"), CASES)
 def test_nor_do_many_more(task, skin):
     crawler = Crawler(task, skin, seed=1)
-    crawler.crawl(rounds=8)
+    crawler.crawl(rounds=2 if crawler.portal.site.has_desk else 8)
     assert crawler.portal.store.changes()

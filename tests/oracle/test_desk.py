@@ -14,6 +14,7 @@ from workarena_pp.steps import Create, Delete, Order, ReadChart, ReadRecord, Upd
 from workarena_pp.steps.desk import Browse, ReadActivity, ReadAttachment
 from workarena_pp.suites import registry
 from workarena_pp.suites.suite import Suite
+from workarena_pp.tasks.desk.actions import browser_actions
 from workarena_pp.tasks.l1.atomic import Atom, AtomicTask
 
 
@@ -46,7 +47,7 @@ def every_route(world):
     return [
         browse("desk_ticket", BY_PATH["Service desk > My queue"].query_for(world.agent.name)),
         ReadRecord(ticket, ["description", "requested_by"]),
-        ReadActivity(ticket, stored_entries(store, ticket)),
+        ReadActivity(ticket, stored_entries(store, subject_of(ticket))),
         *(ReadAttachment(ticket, name, content) for name, content in files.items()),
         ReadRecord(ticket, ["subject"]),
         ReadRecord(person, ["manager", "start_date", "access_profile"]),
@@ -68,9 +69,26 @@ def every_route(world):
     ]
 
 
+def play(task, skin, seed):
+    """The actions that it takes to win, as a share of those that were reckoned with."""
+    with PortalEnv(task, skin=skin, screenshot=False) as env:
+        obs, _ = env.reset(seed=seed)
+        oracle, over, episode = Oracle(env), False, env.episode
+        while not over:
+            obs, reward, over, _, info = env.step(oracle.act(obs))
+        assert reward == 1, info["task_info"]
+        return episode.steps_taken / browser_actions(episode.instance.steps, episode.portal.user_name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("task", "seed"), [("L2-desk-1", 2), ("L3-desk-2", 1)])
+def test_a_shift_in_the_costliest_skin_takes_nearly_the_actions_reckoned_with(task, seed):
+    assert 0.9 <= play(task, "modern", seed) <= 1
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("skin", SKINS)
-def test_it_takes_every_route(monkeypatch, skin):
+def test_no_route_takes_more_actions_than_reckoned_with(monkeypatch, skin):
     def atom(world):
         *first, last = every_route(world)
         return Atom("home", last, first)
@@ -81,9 +99,4 @@ def test_it_takes_every_route(monkeypatch, skin):
     monkeypatch.setitem(registry._SUITES, suite.name, suite)
     monkeypatch.setitem(registry._TASKS, task.id, task)
     monkeypatch.setitem(registry._GENERATORS, task.id, generator)
-    with PortalEnv(task.id, skin=skin, screenshot=False) as env:
-        obs, _ = env.reset(seed=0)
-        oracle, over = Oracle(env), False
-        while not over:
-            obs, reward, over, _, info = env.step(oracle.act(obs))
-    assert reward == 1, info["task_info"]
+    assert play(task.id, skin, 0) <= 1
