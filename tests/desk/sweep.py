@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count, cycle, islice
 
@@ -28,8 +29,10 @@ def results(difficulties, first_seed, jobs):
     if jobs == 1:
         yield from (check(*each) for each in shifts)
     with ProcessPoolExecutor(jobs) as pool:
-        while True:
-            yield from pool.map(check, *zip(*islice(shifts, 8 * jobs), strict=True))
+        waiting = deque(pool.submit(check, *each) for each in islice(shifts, 4 * jobs))
+        for each in shifts:
+            waiting.append(pool.submit(check, *each))
+            yield waiting.popleft().result()
 
 
 def main(arguments=None):

@@ -200,6 +200,8 @@ def test_the_sweep_counts_and_fails_on_a_fault(monkeypatch, capsys):
     arguments = ["--draws", "3", "--difficulty", "1"]
     assert sweep.main(arguments) == 0
     assert capsys.readouterr().out == "3 shifts, 3 tickets, 0 disagreements\n"
+    assert sweep.main([*arguments, "--jobs", "2"]) == 0
+    assert capsys.readouterr().out == "3 shifts, 3 tickets, 0 disagreements\n"
     monkeypatch.setattr(Ticket, "do", lambda *_: None)
     assert sweep.main(arguments) == 1
     assert "only the steps have" in capsys.readouterr().out

@@ -59,7 +59,10 @@ class Total(Value):
 
     @property
     def words(self) -> str:
-        return f"the total {label_of(self.records.type.table, self.name)} of {self.records.words}"
+        label = label_of(self.records.type.table, self.name)
+        if self.type == COUNT:
+            return f"the sum of {label} over {self.records.words}"
+        return f"the total {label} of {self.records.words}"
 
     def evaluate(self, work: Work) -> Any:
         values = [work.field(each, self.name) for each in work.value(self.records)]
