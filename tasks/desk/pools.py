@@ -4,7 +4,10 @@ import zlib
 from dataclasses import dataclass
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS, DESK_TEST_SEEDS
+from workarena_pp.tasks.desk.themes import THEMES
 
+SPLIT_THEMES = frozenset(theme.name for theme in THEMES)
+"""Nothing of a user's own theme is held out."""
 HELD_OUT_THEMES = ("damaged-device", "leaver", "mover", "spend-review")
 """They use only parts that other themes have. Fewer could not fill the longest queues."""
 NEW_SHAPE_SEEDS, NEW_THEME_SEEDS = DESK_TEST_SEEDS["test-shapes"], DESK_TEST_SEEDS["test-themes"]
@@ -21,8 +24,9 @@ class Pool:
     seed: int
 
     def has_theme(self, name: str) -> bool:
-        return self.seed in ANY_SEEDS or (name in HELD_OUT_THEMES) == (self.seed in NEW_THEME_SEEDS)
+        is_open = name not in SPLIT_THEMES or self.seed in ANY_SEEDS
+        return is_open or (name in HELD_OUT_THEMES) == (self.seed in NEW_THEME_SEEDS)
 
-    def has_shape(self, shape: str) -> bool:
-        is_open = self.seed in ANY_SEEDS or self.seed in NEW_THEME_SEEDS
+    def has_shape(self, theme: str, shape: str) -> bool:
+        is_open = theme not in SPLIT_THEMES or self.seed in ANY_SEEDS or self.seed in NEW_THEME_SEEDS
         return is_open or is_held_out(shape) == (self.seed in NEW_SHAPE_SEEDS)

@@ -50,7 +50,7 @@ def draw_handbook(world: World, setting: Setting, themes: Sequence[Theme]) -> Ha
         for region in REGIONS if setting.regional else ("",):
             for _ in range(SHAPE_DRAWS):
                 runbook = theme.runbook(Draft(dice, book, extras=setting.extras, nesting=setting.nesting))
-                if pool.has_shape(runbook.shape):
+                if pool.has_shape(theme.name, runbook.shape):
                     number, owner = next(book.free_numbers), book.draw_owner()
                     procedure = Procedure(
                         number, theme.title, owner, runbook.places, theme.name, region, runbook

@@ -13,7 +13,7 @@ from workarena_pp.export.examples import Example, page_examples, tool_examples
 from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
 from workarena_pp.export.overlap import in_curriculum
 from workarena_pp.suites.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
-from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, is_held_out
+from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, SPLIT_THEMES, is_held_out
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result
@@ -145,7 +145,7 @@ def _held_out(result: Result) -> str | None:
         return f"the family {result.family}"
     if any(each.theme in HELD_OUT_THEMES for each in tickets):
         return "a ticket's theme"
-    if any(is_held_out(each.shape) for each in tickets):
+    if any(each.theme in SPLIT_THEMES and is_held_out(each.shape) for each in tickets):
         return "a ticket's shape"
     return f"the skin {result.skin}" if result.skin in HELD_OUT_SKINS else None
 

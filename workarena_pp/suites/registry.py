@@ -19,7 +19,9 @@ from workarena_pp.portal.skins import SKINS, Skin
 from workarena_pp.suites.core import CORE
 from workarena_pp.suites.desk import DESK
 from workarena_pp.suites.office import OFFICE
-from workarena_pp.suites.suite import PREFIX, Generator, Suite
+from workarena_pp.suites.own_themes import suite_with
+from workarena_pp.suites.suite import NAME, PREFIX, Generator, Suite
+from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.l2.workflow import Workflow
 
@@ -27,7 +29,6 @@ ENTRY_POINT_GROUP = "workarena_pp.workflows"
 BUILT_IN_SUITES = {suite.name: suite for suite in (CORE, OFFICE, DESK)}
 INTERFACES = ("browser", "tools")
 LEVELS = (1, 2, 3)
-NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _STEP_BUDGET = WrapperSpec("StepBudget", "workarena_pp.env.entry:StepBudget", {})
 _SUITES: dict[str, Suite] = {}
 _TASKS: dict[str, Task] = {}
@@ -116,16 +117,21 @@ def build_instance(id: str, seed: int) -> Instance:
 
 def register(suite: str, workflows: Iterable[Workflow[Any]], tables: Sequence[Table] = ()) -> None:
     """Adds each workflow at L2 and L3 to a suite of your own naming, whose portal is the core's with `tables`."""
-    if suite in BUILT_IN_SUITES or not NAME.fullmatch(suite):
-        raise ValueError(
-            f"The suite name {suite!r} must be kebab-case and none of {', '.join(BUILT_IN_SUITES)}."
-        )
+    _check_suite_name(suite, taken=[name for name, each in _SUITES.items() if each.shifts])
     # Only the core's policies stand by, so that one plugin's workflow changes no other's pages.
     added = Suite(
         name=suite, site=_SUITES.get(suite, CORE).site, workflows=list(workflows), policies=CORE.policies
     )
     _check_names(added)
     _add(replace(added, site=extended(added.site, tables)) if tables else added)
+
+
+def register_themes(suite: str, themes: Sequence[Theme]) -> None:
+    """Adds `L2-<suite>-1` to `L3-<suite>-8`: desk shifts in each of which one of these themes occurs."""
+    _check_suite_name(suite, taken=_SUITES)
+    added = suite_with(suite, themes)
+    _check_names(added)
+    _add(added)
 
 
 def load_tasks() -> None:
@@ -139,6 +145,12 @@ def load_tasks() -> None:
             importlib.import_module(plugin.module)
         except Exception as error:
             warnings.warn(f"The workflows of {plugin.module} are left out: {error!r}", stacklevel=2)
+
+
+def _check_suite_name(name: str, taken: Iterable[str]) -> None:
+    taken = dict.fromkeys([*BUILT_IN_SUITES, *taken])
+    if name in taken or not NAME.fullmatch(name):
+        raise ValueError(f"The suite name {name!r} must be kebab-case and none of {', '.join(taken)}.")
 
 
 def _check_names(suite: Suite) -> None:

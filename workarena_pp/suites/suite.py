@@ -1,6 +1,7 @@
 """What a suite is: a portal, the tasks set in it, and its standard evaluation."""
 
 import csv
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -21,6 +22,7 @@ from workarena_pp.tasks.world import World
 
 PREFIX = "workarena_pp."
 CURRICULA = Path(__file__).with_name("curricula")
+NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 MAX_DRAWS = 200
 Generator = AtomicTask | Workflow[Any] | ShiftGenerator
 
