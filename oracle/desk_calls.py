@@ -23,6 +23,7 @@ class DeskCaller(Caller):
             yield from self.form_of(table)
         arguments = {
             "search": query.search,
+            "match": "any" if query.match == "any" else "",
             "conditions": [
                 {name: part for name, part in vars(each).items() if part} for each in query.conditions
             ],

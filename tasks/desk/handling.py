@@ -16,6 +16,7 @@ from workarena_pp.tasks.runbooks.handbook import (
     Procedure,
     Request,
 )
+from workarena_pp.tasks.runbooks.overrides import list_waivers
 from workarena_pp.tasks.runbooks.parts.acting import worked_out
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.runbook import Runbook
@@ -36,7 +37,16 @@ def take_queue(reader: Reader, book: Handbook, agent: str) -> list[Case]:
         request = book.meanings[reader.cell(ticket, "description")]
         assert isinstance(request, Request)
         cases.append(Case(ticket, request))
+    if "exception" in book.mechanisms:
+        list_waivers(reader)
+    if lists_requesters(book):
+        reader.open_together([reader.cell(case.ticket, "requested_by") for case in cases])
     return cases
+
+
+def lists_requesters(book: Handbook) -> bool:
+    """Notices go by site and department, so where there are any, nearly every requester has to be looked up."""
+    return "amendment" in book.mechanisms
 
 
 def procedure_for(work: Work) -> Procedure:

@@ -16,13 +16,15 @@ class Itinerary:
         self._sources = sources
         self._first: dict[Hashable, tuple[Reader, Look]] = {}
         self._fields: dict[Hashable, dict[str, None]] = {}
+        self._stand_ins = {key: other for reader in readers for key, other in reader.stand_ins.items()}
         for reader in readers:
-            for key, look in reader.log.items():
+            for own_key, look in reader.log.items():
+                key = self._stand_ins.get(own_key, own_key)
                 self._first.setdefault(key, (reader, look))
                 self._fields.setdefault(key, {}).update(look.fields)
 
     def steps(self, reader: Reader) -> list[Step]:
-        own = (key for key in reader.log if self._first[key][0] is reader)
+        own = (key for key in reader.log if key not in self._stand_ins and self._first[key][0] is reader)
         return [reader.log[key].step(self._sources, list(self._fields[key])) for key in own]
 
 

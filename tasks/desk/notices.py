@@ -15,10 +15,11 @@ from workarena_pp.tasks.desk.dial import Setting
 from workarena_pp.tasks.desk.overriding import another_value, ruling
 from workarena_pp.tasks.runbooks.handbook import EVERYONE, Amendable, Handbook, Override, Procedure, Standing
 from workarena_pp.tasks.runbooks.parameters import Term
-from workarena_pp.tasks.runbooks.part import spell
+from workarena_pp.tasks.runbooks.part import Action, spell
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.world import World
 
+ISSUERS = 5
 DAYS = [str(TODAY + timedelta(days=offset)) for offset in (*range(400), *range(-800, 0))]
 """Each day's text, by its distance from today."""
 
@@ -26,10 +27,10 @@ DAYS = [str(TODAY + timedelta(days=offset)) for offset in (*range(400), *range(-
 class Noticeboard:
     def __init__(self, world: World, book: Handbook, setting: Setting) -> None:
         self._world, self._dice, self._book, self._setting = world, world.dice, book, setting
-        self._ids = {
-            name: world.store.named("user", name)[0] for each in world.staff.values() for name in each[5:8]
-        }
-        self._issuers = list(self._ids)
+        self._issuers = world.dice.sample(
+            (name for each in world.staff.values() for name in each[5:8]), ISSUERS
+        )
+        self._ids = {name: world.store.named("user", name)[0] for name in self._issuers}
         self._deputies: dict[str, list[tuple[str, range]]] = {}
         """Who stood in for each issuer, and on which days."""
         self._notices: list[tuple[Row, list[tuple[str, str, str]]]] = []
@@ -100,9 +101,10 @@ class Noticeboard:
 
     def _override(self, targets: list[Target]) -> Override:
         dice = self._dice
-        terms = [each for each in targets if isinstance(each, Term)]
-        target = dice.pick(terms if terms and dice.chance(0.85) else targets)
-        restores = dice.chance(0.15 if isinstance(target, Term) else 0.6)
+        # A step that is left out leaves little to get wrong.
+        changes = [each for each in targets if not isinstance(each, Action)]
+        target = dice.pick(changes if changes and dice.chance(0.85) else targets)
+        restores = dice.chance(0.6 if isinstance(target, Action) else 0.15)
         return Override(target, True if restores else another_value(dice, target), restores)
 
     def _point(self, article: Amendable, override: Override) -> str:
@@ -115,14 +117,14 @@ class Noticeboard:
         else:
             point = pick(wordings.REMINDERS).format(place=f"{place} of {article.number}")
         text = f"{pick(wordings.BACKGROUNDS)} {point} {pick(wordings.CLOSINGS)}"
-        row = self._row(
-            article, place, pick(pick(_scopes(article))), start, end, issuer, pick(wordings.TITLES), text
-        )
+        scope = pick(pick(_scopes(article)))
+        row = self._row(article, place, scope, start, end, issuer, pick(wordings.TITLES), text)
         if override:
             self._book.meanings[text] = override
-        self._notices.append(
-            (row, list(self._aftermath(override, issuer, start)) if override and start < 0 else [])
-        )
+        sites = [each for each in _scopes(article)[2] if scope not in REGIONS or LOCATIONS[each][1] == scope]
+        exemptible = [] if scope in LOCATIONS else sites
+        entries = self._aftermath(override, issuer, start, exemptible) if override and start < 0 else ()
+        self._notices.append((row, list(entries)))
 
     def _row(
         self,
@@ -151,7 +153,9 @@ class Noticeboard:
             "updated_by": issuer,
         }
 
-    def _aftermath(self, override: Override, issuer: str, start: int) -> Iterator[tuple[str, str, str]]:
+    def _aftermath(
+        self, override: Override, issuer: str, start: int, sites: Sequence[str]
+    ) -> Iterator[tuple[str, str, str]]:
         """The time, author and text of the entries that bear on a notice, or seem to."""
         dice, target, is_withdrawn = self._dice, override.target, False
         for day in sorted(dice.sample(range(start, 0), dice.pick((0, 1, 1, 1, 2, 2)))):
@@ -164,12 +168,14 @@ class Noticeboard:
             )
             if kind == "corrected" and isinstance(target, Term) and not override.restores:
                 value = another_value(dice, target, override.value)
+                if value == override.value:
+                    continue
                 text, said = (
                     dice.pick(wordings.CORRECTIONS).format(spell(value, target.type)),
                     Standing(value=value),
                 )
-            elif kind == "exempted":
-                site = dice.pick(list(LOCATIONS))
+            elif kind == "exempted" and sites:
+                site = dice.pick(sites)
                 text, said = dice.pick(wordings.EXEMPTIONS).format(site), Standing(exempt=site)
             else:
                 is_withdrawn = kind != "reinstated"

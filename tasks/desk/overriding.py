@@ -5,11 +5,14 @@ from typing import Any
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.tasks.desk import wordings
-from workarena_pp.tasks.runbooks.handbook import Amendable, Override, Standing
+from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Override, Standing
 from workarena_pp.tasks.runbooks.parameters import Term
-from workarena_pp.tasks.runbooks.part import spell
+from workarena_pp.tasks.runbooks.part import Condition, spell
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.runbooks.scene import Scene
+from workarena_pp.tasks.world import World
+
+OTHERS_WAIVERS = 10
 
 
 def another_value(dice: Dice, target: Target, *besides: Any) -> Any:
@@ -25,6 +28,8 @@ def ruling(dice: Dice, article: Amendable, override: Override) -> str:
     place = f"{article.places[target]} of {article.number}"
     if override.restores:
         return dice.pick(wordings.RESTORATIONS).format(place=place)
+    if isinstance(target, Condition):
+        return dice.pick(wordings.WIDENINGS).format(place=place)
     if not isinstance(target, Term):
         return dice.pick(wordings.SUSPENSIONS).format(place=place)
     return dice.pick(wordings.REPLACEMENTS).format(
@@ -53,6 +58,26 @@ def stage_waiver(scene: Scene, article: Amendable) -> None:
     if flaw == "revoked" or dice.chance(0.3):
         author = decider if flaw == "revoked" else scene.someone()
         scene.note(waiver, author, dice.pick(wordings.WITHDRAWALS), Standing(stands=False), days_ago=(2, 30))
+
+
+def add_others_waivers(world: World, book: Handbook) -> None:
+    """Waivers of people whom no ticket concerns."""
+    dice, staff = world.dice, list(world.staff.values())
+    for _ in range(OTHERS_WAIVERS):
+        article, people = dice.pick(list(book.procedures.values())), dice.pick(staff)
+        if override := draw_override(dice, article):
+            created = dice.moment(TODAY, -240, -45)
+            world.put(
+                "waiver",
+                person=dice.pick(people[8:]),
+                article=article.number,
+                state=dice.phrase("Granted", "Granted", "Granted", "Requested", "Refused"),
+                valid_until=dice.day(TODAY, -20, 120),
+                decided_by=dice.pick(people[1:5]),
+                text=dice.pick(wordings.WAIVERS).format(ruling=ruling(dice, article, override)),
+                created=created,
+                updated=created,
+            )
 
 
 def draw_override(dice: Dice, article: Amendable) -> Override | None:

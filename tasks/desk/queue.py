@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from workarena_pp.portal.query import Query
+from workarena_pp.portal.query import EVERYTHING, Query
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.steps import Delete, Update
 from workarena_pp.steps.step import perform
 from workarena_pp.tasks.desk.casting import stage_job
 from workarena_pp.tasks.desk.dial import Setting
-from workarena_pp.tasks.desk.handling import DUTIES
+from workarena_pp.tasks.desk.handling import DUTIES, lists_requesters
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.need import costs
 from workarena_pp.tasks.desk.theme import Theme
@@ -89,6 +89,8 @@ class Queue:
         spent = self._costs | {
             key: cost for work in job.right for key, cost in costs(job.sources, work.reader).items()
         }
+        if lists_requesters(self._book):
+            spent |= {work.requester(): 0 for work in job.right} | {"requesters": 1, ("form", "user"): 1}
         is_last = self._check_room(self._need(spent), self._size + len(job.cases))
         paths = {(procedure, *work.decisions, work.others[-1]) for work in job.right if work.decisions}
         lists = _lists_of(job)
@@ -216,4 +218,6 @@ def _lists_of(job: StagedJob) -> dict[tuple[str, Query], set[int]]:
         for way in job.right_ways
         for work in way
         for key, records in work.reader.queries.items()
+        # A waiver concerns one job's person, and no step writes one.
+        if key != ("waiver", EVERYTHING)
     }

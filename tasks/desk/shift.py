@@ -21,6 +21,7 @@ from workarena_pp.tasks.desk.handling import procedure_for, take_queue
 from workarena_pp.tasks.desk.jobs import StagedJob, netted
 from workarena_pp.tasks.desk.need import Itinerary
 from workarena_pp.tasks.desk.notices import Noticeboard
+from workarena_pp.tasks.desk.overriding import add_others_waivers
 from workarena_pp.tasks.desk.pools import Pool
 from workarena_pp.tasks.desk.queue import Queue
 from workarena_pp.tasks.desk.rules import draw_handbook
@@ -78,6 +79,8 @@ class ShiftGenerator:
         themes = [each for each in self.themes if Pool(world.seed).has_theme(each.name)] or self.themes
         book = draw_handbook(world, setting, themes)
         queue = Queue(world, book, setting, themes)
+        if "exception" in setting.mechanisms:
+            add_others_waivers(world, book)
         if setting.notices:
             Noticeboard(world, book, setting).fill(queue.in_use)
         queue.fill()

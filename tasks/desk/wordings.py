@@ -42,6 +42,11 @@ SUSPENSIONS = (
     "you should skip {place}",
     "{place} is not carried out",
 )
+WIDENINGS = (
+    "{place} is carried out whether or not its condition is met",
+    "the condition at the start of {place} is dropped, so that the rest is done every time",
+    "{place} no longer depends on its condition, and is done in every case",
+)
 RESTORATIONS = (
     "{place} goes back to its printed wording",
     "{place} is to be followed as printed again",

@@ -49,7 +49,7 @@ class Schedule(Amendable):
 class Override:
     target: Target
     value: Any
-    """A term's new value. False for an action, which is then left out."""
+    """A term's new value. False for an action or a guard, which is then left out."""
     restores: bool = False
     """Whether it only puts the target's step back as printed."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.clock import TODAY
-from workarena_pp.portal.query import Condition, Query, where
+from workarena_pp.portal.query import EVERYTHING, Condition, Query, where
 from workarena_pp.tasks.runbooks.handbook import (
     APPROVALS,
     EVERYONE,
@@ -18,6 +18,7 @@ from workarena_pp.tasks.runbooks.handbook import (
     site_guide,
 )
 from workarena_pp.tasks.runbooks.part import Ref
+from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.runbook import Target
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 Claim = tuple[Any, Any]
 """The value that a text gives on its face, and the one that stands, or None."""
 UNEXPIRED = Condition("effective_until", "is after", str(TODAY - timedelta(days=1)))
+BEGUN = Condition("effective_from", "is before", str(TODAY + timedelta(days=1)))
 NOTICE_COLUMNS = ("applies_to", "effective_from", "issued_by", "concerns")
 
 
@@ -33,7 +35,7 @@ NOTICE_COLUMNS = ("applies_to", "effective_from", "issued_by", "concerns")
 class Listed:
     """What a work has listed so far, and needn't list again after its own writes."""
 
-    waivers: dict[Ref, list[Ref]] = field(default_factory=dict)
+    waivers: dict[tuple[str, str], list[Ref]] | None = None
     notices: dict[tuple[Amendable, Ref], list[tuple[date, str, Ref]]] = field(default_factory=dict)
     mail: list[Ref] | None = None
 
@@ -56,11 +58,9 @@ class Overrides:
 
     def _waivers(self, article: Amendable, target: Target) -> Iterator[Claim]:
         work, cell = self._work, self._work.reader.cell
-        if (person := work.person()) not in self._listed.waivers:
-            self._listed.waivers[person] = work.reader.rows("waiver", where(person=person))
-        for waiver in self._listed.waivers[person]:
-            if cell(waiver, "article") != article.number:
-                continue
+        if self._listed.waivers is None:
+            self._listed.waivers = list_waivers(work.reader)
+        for waiver in self._listed.waivers.get((work.person().name, article.number), ()):
             is_valid = cell(waiver, "state") == "Granted" and cell(waiver, "valid_until") >= TODAY
             if not is_valid:
                 work.met.add("exception")
@@ -87,16 +87,21 @@ class Overrides:
         if (key := (article, work.person())) not in self._listed.notices:
             found = [*self._read_notices(article), *self._read_mail(article)]
             self._listed.notices[key] = sorted(found, reverse=True)
-        for ref in (ref for _, concerns, ref in self._listed.notices[key] if concerns == place):
+        refs = [ref for _, concerns, ref in self._listed.notices[key] if concerns == place]
+        for ref in refs:
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
             if not isinstance(override, Override):
                 continue
+            changes_it = override.target is target and not override.restores
+            if not changes_it and ref is refs[-1]:
+                # It has no earlier one to sweep away, so whether it stands doesn't matter.
+                return
             if ref.table == "notice":
                 value = standing(work, ref, "issued_by", override.value)
             else:
                 value = override.value if cell(ref, "correspondent") == address_of(article.owner) else None
             if (value := work.choose("amendment", value, naive=None, wary=override.value)) is not None:
-                if override.target is target and not override.restores:
+                if changes_it:
                     yield value, value
                 return
 
@@ -104,11 +109,12 @@ class Overrides:
         work, today = self._work, str(TODAY)
         site, department = work.site(), work.field(work.person(), "department").name
         scopes = (EVERYONE, LOCATIONS[site][1], site, department)
-        query = Query((Condition("article", "is", article.number), UNEXPIRED))
-        why = f"Today is {today}, so a notice must run until after {UNEXPIRED.value}."
+        query = Query((Condition("article", "is", article.number), UNEXPIRED, BEGUN))
+        why = f"Today is {today}, so a notice must begin before {BEGUN.value} and run until after {UNEXPIRED.value}."
         for notice in work.reader.listing("notice", query, NOTICE_COLUMNS, why):
-            if notice["applies_to"] in scopes and (starts := notice["effective_from"]) <= today:
-                yield date.fromisoformat(starts), notice["concerns"], Ref("notice", notice.name)
+            if notice["applies_to"] in scopes:
+                starts = date.fromisoformat(notice["effective_from"])
+                yield starts, notice["concerns"], Ref("notice", notice.name)
 
     def _read_mail(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, cell = self._work, self._work.reader.cell
@@ -121,6 +127,14 @@ class Overrides:
             override = work.book.meanings.get(cell(message, "body"))
             if isinstance(override, Override) and override.target in article.places:
                 yield cell(message, "time"), article.places[override.target], message
+
+
+def list_waivers(reader: Reader) -> dict[tuple[str, str], list[Ref]]:
+    """By person and article. There are so few that one list serves every ticket."""
+    found: dict[tuple[str, str], list[Ref]] = {}
+    for each in reader.listing("waiver", EVERYTHING, ("person", "article")):
+        found.setdefault((each["person"], each["article"]), []).append(Ref("waiver", each.name))
+    return found
 
 
 def acts_for(work: "Work", deputy: Ref, principal: Ref, day: date) -> bool:

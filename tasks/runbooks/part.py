@@ -123,9 +123,16 @@ class Condition(Value):
 @dataclass(frozen=True, eq=False)
 class Action(Part):
     can_be_suspended: ClassVar[bool] = True
+    is_check: ClassVar[bool] = False
+    """A check does nothing unless it declines the ticket."""
 
     @abstractmethod
     def run(self, work: "Work") -> None: ...
+
+    @property
+    def guard(self) -> Condition | None:
+        """The condition without which its steps are simply skipped."""
+        return None
 
     @property
     def blocks(self) -> Sequence[Sequence["Action"]]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from workarena_pp.portal.charts import Chart
 from workarena_pp.portal.entries import Entry
-from workarena_pp.portal.query import Query
+from workarena_pp.portal.query import Condition, Query
 from workarena_pp.portal.schema import Kind, Record
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import ReadChart, ReadRecord, Step
@@ -43,6 +43,8 @@ class Reader:
         self.writes: list[Step] = []
         self.queries: dict[tuple[str, Query], list[Record]] = {}
         """Each list as it was first read."""
+        self.stand_ins: dict[Hashable, Hashable] = {}
+        """For a record that a list has shown in place of its page, that list's key in the log."""
         self._written_tables: set[str] = set()
         self._seen: dict[str, dict[Ref, tuple[Record, Look, bool]]] = defaultdict(dict)
         """By table: each record, the look that showed it, and whether that showed it whole."""
@@ -69,6 +71,14 @@ class Reader:
         if refs:
             self.record(refs[0], columns)
         return [self._seen[table][ref][0] for ref in refs]
+
+    def open_together(self, refs: Sequence[Ref]) -> None:
+        """Reads records of one table in one list, in place of opening each."""
+        table, refs = refs[0].table, list(dict.fromkeys(refs))
+        query = Query(tuple(Condition(TABLES[table].key.name, "is", each.name) for each in refs), "any")
+        for record in self.listing(table, query, (), "One list can show all of them."):
+            self.memory[table][ref := Ref(table, record.name)] = record
+            self.stand_ins[ref] = table, query, ()
 
     def record(self, ref: Ref, names: Iterable[str] = ()) -> Record:
         """The record as it was first seen. It is opened unless a list can show these fields."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Value
 
-Target = Term | Action
-"""What a notice, a waiver or a site guide can change: it replaces a term, and suspends an action."""
+Target = Term | Action | Condition
+"""What a notice, a waiver or a site guide can change: it replaces a term, suspends an action, and drops a guard."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class Runbook:
                     found.append((part, line.number, part.label))
                 elif isinstance(part, Action) and part.can_be_suspended:
                     found.append((part, line.number, ""))
+                elif isinstance(part, Action) and part.guard:
+                    found.append((part.guard, line.number, "guard"))
         uses, labels = Counter(each[0] for each in found), Counter(each[1:] for each in found)
         needed = {getattr(part, "maker", None) for action in self.actions for part in action.walk()}
         return {

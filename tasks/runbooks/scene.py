@@ -143,6 +143,10 @@ class Scene(Work):
         condition.steer(self, self.dice.chance(0.5))
         return super().holds(condition)
 
+    def disregard(self, guard: Condition, misleading: bool) -> None:
+        guard.steer(self, misleading)
+        self.value(guard)
+
     def fact(self, name: str) -> Any:
         self._settled.add((self.case.ticket, name))
         return super().fact(name)

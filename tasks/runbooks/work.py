@@ -76,6 +76,7 @@ class Work:
         self._rulings = {} if rulings is None else rulings
         self._own_rulings: Rulings = {}
         self._listed = Listed()
+        self._at_face_value = ""
         self._sites: dict[Ref, str] = {}
         self._people: dict[Ref, Ref] = {}
 
@@ -84,10 +85,21 @@ class Work:
 
     def run(self, actions: Sequence[Action]) -> None:
         for action in actions:
-            if self.in_force(action, True):
+            if action.is_check:
+                self._check(action)
+            elif self.in_force(action, True):
                 self.start(action)
             else:
                 self.suspended.append(action)
+
+    def _check(self, action: Action) -> None:
+        """Whether a check is in force matters only if it fails."""
+        try:
+            self.start(action)
+        except Declined:
+            if self.in_force(action, True):
+                raise
+            self.suspended.append(action)
 
     def start(self, action: Action) -> None:
         action.run(self)
@@ -101,6 +113,9 @@ class Work:
         holds = self.holds(condition) != (len(self.decisions) == self.approach.flipped)
         self.decisions.append(holds)
         return holds
+
+    def disregard(self, guard: Condition, misleading: bool) -> None:
+        """Passes a guard that has been dropped. With the value `misleading` it would skip its steps."""
 
     def choose(self, mechanism: str, right: T, *, naive: T, wary: T) -> T:
         """What this approach makes of a mechanism."""
@@ -133,7 +148,7 @@ class Work:
         self.reader.article(self.book.number(title))
 
     def lags(self, table: str, name: str) -> bool:
-        return (table, name) in self.book.lagging
+        return (table, name) in self.book.lagging and table != self._at_face_value
 
     def field(self, ref: Ref, name: str) -> Any:
         """The field's true value: what this work set it to, or an entry that outranks it, or the record's."""
@@ -202,6 +217,15 @@ class Work:
             yield
         finally:
             self.edits = edits
+
+    @contextmanager
+    def at_face_value(self, table: str) -> Iterator[None]:
+        """Inside, no entry outranks the table's fields."""
+        self._at_face_value = table
+        try:
+            yield
+        finally:
+            self._at_face_value = ""
 
     @contextmanager
     def turning_to(self, case: Case) -> Iterator[None]:

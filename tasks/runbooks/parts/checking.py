@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import where
@@ -56,7 +56,12 @@ def _delegate(scene: Scene, principal: Ref, deputy: Ref, day: date, *, is_valid:
 
 
 @dataclass(frozen=True, eq=False)
-class MayAsk(Action):
+class _Check(Action):
+    is_check: ClassVar[bool] = True
+
+
+@dataclass(frozen=True, eq=False)
+class MayAsk(_Check):
     """Only this person, or their deputy, is entitled to make the request."""
 
     who: Value
@@ -85,7 +90,7 @@ class MayAsk(Action):
 
 
 @dataclass(frozen=True, eq=False)
-class NeedsApproval(Action):
+class NeedsApproval(_Check):
     approver: Value
 
     def __post_init__(self) -> None:
@@ -141,7 +146,7 @@ class NeedsApproval(Action):
 
 
 @dataclass(frozen=True, eq=False)
-class NotYetDone(Action):
+class NotYetDone(_Check):
     """The request was already carried out if there are such records."""
 
     records: Value
@@ -158,7 +163,7 @@ class NotYetDone(Action):
 
 
 @dataclass(frozen=True, eq=False)
-class Eligible(Action):
+class Eligible(_Check):
     condition: Condition
 
     @property

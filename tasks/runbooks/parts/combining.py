@@ -30,10 +30,15 @@ class If(Action):
     then: Sequence[Action]
     otherwise: Sequence[Action] = ()
     can_be_suspended: ClassVar[bool] = False
+    goes_ahead_if: ClassVar[bool] = True
 
     @property
     def words(self) -> str:
         return f"if {self.condition.words}"
+
+    @property
+    def guard(self) -> Condition | None:
+        return None if self.otherwise else self.condition
 
     @property
     def blocks(self) -> Sequence[Sequence[Action]]:
@@ -47,23 +52,20 @@ class If(Action):
         )
 
     def run(self, work: Work) -> None:
-        if self.is_left(work):
-            work.run(self.then if work.decide(self.condition) else self.otherwise)
-
-    def is_left(self, work: Work) -> bool:
-        """Whether any step under it is still in force, without which there is nothing to decide."""
-        return bool(self.otherwise) or any(work.in_force(each, True) for each in self.then)
+        if self.guard and not work.in_force(self.guard, True):
+            work.disregard(self.guard, not self.goes_ahead_if)
+            work.run(self.then)
+        else:
+            work.run(self.then if work.decide(self.condition) == self.goes_ahead_if else self.otherwise)
 
 
 @dataclass(frozen=True, eq=False)
 class Unless(If):
+    goes_ahead_if: ClassVar[bool] = False
+
     @property
     def words(self) -> str:
         return f"unless {self.condition.words}"
-
-    def run(self, work: Work) -> None:
-        if self.is_left(work):
-            work.run(self.otherwise if work.decide(self.condition) else self.then)
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,7 +44,9 @@ class AsBefore(Value):
         record, dice, table = scene.value(self.record), scene.dice, TABLES[self.history.table]
         if not scene.once("precedent", record, self.name):
             return
-        self.history.steer(scene, 7)
+        with scene.at_face_value(table.name):
+            self.history.steer(scene, 7)
+            history = scene.value(self.history)
         pools = {}
         for key in self.keys:
             own = scene.field(record, key)
@@ -58,16 +60,20 @@ class AsBefore(Value):
             one, other = dice.sample(range(3), 2)
             column[kinds.index(one)] = column[kinds.index(other)]
         columns |= {key: [pools[key][kind] for kind in kinds], self.name: [values[kind] for kind in kinds]}
-        for at, past in enumerate(scene.value(self.history)):
+        for at, past in enumerate(history):
             scene.set(past, **{name: column[at % len(kinds)] for name, column in columns.items()})
 
     def evaluate(self, work: Work) -> Any:
         work.consult(PRECEDENT)
-        record, history = work.value(self.record), work.value(self.history)
-        values = [work.field(each, self.name) for each in history]
+        record = work.value(self.record)
+        with work.at_face_value(self.history.table):
+            history = work.value(self.history)
+            values, *columns = (
+                [work.field(each, name) for each in history] for name in (self.name, *self.keys)
+            )
         conventions = {}
-        for key in self.keys:
-            pairs = {(work.field(each, key), value) for each, value in zip(history, values, strict=True)}
+        for key, column in zip(self.keys, columns, strict=True):
+            pairs = set(zip(column, values, strict=True))
             if len(dict(pairs)) == len(pairs):
                 conventions[key] = dict(pairs)
         if len(conventions) != 1 or len(set(values)) < 2 or None in values:

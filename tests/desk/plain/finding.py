@@ -104,10 +104,12 @@ class Finding:
 
     def AsBefore(self, part):
         self.book.defining("Following precedent")
-        history, record = self.of(part.history), self.given(part.record)
+        record, wanted = self.given(part.record), self._wanted(part.history)
+        past = self.all(part.history.table)
+        history = [rec for rec in past if all(self.shown(rec, name) == each for name, each in wanted.items())]
 
         def pairs(key):
-            return {(self.field(rec, key), self.field(rec, part.name)) for rec in history}
+            return {(self.shown(rec, key), self.shown(rec, part.name)) for rec in history}
 
         explaining = (key for key in part.keys if len(dict(pairs(key))) == len(pairs(key)))
         key = one(explaining, "field that explains the past records")

@@ -12,7 +12,7 @@ from .pages import Rec, Unclear, one
 from .rules import rulings
 from .state import Recording, State
 from .statements import Statements
-from .texts import LEFT_OUT
+from .texts import ALWAYS, LEFT_OUT
 
 
 class Ticket(Recording, Finding, Statements, Computing, Checking, Acting):
@@ -52,9 +52,11 @@ class Ticket(Recording, Finding, Statements, Computing, Checking, Acting):
         for place, label in self.rulings(self.article):
             actions = [each for each, number in self.numbers.items() if f"step {number}" == place]
             terms = [term for each in actions for term in terms_in(each) if term.label == label]
-            if not actions or (label != LEFT_OUT and len(terms) != 1):
+            if label == ALWAYS and not any(kind_of(each) in ("If", "Unless") for each in actions):
+                raise Unclear(f"{place} of {self.article} has no condition to drop.")
+            if not actions or (label not in (LEFT_OUT, ALWAYS) and len(terms) != 1):
                 raise Unclear(f'{place} of {self.article} has {len(terms)} values called "{label}".')
-            if label == LEFT_OUT and any(len(blocks_of(each)) == 2 for each in actions):
+            if label in (LEFT_OUT, ALWAYS) and any(len(blocks_of(each)) == 2 for each in actions):
                 raise Unclear(f"{place} of {self.article} is left out. Is its alternative too?")
 
     def rulings(self, article):
@@ -112,10 +114,13 @@ class Ticket(Recording, Finding, Statements, Computing, Checking, Acting):
         self.names[part.name] = self.of(part.value)
 
     def If(self, part):
-        self.do(part.then if self.of(part.condition) else part.otherwise)
+        self.do(part.then if self._is_unconditional() or self.of(part.condition) else part.otherwise)
 
     def Unless(self, part):
-        self.do(part.otherwise if self.of(part.condition) else part.then)
+        self.do(part.then if self._is_unconditional() or not self.of(part.condition) else part.otherwise)
+
+    def _is_unconditional(self):
+        return (f"step {self.step}", ALWAYS) in self.rulings(self.article)
 
     def ForEach(self, part):
         for rec in self.of(part.records):

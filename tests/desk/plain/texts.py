@@ -18,11 +18,11 @@ SLOTS = {
     "value": r'(?P<value>"[^"]*"|\$[\d,]+(?:\.\d\d)?|[\d-]+|Yes|No)',
     "": r"(?P<value>.+?)",
 }
-LEFT_OUT = "left out"
+LEFT_OUT, ALWAYS = "left out", "always"
 
 
 class Ruling(NamedTuple):
-    """A step that is left out has the label LEFT_OUT, and one that is put back as printed has none."""
+    """A step that is left out has the label LEFT_OUT, one without its condition ALWAYS, and one put back none."""
 
     article: str
     place: str
@@ -45,9 +45,10 @@ def filled(templates, text):
 
 def ruling(text):
     """What the text replaces, leaves out or puts back, or None."""
-    for template in (*wordings.REPLACEMENTS, *wordings.SUSPENSIONS, *wordings.RESTORATIONS):
+    labels = dict.fromkeys(wordings.SUSPENSIONS, LEFT_OUT) | dict.fromkeys(wordings.WIDENINGS, ALWAYS)
+    for template in (*wordings.REPLACEMENTS, *labels, *wordings.RESTORATIONS):
         if found := pattern(template, r"(?:, |that )", r"\.(?:\s|$)").search(text):
-            said = {"label": LEFT_OUT * (template in wordings.SUSPENSIONS), "value": "", **found.groupdict()}
+            said = {"label": labels.get(template, ""), "value": "", **found.groupdict()}
             return Ruling(said["article"], said["place"], said["label"], said["value"].strip('"'))
     return None
 

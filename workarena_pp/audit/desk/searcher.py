@@ -17,7 +17,7 @@ from workarena_pp.tasks.instance import Task
 from workarena_pp.tasks.runbooks import handbook
 from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, LocalRule, Procedure
 from workarena_pp.tasks.runbooks.parameters import Term
-from workarena_pp.tasks.runbooks.part import Action, Ref
+from workarena_pp.tasks.runbooks.part import Action, Condition, Ref
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.runbooks.work import Work
@@ -114,7 +114,7 @@ class _Printed(Mapping[Target, Amendable]):
                 part: f"step {line.number}"
                 for line in procedure.runbook.lines
                 for part in line.parts
-                if isinstance(part, Term | Action)
+                if isinstance(part, Term | Action | Condition)
             }
             self._articles |= dict.fromkeys(every, replace(procedure, places={**every, **procedure.places}))
 

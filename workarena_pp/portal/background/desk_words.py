@@ -59,9 +59,9 @@ CLOSED_TICKETS = {
 }
 SMALL_TALK = _lines(
     """Looked at this during the quarterly data check.|Included in the sample for the internal audit.|
-    Opened this by mistake while looking for another record.|Mentioned at the weekly operations call; no actions.|
-    Exported for the monthly report.|Following this so that I see any updates.|
-    Is there a newer template for these? Asking for a colleague.|Link shared with the auditors, read only.|
+    Moved to the new folder structure, unchanged.|Mentioned at the weekly operations call; no actions.|
+    Exported for the monthly report.|Subscriber list tidied up.|
+    Still on the old template, which is fine for now.|Link shared with the auditors, read only.|
     Checked the spelling after last month's import."""
 )
 CHATTER = {
@@ -80,10 +80,10 @@ CHATTER = {
         Missed one inventory scan while switched off.|Warranty papers are in the purchasing folder."""
     ),
     "notice": _lines(
-        """Thanks, passed on to my team.|Could this be added to the monthly digest?|
+        """Passed on to the team leads.|Added to the monthly digest.|
         Typo fixed in the title. The content is unchanged.|Translations are on the way.|
         Questions about this can go to the operations channel.|Read out at the desk's stand-up.|
-        We will look at how this has worked at the next quarterly review.|Does anyone have a one-page summary?|
+        We will look at how this has worked at the next quarterly review.|A one-page summary is in the shared folder.|
         A few people have asked for the background; I will present it at the next town hall.|
         Printed and pinned up by the service counter.|Copied to the works council for information."""
     ),
@@ -97,7 +97,7 @@ CHATTER = {
     ),
     "desk_ticket": _lines(
         """Any news on this?|Routed to the desk's queue.|Acknowledgement sent.|
-        I am in meetings most of the day, so mail is best.|No attempt to call back yet."""
+        The requester prefers mail to the phone.|No attempt to call back yet."""
     ),
     "service": _lines(
         """Runbook links checked.|Certificate renewed on schedule.|Failover drill passed.|
