@@ -13,6 +13,11 @@ from workarena_pp.tasks.runbooks.parts.finding import FieldOf
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Case, Declined, Work
 
+Bids = dict[str, tuple[Any, Any]]
+Served = tuple[str, ...]
+TRAPS = 0.55
+"""The chance of an amount that defeats first come, first served. Many sets of claims have no such amount."""
+
 
 @dataclass(frozen=True, eq=False)
 class Allocate(Action):
@@ -49,9 +54,14 @@ class Allocate(Action):
         )
 
     def stage(self, scene: Scene) -> None:
-        claims = [claim for claim, _ in self._bids(scene).values()]
+        bids = self._bids(scene)
         if scene.case is scene.queue[0]:
-            self.available.steer(scene, max(max(claims), sum(claims) * scene.dice.between(50, 80) // 100))
+            claims = [claim for claim, _ in bids.values()]
+            amounts = [max(max(claims), sum(claims) * percent // 100) for percent in range(45, 86, 4)]
+            traps = [each for each in amounts if _order_misleads(bids, each)]
+            self.available.steer(
+                scene, scene.dice.pick(traps if traps and scene.dice.chance(TRAPS) else amounts)
+            )
         else:
             # The first rival has settled it.
             scene.once(scene.value(self.pool), self.name)
@@ -59,17 +69,8 @@ class Allocate(Action):
     def run(self, work: Work) -> None:
         work.consult(SHARING)
         bids, available = self._bids(work), work.value(self.available)
-        sets = [each for size in range(len(bids) + 1) for each in combinations(bids, size)]
-        merits = {
-            each: sum(bids[ticket][1] for ticket in each)
-            for each in sets
-            if sum(bids[ticket][0] for ticket in each) <= available
-        }
-        best = [each for each, merit in merits.items() if merit == max(merits.values())]
+        best, first_come = _share_out(bids, available)
         work.allocations = len(best)
-        first_come: tuple[str, ...] = ()
-        for ticket in bids:
-            first_come += (ticket,) * ((*first_come, ticket) in merits)
         right = best[work.approach.allocation % len(best)]
         served = work.choose(
             "scarcity", right, naive=first_come, wary=right[1:] if first_come in best else right
@@ -78,7 +79,7 @@ class Allocate(Action):
         if work.case.ticket.name not in served and not isinstance(work, Scene):
             raise Declined(NONE_AVAILABLE)
 
-    def _bids(self, work: Work) -> dict[str, tuple[Any, Any]]:
+    def _bids(self, work: Work) -> Bids:
         """Each rival's claim and merit, in the order of the queue."""
         bids = {}
         for case in self._rivals(work):
@@ -90,3 +91,22 @@ class Allocate(Action):
         pool = work.value(self.pool)
         rivals = (each for each in work.queue if each.request.facts.get(self.pool.fact) == pool)
         return sorted(rivals, key=lambda each: each.ticket)
+
+
+def _share_out(bids: Bids, available: Any) -> tuple[list[Served], Served]:
+    """The best sets of tickets to serve, and the set that is served by taking them as they came."""
+    sets = [each for size in range(len(bids) + 1) for each in combinations(bids, size)]
+    merits = {
+        each: sum(bids[ticket][1] for ticket in each)
+        for each in sets
+        if sum(bids[ticket][0] for ticket in each) <= available
+    }
+    first_come: Served = ()
+    for ticket in bids:
+        first_come += (ticket,) * ((*first_come, ticket) in merits)
+    return [each for each, merit in merits.items() if merit == max(merits.values())], first_come
+
+
+def _order_misleads(bids: Bids, available: Any) -> bool:
+    best, first_come = _share_out(bids, available)
+    return first_come not in best
