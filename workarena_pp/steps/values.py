@@ -60,10 +60,11 @@ def references(values: Mapping[str, object]) -> dict[str, object]:
 
 def choices(values: Mapping[str, object]) -> Iterator[dict[str, object]]:
     """The reference values, then each other option in turn."""
-    yield references(values)
+    first = {name: each if isinstance(each, Made) else reference(each) for name, each in values.items()}
+    yield first
     for name, wanted in values.items():
         if isinstance(wanted, OneOf):
-            yield from (references(values) | {name: option} for option in wanted.options[1:])
+            yield from (first | {name: option} for option in wanted.options[1:])
 
 
 def accepts(field: Field, wanted: object, actual: Value) -> bool:
