@@ -82,7 +82,7 @@ class Grader:
         self._portal = portal
         self._first_user = portal.session.user
         jobs = [step for step in steps if isinstance(step, Job)]
-        self._sorter = Sorter(jobs)
+        self._sorter = Sorter(jobs, portal.store)
         self._jobs = {
             job: [[step for step in branch if step.role is not Role.READ] for branch in job.branches()]
             for job in jobs

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from workarena_pp.portal.store import Change
+from workarena_pp.portal.store import Change, Store
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Passive, Role, Step, branches, spell_out
 from workarena_pp.steps.values import Constrained, OneOf, essence, shown
@@ -38,8 +38,9 @@ class Job(Passive):
 class Sorter:
     """Says which job each change belongs to."""
 
-    def __init__(self, jobs: Sequence[Job]) -> None:
+    def __init__(self, jobs: Sequence[Job], store: Store) -> None:
         self._owners = {record: job for job in jobs for record in job.records}
+        self._named = {(table, store.name_of(table, id)): job for (table, id), job in self._owners.items()}
         self._creations: dict[tuple[str, str, str], list[tuple[Job, Creation]]] = defaultdict(list)
         """By table, field and value."""
         self._marks = {number.casefold(): job for job in jobs for number in job.numbers}
@@ -57,7 +58,7 @@ class Sorter:
         return shares
 
     def _maker(self, change: Change) -> Job | None:
-        """The job with a step that the new record fits, else the one that it mentions or most resembles."""
+        """The job with a step that the new record fits, else the one that it mentions, links to or most resembles."""
         record = change.record
         cells = {name: essence(record.show(name)) for name in record}
         alike = (self._creations.get((record.table.name, *cell), []) for cell in cells.items())
@@ -66,6 +67,8 @@ class Sorter:
             if step.resemblance(change) == 1:
                 return job
         mentioned = [job for mark, job in self._marks.items() if any(mark in cell for cell in cells.values())]
+        links = ((each.target, record[each.name]) for each in record.table.fields if each.target)
+        mentioned += [self._named[link] for link in links if link in self._named]
         closest = (each for group in candidates for each in group)
         return (
             next(iter(mentioned), None)
