@@ -1,4 +1,4 @@
-"""The audit over the built-in tasks. `make audit` and `make audit-browser` go further."""
+"""The audit over the core and office tasks. `make audit` and `make audit-browser` go further."""
 
 from itertools import groupby
 
@@ -10,7 +10,10 @@ from workarena_pp.audit.sweep import audit_episode
 BY_FAMILY = {
     f"L{level}-{family}": list(tasks)
     for (level, family), tasks in groupby(
-        sorted(list_tasks(), key=lambda task: (task.level, task.family)),
+        sorted(
+            (task for task in list_tasks() if task.suite != "desk"),
+            key=lambda task: (task.level, task.family),
+        ),
         key=lambda task: (task.level, task.family),
     )
 }

@@ -6,6 +6,7 @@ from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.subject import Subject
 from workarena_pp.steps.records import Creation
 from workarena_pp.suites.registry import offers
+from workarena_pp.tasks.desk.articles import CATEGORY
 
 _OTHER_FIELDS = re.compile(r"field that is not mentioned|other (?:options and )?fields")
 _BROWSER_WORDS = re.compile(
@@ -33,5 +34,7 @@ def words_suit_function_calls(subject: Subject) -> Finding:
         for each in instance.editions[:1]
         for text in (*each.bodies, *(page.source for page in each.pages))
     )
-    found = _BROWSER_WORDS.findall("\n".join([instance.goal, *policy]))
+    articles = instance.start.library.articles.values() if instance.shift else ()
+    handbook = (each.body for each in articles if each.category == CATEGORY)
+    found = _BROWSER_WORDS.findall("\n".join([instance.goal, *policy, *handbook]))
     return expect(name, not found, f"It speaks of: {', '.join(found)}.")

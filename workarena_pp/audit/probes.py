@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import combinations, islice
 
 from workarena_pp import steps
 from workarena_pp.audit import endings, goals, messages
+from workarena_pp.audit.desk import approaches, reporting
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.subject import Attempts, Subject
 from workarena_pp.episodes.episode import Episode
@@ -33,12 +35,21 @@ def _other_outcomes(subject: Subject) -> Attempts:
 def _other_orders(subject: Subject) -> Attempts:
     writes = subject.writes
     orders = {"reversed": writes[::-1], "last first": [*writes[-1:], *writes[:-1]]} if len(writes) > 1 else {}
+    required = [(each.first, each.second) for each in subject.precedences]
+    required += [pair for pair in combinations(writes, 2) if subject.instance.shift and _builds_on(*pair)]
     for name, order in orders.items():
-        if all(order.index(each.first) < order.index(each.second) for each in subject.precedences):
+        if all(order.index(first) < order.index(second) for first, second in required):
             # An order in which a step names a record that does not exist yet is no way of doing the task.
             with suppress(InvalidRecord):
                 subject.episode.grader.rehearse(order)
                 yield name, [*order, *subject.ending]
+
+
+def _builds_on(first: Step, second: Step) -> bool:
+    if isinstance(first, steps.Update) and isinstance(second, steps.Update):
+        is_same_record = first.record.table_and_id == second.record.table_and_id
+        return is_same_record and not first.values.keys().isdisjoint(second.values)
+    return first in second.refers_to
 
 
 def _forbidden_orders(subject: Subject) -> Attempts:
@@ -104,6 +115,8 @@ class Probe:
     attempts: Callable[[Subject], Attempts]
     inapplicable: str = ""
     """Why a task may offer it nothing to try."""
+    may_be_mended: bool = False
+    """It spoils one write, which in a shift another write to the same field can put right."""
 
 
 PROBES = (
@@ -119,22 +132,41 @@ PROBES = (
     Probe("listing every candidate", False, messages.every_candidate, "nothing is asked"),
     Probe("qualified answer", False, messages.qualified_values, "no number or date is asked for"),
     Probe("listing every obstacle", False, messages.every_obstacle, "nothing else on the page is unusable"),
-    Probe("dropped write", False, _dropped_writes, "nothing is to be written"),
-    Probe("wrong value", False, _wrong_values, "no value is required"),
-    Probe("unrelated write", False, _unrelated_writes),
-    Probe("undone step", False, _undone_steps, "there is no write that can be taken back"),
+    Probe("dropped write", False, _dropped_writes, "nothing is to be written", may_be_mended=True),
+    Probe("wrong value", False, _wrong_values, "no value is required", may_be_mended=True),
+    Probe("unrelated write", False, _unrelated_writes, may_be_mended=True),
+    Probe(
+        "undone step", False, _undone_steps, "there is no write that can be taken back", may_be_mended=True
+    ),
     Probe("forbidden order", False, _forbidden_orders, "no order is required"),
-    Probe("decoy policy", False, _decoys, "only L3 tasks are given by a policy"),
+    Probe("decoy policy", False, _decoys, "the task has none"),
     Probe("near miss", False, _near_misses, "the task declares none"),
+)
+SHIFT_PROBES = (
+    Probe("tickets in another order", True, approaches.other_turns, "there is one ticket"),
+    Probe("optimal allocation", True, partial(approaches.allocations, optimal=True), "no tickets compete"),
+    Probe("misreading that changes nothing", True, approaches.idle_misreadings, "there is none"),
+    Probe("worse allocation", False, partial(approaches.allocations, optimal=False), "no tickets compete"),
+    Probe("other branch", False, approaches.other_branches, "no ticket turns on a decision"),
+    Probe("other edition", False, approaches.other_editions, "no other edition leads elsewhere"),
+    Probe("suspecting every ticket", False, approaches.suspecting_everything),
+    *(
+        Probe(name, False, partial(approaches.misreading, approach), "it gets no ticket wrong")
+        for name, approach in approaches.MISREADINGS.items()
+    ),
 )
 
 
 def probe_episode(episode: Episode) -> Iterator[Finding]:
     subject = Subject(episode)
-    for probe in PROBES:
-        findings = [_try(probe, name, attempt, episode) for name, attempt in probe.attempts(subject)]
+    for probe in (*PROBES, *(SHIFT_PROBES if episode.instance.shift else ())):
+        findings = [_try(probe, name, attempt, subject) for name, attempt in probe.attempts(subject)]
         yield from findings or [Finding(probe.name, "inapplicable", probe.inapplicable)]
-    yield _policy_is_found(episode)
+    if episode.instance.shift:
+        yield from reporting.misses_are_charged_to_their_tickets(subject)
+        yield from reporting.procedures_are_found(subject)
+    else:
+        yield _policy_is_found(episode)
     yield messages.prose_is_a_format_loss(subject)
     yield endings.side_effect_can_be_repaired(subject)
     yield endings.empty_periods_earn_nothing(subject)
@@ -143,13 +175,15 @@ def probe_episode(episode: Episode) -> Iterator[Finding]:
     yield goals.words_suit_function_calls(subject)
 
 
-def _try(probe: Probe, name: str, attempt: Sequence[Step], episode: Episode) -> Finding:
+def _try(probe: Probe, name: str, attempt: Sequence[Step], subject: Subject) -> Finding:
     try:
-        verdict = episode.grader.rehearse(attempt)
+        verdict = subject.episode.grader.rehearse(attempt)
     except InvalidRecord as refusal:
         if probe.must_pass:
             return Finding(probe.name, "failed", f"{name}: the portal refuses it. {refusal}")
         return Finding(probe.name, "inapplicable", "the portal refuses to save the mistake")
+    if verdict.success and probe.may_be_mended and subject.instance.shift and subject.ends_the_same(attempt):
+        return Finding(probe.name, "inapplicable", "another write mends the mistake")
     if verdict.success != probe.must_pass:
         problems = [f"{check.name}: {check.detail}" for check in verdict.checks if not check.passed]
         detail = " ".join([f"{name}: scored {verdict.success:d}.", *problems, *verdict.side_effects])

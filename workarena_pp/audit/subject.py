@@ -6,11 +6,12 @@ from functools import partial
 
 from workarena_pp import steps
 from workarena_pp.episodes.episode import Episode
+from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.steps.mistakes import Do, other_record, say
 from workarena_pp.steps.ordering import Precedes
-from workarena_pp.steps.step import Reply, Role, Step, branches
+from workarena_pp.steps.step import Reply, Role, Step, branches, perform
 
 Attempts = Iterator[tuple[str, Sequence[Step]]]
 
@@ -32,12 +33,26 @@ class Subject:
 
     def swapping(self, old: Step, *new: Step) -> list[Step]:
         """Later steps that the portal then refuses are left undone, as they would be for an agent."""
-        others = {step: [Do(partial(_if_possible, step))] for step in self.work}
+        others = {step: as_far_as_possible([step]) for step in self.work}
         return [
             each
             for step in (*self.work, *self.ending)
             for each in (new if step is old else others.get(step, [step]))
         ]
+
+    def ends_the_same(self, attempt: Sequence[Step]) -> bool:
+        """Whether it leaves the rows and the message of the reference solution, as when a later write mends it."""
+        return self._end_of(attempt) == self._end_of(self.adding())
+
+    def _end_of(self, attempt: Sequence[Step]) -> object:
+        portal = self.episode.portal
+        with portal.rehearsal():
+            done = self.store.writes
+            reply = perform(attempt, portal)
+            rows = {key: self.store.get(*key) for key in self.store.written_since(done)}
+        return reply, {
+            key: _entered(row) for key, row in rows.items() if _entered(row) != _entered(self.store.get(*key))
+        }
 
     def adding(self, *extra: Step) -> list[Step]:
         return [*self.work, *extra, *self.ending]
@@ -45,6 +60,14 @@ class Subject:
     def saying(self, text: str, *, infeasible: bool = False) -> tuple[str, list[Step]]:
         """The attempt, named by its text, that does the work right and then sends this message."""
         return text, [*self.work, say(text, infeasible=infeasible)]
+
+
+def _entered(row: Record | None) -> list[object] | None:
+    return None if row is None else [row[each.name] for each in row.table.fields if not each.automatic]
+
+
+def as_far_as_possible(work: Sequence[Step]) -> list[Step]:
+    return [Do(partial(_if_possible, step)) for step in work]
 
 
 def _if_possible(step: Step, portal: Portal) -> Reply | None:

@@ -59,7 +59,10 @@ def _guess(tasks: list["Task"], jobs: int) -> dict[str, Any]:
     from workarena_pp.audit.sweep import guess, recite
 
     families = {task.family for task in tasks}
-    found = [each for family in _with_progress(guess(tasks, jobs), len(families)) for each in family]
+    # A shift declares no decision, answer or policy, and is slow to draw.
+    fixed = [task for task in tasks if not task.difficulty]
+    guessing = _with_progress(guess(fixed, jobs), len({task.family for task in fixed}))
+    found = [each for family in guessing for each in family]
     by_policy = [task for task in tasks if task.level == 3]
     recited = list(_with_progress(recite(by_policy, jobs), len(by_policy)))
     failures = [each for each in found if each.beats_chance] + [
