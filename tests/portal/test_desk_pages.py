@@ -277,3 +277,17 @@ def test_other_suites_have_none_of_these_pages(visitor):
     for page in ("search?q=a", "activity/user/10001", "attachment/user/10001", "edit/user?id=10001"):
         visitor.open(f"/ui/{page}")
         assert visitor.status == 404
+
+
+def test_the_boards_begin_with_unfinished_tasks(desk):
+    def cards(page):
+        return [len(each.select("li")) for each in desk.open(page).select(".board section")]
+
+    *unfinished, done = cards("boards")
+    assert (sum(unfinished), done) == (40, 0)
+    assert cards("boards?page=8") == [0, 0, 0, 20]
+
+
+def test_the_directory_passes_its_search_on_to_the_other_staff(desk):
+    note = desk.open(f"list/colleague?q={desk.person}").select_one("[role=note]")
+    assert desk.person.name in links(desk.open(links(note)["Users"]).select_one(".grid"))

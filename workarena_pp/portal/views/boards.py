@@ -5,6 +5,7 @@ from werkzeug import Response
 
 from workarena_pp.portal import operations
 from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.office import PROJECT_TASK, STAGES
 from workarena_pp.portal.views.common import current, go_to, record_at
 from workarena_pp.portal.views.office import office_pages, search
@@ -15,7 +16,9 @@ CARDS_PER_PAGE = 40
 
 @pages.get("/boards")
 def show() -> str:
-    results = search("project_task", CARDS_PER_PAGE)
+    # The office suite keeps its order, on which recorded actions rest.
+    finished = where(stage="Done") if current().site.has_desk else None
+    results = search("project_task", CARDS_PER_PAGE, last=finished)
     return render_template("boards.html", results=results, stages=STAGES, this_day=str(TODAY))
 
 

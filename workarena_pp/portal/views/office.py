@@ -10,7 +10,7 @@ from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.menu import BY_PATH
 from workarena_pp.portal.office.calendar import meetings_between
 from workarena_pp.portal.office.finder import CRITERIA, find
-from workarena_pp.portal.query import where
+from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.schema import Field, InvalidValue, Record
 from workarena_pp.portal.views.common import current, paging
 
@@ -70,7 +70,8 @@ def home() -> str:
     )
 
 
-def search(table: str, page_size: int = 20) -> Results:
+def search(table: str, page_size: int = 20, *, last: Query | None = None) -> Results:
+    """The records that `last` finds come after the others."""
     fields = [criterion.field(table) for criterion in CRITERIA[table]]
     given = {each.name: request.args[each.name] for each in fields if request.args.get(each.name)}
     store = current().store
@@ -78,6 +79,8 @@ def search(table: str, page_size: int = 20) -> Results:
         ids, error = find(store, table, given), ""
     except InvalidValue as invalid:
         ids, error = [], str(invalid)
+    if last:
+        ids = sorted(ids, key=set(store.ids(table, last)).__contains__)
     page, last_page = paging(len(ids), page_size)
     remember(table, given | {"page": str(page)})
     records = store.get_many(table, ids[(page - 1) * page_size : page * page_size])
