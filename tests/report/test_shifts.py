@@ -91,3 +91,16 @@ def test_every_format_has_the_desk_s_figures_and_no_other_suite_gains_any(make_r
     plain = make_run(core, "core")
     texts = [report(plain, *options), report(plain, "--json"), *(each.read_text() for each in files.values())]
     assert not re.search("difficult|mechanism|tickets", "".join(texts), re.IGNORECASE)
+
+
+def test_each_test_split_has_its_own_figures(make_run, report, tmp_path):
+    played = {0: "-", 1_000_000: "-", 1_000_400: "+", 1_000_599: "+", 1_000_600: "+ -", 1_000_799: "+ +"}
+    run = make_run([shift(2, seed, tickets) for seed, tickets in played.items()])
+    figures = json.loads(report(run, "--json"))
+    assert figures["other_seeds"]["levels"]["3"]["splits"] == {}
+    assert {
+        name: (each["episodes"], each["success_rate"], each["tickets"]["all_shifts"]["rate"])
+        for name, each in figures["levels"]["3"]["splits"].items()
+    } == {"test-seeds": (2, 1, 0), "test-shapes": (2, 0.5, 0.25)}
+    assert re.search(r"L3 test-shapes +2 +50.0% +\S+ +25.0%", report(run, "--csv", tmp_path / "csv"))
+    assert "desk,3,split,test-shapes,2,1," in (tmp_path / "csv").read_text()

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
@@ -21,6 +22,8 @@ SYSTEM = (
 ADVICE = "Call one function, with its arguments as a JSON object."
 LEFT_OUT = '{"note": "This result is left out to save room."}'
 ARGUMENTS_LEFT_OUT = '{"note": "These arguments are left out to save room."}'
+OPENING_CALLS, RECENT_CALLS = 24, 60
+"""Enough to take up the longest queue, and to work a ticket. A call between them is stale unless it read an article."""
 
 # DeepSeek and Kimi want the first back, OpenRouter the second, and Gemini the third.
 _ECHOED = ("reasoning_content", "reasoning_details", "extra_content")
@@ -100,14 +103,12 @@ def assistant_messages(steps: Sequence[TraceStep]) -> Iterator[Message]:
     """Each step as the message that makes its call."""
     ids = set()
     for number, step in enumerate(steps, 1):
-        call, echoed = parse_call(step.action) or Call("unreadable", (), {}), dict(step.echo or {})
+        echoed = dict(step.echo or {})
         of_call = echoed.pop("tool_call", {})
         id = str(of_call.get("id", ""))
         id = id if _CALL_ID.fullmatch(id) and id not in ids else f"call{number:05}"
         ids.add(id)
-        arguments = json.dumps(call.kwargs, ensure_ascii=False, default=repr, skipkeys=True)
-        # Servers refuse a history with a longer name or half a surrogate pair, even though their model wrote it.
-        function = {"name": call.name[:64], "arguments": arguments.encode(errors="replace").decode()}
+        function = dict(_function(step.action))
         asked = {
             "role": "assistant",
             "content": step.thought[-LONGEST_REMARK:] or None,
@@ -116,30 +117,47 @@ def assistant_messages(steps: Sequence[TraceStep]) -> Iterator[Message]:
         yield asked | echoed
 
 
+@lru_cache(maxsize=1024)
+def _function(action: str) -> Mapping[str, str]:
+    call = parse_call(action) or Call("unreadable", (), {})
+    arguments = json.dumps(call.kwargs, ensure_ascii=False, default=repr, skipkeys=True)
+    # Servers refuse a history with a longer name or half a surrogate pair, even though their model wrote it.
+    return {"name": call.name[:64], "arguments": arguments.encode(errors="replace").decode()}
+
+
 def _fitted(exchanges: list[Exchange], room: int) -> list[Exchange]:
     """The model's long texts give way first, then results, then whole calls, and last the latest result.
 
-    Each from the middle outwards, since tickets and policies are read early.
+    Each from the middle outwards, since tickets and policies are read early. In a long episode the stale
+    calls go whole before any other loses its result.
     """
-    excess, last = sum(map(_size, exchanges)) - room, len(exchanges) - 1
+    sizes = list(map(_size, exchanges))
+    excess, last = sum(sizes) - room, len(exchanges) - 1
     earlier = sorted(range(last), key=lambda at: abs(2 * at - last))
     kept: dict[int, Exchange] = dict(enumerate(exchanges))
-    for shorten, places in ((_briefer, [*earlier, last]), (_without_result, earlier), (None, earlier)):
+    stale = {at for at in range(OPENING_CALLS, last - RECENT_CALLS) if not _reads_article(exchanges[at][0])}
+    tiers = [at for at in earlier if at in stale], [at for at in earlier if at not in stale]
+    cuts = [(shorten, tier) for tier in tiers for shorten in (_without_result, None)]
+    for shorten, places in ((_briefer, [*earlier, last]), *cuts):
         for at in places:
             if excess <= 0 or not kept:
                 return list(kept.values())
-            excess -= _size(kept[at])
-            if shorten:
-                kept[at] = min(kept[at], shorten(*kept[at]), key=_size)
-                excess += _size(kept[at])
-            else:
+            if not shorten:
+                excess -= sizes[at]
                 del kept[at]
+            elif (shorter := shorten(*kept[at])) != kept[at] and (size := _size(shorter)) < sizes[at]:
+                excess -= sizes[at] - size
+                kept[at], sizes[at] = shorter, size
     if excess > 0:
         result = kept[last][1]
         result["content"] = shortened_to(
             result["content"], len(result["content"].encode(errors="replace")) - excess
         )
     return list(kept.values())
+
+
+def _reads_article(asked: Message) -> bool:
+    return bool(asked["tool_calls"][0]["function"]["name"] == "knowledge_get")
 
 
 def _briefer(asked: Message, result: Message) -> Exchange:

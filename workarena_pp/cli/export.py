@@ -60,9 +60,10 @@ def command(
             f"In {counts.forgetful_rows:,} rows the prompt has no room for some earlier results, which the action "
             f"may rest on. Raise --token-budget from {settings.token_budget} to keep them."
         )
-    print(
-        f"{counts.in_curriculum:,} of the {counts.episodes:,} goals also occur in the curriculum, in any wording."
-    )
+    if counts.compared:
+        print(
+            f"{counts.in_curriculum:,} of the {counts.compared:,} goals also occur in the curriculum, in any wording."
+        )
     if run.manifest.suite_version != SUITE_VERSION:
         print(
             f"That is the curriculum of suite version {SUITE_VERSION}; the run's is {run.manifest.suite_version}."

@@ -18,7 +18,7 @@ _CHART_TERMS = re.compile(r'"[^"]*"|percentage|largest|smallest')
 
 
 def in_curriculum(result: Result) -> bool:
-    requests = _requests(min(result.level, 2), result.family) if result.suite == "core" else ()
+    requests = _requests(min(result.level, 2), result.family)
     return bool(requests) and asked_for(result.task, result.seed) in requests
 
 

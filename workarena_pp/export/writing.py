@@ -26,6 +26,8 @@ IMAGES = "images"
 class Counts:
     rows: int = 0
     episodes: int = 0
+    compared: int = 0
+    """Episodes of the core suite, whose requests can be compared with the curriculum's."""
     in_curriculum: int = 0
     """Episodes that ask for something that the curriculum does too."""
     longest_row: int = 0
@@ -169,7 +171,9 @@ def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts)
             yield example
     if counts.rows > rows_before:
         counts.episodes += 1
-        counts.in_curriculum += in_curriculum(result)
+        if result.suite == "core":
+            counts.compared += 1
+            counts.in_curriculum += in_curriculum(result)
 
 
 def _row(example: Example, format: Format, draft: Path, out: Path) -> Row:

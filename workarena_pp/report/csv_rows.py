@@ -38,13 +38,14 @@ def _groups(number: int, level: Level, repeats: int) -> Iterator[tuple[str, obje
     for plural, scores in level.breakdowns.items():
         for name, score in scores.items():
             yield BREAKDOWNS[plural], name, _figures(score, repeats)
-    for difficulty, (score, shifts) in level.difficulties.items():
+    rated = [("difficulty", *each) for each in level.difficulties.items()]
+    for by, group, (score, shifts) in (*rated, *(("split", *each) for each in level.splits.items())):
         # `out_of_steps` is a reason's column already, which leaves out shifts with mostly failed actions.
         lost = {
             f"shifts_{name}": getattr(shifts, name) for name in ("wrong_outcome", "out_of_steps", "stopped")
         }
         more = {**lost, "max_steps": shifts.max_steps, **_misses(shifts.tickets)}
-        yield "difficulty", difficulty, {**_figures(score, repeats), **more}
+        yield by, group, {**_figures(score, repeats), **more}
     for name, tickets in level.mechanisms.items():
         yield "mechanism", name, _misses(tickets)
 

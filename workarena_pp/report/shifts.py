@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 
+from workarena_pp.common.seeds import DESK_TEST_SEEDS
 from workarena_pp.report.scores import grouped, instance
 from workarena_pp.report.statistics import Interval, Tally, success_interval
 from workarena_pp.traces.format import Result, TicketResult
@@ -61,6 +62,15 @@ def by_mechanism(results: Sequence[Result]) -> dict[str, Tickets]:
     names = {name for result in results for ticket in queue(result) for name in _mechanisms(ticket)}
     ordered = sorted(names, key=lambda name: (name != NO_MECHANISM, name))
     return {name: _tickets(results, name) for name in ordered}
+
+
+def by_split(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """The shifts on the seeds of each test split that has any."""
+    found = {
+        name: [each for each in results if each.suite == "desk" and each.seed in seeds]
+        for name, seeds in DESK_TEST_SEEDS.items()
+    }
+    return {name: group for name, group in found.items() if group}
 
 
 def queue(result: Result) -> Sequence[TicketResult]:

@@ -9,7 +9,7 @@ from typing import Any
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
 from workarena_pp.report.scores import Score, Shown, grouped, score, shown
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
-from workarena_pp.report.shifts import Shifts, Tickets, by_mechanism, shifts
+from workarena_pp.report.shifts import Shifts, Tickets, by_mechanism, by_split, shifts
 from workarena_pp.traces.damage import damaged_files
 from workarena_pp.traces.folder import TRACES, Run
 from workarena_pp.traces.format import EpisodeKey, Result
@@ -25,16 +25,15 @@ class Level:
     breakdowns: dict[str, dict[str, Score]]
     difficulties: dict[int, tuple[Score, Shifts]]
     mechanisms: dict[str, Tickets]
-    """Both are empty outside the desk suite."""
+    splits: dict[str, tuple[Score, Shifts]]
+    """These three are empty outside the desk suite."""
 
     def as_json(self) -> dict[str, Any]:
         fields = asdict(self)
         desk = {
-            "difficulties": {
-                number: score | more for number, (score, more) in fields["difficulties"].items()
-            },
-            "mechanisms": fields["mechanisms"],
-        }
+            plural: {name: score | more for name, (score, more) in fields[plural].items()}
+            for plural in ("difficulties", "splits")
+        } | {"mechanisms": fields["mechanisms"]}
         return {**fields["total"], **fields["breakdowns"], **(desk if self.difficulties else {})}
 
 
@@ -201,6 +200,7 @@ def _suite(
             },
             {difficulty: (part(group), shifts(group)) for difficulty, group in rated.items()},
             by_mechanism(own),
+            {name: (part(group), shifts(group)) for name, group in by_split(own).items()},
         )
         if paired := compare([each for each in others if each.level == number], own):
             comparison[number] = paired

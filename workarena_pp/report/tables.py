@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from workarena_pp.report.pairs import Paired
 from workarena_pp.report.reasons import REASONS
 from workarena_pp.report.scores import Score
-from workarena_pp.report.shifts import Misses
+from workarena_pp.report.shifts import Misses, Shifts
 from workarena_pp.report.statistics import Interval
 from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores, agent_name
 
@@ -50,8 +50,7 @@ def tables(
     report: Report, suite: SuiteScores, breakdowns: Sequence[str] = tuple(BREAKDOWNS)
 ) -> Iterator[ReportTable]:
     yield level_table(suite)
-    if suite.has_shifts:
-        yield difficulty_table(suite)
+    yield from shift_tables(suite)
     if any(level.mechanisms for level in suite.levels.values()):
         yield _mechanisms(suite)
     levels = _levels(suite)
@@ -83,12 +82,17 @@ def level_table(suite: SuiteScores) -> ReportTable:
     return _scores("By level", "Level", _levels(suite))
 
 
-def difficulty_table(suite: SuiteScores) -> ReportTable:
-    found = [
-        (f"L{number} {difficulty}", score, shifts)
-        for number, level in suite.levels.items()
-        for difficulty, (score, shifts) in level.difficulties.items()
-    ]
+def shift_tables(suite: SuiteScores) -> Iterator[ReportTable]:
+    for kind, plural in (("difficulty", "difficulties"), ("split", "splits")):
+        if found := [
+            (f"L{number} {name}", score, shifts)
+            for number, level in suite.levels.items()
+            for name, (score, shifts) in getattr(level, plural).items()
+        ]:
+            yield _shifts(kind, found)
+
+
+def _shifts(kind: str, found: Sequence[tuple[str, Score, Shifts]]) -> ReportTable:
     stopped = any(shifts.stopped for _, _, shifts in found)
     rows = [
         [
@@ -105,7 +109,7 @@ def difficulty_table(suite: SuiteScores) -> ReportTable:
         for name, score, shifts in found
     ]
     header = [
-        "Difficulty",
+        kind.capitalize(),
         "Shifts",
         "Won",
         "95% CI",
@@ -117,7 +121,8 @@ def difficulty_table(suite: SuiteScores) -> ReportTable:
     note = "The miss rate is per ticket, reached or not. Wrong: shifts that the agent ended with a wrong outcome."
     note += " Stopped: by the deadline, a refusal or the agent's own failure." * stopped
     note += " * Incomplete." * any(score.incomplete for _, score, _ in found)
-    return ReportTable("By difficulty", [*header, *["Stopped"] * stopped, "Steps", "Budget"], rows, note)
+    note += " The other tables take the splits together." * (kind == "split")
+    return ReportTable(f"By {kind}", [*header, *["Stopped"] * stopped, "Steps", "Budget"], rows, note)
 
 
 def difficulties(suite: SuiteScores) -> Groups:

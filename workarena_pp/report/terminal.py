@@ -8,7 +8,7 @@ import rich.table
 from rich.console import Console
 
 from workarena_pp.report.summary import Report, SuiteScores, agent_name, summarise
-from workarena_pp.report.tables import ReportTable, difficulty_table, level_table, tables
+from workarena_pp.report.tables import ReportTable, level_table, shift_tables, tables
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import EpisodeKey
 
@@ -18,9 +18,8 @@ def print_levels(folder: str | Path, episodes: Collection[EpisodeKey]) -> None:
     run, console = Run(folder), _console()
     report = summarise(run, only=episodes)
     for suite in report.suites:
-        _print(console, suite, level_table(suite))
-        if suite.has_shifts:
-            _print(console, suite, difficulty_table(suite))
+        for table in (level_table(suite), *shift_tables(suite)):
+            _print(console, suite, table)
     for warning in report.warnings:
         console.print(warning, style="yellow", soft_wrap=True)
     if others := len(set(run.manifest.episodes) - set(episodes)):
