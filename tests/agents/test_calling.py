@@ -1,14 +1,19 @@
-"""Native function calls on core workflows, whose arguments are nested."""
+"""Native function calls with nested arguments, and in long shifts."""
 
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
 
 from workarena_pp import cli
-from workarena_pp.agents.calling import read_call
+from workarena_pp.agents.base import AgentSettings, Turn
+from workarena_pp.agents.calling import LEFT_OUT, OPENING_CALLS, RECENT_CALLS, conversation, read_call
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.common.calls import parse_call
+from workarena_pp.portal.desk_site import DESK_SITE
+from workarena_pp.runs.long_shifts import HARDEST_WITHIN_DEFAULT_BUDGET
+from workarena_pp.tools.catalog import schemas_of
 from workarena_pp.traces.folder import Run
 
 TASKS = "--interface", "tools", "--task", "L3-navigate-filter-incident-list", "--task", "L3-onboard"
@@ -65,3 +70,73 @@ def test_an_export_holds_the_very_requests_that_the_agent_sends(server, tmp_path
             assert (prompt, row["tools"]) == (request["messages"], request["tools"])
             arguments = json.loads(reply["tool_calls"][0]["function"]["arguments"])
             assert (reply["content"], arguments) == (step.thought, parse_call(step.action).kwargs)
+
+
+@pytest.fixture(scope="module")
+def shifts(tmp_path_factory):
+    """The last turn of the oracle's shift at each of two difficulties."""
+    out, easy = tmp_path_factory.mktemp("shifts") / "run", f"L3-desk-{HARDEST_WITHIN_DEFAULT_BUDGET}"
+    command(
+        "run",
+        "--agent",
+        "oracle",
+        "--interface",
+        "tools",
+        "--task",
+        easy,
+        "--task",
+        "L3-desk-8",
+        "--out",
+        out,
+    )
+    run, tools = Run(out), json.loads(schemas_of(DESK_SITE))
+    traces = [run.trace(each) for each in run.results()]
+    return [Turn(each.goal, each.steps[-1].observation, each.steps[:-1], tools=tools) for each in traces]
+
+
+def results_kept(turn, **budget):
+    """For each earlier step, whether the prompt has its result."""
+    messages = conversation(turn, AgentSettings(name="openai", **budget))
+    kept = {each.get("tool_call_id") for each in messages if each["content"] != LEFT_OUT}
+    return [f"call{number:05}" in kept for number in range(1, len(turn.history) + 1)]
+
+
+@pytest.mark.slow
+def test_the_default_budget_holds_an_easy_shift_and_the_advised_one_the_hardest(shifts, server, tmp_path):
+    easy, hard = shifts
+    agent = "--agent", "openai", "--model", "m", "--base-url", server.url
+    assert all(results_kept(easy))
+    with pytest.raises(ValueError, match="Give --token-budget") as refusal:
+        command("run", *agent, "--interface", "tools", "--task", "L3-desk-8", "--out", tmp_path / "run")
+    assert all(results_kept(hard, token_budget=int(re.search(r"about (\d+)", str(refusal.value))[1])))
+
+
+@pytest.mark.slow
+def test_a_third_of_that_still_holds_the_tickets_the_articles_and_the_latest_calls(shifts):
+    hard = shifts[1]
+    kept = results_kept(hard, token_budget=90_000)
+    assert not all(kept)
+    assert all(kept[:OPENING_CALLS] + kept[-RECENT_CALLS:])
+    assert all(
+        is_kept for is_kept, step in zip(kept, hard.history, strict=True) if "knowledge_get" in step.action
+    )
+
+
+@pytest.mark.slow
+def test_a_given_budget_is_taken_and_a_tight_deadline_is_pointed_out(server, tmp_path):
+    server.script = [(200, {"choices": [{"finish_reason": "stop", "message": {"content": "done"}}]})]
+    agent = "--agent", "openai", "--model", "m", "--base-url", server.url, "--token-budget", 32_000
+    said = command(
+        "run",
+        *agent,
+        "--interface",
+        "tools",
+        "--task",
+        "L3-desk-4",
+        "--deadline",
+        600,
+        "--out",
+        tmp_path / "run",
+    )
+    assert "--deadline 600 leaves" in said
+    assert [each.ending for each in Run(tmp_path / "run").results()] == ["finished"]

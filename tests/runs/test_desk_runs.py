@@ -27,3 +27,30 @@ def test_a_shift_is_recorded_replayed_reported_and_exported(tmp_path):
     export = ("export", run, "--format", "trl", "--out", tmp_path / "rows", "--overwrite", "--token-budget")
     assert "Raise --token-budget" in command(*export, 16_000)
     assert "Raise --token-budget" not in command(*export, 500_000)
+
+
+@pytest.mark.slow
+def test_an_export_leaves_out_each_test_split_and_says_why(tmp_path):
+    run, seeds = tmp_path / "run", "0,1000400,1000600,1000800"
+    command(
+        "run",
+        "--agent",
+        "oracle",
+        "--task",
+        "L3-desk-1",
+        "--seeds",
+        seeds,
+        "--interface",
+        "tools",
+        "--out",
+        run,
+    )
+    export = ("export", run, "--format", "trl", "--out", tmp_path / "rows", "--overwrite")
+    said = command(*export)
+    assert "from 1 episodes" in said
+    assert said.count("the seed is for testing") == 3
+    assert "also occur in the curriculum" not in said
+    said = command(*export, "--include-curriculum")
+    assert "from 2 episodes" in said
+    assert all(f"1 episode: a ticket's {each} is held out" in said for each in ("shape", "theme"))
+    assert "from 4 episodes" in command(*export, "--include-curriculum", "--include-held-out")

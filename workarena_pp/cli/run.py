@@ -72,8 +72,14 @@ def command(
         ),
     ] = None,
     token_budget: Annotated[
-        int, typer.Option(min=1, help="Tokens for the whole prompt.", rich_help_panel=OPENAI)
-    ] = 32_000,
+        int | None,
+        typer.Option(
+            min=1,
+            help="Tokens for the whole prompt.",
+            show_default="32000, up to desk difficulty 3",
+            rich_help_panel=OPENAI,
+        ),
+    ] = None,
     max_output_tokens: Annotated[
         int | None, typer.Option(min=1, help="Tokens for one reply.", rich_help_panel=OPENAI)
     ] = None,
@@ -88,6 +94,7 @@ def command(
     """Run an agent on some episodes. The same command resumes an unfinished run."""
     from workarena_pp.runs.cluster import RayBackend
     from workarena_pp.runs.local import LocalBackend
+    from workarena_pp.runs.long_shifts import check_default_token_budget, deadline_warning
     from workarena_pp.runs.planning import plan
     from workarena_pp.traces.format import AgentSettings, RunSettings
 
@@ -114,7 +121,7 @@ def command(
             base_url=base_url,
             observation=observation,
             actions=actions or ("coord" if observation == "screenshot" else "bid"),
-            token_budget=token_budget,
+            token_budget=token_budget or AgentSettings(name=agent).token_budget,
             max_output_tokens=max_output_tokens,
             temperature=temperature,
             loop_limit=loop_limit,
@@ -126,6 +133,10 @@ def command(
     )
     _refuse_what_is_ignored(settings)
     planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
+    if token_budget is None:
+        check_default_token_budget(planned, settings)
+    if warning := deadline_warning(planned, settings):
+        typer.echo(warning, err=True)
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + "-tools" * (interface == "tools"))
     workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
     results = run_and_report(out, planned, settings, workers)

@@ -1,0 +1,41 @@
+"""The default token budget and deadline suit short episodes, and would quietly decide a long shift."""
+
+from collections.abc import Sequence
+
+from workarena_pp.suites.registry import find_task
+from workarena_pp.tasks.instance import Task
+from workarena_pp.traces.format import EpisodeKey, RunSettings
+
+HARDEST_WITHIN_DEFAULT_BUDGET = 3
+TOKENS_PER_STEP = {"tools": 600, "browser": 200}
+"""As the agent counts them, in the oracle's shifts."""
+SECONDS_PER_STEP = 20
+
+
+def check_default_token_budget(episodes: Sequence[EpisodeKey], settings: RunSettings) -> None:
+    """Only the user knows the model's context, so no other default would do."""
+    task = _hardest(episodes)
+    if "token_budget" in settings.used and (task.difficulty or 0) > HARDEST_WITHIN_DEFAULT_BUDGET:
+        needed = round(task.budget(settings.interface) * TOKENS_PER_STEP[settings.interface], -4)
+        raise ValueError(
+            f"With the default of {settings.agent.token_budget:,} tokens, the model would forget what it has read in "
+            f"{task.id}. Give --token-budget: about {needed} keeps the whole shift, or else as much as the "
+            "model's context allows."
+        )
+
+
+def deadline_warning(episodes: Sequence[EpisodeKey], settings: RunSettings) -> str | None:
+    task = _hardest(episodes)
+    steps = task.budget(settings.interface)
+    is_quick = settings.agent.name in ("oracle", "noop", "random")
+    if is_quick or not task.difficulty or settings.deadline >= steps * SECONDS_PER_STEP:
+        return None
+    return (
+        f"--deadline {settings.deadline:g} leaves {settings.deadline / steps:.1f} seconds for each of the "
+        f"{steps:,} steps of {task.id}. A slower agent needs more."
+    )
+
+
+def _hardest(episodes: Sequence[EpisodeKey]) -> Task:
+    tasks = map(find_task, dict.fromkeys(each.task for each in episodes))
+    return max(tasks, key=lambda task: task.difficulty or 0)
