@@ -9,11 +9,18 @@ from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.store import FIRST_ID, Row
 from workarena_pp.portal.tables.desk import NOTICE
-from workarena_pp.portal.tables.organization import REGIONS
 from workarena_pp.tasks.desk import wordings
 from workarena_pp.tasks.desk.dial import Setting
 from workarena_pp.tasks.desk.overriding import another_value, ruling
-from workarena_pp.tasks.runbooks.handbook import EVERYONE, Amendable, Handbook, Override, Procedure, Standing
+from workarena_pp.tasks.runbooks.handbook import (
+    EVERYONE,
+    Amendable,
+    Handbook,
+    Override,
+    Procedure,
+    Standing,
+    covers,
+)
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Action, spell
 from workarena_pp.tasks.runbooks.runbook import Target
@@ -57,10 +64,9 @@ class Noticeboard:
         """Reminders that have run out."""
         picks, book = partial(self._dice.picks, count=count), self._book
         subjects = [
-            (article, place, scope)
+            (article, place, self._scope(article))
             for article in (*book.procedures.values(), *book.schedules.values())
             for place in dict.fromkeys(article.places.values())
-            for scope in map(self._dice.pick, _scopes(article))
         ]
         phrases = map(picks, (wordings.TITLES, wordings.BACKGROUNDS, wordings.REMINDERS, wordings.CLOSINGS))
         drawn = zip(picks(subjects), picks(range(-500, 0)), picks(self._issuers), *phrases, strict=True)
@@ -92,10 +98,7 @@ class Noticeboard:
             # No two start on one day, so the later one is never in doubt.
             mailed_on, *starts = dice.sample(range(-75, -4), 1 + dice.between(most // 3, most))
             for start in starts:
-                override = self._override(targets) if dice.chance(0.75) else None
-                self._issue(
-                    article, place, override, start if dice.chance(0.9) else -start, dice.between(80, 300)
-                )
+                self._issue(article, place, self._override(targets), start if dice.chance(0.9) else -start)
             if place == mailed:
                 self._mail(article, self._override(targets), mailed_on)
 
@@ -110,21 +113,51 @@ class Noticeboard:
     def _point(self, article: Amendable, override: Override) -> str:
         return f"{self._dice.pick(wordings.LEAD_INS)} {ruling(self._dice, article, override)}."
 
-    def _issue(self, article: Amendable, place: str, override: Override | None, start: int, end: int) -> None:
-        pick, issuer = self._dice.pick, self._dice.pick(self._issuers)
-        if override:
-            point = self._point(article, override)
+    def _issue(self, article: Amendable, place: str, override: Override, start: int) -> None:
+        """Reminders come with changes, and changes are quoted without being made, so no keyword sorts them."""
+        dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers)
+        is_made = dice.chance(0.75)
+        if is_made:
+            points = [self._point(article, override)]
         else:
-            point = pick(wordings.REMINDERS).format(place=f"{place} of {article.number}")
-        text = f"{pick(wordings.BACKGROUNDS)} {point} {pick(wordings.CLOSINGS)}"
-        scope = pick(pick(_scopes(article)))
-        row = self._row(article, place, scope, start, end, issuer, pick(wordings.TITLES), text)
-        if override:
+            points = [pick(wordings.IDEAS).format(ruling=ruling(dice, article, override))]
+        other = pick(list(article.places.values()))
+        is_reminded = other != place and dice.chance(0.3)
+        if is_reminded:
+            points.insert(
+                dice.between(0, 1), pick(wordings.REMINDERS).format(place=f"{other} of {article.number}")
+            )
+        concerns = ", ".join(sorted((place, other))) if is_reminded else place
+        text, scope = (
+            " ".join([pick(wordings.BACKGROUNDS), *points, pick(wordings.CLOSINGS)]),
+            self._scope(article),
+        )
+        row = self._row(
+            article, concerns, scope, start, dice.between(80, 300), issuer, pick(wordings.TITLES), text
+        )
+        if is_made:
             self._book.meanings[text] = override
-        sites = [each for each in _scopes(article)[2] if scope not in REGIONS or LOCATIONS[each][1] == scope]
-        exemptible = [] if scope in LOCATIONS else sites
-        entries = self._aftermath(override, issuer, start, exemptible) if override and start < 0 else ()
+        entries = (
+            self._aftermath(override, issuer, start, _exemptible(article, scope))
+            if is_made and start < 0
+            else ()
+        )
         self._notices.append((row, list(entries)))
+
+    def _scope(self, article: Amendable) -> str:
+        dice, sites = self._dice, _sites(article)
+        whole = dice.pick((EVERYONE, LOCATIONS[dice.pick(sites)][1]))
+        match dice.between(0, 5):
+            case 0:
+                return whole
+            case 1:
+                return f"{whole} except {dice.pick(dice.pick((_within(sites, whole), DEPARTMENTS)))}"
+            case 2 | 3:
+                return ", ".join(dice.sample(sites, dice.between(1, 2)))
+            case 4:
+                return ", ".join(dice.shuffled([dice.pick(sites), dice.pick(DEPARTMENTS)]))
+            case _:
+                return ", ".join(dice.sample(DEPARTMENTS, dice.between(1, 3)))
 
     def _row(
         self,
@@ -158,7 +191,7 @@ class Noticeboard:
     ) -> Iterator[tuple[str, str, str]]:
         """The time, author and text of the entries that bear on a notice, or seem to."""
         dice, target, is_withdrawn = self._dice, override.target, False
-        for day in sorted(dice.sample(range(start, 0), dice.pick((0, 1, 1, 1, 2, 2)))):
+        for day in sorted(dice.sample(range(start, 0), dice.pick((0, 1, 1, 2, 2, 3)))):
             others = [name for name, _ in self._deputies.get(issuer, ())] or self._issuers
             author = issuer if dice.chance(0.6) else dice.pick(others)
             kind = (
@@ -202,13 +235,17 @@ class Noticeboard:
         )
 
 
-_SCOPES = {
-    region: ([EVERYONE], [region] if region else REGIONS, sites, sites, DEPARTMENTS)
-    for region in ("", *REGIONS)
-    for sites in [[site for site, (_, each) in LOCATIONS.items() if region in ("", each)]]
-}
+def _sites(article: Amendable) -> list[str]:
+    """Those for which the article is written."""
+    return _within(list(LOCATIONS), article.region if isinstance(article, Procedure) else "")
 
 
-def _scopes(article: Amendable) -> Sequence[Sequence[str]]:
-    """Groups of those to whom a notice on the article may apply, each as likely as another."""
-    return _SCOPES[article.region if isinstance(article, Procedure) else ""]
+def _within(sites: list[str], whole: str) -> list[str]:
+    return [each for each in sites if whole in ("", EVERYONE, LOCATIONS[each][1])]
+
+
+def _exemptible(article: Amendable, scope: str) -> list[str]:
+    """The sites at which a notice applies to someone, if there are several."""
+    groups = [] if scope.partition(" except ")[2] else DEPARTMENTS
+    sites = [each for each in _sites(article) if covers(scope, {EVERYONE, LOCATIONS[each][1], each, *groups})]
+    return sites if len(sites) > 1 else []

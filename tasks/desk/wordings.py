@@ -61,6 +61,12 @@ REMINDERS = (
     "A worked example of {place} has been added to the induction slides.",
     "We are collecting figures on how long {place} takes. You need do nothing.",
 )
+IDEAS = (
+    "One team has asked us to rule that {ruling}. We have said no.",
+    "A draft now out for comment says that {ruling}. Nothing is decided.",
+    "You may have heard that {ruling}. That is only a rumor.",
+)
+"""These quote a change, and make none."""
 CLOSINGS = (
     "Questions to the issuer, please.",
     "Please pass this on to anyone who is away.",

@@ -27,6 +27,12 @@ class Amendable:
     title: str
     owner: str
     places: Mapping[Target, str]
+    """Of the targets that are ever overridden."""
+
+    @property
+    def steps(self) -> Mapping[Target, str]:
+        """The places of all that it prints."""
+        return self.places
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,10 @@ class Procedure(Amendable):
     region: str
     """Empty where one edition serves every region."""
     runbook: Runbook
+
+    @property
+    def steps(self) -> Mapping[Target, str]:
+        return self.runbook.steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +147,13 @@ class Handbook:
         return f"[{self.number(title)}]({self.number(title)})"
 
     def publish(self, article: Amendable) -> None:
-        self.articles |= dict.fromkeys(article.places, article)
+        self.articles |= dict.fromkeys(article.steps, article)
+
+
+def covers(scope: str, names: Collection[str]) -> bool:
+    """Whether a notice that applies to `scope` applies to someone in these groups."""
+    included, _, excluded = scope.partition(" except ")
+    return any(each in names for each in included.split(", ")) and excluded not in names
 
 
 def site_guide(site: str) -> str:

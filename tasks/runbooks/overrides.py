@@ -15,6 +15,7 @@ from workarena_pp.tasks.runbooks.handbook import (
     Amendable,
     Override,
     Standing,
+    covers,
     site_guide,
 )
 from workarena_pp.tasks.runbooks.part import Ref
@@ -83,14 +84,14 @@ class Overrides:
 
     def _amendments(self, article: Amendable, target: Target) -> Iterator[Claim]:
         """The newest notice or mail on the target's step that stands is the only one with any effect on it."""
-        work, cell, place = self._work, self._work.reader.cell, article.places[target]
+        work, cell, place = self._work, self._work.reader.cell, article.steps[target]
         if (key := (article, work.person())) not in self._listed.notices:
             found = [*self._read_notices(article), *self._read_mail(article)]
             self._listed.notices[key] = sorted(found, reverse=True)
-        refs = [ref for _, concerns, ref in self._listed.notices[key] if concerns == place]
+        refs = [ref for _, concerns, ref in self._listed.notices[key] if place in concerns.split(", ")]
         for ref in refs:
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
-            if not isinstance(override, Override):
+            if not isinstance(override, Override) or article.places[override.target] != place:
                 continue
             changes_it = override.target is target and not override.restores
             if not changes_it and ref is refs[-1]:
@@ -112,7 +113,7 @@ class Overrides:
         query = Query((Condition("article", "is", article.number), UNEXPIRED, BEGUN))
         why = f"Today is {today}, so a notice must begin before {BEGUN.value} and run until after {UNEXPIRED.value}."
         for notice in work.reader.listing("notice", query, NOTICE_COLUMNS, why):
-            if notice["applies_to"] in scopes:
+            if covers(notice["applies_to"], scopes):
                 starts = date.fromisoformat(notice["effective_from"])
                 yield starts, notice["concerns"], Ref("notice", notice.name)
 

@@ -45,7 +45,7 @@ class Reader:
         """Each list as it was first read."""
         self.stand_ins: dict[Hashable, Hashable] = {}
         """For a record that a list has shown in place of its page, that list's key in the log."""
-        self._written_tables: set[str] = set()
+        self.written_tables: set[str] = set()
         self._seen: dict[str, dict[Ref, tuple[Record, Look, bool]]] = defaultdict(dict)
         """By table: each record, the look that showed it, and whether that showed it whole."""
 
@@ -139,11 +139,11 @@ class Reader:
     def write(self, table: str, step: Step) -> None:
         self.sources.write(step)
         self.writes.append(step)
-        self._written_tables.add(table)
+        self.written_tables.add(table)
         self.note(step)
 
     def has_written(self, table: str) -> bool:
-        return table in self._written_tables
+        return table in self.written_tables
 
     def forget(self, *tables: str) -> None:
         """Forgets what these tables showed, as they have changed."""

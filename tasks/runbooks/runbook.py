@@ -54,6 +54,16 @@ class Runbook:
         )
 
     @cached_property
+    def steps(self) -> dict[Target, str]:
+        """The step of everything that, for all a reader knows, may have been changed."""
+        return {
+            part: f"step {line.number}"
+            for line in self.lines
+            for part in line.parts
+            if isinstance(part, Term | Action | Condition)
+        }
+
+    @cached_property
     def places(self) -> dict[Target, str]:
         """The step of each target that can be pointed at without doubt."""
         found: list[tuple[Target, str, str]] = []

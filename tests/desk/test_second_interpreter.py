@@ -146,13 +146,7 @@ def heed_anyone(patch):
 
 
 def overlook_scopes(patch):
-    read = rules._notices
-
-    def read_all(pages, book, article, scopes, site):
-        scopes = {row["applies_to"] for row in pages.where("notice", article=article)}
-        return read(pages, book, article, scopes, site)
-
-    patch.setattr(rules, "_notices", read_all)
+    patch.setattr(rules, "_applies", lambda text, scopes: True)
 
 
 MISREADINGS = {

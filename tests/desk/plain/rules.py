@@ -39,15 +39,22 @@ def _latest(notices):
 
 def _notices(pages, book, article, scopes, site):
     for row in pages.where("notice", article=article):
-        if not (row["effective_from"] <= DAY <= row["effective_until"] and row["applies_to"] in scopes):
+        if not (
+            row["effective_from"] <= DAY <= row["effective_until"] and _applies(row["applies_to"], scopes)
+        ):
             continue
         if not (said := ruling(row["text"])):
             if not is_reminder(row["text"]):
                 raise Unclear(f"{row['number']} is neither a change nor a reminder: {row['text']}")
-        elif (said.article, said.place) != (article, row["concerns"]):
+        elif said.article != article or said.place not in row["concerns"].split(", "):
             raise Unclear(f"{row['number']} is filed under {row['concerns']} of {article}: {row['text']}")
         elif said := _as_it_stands(pages, book, row, said, site):
             yield row["effective_from"], said
+
+
+def _applies(text, scopes):
+    named, *excepted = (set(each.split(", ")) for each in text.split(" except "))
+    return bool(named & scopes) and not any(each & scopes for each in excepted)
 
 
 def _as_it_stands(pages, book, notice, said, site):
@@ -60,8 +67,6 @@ def _as_it_stands(pages, book, notice, said, site):
         if entry.text in wordings.WITHDRAWALS:
             stands = False
         elif entry.text in wordings.REINSTATEMENTS:
-            if is_exempt:
-                raise Unclear(f"Is {site} still exempt from {notice['number']}, which is back in force?")
             stands = True
         elif filled(wordings.EXEMPTIONS, entry.text) == site:
             is_exempt = True

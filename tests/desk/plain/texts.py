@@ -45,6 +45,8 @@ def filled(templates, text):
 
 def ruling(text):
     """What the text replaces, leaves out or puts back, or None."""
+    if is_idea(text):
+        return None
     labels = dict.fromkeys(wordings.SUSPENSIONS, LEFT_OUT) | dict.fromkeys(wordings.WIDENINGS, ALWAYS)
     for template in (*wordings.REPLACEMENTS, *labels, *wordings.RESTORATIONS):
         if found := pattern(template, r"(?:, |that )", r"\.(?:\s|$)").search(text):
@@ -53,8 +55,12 @@ def ruling(text):
     return None
 
 
+def is_idea(text):
+    return any(all(piece in text for piece in each.split("{ruling}")) for each in wordings.IDEAS)
+
+
 def is_reminder(text):
-    return any(pattern(each).search(text) for each in wordings.REMINDERS)
+    return is_idea(text) or any(pattern(each).search(text) for each in wordings.REMINDERS)
 
 
 def correction(table, name, text):

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from decimal import Decimal
 from typing import Any, cast
 
@@ -16,8 +15,7 @@ from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Task
 from workarena_pp.tasks.runbooks import handbook
 from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, LocalRule, Procedure
-from workarena_pp.tasks.runbooks.parameters import Term
-from workarena_pp.tasks.runbooks.part import Action, Condition, Ref
+from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.runbooks.work import Work
@@ -105,24 +103,16 @@ class _BookAsRead:
 
 
 class _Printed(Mapping[Target, Amendable]):
-    """Where each step and value is printed. For all that a reader knows, any of them may have been changed."""
+    """Where each step and value is printed, once that article has been read."""
 
     def __init__(self, book: Handbook, sources: ToolSources) -> None:
-        self._sources, self._articles = sources, dict(book.articles)
-        for procedure in book.procedures.values():
-            every = {
-                part: f"step {line.number}"
-                for line in procedure.runbook.lines
-                for part in line.parts
-                if isinstance(part, Term | Action | Condition)
-            }
-            self._articles |= dict.fromkeys(every, replace(procedure, places={**every, **procedure.places}))
+        self._sources, self._articles = sources, book.articles
 
     def __getitem__(self, target: Target) -> Amendable:
         article = self._articles[target]
         printed = article.runbook.text if isinstance(article, Procedure) else target.words.strip('"')
         if printed not in self._sources.articles.get(article.number, ""):
-            raise SearchFailed(f"It has not read {article.places[target]} of {article.number}.")
+            raise SearchFailed(f"It has not read {article.steps[target]} of {article.number}.")
         return article
 
     def __iter__(self) -> Iterator[Target]:
