@@ -57,3 +57,10 @@ def test_held_out_themes_are_made_of_parts_that_the_others_have():
         kinds[theme.name in HELD_OUT_THEMES] |= {type(part) for parts in hard_parts(theme) for part in parts}
     assert set(HELD_OUT_THEMES) < {theme.name for theme in THEMES}
     assert kinds[True] <= kinds[False]
+
+
+@each_theme
+def test_what_can_be_overridden_is_looked_up_under_its_own_step(theme):
+    """A condition may be one step's guard and a part of another's."""
+    for runbook in runbooks(theme, 25, MECHANISMS, extras=(4, 5), nesting=2):
+        assert runbook.places.items() <= runbook.steps.items()

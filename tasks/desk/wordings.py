@@ -59,7 +59,7 @@ REMINDERS = (
     "We considered a change to {place}, and are making none at this time.",
     "The auditors will sample {place} again in the summer.",
     "A worked example of {place} has been added to the induction slides.",
-    "We are collecting figures on how long {place} takes. You need do nothing.",
+    "We are collecting figures on how long {place} takes.",
 )
 IDEAS = (
     "One team has asked us to rule that {ruling}. We have said no.",

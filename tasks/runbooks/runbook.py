@@ -57,10 +57,12 @@ class Runbook:
     def steps(self) -> dict[Target, str]:
         """The step of everything that, for all a reader knows, may have been changed."""
         return {
-            part: f"step {line.number}"
+            target: f"step {line.number}"
             for line in self.lines
             for part in line.parts
-            if isinstance(part, Term | Action | Condition)
+            if isinstance(part, Term | Action)
+            for target in (part, isinstance(part, Action) and part.guard)
+            if target
         }
 
     @cached_property
