@@ -101,7 +101,9 @@ def test_a_desk_split_builds_and_has_only_its_own_shapes_and_themes(name, diffic
     seeds = [seed for id, seed, skin in split(name, "desk") if (id, skin) == (task, "default")]
     for seed in seeds[:3]:
         # The whole handbook, since an agent can read the procedures that no ticket falls under.
-        procedures = build_instance(task, seed).shift.book.procedures.values()
+        instance = build_instance(task, seed)
+        procedures = instance.shift.book.procedures.values()
+        assert {each.number for each in procedures} < instance.start.library.articles.keys()
         assert {each.theme in HELD_OUT_THEMES for each in procedures} == {name == "test-themes"}
         if name != "test-themes":
             assert {is_held_out(each.runbook.shape) for each in procedures} == {name == "test-shapes"}

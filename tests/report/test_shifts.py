@@ -103,4 +103,5 @@ def test_each_test_split_has_its_own_figures(make_run, report, tmp_path):
         for name, each in figures["levels"]["3"]["splits"].items()
     } == {"test-seeds": (2, 1, 0), "test-shapes": (2, 0.5, 0.25)}
     assert re.search(r"L3 test-shapes +2 +50.0% +\S+ +25.0%", report(run, "--csv", tmp_path / "csv"))
+    assert all(each in report(run) for each in ("1000799 for testing", "seed 0 for training"))
     assert "desk,3,split,test-shapes,2,1," in (tmp_path / "csv").read_text()

@@ -26,6 +26,8 @@ class Seeds:
     """Some seeds of one kind."""
 
     ranges: list[tuple[int, int]]
+    of_shifts: bool = False
+    """Shifts have test seeds, and no curriculum."""
 
     @property
     def kind(self) -> SeedKind | None:
@@ -38,4 +40,6 @@ class Seeds:
         else:
             ranges = (str(first) if first == last else f"{first}-{last}" for first, last in self.ranges)
             named = f"seed{'s' * (count > 1)} {', '.join(ranges)}"
+        if self.of_shifts:
+            return f"{named} for {'testing' if self.kind == 'curriculum' else 'training'}"
         return f"{named} {'of' if self.kind == 'curriculum' else 'outside'} the curriculum"

@@ -205,7 +205,7 @@ def _suite(
         if paired := compare([each for each in others if each.level == number], own):
             comparison[number] = paired
     skins = {number: found for number, own in by_level.items() if (found := between_skins(own))}
-    seeds = Seeds(seed_ranges(result.seed for result in results))
+    seeds = Seeds(seed_ranges(result.seed for result in results), of_shifts=bool(results[0].difficulty))
     drop = l2_to_l3(by_level.get(2, ()), by_level.get(3, ()))
     return SuiteScores(results[0].suite, seeds, levels, drop, comparison, skins)
 
