@@ -86,7 +86,7 @@ def imported(path):
         () if (path.parent / "__init__.py").exists() else {each.stem for each in path.parent.glob("*.py")}
     )
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level):
             names = [each.name for each in node.names] if isinstance(node, ast.Import) else [node.module]
             for parts in (name.split(".") for name in names):
                 name = "-".join(parts[:2]) if parts[0] == "browsergym" else parts[0]
