@@ -28,10 +28,10 @@ from workarena_pp.tasks.desk.rules import draw_handbook
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Instance, Task
-from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook
+from workarena_pp.tasks.runbooks.handbook import APPROVALS, MECHANISMS, Handbook, site_guide
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources
-from workarena_pp.tasks.runbooks.work import Approach, Work
+from workarena_pp.tasks.runbooks.work import RIGHT, Approach, Work
 from workarena_pp.tasks.world import World
 
 
@@ -94,7 +94,7 @@ class ShiftGenerator:
         if browser_actions(route, portal.user_name) > setting.actions:
             raise Redraw("It takes too long in a browser.")
         portal.library = Library(partial(write_handbook, world.seed, book, themes, setting))
-        given = [step.number for step in route if isinstance(step, ReadHandbook)] if task.level == 2 else []
+        given = _articles_needed(book, sources, opening, in_turn) if task.level == 2 else []
         # Wrong approaches are tried later, on rows that can be rehearsed on.
         rehearsed = StoreSources(replace(portal, store=portal.store.copy()))
         for job in queue.jobs:
@@ -129,6 +129,22 @@ def _job(job: StagedJob, itinerary: Itinerary) -> Job:
     alternatives = [[step for steps in way.values() for step in steps] for way in ways]
     records = {(ref.table, id) for ref, id in job.cast.items()}
     return Job([AnyOf(alternatives)] if others else alternatives[0], tickets, records)
+
+
+def _articles_needed(
+    book: Handbook, sources: StoreSources, opening: Reader, jobs: Sequence[StagedJob]
+) -> list[str]:
+    """Under any of the best allocations, and with those that a reader must check only to find nothing."""
+    readers = [opening, *(work.reader for job in jobs for way in job.right_ways for work in way)]
+    itinerary = Itinerary(sources, readers)
+    numbers = [
+        step.number for each in readers for step in itinerary.steps(each) if isinstance(step, ReadHandbook)
+    ]
+    if "exception" in book.mechanisms:
+        numbers += [book.number(site_guide(work.site())) for job in jobs for work in job.works(RIGHT)]
+    if book.owners_may_mail:
+        numbers.append(book.number(APPROVALS))
+    return list(dict.fromkeys(numbers))
 
 
 def _without_articles(steps: Iterable[Step]) -> Iterable[Step]:
