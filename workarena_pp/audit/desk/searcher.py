@@ -18,9 +18,11 @@ from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, LocalRule,
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.runbook import Target
-from workarena_pp.tasks.runbooks.work import Work
+from workarena_pp.tasks.runbooks.work import Approach, Work
 
 PROBES = ("careful searcher wins", "careful searcher has room")
+LAST_ALLOCATION = Approach(allocation=-1)
+"""Where several are best, the oracle makes the first, and the need is counted for that one."""
 STATED_IN = {
     "lagging": (handbook.RECORDS, "set"),
     "precedence": (handbook.EXCEPTIONS, "exception"),
@@ -55,7 +57,7 @@ def search(env: gymnasium.Env[Any, Any], seed: int) -> int:
     book = cast(Handbook, _BookAsRead(env.get_wrapper_attr("episode").instance.shift.book, sources))
     queue = take_queue(Reader(sources, memory), book, json.loads(obs["result"])["signed_in_as"])
     for case in queue:
-        handle(_Reading(Reader(sources, memory), book, case, queue=queue))
+        handle(_Reading(Reader(sources, memory), book, case, queue=queue, approach=LAST_ALLOCATION))
     sources.finish()
     return sources.calls
 
