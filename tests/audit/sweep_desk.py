@@ -59,7 +59,7 @@ def main(arguments=None):
     parser.add_argument("--jobs", type=int, default=1, help="How many processes to use.")
     options = parser.parse_args(arguments)
     try:
-        tasks, seeds = select_tasks(options.task or ["L?-desk-*"]), parse_seeds(options.seeds)
+        tasks, seeds = select_tasks(options.task, suite="desk"), parse_seeds(options.seeds)
     except ValueError as error:
         parser.error(str(error))
     if others := [task.id for task in tasks if not task.difficulty]:

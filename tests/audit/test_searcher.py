@@ -132,7 +132,7 @@ def test_the_oracle_must_leave_the_slack_of_the_dial():
 
 
 def test_the_sweep_counts_and_fails_on_a_fault(monkeypatch, capsys):
-    arguments = ["--task", "L3-desk-1", "--seeds", "0-1"]
+    arguments = ["--task", "L3-*-1", "--seeds", "0-1"]
     assert sweep_desk.main(arguments) == 0
     assert re.search(r"L3-desk-1: 2 of 2 clean; budget \d+; .*searcher mean", capsys.readouterr().out)
     unlink_the_procedures(monkeypatch)
