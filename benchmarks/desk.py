@@ -46,31 +46,34 @@ def variety(draws: int) -> None:
         )
 
 
+def _build_ms(task: str, seeds: range) -> tuple[float, float]:
+    """The mean CPU time for an instance, and for one with its articles written out."""
+    bare = whole = 0.0
+    for seed in seeds:
+        started = time.process_time()
+        instance = build_instance(task, seed)
+        bare += time.process_time() - started
+        assert instance.start.library.articles
+        whole += time.process_time() - started
+    return 1000 * bare / len(seeds), 1000 * whole / len(seeds)
+
+
 def building(seeds: int) -> None:
-    """In CPU time. Each task's first build makes its company, and is left out."""
-    seconds = Counter()
-    for seed in range(seeds + 1):
-        for task in ("L3-onboard", "L3-desk-8"):
-            started = time.process_time()
-            instance = build_instance(task, seed)
-            built = time.process_time()
-            assert instance.start.library.articles
-            if seed:
-                seconds[task] += built - started
-                seconds[task, "articles"] += time.process_time() - started
-    for label, suffix in (("instance", ()), ("with its articles written out", ("articles",))):
-        small, large = (seconds[(task, *suffix) if suffix else task] for task in ("L3-onboard", "L3-desk-8"))
-        print(
-            f"{label}: L3-onboard {small / seeds * 1000:.1f} ms, L3-desk-8 {large / seeds * 1000:.0f} ms, "
-            f"{large / small:.0f} times"
-        )
+    """The tasks take turns, ten seeds at a time. The first turn makes the companies, and is left out."""
+    tasks = ("L3-onboard", "L3-desk-8")
+    turns = [
+        [_build_ms(task, range(first, first + 10)) for task in tasks] for first in range(0, seeds + 10, 10)
+    ]
+    for at, label in enumerate(("An instance", "With its articles written out")):
+        small, large = (mean(turn[task][at] for turn in turns[1:]) for task in range(len(tasks)))
+        print(f"{label}: {tasks[0]} {small:.1f} ms, {tasks[1]} {large:.0f} ms, {large / small:.0f} times")
 
 
 def grading(seeds: int) -> None:
-    """One verdict on a finished shift, at difficulty 8 with the usual queue and with ten times as many tickets."""
-    usual, per_ticket = 13, {}
-    for size in (usual, 10 * usual):
-        setting = replace(DIAL[8], tickets=(size, 2 * size), calls=(1, 100 * size), actions=10**6)
+    """One verdict on a finished shift, at difficulty 8 and with ten times as many tickets."""
+    long = replace(DIAL[8], tickets=(140, 280), calls=(2000, 9000), actions=10**6)
+    per_ticket = []
+    for setting in (DIAL[8], long):
         seconds = tickets = 0
         for seed in range(seeds):
             instance = DESK.draw(find_task("L3-desk-8"), ShiftGenerator("long", setting, THEMES), seed)
@@ -81,9 +84,9 @@ def grading(seeds: int) -> None:
             seconds += (time.process_time() - started) / len(verdicts)
             tickets += len(verdicts[0].tickets)
             assert verdicts[0].success
-        per_ticket[size] = seconds / tickets
+        per_ticket.append(seconds / tickets)
         print(f"{tickets / seeds:.0f} tickets: {seconds / seeds * 1000:.1f} ms a verdict")
-    print(f"{per_ticket[10 * usual] / per_ticket[usual]:.2f} times the cost for each ticket")
+    print(f"{per_ticket[1] / per_ticket[0]:.2f} times the cost for each ticket")
 
 
 def main() -> None:

@@ -1,5 +1,5 @@
 # Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts parity
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk parity
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -24,6 +24,9 @@ bench-snapshots: setup
 
 bench-checkouts: setup
 	$(BIN)/python benchmarks/checkouts.py $(ARGS)
+
+bench-desk: setup
+	$(BIN)/python benchmarks/desk.py $(ARGS)
 
 parity: setup
 	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py

@@ -108,7 +108,7 @@ class Queue:
             for each in self._lacking
             if job.misses(Approach(naive=each)) or job.misses(Approach(wary=each))
         ]
-        to_come = 0 if is_last else (setting.calls[0] - self._need(spent)) // self._usual_cost
+        to_come = max(0, setting.calls[0] - self._need(spent)) // self._usual_cost
         if (wanted in BY_THEME and wanted not in met) or len(self._lacking) - len(met) > to_come + (
             not is_last
         ):

@@ -153,7 +153,7 @@ class Handbook:
 def covers(scope: str, names: Collection[str]) -> bool:
     """Whether a notice that applies to `scope` applies to someone in these groups."""
     included, _, excluded = scope.partition(" except ")
-    return any(each in names for each in included.split(", ")) and excluded not in names
+    return excluded not in names and not set(names).isdisjoint(included.split(", "))
 
 
 def site_guide(site: str) -> str:

@@ -1,6 +1,6 @@
 """What is in force in place of a printed term or step: the trails through waivers, site guides, notices and mail."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
@@ -37,7 +37,9 @@ class Listed:
     """What a work has listed so far, and needn't list again after its own writes."""
 
     waivers: dict[tuple[str, str], list[Ref]] | None = None
-    notices: dict[tuple[Amendable, Ref], list[tuple[date, str, Ref]]] = field(default_factory=dict)
+    notices: dict[tuple[Amendable, Ref], dict[str, list[Ref]]] = field(default_factory=dict)
+    """By article and person, then by step, newest first."""
+    standing: dict[Hashable, Any] = field(default_factory=dict)
     mail: list[Ref] | None = None
 
 
@@ -86,9 +88,13 @@ class Overrides:
         """The newest notice or mail on the target's step that stands is the only one with any effect on it."""
         work, cell, place = self._work, self._work.reader.cell, article.steps[target]
         if (key := (article, work.person())) not in self._listed.notices:
-            found = [*self._read_notices(article), *self._read_mail(article)]
-            self._listed.notices[key] = sorted(found, reverse=True)
-        refs = [ref for _, concerns, ref in self._listed.notices[key] if place in concerns.split(", ")]
+            by_place = self._listed.notices[key] = {}
+            for _, concerns, ref in sorted(
+                [*self._read_notices(article), *self._read_mail(article)], reverse=True
+            ):
+                for each in concerns.split(", "):
+                    by_place.setdefault(each, []).append(ref)
+        refs = self._listed.notices[key].get(place, [])
         for ref in refs:
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
             if not isinstance(override, Override) or article.places[override.target] != place:
@@ -98,7 +104,9 @@ class Overrides:
                 # It has no earlier one to sweep away, so whether it stands doesn't matter.
                 return
             if ref.table == "notice":
-                value = standing(work, ref, "issued_by", override.value)
+                if (ref, key) not in self._listed.standing:
+                    self._listed.standing[ref, key] = standing(work, ref, "issued_by", override.value)
+                value = self._listed.standing[ref, key]
             else:
                 value = override.value if cell(ref, "correspondent") == address_of(article.owner) else None
             if (value := work.choose("amendment", value, naive=None, wary=override.value)) is not None:

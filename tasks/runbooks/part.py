@@ -63,8 +63,7 @@ class Part(ABC):
     def inputs(self) -> list["Part"]:
         """The parts in its fields."""
         found: list[Part] = []
-        for name in self.__dataclass_fields__:
-            held = getattr(self, name)
+        for held in map(self.__getattribute__, self.__dataclass_fields__):
             items = (
                 held.values()
                 if isinstance(held, dict)
@@ -72,7 +71,8 @@ class Part(ABC):
                 if isinstance(held, list | tuple)
                 else [held]
             )
-            found += [each for each in items if isinstance(each, Part)]
+            # Asking an abstract class for its instances is several times slower.
+            found += [each for each in items if hasattr(each, "is_parameter")]
         return found
 
     def walk(self) -> list["Part"]:

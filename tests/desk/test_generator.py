@@ -1,0 +1,108 @@
+"""What every drawn shift must be like."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from workarena_pp.portal.query import Condition, Query
+from workarena_pp.steps.grading import Grader
+from workarena_pp.steps.step import branches
+from workarena_pp.suites.desk import DESK
+from workarena_pp.suites.registry import build_instance, find_task
+from workarena_pp.tasks.desk import wordings
+from workarena_pp.tasks.desk.dial import DIAL
+from workarena_pp.tasks.desk.handling import procedure_for
+from workarena_pp.tasks.desk.shift import ShiftGenerator
+from workarena_pp.tasks.desk.themes import THEMES
+from workarena_pp.tasks.runbooks.handbook import covers
+
+each_difficulty = pytest.mark.parametrize("difficulty", DIAL)
+
+
+@cache
+def drawn(difficulty, level=3):
+    return build_instance(f"L{level}-desk-{difficulty}", 5)
+
+
+def writes(instance):
+    return [
+        step.wording() for job in instance.shift.jobs for work in job.right for step in work.reader.writes
+    ]
+
+
+@each_difficulty
+def test_a_shift_has_the_size_and_the_mechanisms_of_its_setting(difficulty):
+    shift, setting = drawn(difficulty).shift, DIAL[difficulty]
+    assert setting.tickets[0] <= len(shift.tickets) <= setting.tickets[1]
+    assert setting.calls[0] <= shift.need <= setting.calls[1] < drawn(difficulty).task.max_calls
+    assert {each for about in shift.tickets.values() for each in about["mechanisms"]} == set(
+        setting.mechanisms
+    )
+
+
+def test_the_dial_rises_while_its_slack_falls():
+    for lower, higher in zip(DIAL.values(), list(DIAL.values())[1:], strict=False):
+        assert lower.calls[1] < higher.calls[0]
+        assert lower.slack > higher.slack > 1
+    assert DIAL[8].calls[0] >= 8 * DIAL[1].calls[1]
+
+
+@pytest.mark.parametrize("difficulty", [1, 4, 6])
+def test_both_levels_are_the_same_shift_and_only_l2_prints_its_procedures(difficulty):
+    told, untold = drawn(difficulty, 2), drawn(difficulty)
+    assert writes(told) == writes(untold)
+    for job in told.shift.jobs:
+        text = procedure_for(job.right[0]).runbook.text
+        assert text in told.goal
+        assert text not in untold.goal
+
+
+def test_the_hardest_world_takes_ten_budgets_to_read():
+    instance = drawn(8)
+    records = sum(instance.start.store.count(table) for table in instance.start.site.tables)
+    assert records >= 10 * instance.task.max_calls
+
+
+def test_no_wording_tells_the_notices_that_change_a_step_from_those_that_do_not():
+    instance = drawn(8)
+    live = instance.start.store.select(
+        "notice", Query((Condition("effective_until", "is after", "2025-03-13"),))
+    )
+    for template in (*wordings.REMINDERS, *wordings.REPLACEMENTS, *wordings.WIDENINGS):
+        phrase = max(template.replace("}", "{").split("{")[::2], key=len)
+        assert {each["text"] in instance.shift.book.meanings for each in live if phrase in each["text"]} == {
+            True,
+            False,
+        }
+
+
+@pytest.mark.parametrize(
+    ("scope", "is_covered"),
+    [
+        ("Everyone", True),
+        ("Lisbon, Dublin", True),
+        ("Legal, Munich", True),
+        ("EMEA except Lisbon", True),
+        ("EMEA except Dublin", False),
+        ("Everyone except Legal", False),
+        ("APAC", False),
+        ("Lisbon, Sales", False),
+    ],
+)
+def test_a_scope_covers_those_whom_it_names_and_does_not_except(scope, is_covered):
+    assert covers(scope, ("Everyone", "EMEA", "Dublin", "Legal")) is is_covered
+
+
+@pytest.mark.slow
+def test_a_queue_of_ten_times_the_size_is_drawn_and_graded_ticket_by_ticket():
+    setting = replace(DIAL[8], tickets=(140, 280), calls=(2000, 9000), actions=10**6)
+    instance = DESK.draw(find_task("L3-desk-8"), ShiftGenerator("long", setting, THEMES), 0)
+    grader = Grader(replace(instance.start, store=instance.start.store.copy()), instance.steps)
+    route = next(branches(instance.steps))
+    assert grader.rehearse(route).success
+    last = max(instance.shift.jobs, key=lambda job: min(case.ticket for case in job.cases))
+    closing = last.right[-1].reader.writes[-1]
+    tickets = grader.rehearse([step for step in route if step is not closing]).tickets
+    assert len(tickets) >= 140
+    assert [number for number, passed in tickets.items() if not passed] == [closing.record.name]
