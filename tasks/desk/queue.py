@@ -86,9 +86,12 @@ class Queue:
         job = stage_job(
             self._world, self._book, self._themes[procedure.theme], procedure, staging, self._archive
         )
-        spent = self._costs | {
-            key: cost for work in job.right for key, cost in costs(job.sources, work.reader).items()
-        }
+        ways = (
+            self._costs | {key: cost for work in way for key, cost in costs(job.sources, work.reader).items()}
+            for way in job.right_ways
+        )
+        # Nobody can tell beforehand which of the best allocations takes the fewest calls.
+        spent = max(ways, key=self._need)
         if lists_requesters(self._book):
             spent |= {work.requester(): 0 for work in job.right} | {"requesters": 1, ("form", "user"): 1}
         is_last = self._check_room(self._need(spent), self._size + len(job.cases))

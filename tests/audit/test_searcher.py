@@ -121,6 +121,21 @@ def test_it_is_held_to_the_step_limit():
         search(env, 0)
 
 
+@pytest.mark.slow
+def test_the_need_is_counted_for_the_dearest_allocation():
+    def extra_looks(job):
+        first, last = (len({key for work in job.right_ways[at] for key in work.reader.log}) for at in (0, -1))
+        return last - first
+
+    with open_env(find_task("L3-desk-7"), "tools") as env:
+        for seed in range(200):
+            env.reset(seed=seed)
+            drawn = env.unwrapped.episode.instance.shift
+            if (extra := max(map(extra_looks, drawn.jobs))) >= 8:
+                break
+        assert search(env, seed) - drawn.need < extra / 2
+
+
 def test_the_oracle_must_leave_the_slack_of_the_dial():
     task = find_task("L3-desk-1")
     with open_env(task, "tools") as env:

@@ -22,7 +22,7 @@ from workarena_pp.tasks.runbooks.work import Approach, Work
 
 PROBES = ("careful searcher wins", "careful searcher has room")
 LAST_ALLOCATION = Approach(allocation=-1)
-"""Where several are best, the oracle makes the first, and the need is counted for that one."""
+"""Where several are best, the oracle makes the first."""
 STATED_IN = {
     "lagging": (handbook.RECORDS, "set"),
     "precedence": (handbook.EXCEPTIONS, "exception"),
