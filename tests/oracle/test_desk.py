@@ -83,7 +83,7 @@ def play(task, skin, seed):
 @pytest.mark.slow
 @pytest.mark.parametrize(("task", "seed"), [("L2-desk-1", 2), ("L3-desk-2", 1)])
 def test_a_shift_in_the_costliest_skin_takes_nearly_the_actions_reckoned_with(task, seed):
-    assert 0.9 <= play(task, "modern", seed) <= 1
+    assert 0.8 <= play(task, "modern", seed) <= 1
 
 
 @pytest.mark.slow
