@@ -1,6 +1,6 @@
 """The notices and mail that change a handbook, and the many that don't."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from functools import partial
 
@@ -23,6 +23,7 @@ from workarena_pp.tasks.runbooks.handbook import (
 )
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Action, spell
+from workarena_pp.tasks.runbooks.parts.checking import Passable
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.world import World
 
@@ -42,11 +43,16 @@ class Noticeboard:
         """Who stood in for each issuer, and on which days."""
         self._notices: list[tuple[Row, list[tuple[str, str, str]]]] = []
 
-    def fill(self, busy: Collection[Procedure]) -> None:
+    def fill(self, busy: Sequence[Procedure]) -> None:
         """Procedures that are in use get the most notices. Old ones on any article make up the dial's number."""
         dice, book, most = self._dice, self._book, self._setting.notices_per_step
         if book.owners_may_mail:
             self._appoint_deputies()
+        # The first ones are there for a mechanism that only their later steps have.
+        guards = [
+            [each for each in article.steps if isinstance(each, Passable)] for article in reversed(busy)
+        ]
+        book.freezes = {dice.pick(each) for each in list(filter(None, guards))[: self._setting.freezes]}
         for article in (*busy, *book.schedules.values()):
             self._amend(article, most if article in busy else 2)
         old = list(self._old_notices(max(0, self._setting.notices - len(self._notices))))
@@ -90,13 +96,15 @@ class Noticeboard:
 
     def _amend(self, article: Amendable, most: int) -> None:
         dice = self._dice
-        by_place: dict[str, list[Target]] = {}
-        for target, place in article.places.items():
-            by_place.setdefault(place, []).append(target)
+        by_place = _targets(article)
         mailed = dice.maybe(list(by_place), 0.8) if self._book.owners_may_mail and by_place else None
         for place, targets in by_place.items():
             # No two start on one day, so the later one is never in doubt.
             mailed_on, *starts = dice.sample(range(-75, -4), 1 + dice.between(most // 3, most))
+            for guard in self._book.freezes:
+                if article.steps.get(guard) == place:
+                    starts.remove(newest := max(starts))
+                    self._issue(article, place, Override(guard, False), newest)
             for start in starts:
                 self._issue(article, place, self._override(targets), start if dice.chance(0.9) else -start)
             if place == mailed:
@@ -116,13 +124,15 @@ class Noticeboard:
     def _issue(self, article: Amendable, place: str, override: Override, start: int) -> None:
         """Reminders come with changes, and changes are quoted without being made, so no keyword sorts them."""
         dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers)
-        is_made = dice.chance(0.75)
-        if is_made:
-            points = [self._point(article, override)]
-        else:
-            points = [pick(wordings.IDEAS).format(ruling=ruling(dice, article, override))]
+        is_freeze = override.target in self._book.freezes
+        is_made = is_freeze or dice.chance(0.75)
+        points = [self._point(article, override)] if is_made else []
+        if not is_made or dice.chance(0.2):
+            idea = self._override(_targets(article)[place]) if is_made else override
+            if not (is_made and idea.target is override.target and idea.value == override.value):
+                points.insert(0, pick(wordings.IDEAS).format(ruling=ruling(dice, article, idea)))
         other = pick(list(article.places.values()))
-        is_reminded = other != place and dice.chance(0.3)
+        is_reminded = other != place and not is_freeze and dice.chance(0.3)
         if is_reminded:
             points.insert(
                 dice.between(0, 1), pick(wordings.REMINDERS).format(place=f"{other} of {article.number}")
@@ -130,7 +140,7 @@ class Noticeboard:
         concerns = ", ".join(sorted((place, other))) if is_reminded else place
         text, scope = (
             " ".join([pick(wordings.BACKGROUNDS), *points, pick(wordings.CLOSINGS)]),
-            self._scope(article),
+            self._scope(article, is_wide=is_freeze),
         )
         row = self._row(
             article, concerns, scope, start, dice.between(80, 300), issuer, pick(wordings.TITLES), text
@@ -144,10 +154,10 @@ class Noticeboard:
         )
         self._notices.append((row, list(entries)))
 
-    def _scope(self, article: Amendable) -> str:
+    def _scope(self, article: Amendable, *, is_wide: bool = False) -> str:
         dice, sites = self._dice, _sites(article)
         whole = dice.pick((EVERYONE, LOCATIONS[dice.pick(sites)][1]))
-        match dice.between(0, 5):
+        match dice.between(0, 1 if is_wide else 5):
             case 0:
                 return whole
             case 1:
@@ -191,7 +201,8 @@ class Noticeboard:
     ) -> Iterator[tuple[str, str, str]]:
         """The time, author and text of the entries that bear on a notice, or seem to."""
         dice, target, is_withdrawn = self._dice, override.target, False
-        for day in sorted(dice.sample(range(start, 0), dice.pick((0, 1, 1, 2, 2, 3)))):
+        counts = (0, 0, 1, 2) if target in self._book.freezes else (0, 1, 1, 2, 2, 3)
+        for day in sorted(dice.sample(range(start, 0), dice.pick(counts))):
             others = [name for name, _ in self._deputies.get(issuer, ())] or self._issuers
             author = issuer if dice.chance(0.6) else dice.pick(others)
             kind = (
@@ -233,6 +244,13 @@ class Noticeboard:
         self._world.put(
             "email", correspondent=address_of(sender), subject=dice.pick(wordings.TITLES), body=body, **given
         )
+
+
+def _targets(article: Amendable) -> dict[str, list[Target]]:
+    by_place: dict[str, list[Target]] = {}
+    for target, place in article.places.items():
+        by_place.setdefault(place, []).append(target)
+    return by_place
 
 
 def _sites(article: Amendable) -> list[str]:

@@ -8,6 +8,7 @@ from workarena_pp.tasks.desk import wordings
 from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Override, Standing
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Condition, spell
+from workarena_pp.tasks.runbooks.parts.checking import Passable
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.world import World
@@ -25,9 +26,11 @@ def another_value(dice: Dice, target: Target, *besides: Any) -> Any:
 def ruling(dice: Dice, article: Amendable, override: Override) -> str:
     """A clause that says what is overridden, such as "step 3 of HB-120 is left out"."""
     target = override.target
-    place = f"{article.places[target]} of {article.number}"
+    place = f"{article.steps[target]} of {article.number}"
     if override.restores:
         return dice.pick(wordings.RESTORATIONS).format(place=place)
+    if isinstance(target, Passable):
+        return dice.pick(wordings.FREEZES).format(place=place)
     if isinstance(target, Condition):
         return dice.pick(wordings.WIDENINGS).format(place=place)
     if not isinstance(target, Term):

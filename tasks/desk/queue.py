@@ -1,6 +1,7 @@
 """Filling a shift's queue, job by job, until it has every mechanism and the dial's need."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
 
 from workarena_pp.portal.query import EVERYTHING, Query
 from workarena_pp.portal.store import InvalidRecord
@@ -19,7 +20,7 @@ from workarena_pp.tasks.runbooks.scene import Staging
 from workarena_pp.tasks.runbooks.work import Approach
 from workarena_pp.tasks.world import World
 
-DRAWS_PER_TICKET = 12
+DRAWS_PER_JOB = 16
 LEAST_CALLS_PER_TICKET = 7
 BY_THEME = ("scarcity", "messy", "precedent")
 
@@ -52,15 +53,14 @@ class Queue:
         """The procedures that its tickets can fall under."""
 
     def fill(self) -> None:
-        for _ in range(DRAWS_PER_TICKET * (self._setting.tickets[1] + 1)):
-            try:
-                with self._world.store.rehearsal(keep=True):
-                    self._add_job()
-            except Redraw:
-                continue
-            if self._need(self._costs) >= self._setting.calls[0] and self._size >= self._setting.tickets[0]:
-                self._check_independence()
-                return
+        while self.need < self._setting.calls[0] or self._size < self._setting.tickets[0]:
+            self._add_some_job()
+        self._check_independence()
+
+    def _add_some_job(self) -> None:
+        for _ in range(DRAWS_PER_JOB):
+            with suppress(Redraw), self._world.store.rehearsal(keep=True):
+                return self._add_job()
         raise Redraw("The queue could not be filled.")
 
     @property

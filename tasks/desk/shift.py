@@ -76,7 +76,7 @@ class ShiftGenerator:
         setting, portal = self.setting, world.portal
         portal.chatter = Chatter(world.seed, setting.chatter)
         world.add("role_grant", user=world.agent, role=AGENT_ROLE, state="Active", last_used=TODAY)
-        themes = [each for each in self.themes if Pool(world.seed).has_theme(each.name)] or self.themes
+        themes = [each for each in self.themes if Pool(world.seed).has_theme(each.name)]
         book = draw_handbook(world, setting, themes)
         queue = Queue(world, book, setting, themes)
         if "exception" in setting.mechanisms:

@@ -47,6 +47,11 @@ WIDENINGS = (
     "the condition at the start of {place} is dropped, so that the rest is done every time",
     "{place} no longer depends on its condition, and is done in every case",
 )
+FREEZES = (
+    "requests are frozen, and none passes the check in {place}",
+    "the check in {place} counts as failed, whatever the records show",
+    "every ticket fails the check in {place}, even one that is otherwise in order",
+)
 RESTORATIONS = (
     "{place} goes back to its printed wording",
     "{place} is to be followed as printed again",
@@ -54,7 +59,7 @@ RESTORATIONS = (
 )
 REMINDERS = (
     "We have found that {place} is sometimes rushed, so please take care over it.",
-    "A proposal to shorten {place} is out for comment. Nothing is decided.",
+    "A proposal to shorten {place} is out for comment.",
     "Training on {place} will be offered next month.",
     "We considered a change to {place}, and are making none at this time.",
     "The auditors will sample {place} again in the summer.",
@@ -63,7 +68,7 @@ REMINDERS = (
 )
 IDEAS = (
     "One team has asked us to rule that {ruling}. We have said no.",
-    "A draft now out for comment says that {ruling}. Nothing is decided.",
+    "A draft now out for comment says that {ruling}. That draft has no force.",
     "You may have heard that {ruling}. That is only a rumor.",
 )
 """These quote a change, and make none."""

@@ -127,6 +127,8 @@ class Handbook:
     """Where each target is printed."""
     local_rules: dict[str, list[LocalRule]] = field(default_factory=dict)
     """By site."""
+    freezes: set[Condition] = field(default_factory=set)
+    """The guards of the checks that some notice has every request fail."""
     precedence: Sequence[str] = ("waiver", "site guide", "notice")
     owners_may_mail: bool = False
     """If so, an issuer's deputy may act on a notice too."""

@@ -97,7 +97,7 @@ class Overrides:
         refs = self._listed.notices[key].get(place, [])
         for ref in refs:
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
-            if not isinstance(override, Override) or article.places[override.target] != place:
+            if not isinstance(override, Override) or article.steps[override.target] != place:
                 continue
             changes_it = override.target is target and not override.restores
             if not changes_it and ref is refs[-1]:

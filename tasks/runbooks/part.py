@@ -131,7 +131,7 @@ class Action(Part):
 
     @property
     def guard(self) -> Condition | None:
-        """The condition without which its steps are simply skipped."""
+        """A condition of its own that a notice can take away."""
         return None
 
     @property

@@ -69,7 +69,7 @@ def test_no_wording_tells_the_notices_that_change_a_step_from_those_that_do_not(
     live = instance.start.store.select(
         "notice", Query((Condition("effective_until", "is after", "2025-03-13"),))
     )
-    for template in (*wordings.REMINDERS, *wordings.REPLACEMENTS, *wordings.WIDENINGS):
+    for template in (*wordings.REMINDERS, *wordings.IDEAS, *wordings.REPLACEMENTS, *wordings.WIDENINGS):
         phrase = max(template.replace("}", "{").split("{")[::2], key=len)
         assert {each["text"] in instance.shift.book.meanings for each in live if phrase in each["text"]} == {
             True,

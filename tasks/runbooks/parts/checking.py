@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Any, ClassVar
 
 from workarena_pp.portal.clock import TODAY
@@ -33,11 +34,6 @@ RETRACTIONS = (
 )
 
 
-def _require(work: Work, passes: bool, resolution: str) -> None:
-    if not work.choose("authority", passes, naive=True, wary=False):
-        raise Declined(resolution)
-
-
 def _new_lead(scene: Scene) -> Ref:
     """A manager whose delegations no other ticket reads."""
     department = str(scene.reader.cell(scene.requester(), "department"))
@@ -56,8 +52,33 @@ def _delegate(scene: Scene, principal: Ref, deputy: Ref, day: date, *, is_valid:
 
 
 @dataclass(frozen=True, eq=False)
+class Passable(Condition):
+    """What every check takes for granted, until a notice freezes the requests that it guards."""
+
+    @property
+    def words(self) -> str:
+        return "the check can be passed"
+
+    def evaluate(self, work: Work) -> bool:
+        return bool(work.in_force(self, True))
+
+
+@dataclass(frozen=True, eq=False)
 class _Check(Action):
     is_check: ClassVar[bool] = True
+
+    @cached_property
+    def guard(self) -> Condition | None:
+        return Passable()
+
+    def _should_fail(self, scene: Scene) -> bool:
+        """A freeze is a trap only for a request that is in order."""
+        return scene.dice.chance(FAILING) and self.guard not in scene.book.freezes
+
+    def _require(self, work: Work, passes: bool, resolution: str) -> None:
+        passes = work.choose("authority", passes, naive=True, wary=False)
+        if not passes or (self.guard and not work.value(self.guard)):
+            raise Declined(resolution)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +98,7 @@ class MayAsk(_Check):
         )
 
     def stage(self, scene: Scene) -> None:
-        requester, fails = scene.requester(), scene.dice.chance(FAILING)
+        requester, fails = scene.requester(), self._should_fail(scene)
         if not fails and scene.dice.chance(0.6):
             self.who.steer(scene, requester)
             return
@@ -86,7 +107,7 @@ class MayAsk(_Check):
             _delegate(scene, principal, requester, TODAY, is_valid=not fails)
 
     def run(self, work: Work) -> None:
-        _require(work, acts_for(work, work.requester(), work.value(self.who), TODAY), NOT_ENTITLED)
+        self._require(work, acts_for(work, work.requester(), work.value(self.who), TODAY), NOT_ENTITLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +124,7 @@ class NeedsApproval(_Check):
     def stage(self, scene: Scene) -> None:
         if not scene.once("approval"):
             return
-        dice, fails = scene.dice, scene.dice.chance(FAILING)
+        dice, fails = scene.dice, self._should_fail(scene)
         scene.remark(
             "This has been signed off.", "I have the OK for this already.", "It is all agreed upstairs."
         )
@@ -142,7 +163,7 @@ class NeedsApproval(_Check):
             and standing(work, each, "approver", True)
             for each in work.reader.rows("approval", where(approval_for=work.case.ticket))
         )
-        _require(work, is_approved, NO_APPROVAL)
+        self._require(work, is_approved, NO_APPROVAL)
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,14 +173,18 @@ class NotYetDone(_Check):
     records: Value
 
     @property
+    def guard(self) -> None:
+        return None
+
+    @property
     def words(self) -> str:
         return f'if {Exists(self.records).words}, stop: "{ALREADY_DONE}"'
 
     def stage(self, scene: Scene) -> None:
-        self.records.steer(scene, int(scene.dice.chance(FAILING)))
+        self.records.steer(scene, int(self._should_fail(scene)))
 
     def run(self, work: Work) -> None:
-        _require(work, not work.value(self.records), ALREADY_DONE)
+        self._require(work, not work.value(self.records), ALREADY_DONE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,10 +196,10 @@ class Eligible(_Check):
         return f'check that {self.condition.words}; if not, stop: "{NOT_ENTITLED}"'
 
     def stage(self, scene: Scene) -> None:
-        self.condition.steer(scene, not scene.dice.chance(FAILING))
+        self.condition.steer(scene, not self._should_fail(scene))
 
     def run(self, work: Work) -> None:
-        _require(work, work.value(self.condition), NOT_ENTITLED)
+        self._require(work, work.value(self.condition), NOT_ENTITLED)
 
 
 @dataclass(frozen=True, eq=False)

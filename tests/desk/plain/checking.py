@@ -8,6 +8,7 @@ from workarena_pp.tasks.runbooks.parts.checking import RETRACTIONS
 
 from .numbering import kind_of
 from .pages import Rec, one
+from .texts import FAILED
 
 
 class Stop(Exception):
@@ -16,7 +17,7 @@ class Stop(Exception):
 
 class Checking:
     def require(self, passes, part):
-        if not passes:
+        if not passes or (f"step {self.step}", FAILED) in self.rulings(self.article):
             raise Stop(re.search(r'stop: "([^"]+)"', part.words)[1])
 
     def speaks_for(self, someone, principal, day):

@@ -12,7 +12,7 @@ from .pages import Rec, Unclear, one
 from .rules import rulings
 from .state import Recording, State
 from .statements import Statements
-from .texts import ALWAYS, LEFT_OUT
+from .texts import ALWAYS, FAILED, LEFT_OUT
 
 
 class Ticket(Recording, Finding, Statements, Computing, Checking, Acting):
@@ -54,7 +54,7 @@ class Ticket(Recording, Finding, Statements, Computing, Checking, Acting):
             terms = [term for each in actions for term in terms_in(each) if term.label == label]
             if label == ALWAYS and not any(kind_of(each) in ("If", "Unless") for each in actions):
                 raise Unclear(f"{place} of {self.article} has no condition to drop.")
-            if not actions or (label not in (LEFT_OUT, ALWAYS) and len(terms) != 1):
+            if not actions or (label not in (LEFT_OUT, ALWAYS, FAILED) and len(terms) != 1):
                 raise Unclear(f'{place} of {self.article} has {len(terms)} values called "{label}".')
             if label in (LEFT_OUT, ALWAYS) and any(len(blocks_of(each)) == 2 for each in actions):
                 raise Unclear(f"{place} of {self.article} is left out. Is its alternative too?")

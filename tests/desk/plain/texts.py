@@ -18,11 +18,11 @@ SLOTS = {
     "value": r'(?P<value>"[^"]*"|\$[\d,]+(?:\.\d\d)?|[\d-]+|Yes|No)',
     "": r"(?P<value>.+?)",
 }
-LEFT_OUT, ALWAYS = "left out", "always"
+LEFT_OUT, ALWAYS, FAILED = "left out", "always", "failed"
 
 
 class Ruling(NamedTuple):
-    """A step that is left out has the label LEFT_OUT, one without its condition ALWAYS, and one put back none."""
+    """The label names a value, or is LEFT_OUT, ALWAYS or FAILED. It is empty for a step that is put back."""
 
     article: str
     place: str
@@ -45,9 +45,9 @@ def filled(templates, text):
 
 def ruling(text):
     """What the text replaces, leaves out or puts back, or None."""
-    if is_idea(text):
-        return None
+    text = without_ideas(text)
     labels = dict.fromkeys(wordings.SUSPENSIONS, LEFT_OUT) | dict.fromkeys(wordings.WIDENINGS, ALWAYS)
+    labels |= dict.fromkeys(wordings.FREEZES, FAILED)
     for template in (*wordings.REPLACEMENTS, *labels, *wordings.RESTORATIONS):
         if found := pattern(template, r"(?:, |that )", r"\.(?:\s|$)").search(text):
             said = {"label": labels.get(template, ""), "value": "", **found.groupdict()}
@@ -55,12 +55,14 @@ def ruling(text):
     return None
 
 
-def is_idea(text):
-    return any(all(piece in text for piece in each.split("{ruling}")) for each in wordings.IDEAS)
+def without_ideas(text):
+    for each in wordings.IDEAS:
+        text = re.sub(".+?".join(map(re.escape, each.split("{ruling}"))), "", text)
+    return text
 
 
 def is_reminder(text):
-    return is_idea(text) or any(pattern(each).search(text) for each in wordings.REMINDERS)
+    return without_ideas(text) != text or any(pattern(each).search(text) for each in wordings.REMINDERS)
 
 
 def correction(table, name, text):
