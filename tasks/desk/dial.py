@@ -12,6 +12,7 @@ class Setting:
     calls: tuple[int, int]
     """What the careful searcher needs at L3. A queue is filled until its need lies in this range."""
     slack: float
+    """The budget, as a multiple of the greatest need."""
     actions: int
     """The most that the oracle may need in a browser at L3."""
     extras: tuple[int, int]

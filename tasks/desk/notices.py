@@ -1,53 +1,40 @@
 """The notices and mail that change a handbook, and the many that don't."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from functools import partial
 
 from workarena_pp.portal.background.office_rows import address_of
-from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.store import FIRST_ID, Row
 from workarena_pp.portal.tables.desk import NOTICE
 from workarena_pp.tasks.desk import wordings
 from workarena_pp.tasks.desk.dial import Setting
+from workarena_pp.tasks.desk.issuers import DAYS, Issuers, Remark
 from workarena_pp.tasks.desk.overriding import another_value, ruling
+from workarena_pp.tasks.desk.scopes import draw_scope, exemptible
 from workarena_pp.tasks.runbooks.handbook import (
-    EVERYONE,
     Amendable,
     Handbook,
     Override,
     Procedure,
-    Standing,
-    covers,
 )
-from workarena_pp.tasks.runbooks.parameters import Term
-from workarena_pp.tasks.runbooks.part import Action, spell
+from workarena_pp.tasks.runbooks.part import Action
 from workarena_pp.tasks.runbooks.parts.checking import Passable
 from workarena_pp.tasks.runbooks.runbook import Target
 from workarena_pp.tasks.world import World
-
-ISSUERS = 5
-DAYS = [str(TODAY + timedelta(days=offset)) for offset in (*range(400), *range(-800, 0))]
-"""Each day's text, by its distance from today."""
 
 
 class Noticeboard:
     def __init__(self, world: World, book: Handbook, setting: Setting) -> None:
         self._world, self._dice, self._book, self._setting = world, world.dice, book, setting
-        self._issuers = world.dice.sample(
-            (name for each in world.staff.values() for name in each[5:8]), ISSUERS
-        )
-        self._ids = {name: world.store.named("user", name)[0] for name in self._issuers}
-        self._deputies: dict[str, list[tuple[str, range]]] = {}
-        """Who stood in for each issuer, and on which days."""
-        self._notices: list[tuple[Row, list[tuple[str, str, str]]]] = []
+        self._issuers = Issuers(world, book)
+        self._notices: list[tuple[Row, list[Remark]]] = []
 
     def fill(self, busy: Sequence[Procedure]) -> None:
         """Procedures that are in use get the most notices. Old ones on any article make up the dial's number."""
         dice, book, most = self._dice, self._book, self._setting.notices_per_step
         if book.owners_may_mail:
-            self._appoint_deputies()
+            self._issuers.appoint_deputies()
         # The first ones are there for a mechanism that only their later steps have.
         guards = [
             [each for each in article.steps if isinstance(each, Passable)] for article in reversed(busy)
@@ -70,29 +57,15 @@ class Noticeboard:
         """Reminders that have run out."""
         picks, book = partial(self._dice.picks, count=count), self._book
         subjects = [
-            (article, place, self._scope(article))
+            (article, place, draw_scope(self._dice, article))
             for article in (*book.procedures.values(), *book.schedules.values())
             for place in dict.fromkeys(article.places.values())
         ]
         phrases = map(picks, (wordings.TITLES, wordings.BACKGROUNDS, wordings.REMINDERS, wordings.CLOSINGS))
-        drawn = zip(picks(subjects), picks(range(-500, 0)), picks(self._issuers), *phrases, strict=True)
+        drawn = zip(picks(subjects), picks(range(-500, 0)), picks(self._issuers.names), *phrases, strict=True)
         for (article, place, scope), end, issuer, title, background, reminder, closing in drawn:
             text = f"{background} {reminder.format(place=f'{place} of {article.number}')} {closing}"
             yield self._row(article, place, scope, end - 90, end, issuer, title, text)
-
-    def _appoint_deputies(self) -> None:
-        dice = self._dice
-        for issuer in self._issuers:
-            first, self._deputies[issuer] = dice.between(-60, -45), []
-            for deputy in dice.sample([each for each in self._issuers if each != issuer], 2):
-                days = range(first, first := first + dice.between(12, 25))
-                self._deputies[issuer].append((deputy, days))
-                period = {
-                    "starts": DAYS[days[0]],
-                    "ends": DAYS[days[-1]],
-                    "created": f"{DAYS[days[0] - 2]} 09:00",
-                }
-                self._world.put("delegation", delegator=issuer, delegate=deputy, **period)
 
     def _amend(self, article: Amendable, most: int) -> None:
         dice = self._dice
@@ -123,51 +96,31 @@ class Noticeboard:
 
     def _issue(self, article: Amendable, place: str, override: Override, start: int) -> None:
         """Reminders come with changes, and changes are quoted without being made, so no keyword sorts them."""
-        dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers)
+        dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers.names)
         is_freeze = override.target in self._book.freezes
         is_made = is_freeze or dice.chance(0.75)
-        points = [self._point(article, override)] if is_made else []
+        points, concerns = [self._point(article, override)] if is_made else [], [place]
         if not is_made or dice.chance(0.2):
             idea = self._override(_targets(article)[place]) if is_made else override
-            if not (is_made and idea.target is override.target and idea.value == override.value):
+            if not is_made or (idea.target, idea.value) != (override.target, override.value):
                 points.insert(0, pick(wordings.IDEAS).format(ruling=ruling(dice, article, idea)))
         other = pick(list(article.places.values()))
-        is_reminded = other != place and not is_freeze and dice.chance(0.3)
-        if is_reminded:
+        if other != place and not is_freeze and dice.chance(0.3):
+            concerns.append(other)
             points.insert(
                 dice.between(0, 1), pick(wordings.REMINDERS).format(place=f"{other} of {article.number}")
             )
-        concerns = ", ".join(sorted((place, other))) if is_reminded else place
-        text, scope = (
-            " ".join([pick(wordings.BACKGROUNDS), *points, pick(wordings.CLOSINGS)]),
-            self._scope(article, is_wide=is_freeze),
-        )
+        text = " ".join([pick(wordings.BACKGROUNDS), *points, pick(wordings.CLOSINGS)])
+        scope, end = draw_scope(dice, article, is_wide=is_freeze), dice.between(80, 300)
         row = self._row(
-            article, concerns, scope, start, dice.between(80, 300), issuer, pick(wordings.TITLES), text
+            article, ", ".join(sorted(concerns)), scope, start, end, issuer, pick(wordings.TITLES), text
         )
+        entries: list[Remark] = []
         if is_made:
             self._book.meanings[text] = override
-        entries = (
-            self._aftermath(override, issuer, start, _exemptible(article, scope))
-            if is_made and start < 0
-            else ()
-        )
-        self._notices.append((row, list(entries)))
-
-    def _scope(self, article: Amendable, *, is_wide: bool = False) -> str:
-        dice, sites = self._dice, _sites(article)
-        whole = dice.pick((EVERYONE, LOCATIONS[dice.pick(sites)][1]))
-        match dice.between(0, 1 if is_wide else 5):
-            case 0:
-                return whole
-            case 1:
-                return f"{whole} except {dice.pick(dice.pick((_within(sites, whole), DEPARTMENTS)))}"
-            case 2 | 3:
-                return ", ".join(dice.sample(sites, dice.between(1, 2)))
-            case 4:
-                return ", ".join(dice.shuffled([dice.pick(sites), dice.pick(DEPARTMENTS)]))
-            case _:
-                return ", ".join(dice.sample(DEPARTMENTS, dice.between(1, 3)))
+            if start < 0:
+                entries += self._issuers.remarks(override, issuer, start, exemptible(article, scope))
+        self._notices.append((row, entries))
 
     def _row(
         self,
@@ -188,7 +141,7 @@ class Noticeboard:
             "applies_to": scope,
             "effective_from": DAYS[start],
             "effective_until": DAYS[end],
-            "issued_by": self._ids[issuer],
+            "issued_by": self._issuers.ids[issuer],
             "text": text,
             "created": issued,
             "created_by": issuer,
@@ -196,41 +149,9 @@ class Noticeboard:
             "updated_by": issuer,
         }
 
-    def _aftermath(
-        self, override: Override, issuer: str, start: int, sites: Sequence[str]
-    ) -> Iterator[tuple[str, str, str]]:
-        """The time, author and text of the entries that bear on a notice, or seem to."""
-        dice, target, is_withdrawn = self._dice, override.target, False
-        counts = (0, 0, 1, 2) if target in self._book.freezes else (0, 1, 1, 2, 2, 3)
-        for day in sorted(dice.sample(range(start, 0), dice.pick(counts))):
-            others = [name for name, _ in self._deputies.get(issuer, ())] or self._issuers
-            author = issuer if dice.chance(0.6) else dice.pick(others)
-            kind = (
-                "reinstated"
-                if is_withdrawn
-                else dice.phrase("withdrawn", "withdrawn", "corrected", "exempted")
-            )
-            if kind == "corrected" and isinstance(target, Term) and not override.restores:
-                value = another_value(dice, target, override.value)
-                if value == override.value:
-                    continue
-                text, said = (
-                    dice.pick(wordings.CORRECTIONS).format(spell(value, target.type)),
-                    Standing(value=value),
-                )
-            elif kind == "exempted" and sites:
-                site = dice.pick(sites)
-                text, said = dice.pick(wordings.EXEMPTIONS).format(site), Standing(exempt=site)
-            else:
-                is_withdrawn = kind != "reinstated"
-                text = dice.pick(wordings.WITHDRAWALS if is_withdrawn else wordings.REINSTATEMENTS)
-                said = Standing(stands=not is_withdrawn)
-            self._book.meanings[text] = said
-            yield f"{DAYS[day]} {dice.between(10, 17)}:{dice.pick(('00', '15', '30', '45'))}", author, text
-
     def _mail(self, article: Amendable, override: Override, day: int) -> None:
         dice = self._dice
-        sender = article.owner if dice.chance(0.6) else dice.pick(self._issuers)
+        sender = article.owner if dice.chance(0.6) else dice.pick(self._issuers.names)
         body = f"Hello,\n\n{dice.pick(wordings.BACKGROUNDS)} {self._point(article, override)}\n\n{sender.split()[0]}"
         self._book.meanings[body], time = override, dice.moment(TODAY, day, day)
         given = {
@@ -251,19 +172,3 @@ def _targets(article: Amendable) -> dict[str, list[Target]]:
     for target, place in article.places.items():
         by_place.setdefault(place, []).append(target)
     return by_place
-
-
-def _sites(article: Amendable) -> list[str]:
-    """Those for which the article is written."""
-    return _within(list(LOCATIONS), article.region if isinstance(article, Procedure) else "")
-
-
-def _within(sites: list[str], whole: str) -> list[str]:
-    return [each for each in sites if whole in ("", EVERYONE, LOCATIONS[each][1])]
-
-
-def _exemptible(article: Amendable, scope: str) -> list[str]:
-    """The sites at which a notice applies to someone, if there are several."""
-    groups = [] if scope.partition(" except ")[2] else DEPARTMENTS
-    sites = [each for each in _sites(article) if covers(scope, {EVERYONE, LOCATIONS[each][1], each, *groups})]
-    return sites if len(sites) > 1 else []

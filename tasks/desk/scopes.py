@@ -1,0 +1,38 @@
+"""Whom a notice applies to."""
+
+from workarena_pp.common.dice import Dice
+from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
+from workarena_pp.tasks.runbooks.handbook import EVERYONE, Amendable, Procedure, covers
+
+
+def draw_scope(dice: Dice, article: Amendable, *, is_wide: bool = False) -> str:
+    """A wide one is a region or everyone, with one exception at most."""
+    sites = _sites(article)
+    whole = dice.pick((EVERYONE, LOCATIONS[dice.pick(sites)][1]))
+    match dice.between(0, 1 if is_wide else 5):
+        case 0:
+            return whole
+        case 1:
+            return f"{whole} except {dice.pick(dice.pick((_within(sites, whole), DEPARTMENTS)))}"
+        case 2 | 3:
+            return ", ".join(dice.sample(sites, dice.between(1, 2)))
+        case 4:
+            return ", ".join(dice.shuffled([dice.pick(sites), dice.pick(DEPARTMENTS)]))
+        case _:
+            return ", ".join(dice.sample(DEPARTMENTS, dice.between(1, 3)))
+
+
+def exemptible(article: Amendable, scope: str) -> list[str]:
+    """The sites at which a notice applies to someone, if there are several."""
+    groups = () if " except " in scope else DEPARTMENTS
+    sites = [each for each in _sites(article) if covers(scope, {EVERYONE, LOCATIONS[each][1], each, *groups})]
+    return sites if len(sites) > 1 else []
+
+
+def _sites(article: Amendable) -> list[str]:
+    """Those for which the article is written."""
+    return _within(list(LOCATIONS), article.region if isinstance(article, Procedure) else "")
+
+
+def _within(sites: list[str], whole: str) -> list[str]:
+    return [each for each in sites if whole in ("", EVERYONE, LOCATIONS[each][1])]
