@@ -4,6 +4,7 @@ import csv
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import fmean
 
 from workarena_pp import curriculum, list_tasks
 from workarena_pp.suites.core import CORE
@@ -77,25 +78,20 @@ def lines():
 
 def by_heart(tasks):
     with Path(__file__).with_name("by-heart.csv").open(encoding="utf-8") as file:
-        measured = {
-            PREFIX + row["task"]: (int(row["wins"]), int(row["seeds"])) for row in csv.DictReader(file)
-        }
-    (seeds,) = {seeds for _, seeds in measured.values()}
+        rows = {PREFIX + row["task"]: row for row in csv.DictReader(file)}
     yield (
         "\n## Won without the policy\n\n"
         "Some core policies have few editions, so an agent can win at L3 without opening the one in force. These "
         "are the win rates of one that follows [the best policy known by heart](grading.md#the-audit) and makes "
-        f"no other mistake. Each task was played on {seeds} seeds, so its rate can be 20 points off; a family's "
-        "rate pools its tasks. `make by-heart` measures them again.\n\n"
-        "| Family | Won | Tasks, by rate |\n|---|---|---|"
+        "no other mistake. [by-heart.csv](by-heart.csv) has every task, and `make by-heart` measures them again.\n\n"
+        "| Family | Seeds a task | Won | Most often won |\n|---|---|---|---|"
     )
     for family in sorted(family for level, family in tasks if level == 3):
-        by_wins = defaultdict(list)
-        for task in tasks[3, family]:
-            by_wins[measured[task.id][0]].append(task)
-        rate = sum(wins * len(each) for wins, each in by_wins.items()) / seeds / len(tasks[3, family])
-        rates = (f"**{wins / seeds:.0%}** {names(by_wins[wins])}" for wins in sorted(by_wins, reverse=True))
-        yield f"| {family} | {rate:.0%} | {'<br>'.join(rates)} |"
+        (seeds,) = {int(rows[task.id]["seeds"]) for task in tasks[3, family]}
+        rates = {task.id: int(rows[task.id]["wins"]) / seeds for task in tasks[3, family]}
+        worst = max(tasks[3, family], key=lambda task: rates[task.id])
+        most = f"{names([worst])}, {rates[worst.id]:.0%}" if rates[worst.id] else ""
+        yield f"| {family} | {seeds} | {fmean(rates.values()):.0%} | {most} |"
 
 
 if __name__ == "__main__":
