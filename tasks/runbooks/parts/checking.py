@@ -25,8 +25,8 @@ from workarena_pp.tasks.runbooks.parts.conditions import Exists
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Declined, Work
 
-FAILING = 0.4
-"""The chance that a check is staged to fail."""
+FAILING = 0.5
+"""The chance that a check is staged to fail. Fewer do in a queue, which turns many short jobs away."""
 RETRACTIONS = (
     "I clicked too quickly. Please treat this as not approved.",
     "On reflection I take my approval back.",
