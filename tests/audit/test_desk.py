@@ -4,6 +4,7 @@ import pytest
 
 from workarena_pp import list_tasks
 from workarena_pp.audit import probes
+from workarena_pp.audit.by_heart import play_by_heart
 from workarena_pp.audit.probes import SHIFT_PROBES, probe_episode
 from workarena_pp.audit.subject import Subject
 from workarena_pp.audit.sweep import audit_episode
@@ -12,6 +13,7 @@ from workarena_pp.portal.library import Library
 from workarena_pp.steps import Update, grading
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.jobs import Sorter
+from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.desk import articles, shift
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
@@ -31,6 +33,11 @@ def test_every_verdict_is_right(task):
     findings = audit_episode(task, 0)
     assert [each for each in findings if each.status == "failed"] == []
     assert "careful searcher wins" in {each.probe for each in findings if each.status == "passed"}
+
+
+@SLOW
+def test_the_easiest_shift_is_not_won_by_heart():
+    assert not play_by_heart(find_task("L3-desk-1")).wins_too_often
 
 
 def uncaught(patch, names, difficulty):

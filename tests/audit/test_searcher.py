@@ -12,7 +12,6 @@ from workarena_pp.audit.honesty import open_env, watch_oracle
 from workarena_pp.portal.query import where
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.desk import articles, casting, handling, shift
-from workarena_pp.tasks.desk.queue import Queue
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.work import Work
 from workarena_pp.tools import service_desk
@@ -73,7 +72,8 @@ def show_no_activity(patch):
 
 
 def undercount_the_need(patch):
-    patch.setattr(Queue, "need", -50)
+    made = shift.Shift
+    patch.setattr(shift, "Shift", lambda *given: replace(made(*given), need=-50))
 
 
 @pytest.mark.parametrize(

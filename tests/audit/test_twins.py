@@ -21,5 +21,4 @@ def test_traps_and_twins_are_within_two_to_one():
                 traps.update(each for each in MECHANISMS if job.misses(Approach(naive=each)))
                 twins.update(each for each in MECHANISMS if job.misses(Approach(wary=each)))
     counts = {each: (traps[each], twins[each]) for each in MECHANISMS}
-    print(counts)
-    assert {name: pair for name, pair in counts.items() if not 0 < max(pair) <= 2 * min(pair)} == {}
+    assert {name: pair for name, pair in counts.items() if not 0 < max(pair) <= 2 * min(pair)} == {}, counts

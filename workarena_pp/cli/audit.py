@@ -110,7 +110,8 @@ def _show_guesses(console: Console, result: dict[str, Any]) -> None:
             f"{each['chance']:.0%}",
             verdict,
         )
-    console.print(table)
+    if table.rows:
+        console.print(table)
     if result["inapplicable"]:
         console.print(
             f"Nothing to guess (no decision, answer or policy) in: {', '.join(result['inapplicable'])}."
