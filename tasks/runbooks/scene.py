@@ -1,6 +1,7 @@
 """Staging a case: a dry run of its runbook in which each part first adds the rows that it is about."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -16,7 +17,7 @@ from workarena_pp.tasks.runbooks.handbook import Handbook
 from workarena_pp.tasks.runbooks.part import Action, Condition, Ref, Value
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources
-from workarena_pp.tasks.runbooks.work import Case, Work
+from workarena_pp.tasks.runbooks.work import Case, Declined, Work
 from workarena_pp.tasks.world import World
 
 
@@ -138,6 +139,18 @@ class Scene(Work):
     def start(self, action: Action) -> None:
         action.stage(self)
         super().start(action)
+
+    def check(self, action: Action) -> None:
+        """Later steps get their rows all the same, or the lack of them would show that the ticket fails."""
+        with suppress(Declined):
+            self.start(action)
+
+    def skip(self, action: Action) -> None:
+        """A step that is left out gets its rows too."""
+        action.stage(self)
+        for each in action.inputs:
+            if isinstance(each, Value):
+                self.value(each)
 
     def holds(self, condition: Condition) -> bool:
         condition.steer(self, self.dice.chance(0.5))

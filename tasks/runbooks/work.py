@@ -86,20 +86,23 @@ class Work:
     def run(self, actions: Sequence[Action]) -> None:
         for action in actions:
             if action.is_check:
-                self._check(action)
+                self.check(action)
             elif self.in_force(action, True):
                 self.start(action)
             else:
-                self.suspended.append(action)
+                self.skip(action)
 
-    def _check(self, action: Action) -> None:
+    def skip(self, action: Action) -> None:
+        self.suspended.append(action)
+
+    def check(self, action: Action) -> None:
         """Whether a check is in force matters only if it fails."""
         try:
             self.start(action)
         except Declined:
             if self.in_force(action, True):
                 raise
-            self.suspended.append(action)
+            self.skip(action)
 
     def start(self, action: Action) -> None:
         action.run(self)

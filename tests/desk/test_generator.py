@@ -1,10 +1,12 @@
 """What every drawn shift must be like."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
+from workarena_pp.portal.activity import attachments
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.steps.grading import Grader
 from workarena_pp.steps.step import branches
@@ -106,3 +108,13 @@ def test_a_queue_of_ten_times_the_size_is_drawn_and_graded_ticket_by_ticket():
     tickets = grader.rehearse([step for step in route if step is not closing]).tickets
     assert len(tickets) >= 140
     assert [number for number, passed in tickets.items() if not passed] == [closing.record.name]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_missing_file_does_not_show_that_a_ticket_fails_or_that_a_step_is_left_out(seed):
+    instance = build_instance("L3-desk-8", seed)
+    for work in (work for job in instance.shift.jobs for work in job.right):
+        always = [action for action in procedure_for(work).runbook.actions if not action.blocks]
+        files = set(re.findall(r"[\w-]+\.csv", " ".join(action.words for action in always)))
+        ticket = instance.start.store.get_named(*work.case.ticket)
+        assert files <= set(attachments(instance.start, ticket))
