@@ -11,7 +11,7 @@ import gymnasium
 
 from workarena_pp import list_tasks
 from workarena_pp.oracle import Oracle
-from workarena_pp.suites.registry import BUILT_IN_SUITES, offers
+from workarena_pp.suites.registry import offers
 
 
 def solve(task_id: str, seed: int) -> float:
@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     seeds = range(parser.parse_args().seeds)
     seconds, episodes, wins = Counter(), Counter(), Counter()
-    for suite in BUILT_IN_SUITES:
+    for suite in ("core", "office"):
         tasks = [task for task in list_tasks(suite=suite) if offers(task, "tools")]
         solve(tasks[-1].id, len(seeds))
         for seed in seeds:

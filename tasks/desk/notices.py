@@ -95,7 +95,7 @@ class Noticeboard:
         return f"{self._dice.pick(wordings.LEAD_INS)} {ruling(self._dice, article, override)}."
 
     def _issue(self, article: Amendable, place: str, override: Override, start: int) -> None:
-        """Reminders come with changes, and changes are quoted without being made, so no keyword sorts them."""
+        """Reminders come with changes, and changes are quoted without being made, so their words don't sort notices."""
         dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers.names)
         is_freeze = override.target in self._book.freezes
         is_made = is_freeze or dice.chance(0.75)

@@ -66,7 +66,7 @@ def test_the_hardest_world_takes_ten_budgets_to_read():
     assert records >= 10 * instance.task.max_calls
 
 
-def test_no_wording_tells_the_notices_that_change_a_step_from_those_that_do_not():
+def test_changes_reminders_and_rumors_stand_in_notices_that_count_and_in_those_that_do_not():
     instance = drawn(8)
     live = instance.start.store.select(
         "notice", Query((Condition("effective_until", "is after", "2025-03-13"),))
