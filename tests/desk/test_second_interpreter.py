@@ -162,6 +162,8 @@ MISREADINGS = {
     "deputies": overlook_deputies,
     "hearsay": heed_anyone,
     "scopes": overlook_scopes,
+    "freezes": lambda patch: patch.setattr(Ticket, "Passable", lambda self, part: True),
+    "dropped conditions": lambda patch: patch.setattr(Ticket, "_is_unconditional", lambda self: False),
 }
 
 

@@ -69,3 +69,10 @@ def test_players_at_once_fill_one_run_that_replays(tmp_path):
     assert "already" in start(0, tmp_path / "again").stderr
     assert "3 the same" in CliRunner().invoke(cli.build(), ["replay", str(out)]).stdout
     assert "m (tools)" in CliRunner().invoke(cli.build(), ["report", str(out)]).stdout
+
+
+def test_the_recorded_shifts_replay_as_they_were_played():
+    """docs/desk.md reports on them. Once the generator changes, they must be played again."""
+    done = CliRunner().invoke(cli.build(), ["replay", str(SCRIPT.with_name("blind-play"))])
+    assert done.exit_code == 0, done.output
+    assert "18 the same, 0 different" in done.output

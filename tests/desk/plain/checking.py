@@ -17,8 +17,11 @@ class Stop(Exception):
 
 class Checking:
     def require(self, passes, part):
-        if not passes or (f"step {self.step}", FAILED) in self.rulings(self.article):
+        if not (passes and self.Passable(part)):
             raise Stop(re.search(r'stop: "([^"]+)"', part.words)[1])
+
+    def Passable(self, part):
+        return (f"step {self.step}", FAILED) not in self.rulings(self.article)
 
     def speaks_for(self, someone, principal, day):
         self.book.defining("Approvals and deputies")
