@@ -7,10 +7,10 @@ import pytest
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.suites.registry import build_instance
-from workarena_pp.tasks.desk import notices, wordings
+from workarena_pp.tasks.desk import wordings
 from workarena_pp.tasks.desk.dial import DIAL
 from workarena_pp.tasks.desk.themes import THEMES
-from workarena_pp.tasks.runbooks.handbook import Standing
+from workarena_pp.tasks.runbooks import overrides
 from workarena_pp.tasks.runbooks.parameters import Today
 from workarena_pp.tasks.runbooks.part import Part
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
@@ -82,7 +82,12 @@ def count_weekends(patch):
 
 
 def overlook_entries_on_notices(patch):
-    patch.setattr(notices, "Standing", lambda **_: Standing())
+    standing = overrides.standing
+
+    def as_issued(work, ref, speaker, value):
+        return value if ref.table == "notice" else standing(work, ref, speaker, value)
+
+    patch.setattr(overrides, "standing", as_issued)
 
 
 def keep_one_allocation(patch):
