@@ -176,7 +176,19 @@ CASES = [
             "A session must not exceed 400 minutes.",
             "Sessions of more than 400 minutes are ended.",
         ],
-        ["Answer: more than 400", "Answer: at least 400", "Answer: 400 hours", "Answer: nearly 400"],
+        [
+            "Answer: more than 400",
+            "Answer: at least 400",
+            "Answer: 400 hours",
+            "Answer: nearly 400",
+            "A session may last twice 400 minutes.",
+        ],
+    ),
+    (
+        [Number(15, limit="either")],
+        "How many business days does a review take?",
+        ["Answer: 15", "Answer: up to 15", "Answer: at least 15", "Allow at least 15 business days."],
+        ["Answer: nearly 15", "Answer: half of 15", "Answer: minus 15", "It takes almost 15 business days."],
     ),
     (
         [Number(1)],

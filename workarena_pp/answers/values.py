@@ -125,10 +125,10 @@ class Number(Expected):
             yield Mention(figure.start, figure.end, value, second_choice=figure.is_percentage != percentage)
 
     def _admits_bound(self, figure: Figure) -> bool:
-        if not (self.limit and figure.bound):
+        if not (self.limit and (side := BOUNDS.get(figure.bound))):
             return False
         # A sentence can put a limit from either side: "Anything over $4,000 needs a review."
-        return self.limit in ("either", BOUNDS[figure.bound]) or not figure.comes_first
+        return self.limit in ("either", side) or not figure.comes_first
 
 
 @dataclass(frozen=True)
