@@ -39,6 +39,8 @@ class Oracle:
         """Why it chose its last action."""
         self.slipped = False
         """Whether that action was a deliberate mistake."""
+        self.guessed = False
+        """Whether that action puts back an overwritten value which the episode never showed."""
 
     def act(self, obs: Mapping[str, Any]) -> str:
         """The next action, as a BrowserGym action string or a function call."""

@@ -9,7 +9,7 @@ _collecting = gc.isenabled()
 gc.disable()
 try:
     from workarena_pp.agents import compact
-    from workarena_pp.common.errors import InfrastructureError
+    from workarena_pp.common.errors import InfrastructureError, Unrecoverable
     from workarena_pp.common.version import SUITE_VERSION
     from workarena_pp.suites import registry
     from workarena_pp.suites.registry import curriculum, list_tasks
@@ -28,6 +28,7 @@ __all__ = [
     "SUITE_VERSION",
     "InfrastructureError",
     "Task",
+    "Unrecoverable",
     "compact_observation",
     "context_kwargs",
     "curriculum",

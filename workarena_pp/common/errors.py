@@ -6,3 +6,7 @@ class InfrastructureError(RuntimeError):
 
     Count it apart from successes and failures. The next `reset` starts afresh.
     """
+
+
+class Unrecoverable(RuntimeError):
+    """The oracle was asked to act where no action can still win. The message says why."""
