@@ -1,0 +1,26 @@
+"""What the oracle has before it when it chooses an action."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.instance import Instance
+
+
+@dataclass(frozen=True)
+class Moment:
+    instance: Instance
+    route: Sequence[Step]
+    """The plain steps of the way being taken, in order, reads included."""
+    read: Sequence[Step]
+    """The reading steps that the present observation is the first to show, whole or one page or tab of them."""
+    page: str
+    """The present observation's text, with white space collapsed. For tools, the result's values."""
+    begun: Sequence[Step]
+    """The steps whose `why` is due: `step` at its first move, after any steps with no action before it."""
+    step: Step
+    """The step that the action belongs to. A repair is not in `route`."""
+    remaining: Sequence[Step]
+    """What is still to do after `step`, in order, reads included."""
+    number: int
+    """How many steps the episode has taken."""
