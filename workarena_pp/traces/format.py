@@ -227,6 +227,25 @@ class Observation(StoredModel):
     """With the tools interface, all that there is: what the last call returned, as JSON."""
 
 
+class Label(StoredModel):
+    """What the oracle would do on a step's observation."""
+
+    action: str = ""
+    """Empty if the state was unrecoverable."""
+    thought: str = ""
+    guessed: bool = False
+    """The action puts back a value that the episode never showed, so it must not be trained on."""
+    unrecoverable: str = ""
+    """Why no action could still win."""
+
+
+class Proposal(StoredModel):
+    """What the agent chose at a step that the oracle took in its place."""
+
+    action: str
+    thought: str = ""
+
+
 class TraceStep(StoredModel):
     observation: Observation
     """What the agent saw before it acted."""
@@ -242,6 +261,13 @@ class TraceStep(StoredModel):
     """A deliberate mistake of the oracle's, which is never exported as something to learn."""
     echo: dict[str, Any] | None = None
     """With the tools interface, the parts of a model's reply that its provider wants back in later requests."""
+    label: Label | None = None
+    """At every step of a labelled run, else at harmful steps. None too if the oracle failed."""
+    by_oracle: bool = False
+    """The oracle took this step in the agent's place, so `action` and `thought` are the label's."""
+    proposal: Proposal | None = None
+    harm: str = ""
+    """What harm the action did. Empty if none."""
 
 
 class Trace(StoredModel):
