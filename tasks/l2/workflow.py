@@ -43,6 +43,8 @@ class Scenario(Generic[Rules]):
     wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     """These two are named solutions for the audit to try, beyond those that it derives from the steps."""
     decisions: Sequence[Decision] = ()
+    gists: Sequence[str] = ()
+    """What each page of the policy says that bears on this case, for the oracle to note in place of the whole page."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Workflow(Generic[Rules]):
             }
 
             def complete(steps: Sequence[Step]) -> list[Step]:
-                return with_ticket(ticket, editions[0], _finished(steps))
+                return with_ticket(ticket, editions[0], _finished(steps), scenario.gists)
 
         return Instance(
             task,

@@ -1,6 +1,7 @@
 """The ticket that carries an L3 request."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.clock import TODAY
@@ -29,14 +30,13 @@ def open_ticket(world: World, subject: str, request: str, region: str) -> Record
     )
 
 
-def with_ticket(ticket: Record, policy: Edition, steps: Sequence[Step]) -> list[Step]:
+def with_ticket(ticket: Record, policy: Edition, steps: Sequence[Step], gists: Sequence[str]) -> list[Step]:
     """The steps as done at L3: after reading the ticket and the policy, and with the ticket closed."""
-    main, *linked = policy.pages
-    why = f"The ticket says what is needed but not how. I need the current {policy.region} policy for it."
+    (main, gist), *linked = zip(policy.pages, chain(gists, repeat("")), strict=False)
     reading = [
         ReadRecord(ticket, ("region", "description")),
-        ReadArticle(main.title, ticket["subject"], policy.region, why=why),
-        *(ReadArticle(page.title, "", policy.region) for page in linked),
+        ReadArticle(main.title, ticket["subject"], policy.region, gist=gist),
+        *(ReadArticle(page.title, "", policy.region, gist=gist) for page, gist in linked),
     ]
     *work, last = steps
     return [

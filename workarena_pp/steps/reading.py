@@ -76,6 +76,8 @@ class ReadArticle(Read):
     region: str = "All regions"
     passages: Sequence[str] = ()
     """Passages that the article must contain."""
+    gist: str = ""
+    """What it says that bears on this case. Without one, the oracle notes its whole text."""
 
     def wording(self, style: int = 0) -> str:
         return f'Read the article "{self.title}".'
