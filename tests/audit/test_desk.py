@@ -59,7 +59,7 @@ def pass_any_closed_queue(patch):
         verdict, store = grade(grader, reply), grader._portal.store
         tickets = [store.get("desk_ticket", *store.named("desk_ticket", each)) for each in verdict.tickets]
         is_closed = all(each["state"] == "Closed" for each in tickets)
-        return grading.Verdict((), (), 1.0, verdict.tickets) if is_closed else verdict
+        return grading.Verdict((), (), 1.0, verdict.tickets, 1.0) if is_closed else verdict
 
     patch.setattr(grading.Grader, "grade", lenient)
 

@@ -88,7 +88,7 @@ def requested_labels_only(step, portal, original=ReportBlocker.expected):
 
 
 def ends_despite_side_effects(judge, reply, original=episode.Episode.judge):
-    if (verdict := judge._grade(reply)).checks_hold:
+    if (verdict := judge.grade(reply)).checks_hold:
         judge._final = verdict
     return original(judge, reply)
 

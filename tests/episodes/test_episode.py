@@ -19,6 +19,7 @@ NOTHING_DONE = {
         }
     ],
     "failure": "missing_step",
+    "partial_credit": None,
 }
 
 

@@ -273,3 +273,11 @@ def test_a_report_points_to_tracebacks_and_prints_no_escape_code(make_run, repor
     assert "An exception ended 1 of the episodes" in said
     assert "L1-a_s0_r0: KeyError:  [2Joops" in said
     assert 'mine.py"", line 7' in (tmp_path / "episodes.csv").read_text()
+
+
+@pytest.mark.parametrize(("second", "mean"), [({"partial_credit": 0.75}, 0.5), ({}, None)])
+def test_partial_credit_is_given_only_if_every_verdict_has_it(make_run, report, second, mean):
+    infos = [{"partial_credit": 0.75}, second, None]
+    folder = make_run([("L1-a", seed, "failure", {"task_info": info}) for seed, info in enumerate(infos)])
+    assert json.loads(report(folder, "--json"))["levels"]["1"]["partial_credit"] == mean
+    assert ("Partial" in report(folder)) == bool(mean)

@@ -188,10 +188,14 @@ def _try(probe: Probe, name: str, attempt: Sequence[Step], subject: Subject) -> 
         problems = [f"{check.name}: {check.detail}" for check in verdict.checks if not check.passed]
         detail = " ".join([f"{name}: scored {verdict.success:d}.", *problems, *verdict.side_effects])
         return Finding(probe.name, "failed", detail)
-    return expect(probe.name, _progress_fits(verdict, probe), f"{name}: progress is {verdict.progress}.")
+    detail = f"{name}: progress is {verdict.progress}, and partial credit {verdict.partial_credit}."
+    return expect(probe.name, _progress_fits(verdict, probe), detail)
 
 
 def _progress_fits(verdict: Verdict, probe: Probe) -> bool:
+    most = 0 if probe.attempts is _doing_nothing else 1
+    if not 0 <= verdict.partial_credit <= most or (verdict.partial_credit == 1) != verdict.success:
+        return False
     if verdict.side_effects or probe.attempts is _doing_nothing:
         return verdict.progress == 0
     return 0 <= verdict.progress <= 1 and (verdict.progress == 1) == verdict.success

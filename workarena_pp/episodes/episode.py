@@ -9,14 +9,14 @@ from workarena_pp.steps.step import Reply
 from workarena_pp.suites.registry import build_instance, find_skin
 from workarena_pp.tasks.instance import Instance
 
-REWARDS = ("sparse", "dense")
+REWARDS = ("sparse", "dense", "fine")
 WITHHELD = "The details come when the episode ends, or from env.unwrapped.verdict()."
 Info = dict[str, Any]
 
 
 def check_reward(reward: str) -> None:
     if reward not in REWARDS:
-        raise ValueError(f"reward must be {' or '.join(map(repr, REWARDS))}, not {reward!r}.")
+        raise ValueError(f"reward must be one of {', '.join(map(repr, REWARDS))}, not {reward!r}.")
 
 
 class Episode:
@@ -27,9 +27,9 @@ class Episode:
         self.grader = Grader(self.portal, instance.steps)
         self.steps_taken = 0
         self.out_of_steps = False
-        self.progress = 0.0
-        """The progress after the last step."""
-        self._dense = reward == "dense"
+        self._reward = reward
+        self._paid = 0.0
+        """What a dense or fine reward has added up to."""
         self._final: Verdict | None = None
         self._graded: tuple[object, Verdict] | None = None
 
@@ -44,24 +44,30 @@ class Episode:
 
     def judge(self, reply: Reply | None) -> tuple[float, Info]:
         """The reward and `task_info` of a step. A message ends the episode, and so does success."""
-        verdict = self._grade(reply)
+        verdict = self.grade(reply)
         if reply or verdict.success:
             self._final = verdict
         self.steps_taken += 1
-        gained, self.progress = verdict.progress - self.progress, verdict.progress
+        gained, self._paid = self._worth(verdict) - self._paid, self._worth(verdict)
         is_public = self.ended or not self.instance.shift
         info = self._info(verdict) if is_public else verdict.as_info()
-        return gained if self._dense else float(verdict.success), info if self.ended else _withheld(info)
+        reward = float(verdict.success) if self._reward == "sparse" else gained
+        return reward, info if self.ended else _withheld(info)
+
+    def resume(self, steps_taken: int) -> None:
+        """Goes on from a restored state, whose progress is not paid for again."""
+        self.steps_taken, self._paid = steps_taken, self._worth(self.grade())
 
     def verdict(self) -> Info:
         """The whole `task_info` as things stand, which names the expected records and values."""
-        return self._info(self._grade(None))
+        return self._info(self.grade())
 
     def close(self) -> None:
         with self.portal.lock:
             self.portal.store.close()
 
-    def _grade(self, reply: Reply | None) -> Verdict:
+    def grade(self, reply: Reply | None = None) -> Verdict:
+        """The verdict as things stand, or the final one."""
         portal = self.portal
         with portal.lock:
             if portal.fault:
@@ -75,16 +81,18 @@ class Episode:
                 self._graded = state, self.grader.grade(reply)
             return self._graded[1]
 
+    def _worth(self, verdict: Verdict) -> float:
+        return verdict.partial_credit if self._reward == "fine" else verdict.progress
+
     def _info(self, verdict: Verdict) -> Info:
+        info = verdict.as_info() | {"partial_credit": verdict.partial_credit}
         if shift := self.instance.shift:
             tickets = [
                 {"number": number, "passed": verdict.tickets[number], **about}
                 for number, about in shift.tickets.items()
             ]
-            return verdict.as_info() | {"tickets": tickets}
-        return verdict.as_info() | (
-            {"policy_opened": self._policy_opened()} if self.instance.task.level == 3 else {}
-        )
+            return info | {"tickets": tickets}
+        return info | ({"policy_opened": self._policy_opened()} if self.instance.task.level == 3 else {})
 
     def _policy_opened(self) -> bool:
         """Whether the current edition of the task's policy was ever on screen."""
@@ -106,4 +114,5 @@ def _withheld(info: Info) -> Info:
         "checks": [{"name": "Do the task", "passed": passed, "detail": WITHHELD}],
         "side_effects": ["A change that nobody asked for"] * len(info["side_effects"]),
         "failure": "side_effect" if info["side_effects"] else "missing_step",
+        "partial_credit": None,
     }

@@ -50,7 +50,7 @@ class State:
             portal.session = replace(
                 UserSession(**session), lists=lists, articles_opened=set(session["articles_opened"])
             )
-        episode.steps_taken, episode.progress = self.steps_taken, episode.verdict()["progress"]
+        episode.resume(self.steps_taken)
 
 
 def write_snapshot(episode: Episode, view: Mapping[str, Any]) -> Snapshot:

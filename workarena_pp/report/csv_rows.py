@@ -77,6 +77,7 @@ def _figures(score: Score, repeats: int) -> Row:
         **{f"pass^{k}": score.pass_k.get(k) for k in range(1, repeats + 1)},
         **{name: score.failures[name] for name in REASONS},
         "seconds": score.seconds,
+        "partial_credit": score.partial_credit,
     }
 
 
@@ -103,6 +104,7 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "side_effects": "\n".join(info.side_effects),
             "error": result.error,
             "seeds": seed_kind(result.seed),
+            "partial_credit": info.partial_credit,
             **(_shift(result) if result.difficulty else {}),
         }
 

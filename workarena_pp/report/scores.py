@@ -50,6 +50,7 @@ class Score:
     pass_k: dict[int, float]
     side_effect_rate: float | None
     progress: float | None
+    partial_credit: float | None
     policy_opened_rate: float | None
     steps: float | None
     seconds: float | None
@@ -82,6 +83,7 @@ def score(
         pass_k={k: pass_k(tries, k) for k in range(1, repeats + 1)} if repeats > 1 else {},
         side_effect_rate=_mean([bool(info.side_effects) for info in infos]),
         progress=_mean([info.progress for info in infos]),
+        partial_credit=_mean_credit(graded),
         policy_opened_rate=_mean([info.policy_opened for info in infos if info.policy_opened is not None]),
         steps=steps / len(graded) if graded and has_steps else None,
         seconds=_mean([result.seconds for result in graded]),
@@ -122,6 +124,13 @@ def _against_oracle(successes: Sequence[Result], oracle: Mapping[Shown, int]) ->
         return None
     own, best = fmean(each.steps for each in shared), fmean(oracle[shown(each)] for each in shared)
     return AgainstOracle(len(shared), own, best, own / best)
+
+
+def _mean_credit(results: Sequence[Result]) -> float | None:
+    """None unless every verdict has it, since a mean over some would pass for the mean of all."""
+    credits = [each.task_info.partial_credit for each in results if each.task_info]
+    recorded = [each for each in credits if each is not None]
+    return sum(recorded) / len(results) if recorded and recorded == credits else None
 
 
 def _tokens(results: Sequence[Result]) -> Tokens | None:

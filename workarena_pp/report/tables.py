@@ -38,6 +38,7 @@ _COLUMNS: dict[str, Callable[[Score], str]] = {
     "Errors": lambda score: f"{score.errors:,}",
     "Side effects": lambda score: percent(score.side_effect_rate),
     "Progress": lambda score: percent(score.progress),
+    "Partial credit": lambda score: percent(score.partial_credit),
     "Steps": lambda score: NOTHING if score.steps is None else f"{score.steps:.1f}",
     "Seconds": lambda score: f"{score.seconds:,.0f}" if score.seconds and score.steps is None else NOTHING,
     "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,

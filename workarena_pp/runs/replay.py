@@ -50,6 +50,11 @@ def _in_the_verdict(was: Result, now: Result) -> Iterator[str]:
     if was.reward != now.reward:
         yield f"the reward was {was.reward:g}, and is now {now.reward:g}"
     if was.task_info and now.task_info:
-        changed = [name for name, value in was.task_info if value != getattr(now.task_info, name)]
+        recorded = was.task_info.model_fields_set
+        changed = [
+            name
+            for name, value in was.task_info
+            if name in recorded and value != getattr(now.task_info, name)
+        ]
         if changed:
             yield f"the verdict differs in {', '.join(changed)}"

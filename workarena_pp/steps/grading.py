@@ -32,6 +32,10 @@ class Verdict:
     progress: float
     tickets: Mapping[str, bool] = field(default_factory=dict)
     """Whether each ticket of a shift was handled right."""
+    partial_credit: float = 0.0
+    """Progress by the field, in which a wrong value costs its field and other damage one check a record."""
+    unwanted: Mapping[Difference, str] = field(default_factory=dict)
+    """The side effects, by the difference that each describes."""
 
     @property
     def checks_hold(self) -> bool:
@@ -59,12 +63,23 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class _Credit:
+    points: float
+    out_of: int
+
+    @property
+    def ratio(self) -> float:
+        return self.points / self.out_of if self.out_of else 1 + self.points
+
+
+@dataclass(frozen=True)
 class _Tally:
     """The judgement on one way of doing some of the steps."""
 
     judged: Sequence[tuple[Step, Check]]
-    side_effects: tuple[str, ...]
+    side_effects: Mapping[Difference, str]
     earned: Sequence[bool]
+    credit: _Credit
 
     @property
     def progress(self) -> float:
@@ -112,8 +127,9 @@ class Grader:
         tallies = [*jobs.values(), rest]
         whole = _Tally(
             (),
-            tuple(text for each in tallies for text in each.side_effects),
+            {difference: text for each in tallies for difference, text in each.side_effects.items()},
             [earned for each in tallies for earned in each.earned],
+            _Credit(sum(each.credit.points for each in tallies), sum(each.credit.out_of for each in tallies)),
         )
         checks = [
             replace(check, name=f"{job.tickets[step]}: {check.name}")
@@ -122,7 +138,14 @@ class Grader:
         ]
         checks += [check for _, check in rest.judged]
         tickets = {number: passed for job, tally in jobs.items() for number, passed in _tickets(job, tally)}
-        return Verdict(tuple(checks), whole.side_effects, whole.progress, tickets)
+        return Verdict(
+            tuple(checks),
+            tuple(text for each in tallies for text in each.side_effects.values()),
+            whole.progress,
+            tickets,
+            partial_credit=max(whole.credit.ratio, 0.0),
+            unwanted=whole.side_effects,
+        )
 
     def rehearse(self, steps: Sequence[Step]) -> Verdict:
         """The verdict that doing `steps` would get. The portal is left as it was."""
@@ -131,8 +154,9 @@ class Grader:
 
     def _closest(self, ways: Sequence[Sequence[Step]], outcome: Outcome, *, jobs_hold: bool = True) -> _Tally:
         differences = dict(self._differences(outcome))
-        tallies = (self._judge(steps, outcome, differences, jobs_hold) for steps in ways)
-        return max(tallies, key=lambda each: (each.progress, -len(each.side_effects)))
+        tallies = [self._judge(steps, outcome, differences, jobs_hold) for steps in ways]
+        closest = max(tallies, key=lambda each: (each.progress, -len(each.side_effects)))
+        return replace(closest, credit=max((each.credit for each in tallies), key=lambda each: each.ratio))
 
     def _judge(
         self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str], jobs_hold: bool
@@ -140,8 +164,8 @@ class Grader:
         outcome = replace(outcome, created=_match_new_records(steps, outcome))
         judged = [(step, check) for step in steps for check in step.checks(outcome)]
         allowed = {difference for step in steps for difference in step.accounts_for(outcome)}
-        side_effects = tuple(
-            text
+        side_effects = {
+            (table, id, name): text
             for (table, id, name), text in differences.items()
             # An unwanted record is reported once, not again for each of its names.
             if (table, id, name) not in allowed
@@ -150,17 +174,21 @@ class Grader:
                 or (table, id, EXISTENCE) in allowed
                 or (table, id, EXISTENCE) not in differences
             )
-        )
+        }
         work_done = jobs_hold and all(check.passed for step, check in judged if not step.wraps_up)
-        earned = [
-            check.passed and (work_done or not step.wraps_up)
+        counted = [
+            (check, work_done or not step.wraps_up)
             for step, check in judged
             if not (check.passed and (step, check.name) in self._held_at_start)
         ]
         if outcome.reply and outcome.reply.infeasible and not any(step.reports_infeasible for step in steps):
             judged.append((steps[-1], FALSE_INFEASIBLE))
-            earned.append(False)
-        return _Tally(judged, side_effects, earned)
+            counted.append((FALSE_INFEASIBLE, True))
+        attempts = {difference for _, check in judged for difference in check.wrong}
+        damaged = {(table, id) for table, id, _ in side_effects.keys() - attempts}
+        points = sum(check.passed or check.share for check, is_due in counted if is_due) - len(damaged)
+        earned = [check.passed and is_due for check, is_due in counted]
+        return _Tally(judged, side_effects, earned, _Credit(points, len(counted)))
 
     def _differences(self, outcome: Outcome) -> Iterator[tuple[Difference, str]]:
         if self._portal.session.user != self._first_user:

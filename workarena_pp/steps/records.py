@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from workarena_pp.portal.schema import Field, Record, Table
+from workarena_pp.portal.schema import Field, Record, Table, Value
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change, Store
 from workarena_pp.portal.tables import TABLES
@@ -61,9 +61,18 @@ def _check_values(name: str, change: Change, values: Mapping[str, object]) -> Ch
         for each in wrong
     )
     # A field that was never touched is unfinished work, not a wrong value.
-    return Check(
-        name, not wrong, detail, "wrong_value" if set(wrong) & set(change.fields) else "missing_step"
+    written = tuple((*record.table_and_id, each) for each in wrong if each in change.fields)
+    # One that was right from the start, or may hold anything, earns nothing.
+    earned = sum(
+        each not in wrong and not accepts(record.table[each], wanted, _at_start(change, each))
+        for each, wanted in values.items()
     )
+    share = earned / (earned + len(wrong)) if wrong else 0.0
+    return Check(name, not wrong, detail, "wrong_value" if written else "missing_step", share, written)
+
+
+def _at_start(change: Change, name: str) -> Value:
+    return change.before[name] if change.before else change.record.table[name].initial
 
 
 @dataclass(frozen=True, eq=False)

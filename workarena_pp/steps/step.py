@@ -46,6 +46,10 @@ class Check:
     detail: str = ""
     """What is wrong. It is reported only where the check fails."""
     failure: Failure = "missing_step"
+    share: float = 0.0
+    """How much of a failed check is right, below 1."""
+    wrong: tuple[Difference, ...] = ()
+    """The writes that were meant for this check, and are wrong."""
 
     def as_info(self) -> dict[str, object]:
         return {"name": self.name, "passed": self.passed, "detail": "" if self.passed else self.detail}

@@ -147,6 +147,8 @@ class TaskInfo(StoredModel):
 
     success: bool = False
     progress: float = 0.0
+    partial_credit: float | None = None
+    """None in runs that did not record it."""
     side_effects: tuple[str, ...] = ()
     checks: tuple[CheckResult, ...] = ()
     failure: str | None = None
