@@ -107,7 +107,7 @@ class PageDriver(Widgets):
             yield from self.enter(field, value, typed)
 
     def open_builder(self) -> Moves:
-        button = self.content.get("button", "Filter and sort")
+        button = self.content.get("button", self.skin.caption("Filter and sort"))
         if not button.is_("expanded"):
             yield from self.click(button, "I open the filter and sort panel.")
 

@@ -1,19 +1,24 @@
-"""Where operating the other skins differs from the default one."""
+"""Where operating a skin differs from the default one: a piece of the driver for each of its choices.
+
+Each piece decides from the page alone, and makes no move if the page is as wanted.
+"""
+
+from functools import cache
 
 from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.screen import Node
+from workarena_pp.oracle.slips import Slips
 from workarena_pp.portal.menu import Module
-from workarena_pp.portal.skins import DEFAULT, LEGACY, MODERN
+from workarena_pp.portal.skins import Skin
 
 
-class LegacyDriver(PageDriver):
-    skin = LEGACY
-
+class FramesMenu(PageDriver):
     @property
     def user_name(self) -> str:
         texts = self.screen.get("Iframe", "Banner").all("StaticText")
-        return next(each.name.removeprefix("User ") for each in texts if each.name.startswith("User "))
+        signed = next(each.name for each in texts if each.name.startswith(("User ", "Impersonating ")))
+        return signed.partition(" ")[2]
 
     def click_module(self, module: Module) -> Moves:
         if not self.screen.find("navigation", module.application):
@@ -24,32 +29,12 @@ class LegacyDriver(PageDriver):
         yield from self.click(link, f"I open {module.path}.")
 
     def open_impersonation(self) -> Moves:
-        link = self.screen.get("Iframe", "Banner").get("link", "Impersonate")
-        yield from self.click(link, "Impersonation is in the banner, so I open it.")
-
-    def open_tab(self, tab: str, thought: str) -> Moves:
-        yield from ()
-
-    def open_builder(self) -> Moves:
-        yield from ()
-
-    def confirm_typed(self, node: Node, value: str) -> Moves:
-        if self.at_desk:  # There every name is typed in full.
-            return
-        controls = self.scope.all(("textbox", "combobox", "checkbox", "button"))
-        at = next(at for at, each in enumerate(controls) if each.bid == node.bid)
-        if value and (button := controls[at + 1 : at + 2]) and button[0].name == "Look up":
-            yield Move(f"click({button[0].bid!r})", f'I look "{value}" up.', opens_window=True)
-            if match := self.screen.get("table", "Matches").find("link", value):
-                yield from self.click(match, f'I pick "{value}" in the look-up window.')
-            else:
-                close = self.screen.get("button", "Close")
-                yield from self.click(close, f'"{value}" is only a part of a name, so I leave it as typed.')
+        if self.heading != "Impersonate user":
+            link = self.screen.get("Iframe", "Banner").get("link", "Impersonate")
+            yield from self.click(link, "Impersonation is in the banner, so I open it.")
 
 
-class ModernDriver(PageDriver):
-    skin = MODERN
-
+class RailMenu(PageDriver):
     def find_content(self) -> Node | None:
         return self.screen.find("complementary", "Side panel") or self.screen.find("region", "Main content")
 
@@ -61,6 +46,18 @@ class ModernDriver(PageDriver):
         item = (panel.get("group", module.group) if module.group else panel).get("menuitem", module.label)
         yield from self.click(item, f"I open {module.path}.")
 
+
+class StackedSections(PageDriver):
+    def open_tab(self, tab: str, thought: str) -> Moves:
+        yield from ()
+
+
+class OpenBuilder(PageDriver):
+    def open_builder(self) -> Moves:
+        yield from ()
+
+
+class Comboboxes(PageDriver):
     def options(self, label: str) -> list[Node]:
         is_open = self._control(label).is_("expanded")
         return self.screen.get("listbox", "Choices").all("option") if is_open else []
@@ -74,4 +71,45 @@ class ModernDriver(PageDriver):
         yield from self.click(option, f'{label} should be "{choice}", so I pick it.')
 
 
-DRIVERS = {DEFAULT: PageDriver, LEGACY: LegacyDriver, MODERN: ModernDriver}
+class LookupWindows(PageDriver):
+    def confirm_typed(self, node: Node, value: str) -> Moves:
+        """A name typed in full needs no look-up, so only a part of one is looked up."""
+        controls = self.scope.all(("textbox", "combobox", "checkbox", "button"))
+        at = next(at for at, each in enumerate(controls) if each.bid == node.bid)
+        typed, button = controls[at].value, controls[at + 1 : at + 2]
+        if not (button and button[0].name == "Look up"):
+            yield from super().confirm_typed(node, value)
+        elif typed != value:
+            yield Move(f"click({button[0].bid!r})", f'I look "{typed}" up.', opens_window=True)
+            yield from self.answer_window(value)
+
+    def answer_window(self, value: str = "") -> Moves:
+        """If the look-up window is on screen, picks `value` in it, or else closes it."""
+        if not (matches := self.screen.find("table", "Matches")):
+            return
+        if match := matches.find("link", value):
+            yield from self.click(match, f'I pick "{value}" in the look-up window.')
+        else:
+            yield from self.click(self.screen.get("button", "Close"), "I close the look-up window.")
+
+
+PIECES: dict[str, type[PageDriver]] = {
+    "frames": FramesMenu,
+    "rail": RailMenu,
+    "stacked": StackedSections,
+    "builder_open": OpenBuilder,
+    "combobox": Comboboxes,
+    "lookup_window": LookupWindows,
+}
+"""By the names in `Skin.pieces`."""
+
+
+def driver_for(skin: Skin, slips: Slips) -> PageDriver:
+    driver = _driver_class(*(name for name in skin.pieces if name in PIECES))(slips)
+    driver.skin = skin
+    return driver
+
+
+@cache
+def _driver_class(*pieces: str) -> type[PageDriver]:
+    return type("SkinDriver", (*(PIECES[name] for name in pieces), PageDriver), {})

@@ -7,7 +7,7 @@ from workarena_pp.oracle import desk, desk_office, files  # noqa: F401  (they re
 from workarena_pp.oracle.moves import Move, solution
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.oracle.skills import do
-from workarena_pp.oracle.skins import DRIVERS
+from workarena_pp.oracle.skins import driver_for
 from workarena_pp.oracle.slips import Slips
 from workarena_pp.portal.skins import DEFAULT, Skin
 from workarena_pp.steps.step import Step
@@ -15,7 +15,7 @@ from workarena_pp.steps.step import Step
 
 class Solver:
     def __init__(self, steps: Sequence[Step], skin: Skin = DEFAULT, slips: Slips | None = None) -> None:
-        self._driver = DRIVERS[skin](slips or Slips())
+        self._driver = driver_for(skin, slips or Slips())
         self._moves = solution(steps, lambda intent: do(intent, self._driver), self._driver.created)
 
     @property

@@ -10,6 +10,7 @@ from workarena_pp.portal.app import create_app
 from workarena_pp.portal.menu import MODULES
 from workarena_pp.portal.skins import LEGACY, MODERN, SKINS
 from workarena_pp.portal.tables import CORE_TABLES
+from workarena_pp.portal.wording import ABBREVIATIONS
 from workarena_pp.steps.step import Reply
 
 
@@ -51,8 +52,8 @@ def test_terse_labels_stay_distinct_and_are_no_words_of_other_labels():
         for field in table.fields
         for word in field.label.lower().split()
     }
-    assert words >= set(LEGACY.abbreviations)
-    assert not words & set(LEGACY.abbreviations.values())
+    assert words >= set(ABBREVIATIONS)
+    assert not words & set(ABBREVIATIONS.values())
     assert LEGACY.label("Assignment group") == "Asgmt grp"
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from workarena_pp.answers.reading import TAKEN, Mention, Reading
 from workarena_pp.answers.values import RETRACTED, Expected
-from workarena_pp.portal.skins import SKINS
+from workarena_pp.portal.wording import WORDINGS
 
 _DENIAL = re.compile(rf"(?:\bnot|n't) (?:the )?\W?{TAKEN}|{RETRACTED}")
 _OTHER_WORD = re.compile(r"\b(?!(?:and|or|the)\b)[a-z]")
@@ -37,15 +37,13 @@ class Blocker(Expected):
         return _DENIAL
 
     def spellings(self) -> list[str]:
-        return list(dict.fromkeys(skin.label(self.value) for skin in SKINS.values()))
+        return list(dict.fromkeys(worded(self.value) for worded in WORDINGS))
 
     def mistakes(self) -> list[str]:
         return [each for each in (*self.requested, *self.unusable, *self.others) if each != self.value]
 
     def mentions(self, reading: Reading) -> Iterator[Mention]:
-        labels = {
-            skin.label(each): each for each in (self.value, *self.mistakes()) for skin in SKINS.values()
-        }
+        labels = {worded(each): each for each in (self.value, *self.mistakes()) for worded in WORDINGS}
         mentions = list(reading.take_labels(labels))
         word = _OTHER_WORD.search(reading.text)
         # A label that is neither needed nor unusable is blamed only where the blocker line opens with it.

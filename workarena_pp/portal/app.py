@@ -5,14 +5,15 @@ from functools import cache
 from pathlib import Path
 
 from flask import Flask, Response, abort, g, render_template, request
-from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
+from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, pass_context
 from werkzeug.exceptions import HTTPException
+from werkzeug.local import LocalProxy
 
 from workarena_pp.portal import addresses
 from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.operations import Refused
 from workarena_pp.portal.query import MalformedQuery
-from workarena_pp.portal.skins import DEFAULT, LEGACY, SKINS, Skin
+from workarena_pp.portal.skins import DEFAULT, SKINS, Navigation, Skin
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.views import (
     analytics,
@@ -29,6 +30,7 @@ from workarena_pp.portal.views import (
     knowledge,
     ledger,
     lists,
+    lookups,
     mail,
     recipients,
     reports,
@@ -46,25 +48,35 @@ def app_for(portal: Portal | None) -> Flask:
     return create_app(portal.skin if portal else DEFAULT)
 
 
-@cache
 def create_app(skin: Skin = DEFAULT) -> Flask:
+    return _app_with(skin.navigation)
+
+
+@cache
+def _app_with(navigation: Navigation) -> Flask:
+    """Skins with the same navigation share their compiled templates."""
     app = Flask(__name__, static_folder=None)
     shared = FileSystemLoader(TEMPLATES)
     app.jinja_loader = ChoiceLoader(
-        [FileSystemLoader(TEMPLATES / skin.name), shared, PrefixLoader({"shared": shared})]
+        [FileSystemLoader(TEMPLATES / navigation), shared, PrefixLoader({"shared": shared})]
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(
         list_path=addresses.list_path,
         record_path=addresses.record_path,
         slug=addresses.slug,
-        skin=skin,
+        skin=LocalProxy(_skin),
         today=f"Thursday, {MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
     )
-    app.jinja_env.filters.update(caption=skin.caption, label=skin.label)
+    # Jinja would apply a filter that takes no context to a constant once, when it compiles the template.
+    app.jinja_env.filters.update(
+        caption=pass_context(lambda _, usual: _skin().caption(usual)),
+        label=pass_context(lambda _, usual: _skin().label(usual)),
+    )
     app.register_blueprint(shell.pages)
     app.register_blueprint(recipients.pages)
-    if skin is LEGACY:
+    app.register_blueprint(lookups.pages)
+    if navigation == "frames":
         app.register_blueprint(frames.pages)
     for views in (lists, forms, catalog, knowledge, reports, mail, desk):
         app.register_blueprint(views.pages, url_prefix="/ui")
@@ -78,17 +90,26 @@ def create_app(skin: Skin = DEFAULT) -> Flask:
     return app
 
 
+def _skin() -> Skin:
+    portal: Portal | None = g.get("portal")
+    return portal.skin if portal else DEFAULT
+
+
 @cache
-def _bundle(skin: str, kind: str) -> str:
-    files = (path for folder in (STATIC, STATIC / skin) for path in sorted(folder.glob(f"*.{kind}")))
-    return "\n".join(path.read_text(encoding="utf-8") for path in files)
+def _texts(folder: Path, kind: str) -> dict[str, str]:
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob(f"*.{kind}"))}
+
+
+def _bundle(skin: Skin, kind: str) -> str:
+    pieces = _texts(STATIC / "pieces", kind)
+    return "\n".join([*_texts(STATIC, kind).values(), *(pieces.get(name, "") for name in skin.pieces)])
 
 
 def _asset(skin: str, kind: str) -> Response:
     """One request for all files of a kind: each episode's browser cache starts empty."""
     mimetype = "text/css" if kind == "css" else "text/javascript"
     return Response(
-        _bundle(skin, kind), mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"}
+        _bundle(SKINS[skin], kind), mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"}
     )
 
 

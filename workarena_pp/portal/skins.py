@@ -1,88 +1,81 @@
-"""The portal's interfaces. They show the same data through the same views.
+"""The portal's interfaces. Each is a set of choices, and all show the same data through the same views."""
 
-A skin's folder under templates/ replaces shared templates of the same name, and its folder under static/ adds
-to the shared styles and scripts.
-"""
-
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
+
+from workarena_pp.portal.wording import SHORT_CAPTIONS, Wording, abbreviated, in_full
+
+Navigation = Literal["tree", "frames", "rail"]
+Choices = Literal["select", "combobox"]
+References = Literal["suggestions", "lookup_window"]
+Sections = Literal["tabs", "stacked"]
+Builder = Literal["folded", "open", "panel"]
+Look = Literal["plain", "dense", "rounded"]
 
 
 @dataclass(frozen=True, eq=False)
 class Skin:
     name: str
-    framed: bool = True
-    """Whether pages load into a frame of the shell. If not, each page draws the shell around itself."""
+    navigation: Navigation = "tree"
+    """The folder of this name under templates/ replaces the shared templates."""
+    choices: Choices = "select"
+    references: References = "suggestions"
+    sections: Sections = "tabs"
+    builder: Builder = "folded"
+    form_panel: bool = False
+    """Whether a form opens beside its list, which it can only with the rail."""
+    look: Look = "plain"
+    touches: tuple[str, ...] = ()
+    """Further pieces, none of which changes how the portal is operated."""
     rows_per_page: int = 20
+    wording: Wording = in_full
     captions: Mapping[str, str] = field(default_factory=dict)
     """What it writes on a button or link instead of the usual words."""
-    abbreviations: Mapping[str, str] = field(default_factory=dict)
-    """Short forms for the words of labels. None is a real word, so an agent may quote one without doubt."""
+
+    @property
+    def framed(self) -> bool:
+        """Whether pages load into a frame of the shell. If not, each page draws the shell around itself."""
+        return self.navigation != "rail"
+
+    @property
+    def pieces(self) -> list[str]:
+        """The names of its styles and scripts under static/pieces/. Later ones override, and some have no file."""
+        controls = [self.navigation, self.choices, self.references, self.sections]
+        return [
+            *controls,
+            self.look,
+            *["form_panel"] * self.form_panel,
+            f"builder_{self.builder}",
+            *self.touches,
+        ]
 
     def caption(self, usual: str) -> str:
         return self.captions.get(usual, usual)
 
     def label(self, usual: str) -> str:
-        def shorten(word: re.Match[str]) -> str:
-            short = self.abbreviations.get(word[0].lower(), word[0])
-            return short[0].upper() + short[1:] if word[0][0].isupper() else short
-
-        return re.sub(r"\w+", shorten, usual)
+        return self.wording(usual)
 
 
 DEFAULT = Skin("default")
 LEGACY = Skin(
     "legacy",
+    navigation="frames",
+    references="lookup_window",
+    sections="stacked",
+    builder="open",
+    look="dense",
     rows_per_page=30,
-    captions={
-        "Search": "Go",
-        "Add condition": "+ Cond",
-        "Add sort key": "+ Sort",
-        "Run": "Exec",
-        "Clear all": "Reset",
-        "Delete selected": "Del sel",
-        "Delete": "Del",
-        "Save": "Update",
-        "Submit": "Insert",
-        "Order now": "Order",
-        "Confirm": "OK",
-        "Go back": "Back",
-        "Previous": "Prev",
-        "Impersonate": "OK",
-    },
-    abbreviations={
-        "acquisition": "acq",
-        "amount": "amt",
-        "assigned": "asgd",
-        "assignment": "asgmt",
-        "category": "catg",
-        "department": "dept",
-        "depreciation": "depr",
-        "description": "descr",
-        "employee": "empl",
-        "environment": "env",
-        "estimated": "estd",
-        "group": "grp",
-        "invoice": "inv",
-        "justification": "justif",
-        "language": "lang",
-        "location": "loc",
-        "manager": "mgr",
-        "notification": "notif",
-        "number": "nbr",
-        "password": "pwd",
-        "priority": "prio",
-        "quantity": "qty",
-        "reference": "ref",
-        "requested": "reqd",
-        "resolution": "resol",
-        "service": "svc",
-        "subcategory": "subcatg",
-        "urgency": "urg",
-        "updated": "updtd",
-        "warranty": "wrnty",
-    },
+    wording=abbreviated,
+    captions=SHORT_CAPTIONS,
 )
-MODERN = Skin("modern", framed=False)
+MODERN = Skin(
+    "modern",
+    navigation="rail",
+    choices="combobox",
+    builder="panel",
+    form_panel=True,
+    look="rounded",
+    touches=("light_header", "labels_above", "toasts"),
+)
 SKINS = {skin.name: skin for skin in (DEFAULT, LEGACY, MODERN)}

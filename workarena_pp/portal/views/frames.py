@@ -1,13 +1,10 @@
-"""What only the legacy skin has: the frames beside the content, and the pages that stand in for overlays."""
+"""What only a skin with frames has: those beside the content, and the page that stands in for a dialog."""
 
 from flask import Blueprint, abort, render_template, request
 
-from workarena_pp.portal.schema import Table
-from workarena_pp.portal.views.common import current, table_named
-from workarena_pp.portal.views.shell import matching
+from workarena_pp.portal.views.common import current
 
 pages = Blueprint("frames", __name__)
-MAX_MATCHES = 20
 
 
 @pages.get("/frame/banner")
@@ -29,15 +26,3 @@ def impersonate() -> str:
     if current().site.has_desk:
         abort(404)
     return render_template("impersonate.html")
-
-
-@pages.get("/lookup/<table_name>")
-def lookup(table_name: str) -> str:
-    table, typed = table_named(table_name), request.args.get("q", "")
-    return matches_window(table, typed, matching(table, typed, MAX_MATCHES + 1))
-
-
-def matches_window(table: Table, typed: str, names: list[str]) -> str:
-    return render_template(
-        "lookup.html", table=table, typed=typed, names=names[:MAX_MATCHES], has_more=len(names) > MAX_MATCHES
-    )

@@ -1,13 +1,12 @@
 """Suggesting whom to write to at the desk, where recipients come from two tables."""
 
-from flask import abort, jsonify, request
+from flask import jsonify, request
 from werkzeug import Response
 
 from workarena_pp.portal.office.mail import completions
-from workarena_pp.portal.skins import LEGACY
 from workarena_pp.portal.tables.office import COLLEAGUE
 from workarena_pp.portal.views.common import current
-from workarena_pp.portal.views.frames import MAX_MATCHES, matches_window
+from workarena_pp.portal.views.lookups import MAX_MATCHES, matches_window
 from workarena_pp.portal.views.office import office_pages
 from workarena_pp.portal.views.shell import MAX_SUGGESTIONS
 
@@ -21,7 +20,5 @@ def suggest() -> Response:
 
 @pages.get("/lookup/recipient")
 def lookup() -> str:
-    if current().skin is not LEGACY:
-        abort(404)
     typed = request.args.get("q", "")
     return matches_window(COLLEAGUE, typed, completions(current(), typed, MAX_MATCHES + 1))

@@ -1,4 +1,4 @@
-// The default skin's menu: one application open at a time, and the box that filters it.
+// The menu as a tree: one application open at a time, and the box that filters it.
 (() => {
   const menu = document.querySelector(".menu");
   if (!menu) return;
