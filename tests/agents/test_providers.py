@@ -58,10 +58,10 @@ def pauses(monkeypatch):
 def play(server, pauses):
     """Runs one episode with function calls, as a worker does."""
 
-    def play(*script, tell=None, **options):
+    def play(*script, tell=None, takeover_from=None, **options):
         server.script = list(script)
         agent = AgentSettings(**{"name": "openai", "model": "m", "base_url": server.url} | options)
-        settings = RunSettings(agent=agent, interface="tools", screenshots=False)
+        settings = RunSettings(agent=agent, interface="tools", screenshots=False, takeover_from=takeover_from)
         recording = Recording(EPISODE, settings)
         ended = run_episode(EPISODE, settings, lambda *_: OpenAIAgent(agent), tell or recording.add)
         play.steps = recording.steps
@@ -359,3 +359,14 @@ def test_a_stand_in_key_that_the_goal_holds_may_be_typed(play, server, monkeypat
     play(says(word))
     assert len(word) >= 7
     assert word in play.steps[0].action
+
+
+def test_the_model_is_shown_the_call_that_the_oracle_made_in_its_place(play, server):
+    signed = call(extra_content={"google": {"thought_signature": "SIG"}})
+    result = play(says(tool_calls=[signed], reasoning_content="My plan."), takeover_from=1)
+    assert (result.status, result.usage.output_tokens) == ("success", 10 * result.steps)
+    first, shown = play.steps[0], calls_in(server.received[1])[0]
+    assert first.proposal.action == "crm_search()" != first.action
+    assert first.action.startswith(shown["tool_calls"][0]["function"]["name"] + "(")
+    assert shown["reasoning_content"] == first.label.thought
+    assert shown["tool_calls"][0]["extra_content"] == signed["extra_content"]

@@ -191,3 +191,23 @@ class Parrot:
         (self.folder / "draft").write_text(str(os.getpid()))
         (self.folder / "draft").rename(self.folder / "hanging")
         time.sleep(3600)
+
+
+class Diarist:
+    """Keeps its own history, as AgentLab's agents do, and logs it."""
+
+    def __init__(self):
+        self.actions, self.thoughts = [], []
+
+    def get_action(self, obs):
+        print("Key:", os.environ["TRIAL_API_KEY"])
+        info = {
+            "think": "I look.",
+            "history": [*self.actions],
+            "last": obs["last_action"],
+            "long": "x" * 9000,
+        }
+        info |= {"chat_messages": ["The prompt", "The reply"], "odd": {(1, 2): 3}, "nothing": None}
+        self.actions.append("directory_search()")
+        self.thoughts.append("I look.")
+        return "directory_search()", info

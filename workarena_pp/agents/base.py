@@ -58,6 +58,7 @@ class Choice:
     """Of every request made for this decision."""
     slip: bool = False
     echo: dict[str, Any] | None = None
+    log: dict[str, str] = field(default_factory=dict)
 
 
 class Agent(Protocol):

@@ -11,6 +11,8 @@ from workarena_pp.agents.base import (
     Usage,
     every_action,
 )
+from workarena_pp.agents.logs import log_of, printed
+from workarena_pp.traces.format import TraceStep
 
 
 class BrowserGymAgent:
@@ -25,12 +27,23 @@ class BrowserGymAgent:
 
     def act(self, turn: Turn) -> Choice:
         preprocess = getattr(self._agent, "obs_preprocessor", dict)
-        answer = self._agent.get_action(preprocess(dict(turn.raw)))
+        if turn.history and turn.history[-1].by_oracle:
+            self._correct_its_history(turn.history[-1])
+        with printed() as output:
+            answer = self._agent.get_action(preprocess(dict(turn.raw)))
         action, info = answer if isinstance(answer, tuple) else (answer, None)
         usage = _usage(_entry(info, "stats") or {})
         if action is None:
             raise AgentFailure("The agent gave no action.", usage)
-        return Choice(action, str(_entry(info, "think") or ""), usage)
+        return Choice(action, str(_entry(info, "think") or ""), usage, log=log_of(info, "".join(output)))
+
+    def _correct_its_history(self, step: TraceStep) -> None:
+        """AgentLab's and BrowserGym's agents remember what they chose, not `last_action`."""
+        assert step.proposal
+        for name, part in (("actions", "action"), ("action_history", "action"), ("thoughts", "thought")):
+            kept = getattr(self._agent, name, None)
+            if isinstance(kept, list) and kept[-1:] == [getattr(step.proposal, part)]:
+                kept[-1] = getattr(step, part)
 
 
 def _entry(info: Any, name: str) -> Any:

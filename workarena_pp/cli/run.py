@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from workarena_pp.traces.format import RunSettings
 
 OPENAI = "For --agent openai"
+TEACHING = "The oracle beside the agent"
 MAX_DEADLINE = 1_000_000
 
 
@@ -54,6 +55,18 @@ def command(
     backend: Annotated[Literal["local", "ray"], typer.Option(help="Where the workers run.")] = "local",
     ray_address: Annotated[
         str | None, typer.Option(help="An existing Ray cluster, or 'auto'.", show_default="start one here")
+    ] = None,
+    labels: Annotated[
+        bool, typer.Option("--labels", help="Record its action at every step.", rich_help_panel=TEACHING)
+    ] = False,
+    takeover_rate: Annotated[
+        float | None, typer.Option(help="The chance that it takes a step itself.", rich_help_panel=TEACHING)
+    ] = None,
+    takeover_from: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="The step from which it takes over, counted from 1.", rich_help_panel=TEACHING
+        ),
     ] = None,
     model: Annotated[str | None, typer.Option(help="The model's name.", rich_help_panel=OPENAI)] = None,
     base_url: Annotated[
@@ -114,6 +127,8 @@ def command(
         raise ValueError("--temperature must be a number.")
     if not 0 <= mistakes <= 1:
         raise ValueError("--mistakes is a chance from 0 to 1.")
+    if takeover_rate is not None and not 0 < takeover_rate <= 1:
+        raise ValueError("--takeover-rate is a chance above 0 and up to 1. For labels alone, use --labels.")
     settings = RunSettings(
         agent=AgentSettings(
             name=agent,
@@ -130,14 +145,24 @@ def command(
         interface=interface,
         screenshots=screenshots and interface == "browser",
         deadline=deadline,
+        labels=bool(labels or takeover_rate or takeover_from),
+        takeover_rate=takeover_rate,
+        takeover_from=takeover_from,
     )
+    if settings.is_helped and agent == "oracle":
+        raise ValueError("The oracle cannot take over from itself. Choose another --agent.")
+    if settings.is_helped and agent == "openai" and settings.agent.actions == "coord":
+        raise ValueError(
+            "The oracle acts by bid, so it cannot take over from --actions coord. --labels works."
+        )
     _refuse_what_is_ignored(settings)
     planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
     if token_budget is None:
         check_default_token_budget(planned, settings)
     if warning := deadline_warning(planned, settings):
         typer.echo(warning, err=True)
-    out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + "-tools" * (interface == "tools"))
+    kind = "-tools" * (interface == "tools") + ("-helped" if settings.is_helped else "-labelled" * labels)
+    out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + kind)
     workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
     results = run_and_report(out, planned, settings, workers)
     typer.echo(f"The run is in {out}.")

@@ -30,7 +30,13 @@ def _score_rows(report: Report) -> Iterator[Row]:
         for number, level in suite.levels.items():
             for by, name, figures in _groups(number, level, repeats):
                 where = {"suite": suite.name, "level": number, "by": by, "group": name}
-                yield {**where, **figures, "seeds": suite.seeds.kind, "seeds_covered": str(suite.seeds)}
+                seeds = {"seeds": suite.seeds.kind, "seeds_covered": str(suite.seeds)}
+                yield {
+                    **where,
+                    **figures,
+                    **seeds,
+                    "helped_by_oracle": report.run.manifest.settings.is_helped,
+                }
 
 
 def _groups(number: int, level: Level, repeats: int) -> Iterator[tuple[str, object, Row]]:
@@ -105,6 +111,8 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "error": result.error,
             "seeds": seed_kind(result.seed),
             "partial_credit": info.partial_credit,
+            "first_harm": result.first_harm,
+            "steps_by_oracle": result.steps_by_oracle,
             **(_shift(result) if result.difficulty else {}),
         }
 

@@ -94,6 +94,7 @@ class Report:
         return {
             **suites.pop(next(iter(suites))),
             "other_suites": suites,
+            "helped_by_oracle": self.run.manifest.settings.is_helped,
             "damaged": [str(file) for file in self.damaged],
             "not_run": self.not_run,
             "notes": [*self.warnings, *self.notes],
@@ -127,6 +128,9 @@ def summarise(
         for name, kind in sorted(parts, key=lambda part: part[0] != "core")
     ]
     warnings = list(_warnings(run, results, len(not_run), [each for each in (oracle, against) if each]))
+    for each, own in ((run, results), (against, others)):
+        if each and each.manifest.settings.is_helped:
+            warnings.append(_help_given(each, own))
     if against and not any(suite.comparison for suite in suites):
         warnings.append(f"No episode was graded both here and in {against.path}, so nothing is compared.")
     notes = list(_oracle_notes(run, results, oracle, oracle_steps)) if has_steps else []
@@ -153,6 +157,10 @@ def with_damage(report: Report, pictured: Collection[EpisodeKey]) -> Report:
 
 
 def agent_name(run: Run) -> str:
+    return _own_name(run) + ", helped by the oracle" * run.manifest.settings.is_helped
+
+
+def _own_name(run: Run) -> str:
     agent = run.manifest.settings.agent
     # A stored run can name a model that its agent never used.
     model = agent.model if "model" in run.manifest.settings.used else None
@@ -241,6 +249,11 @@ def _warnings(run: Run, results: Sequence[Result], not_run: int, others: Sequenc
                 f"{other.path} used suite version {there.suite_version} ({there.suite_checksum[:8]}) and this run "
                 f"{here.suite_version} ({here.suite_checksum[:8]}), so the same task and seed may differ."
             )
+
+
+def _help_given(run: Run, results: Sequence[Result]) -> str:
+    taken, steps = (sum(map(attrgetter(name), results)) for name in ("steps_by_oracle", "steps"))
+    return f"The scores of {run.path} are not the agent's own: the oracle took {taken:,} of {steps:,} steps."
 
 
 def _oracle_notes(

@@ -13,14 +13,21 @@ from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, accepted_actions
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed
-from workarena_pp.traces.format import EpisodeKey, RunSettings, TaskInfo, TraceStep, Usage
+from workarena_pp.runs.harm import HarmWatch
+from workarena_pp.runs.teaching import Teacher, overruled
+from workarena_pp.traces.format import EpisodeKey, Proposal, RunSettings, TaskInfo, TraceStep, Usage
 from workarena_pp.traces.observing import observe, screenshot_png, target_box
 
 LONGEST_ERROR = 20_000
 
 
 def run_episode(
-    key: EpisodeKey, settings: RunSettings, make_agent: AgentMaker, tell: Callable[[Event], object]
+    key: EpisodeKey,
+    settings: RunSettings,
+    make_agent: AgentMaker,
+    tell: Callable[[Event], object],
+    *,
+    is_replay: bool = False,
 ) -> Ended:
     """Raises AgentMisconfigured, and whatever the environment raises."""
     in_browser: dict[str, Any] = {"action_mapping": accepted_actions(settings.agent, key.task).to_python_code}
@@ -37,7 +44,11 @@ def run_episode(
         agent, tools = None, getattr(env.unwrapped, "tools", ())
         steps: list[TraceStep] = []
         shown = [obs["goal"]]
-        terminated = truncated = False
+        watch, teacher = HarmWatch(env.get_wrapper_attr("episode")), Teacher(env, key, settings)
+        is_flawless = settings.agent.name == "oracle" and not settings.agent.mistakes
+        asks_oracle = settings.labels or not (is_replay or is_flawless)
+        label = teacher.label(obs) if asks_oracle else None
+        terminated = truncated = is_lost = False
         while not (terminated or truncated):
             seen = _observed(obs, len(steps), settings)
             shown += [seen.observation.axtree, seen.observation.result]
@@ -51,9 +62,21 @@ def run_episode(
                 raise
             except BaseException as error:  # Ctrl-C never reaches a worker, so even that is the agent's own.
                 return _ended_by(error)
-            tell(Decided(idles="noop" in decision.action))
+            proposal = None
+            if label and label.action and teacher.takes(len(steps) + 1):
+                proposal = Proposal(action=decision.action, thought=decision.thought)
+                decision = overruled(decision, label)
+            idles = "noop" in decision.action and not proposal
+            tell(Decided(idles=idles))
             target = target_box(obs, decision.action)
             obs, reward, terminated, truncated, _ = env.step(decision.action)
+            if idles:  # The wait is over, and the oracle's time is not the agent's.
+                tell(Decided(idles=False))
+            effect = watch.after_step(steps)
+            next_label = teacher.label(obs) if asks_oracle and not (terminated or truncated) else None
+            harm = effect.harm
+            if next_label and next_label.unrecoverable and not is_lost:
+                harm, is_lost = f"{harm} No action can win any more: {next_label.unrecoverable}".strip(), True
             steps.append(
                 TraceStep(
                     observation=seen.observation,
@@ -65,8 +88,16 @@ def run_episode(
                     usage=decision.usage,
                     slip=decision.slip,
                     echo=decision.echo,
+                    label=label if settings.labels or harm or proposal else None,
+                    by_oracle=proposal is not None,
+                    proposal=proposal,
+                    harm=harm,
+                    entered_at=effect.entered_at,
+                    changed_checks=effect.changed_checks,
+                    log=decision.log,
                 )
             )
+            label = next_label
             tell(Acted(steps[-1], TaskInfo.model_validate(env.get_wrapper_attr("verdict")())))
         tell(_observed(obs, len(steps), settings, last=True))
         return Ended("finished" if terminated else "out_of_steps")

@@ -116,6 +116,8 @@ class Recording:
             task_info=self.task_info,
             steps=len(self.steps),
             action_errors=sum(bool(step.error) for step in self.steps),
+            steps_by_oracle=sum(step.by_oracle for step in self.steps),
+            first_harm=next((number for number, step in enumerate(self.steps, 1) if step.harm), None),
             usage=sum(usages, Usage()) if usages else None,
             started=self.started,
             seconds=round((datetime.now(timezone.utc) - self.started).total_seconds(), 3),

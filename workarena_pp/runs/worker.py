@@ -44,7 +44,9 @@ def serve() -> None:
             send(
                 _probe(job.settings)
                 if isinstance(job, SetupCheck)
-                else run_episode(job.key, job.settings, _agent_maker(job), send)
+                else run_episode(
+                    job.key, job.settings, _agent_maker(job), send, is_replay=job.script is not None
+                )
             )
         except AgentMisconfigured as error:
             send(AgentMisconfigured(without_keys(str(error))))

@@ -18,7 +18,7 @@ from workarena_pp.steps.intents import Act, Intent, ShowList
 from workarena_pp.steps.mistakes import edit
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Create, Creation, Update
-from workarena_pp.steps.step import Difference, Named, Outcome, Step
+from workarena_pp.steps.step import Check, Difference, Named, Outcome, Step
 from workarena_pp.steps.values import Constrained, Dictated, reference
 
 
@@ -158,6 +158,10 @@ class ResolveTicket(Update):
     """Closes a ticket of the queue. Its close notes are free, and so is taking it up first."""
 
     why: str = field(default="Nothing is left to do for this ticket, so I close it.", kw_only=True)
+
+    def checks(self, outcome: Outcome) -> list[Check]:
+        state = (*self.record.table_and_id, "state")
+        return [replace(check, underway=(*check.underway, state)) for check in super().checks(outcome)]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         yield from super().accounts_for(outcome)

@@ -60,7 +60,10 @@ class PostEntry(Step):
         if not moved:
             return [Check(self.wording(), False, "Nothing new is posted on that day.")]
         detail = f"That day's new entries {_in_words(moved)}. They should {_in_words(wanted)}."
-        return [Check(self.wording(), moved == wanted, detail, "wrong_value")]
+        # The amount may be split over several entries.
+        is_part = all(each in wanted and 0 < amount / wanted[each] <= 1 for each, amount in moved.items())
+        parts = tuple((ENTRY.name, each.id, EXISTENCE) for each in _new_entries(outcome)[str(self.day)])
+        return [Check(self.wording(), moved == wanted, detail, "wrong_value", underway=parts * is_part)]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         for day, entries in _new_entries(outcome).items():

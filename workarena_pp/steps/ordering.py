@@ -76,4 +76,5 @@ class Precedes(Passive):
         # A value that is left open has no check, so it is enough that it was entered by then.
         in_order = held and all(each[0] <= moment for each in first)
         detail = "The second was done before the first was complete."
-        return [Check(self.wording(), in_order, detail, "wrong_value")]
+        early = () if in_order else tuple(self.second.accounts_for(outcome))
+        return [Check(self.wording(), in_order, detail, "wrong_value", wrong=early)]

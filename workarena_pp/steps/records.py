@@ -61,14 +61,22 @@ def _check_values(name: str, change: Change, values: Mapping[str, object]) -> Ch
         for each in wrong
     )
     # A field that was never touched is unfinished work, not a wrong value.
-    written = tuple((*record.table_and_id, each) for each in wrong if each in change.fields)
+    failure: Failure = "wrong_value" if set(wrong) & set(change.fields) else "missing_step"
+    fields = {(*record.table_and_id, each): record.table[each] for each in wrong}
+    written = tuple(
+        each
+        for each, field in fields.items()
+        if field.name in change.fields or not (change.before or field.editable)
+    )
+    # A dependent select is emptied when its parent changes.
+    emptied = tuple(each for each, field in fields.items() if field.depends_on and record[field.name] is None)
     # One that was right from the start, or may hold anything, earns nothing.
     earned = sum(
         each not in wrong and not accepts(record.table[each], wanted, _at_start(change, each))
         for each, wanted in values.items()
     )
     share = earned / (earned + len(wrong)) if wrong else 0.0
-    return Check(name, not wrong, detail, "wrong_value" if written else "missing_step", share, written)
+    return Check(name, not wrong, detail, failure, share, wrong=written, underway=emptied)
 
 
 def _at_start(change: Change, name: str) -> Value:

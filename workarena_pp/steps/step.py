@@ -50,6 +50,8 @@ class Check:
     """How much of a failed check is right, below 1."""
     wrong: tuple[Difference, ...] = ()
     """The writes that were meant for this check, and are wrong."""
+    underway: tuple[Difference, ...] = ()
+    """Writes that are not right yet, but that a right route may pass through."""
 
     def as_info(self) -> dict[str, object]:
         return {"name": self.name, "passed": self.passed, "detail": "" if self.passed else self.detail}

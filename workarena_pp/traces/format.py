@@ -62,6 +62,17 @@ class RunSettings(Settings):
     screenshots: bool = True
     deadline: float = 3600
     """Seconds that the agent may take in one episode. The environment's time is not counted."""
+    labels: bool = False
+    """Every step keeps the oracle's label."""
+    takeover_rate: float | None = None
+    """The chance that the oracle takes a step in the agent's place."""
+    takeover_from: int | None = None
+    """The first step, counted from 1, that the oracle may take. Without a rate it takes them all."""
+
+    @property
+    def is_helped(self) -> bool:
+        """Whether the oracle may take steps, so that scores are not the agent's own."""
+        return bool(self.takeover_rate or self.takeover_from)
 
     @property
     def used(self) -> set[str]:
@@ -180,6 +191,10 @@ class Result(StoredModel):
     """None if no step was taken."""
     steps: int = 0
     action_errors: int = 0
+    steps_by_oracle: int = 0
+    """How many of the steps the oracle took in the agent's place."""
+    first_harm: int | None = None
+    """The first step that did harm, counted from 1."""
     usage: Usage | None = None
     """None if the agent reported none."""
     started: datetime
@@ -235,6 +250,7 @@ class Label(StoredModel):
     action: str = ""
     """Empty if the state was unrecoverable."""
     thought: str = ""
+    target: Box | None = None
     guessed: bool = False
     """The action puts back a value that the episode never showed, so it must not be trained on."""
     unrecoverable: str = ""
@@ -246,6 +262,13 @@ class Proposal(StoredModel):
 
     action: str
     thought: str = ""
+
+
+class CheckChange(StoredModel):
+    name: str
+    nth: int = 0
+    """Which of the checks of that name it is."""
+    passed: bool
 
 
 class TraceStep(StoredModel):
@@ -270,6 +293,11 @@ class TraceStep(StoredModel):
     proposal: Proposal | None = None
     harm: str = ""
     """What harm the action did. Empty if none."""
+    entered_at: int | None = None
+    """The earlier step, counted from 1, that put the wrong value into the form which this one saved."""
+    changed_checks: tuple[CheckChange, ...] = ()
+    log: dict[str, str] = Field(default_factory=dict)
+    """What a `module:Class` agent printed, and the rest of its info."""
 
 
 class Trace(StoredModel):

@@ -1,0 +1,147 @@
+"""What each action did to the verdict: the checks that changed, and any harm."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.common.calls import parse_call
+from workarena_pp.episodes.episode import Episode
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps.grading import Verdict
+from workarena_pp.steps.step import EXISTENCE, IDENTITY, Check, Difference
+from workarena_pp.traces.format import CheckChange, TraceStep
+
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Effect:
+    harm: str = ""
+    changed_checks: tuple[CheckChange, ...] = ()
+    entered_at: int | None = None
+
+
+class HarmWatch:
+    """Follows one episode from its reset."""
+
+    def __init__(self, episode: Episode) -> None:
+        self._episode = episode
+        self._verdict = episode.grade()
+        self._cells = self._changed_cells()
+        self._saved_at = 0
+        """The number of the last step that changed a record."""
+
+    def after_step(self, earlier: Sequence[TraceStep] = ()) -> Effect:
+        """`earlier` are the steps before the one that was just taken."""
+        was, now = self._verdict, self._episode.grade()
+        if now is was:
+            return Effect()
+        cells = self._changed_cells()
+        written = {each for each, value in cells.items() if self._cells.get(each) != value}
+        new = _new_faults(was, now, written)
+        entries = (_entry(each, cells[each], earlier, self._saved_at) for each in new if each in cells)
+        entered_at = min(filter(None, entries), default=None)
+        if self._episode.ended and not now.success:
+            harm = f"Ended the episode in failure. {_listed(_problems(now))}"
+        else:
+            harm = _listed(list(new.values()) or _undone(was, now))
+        self._saved_at = len(earlier) + 1 if cells != self._cells else self._saved_at
+        self._verdict, self._cells = now, cells
+        return Effect(harm, _changed_checks(was, now), entered_at)
+
+    def _changed_cells(self) -> dict[Difference, str]:
+        portal = self._episode.portal
+        with portal.lock:
+            cells = {IDENTITY: portal.user_name}
+            for change in portal.store.changes():
+                where = change.record.table_and_id
+                cells[(*where, EXISTENCE)] = "present" if change.after else "deleted"
+                cells |= {(*where, name): change.record.show(name) for name in change.fields}
+        return cells
+
+
+def _faults(verdict: Verdict) -> dict[Difference, str]:
+    """The side effects and wrong values, less those that a right route passes through."""
+    wrong = {each: _failed(check) for check in verdict.checks if not check.passed for each in check.wrong}
+    underway = {each for check in verdict.checks for each in check.underway}
+    return {each: text for each, text in {**verdict.unwanted, **wrong}.items() if each not in underway}
+
+
+def _records(faults: dict[Difference, str]) -> set[tuple[str, int]]:
+    return {(table, id) for table, id, _ in faults}
+
+
+def _new_faults(was: Verdict, now: Verdict, written: set[Difference]) -> dict[Difference, str]:
+    """A right record makes an earlier wrong attempt a stray one, which is no new fault."""
+    old, faults = _faults(was), _faults(now)
+    has_spread = len(_records(faults)) > len(_records(old))
+    return {
+        each: text
+        for each, text in faults.items()
+        if written & {each, (*each[:2], EXISTENCE)} or (has_spread and each not in old)
+    }
+
+
+def _undone(was: Verdict, now: Verdict) -> list[str]:
+    """Work that was lost with nothing mended in return."""
+    held, holds = (Counter(check.name for check in each.checks if check.passed) for each in (was, now))
+    is_repair = holds - held or len(_faults(now)) < len(_faults(was))
+    # Progress stays at 0 while a side effect stands, and would hide the loss.
+    has_dropped = now.progress < was.progress or now.partial_credit < was.partial_credit
+    return [f"No longer holds: {name}" for name in held - holds] if has_dropped and not is_repair else []
+
+
+def _problems(verdict: Verdict) -> list[str]:
+    return [_failed(check) for check in verdict.checks if not check.passed] or list(verdict.side_effects)
+
+
+def _failed(check: Check) -> str:
+    return f"{check.name.removesuffix('.')}: {check.detail}".removesuffix(": ")
+
+
+def _listed(texts: Sequence[str]) -> str:
+    sentences = [each.removesuffix(".") + "." for each in dict.fromkeys(texts)]
+    more = len(sentences) - MOST_NAMED
+    return " ".join(sentences[:MOST_NAMED]) + f" And {more} more." * (more > 0)
+
+
+def _changed_checks(was: Verdict, now: Verdict) -> tuple[CheckChange, ...]:
+    held = {(check.name, nth) for check, nth in _numbered(was) if check.passed}
+    return tuple(
+        CheckChange(name=check.name, nth=nth, passed=check.passed)
+        for check, nth in _numbered(now)
+        if check.passed != ((check.name, nth) in held)
+    )
+
+
+def _numbered(verdict: Verdict) -> Iterator[tuple[Check, int]]:
+    seen: Counter[str] = Counter()
+    for check in verdict.checks:
+        yield check, seen[check.name]
+        seen[check.name] += 1
+
+
+def _entry(difference: Difference, value: str, steps: Sequence[TraceStep], since: int) -> int | None:
+    """The number of the last step after `since` that put this value into a form, or acted on its field."""
+    table, _, name = difference
+    if difference == IDENTITY or name == EXISTENCE:
+        return None
+    for sought in (value, TABLES[table][name].label):
+        for number in range(len(steps), since, -1):
+            if sought and sought in _entered(steps[number - 1]):
+                return number
+    return None
+
+
+def _entered(step: TraceStep) -> list[str]:
+    """The texts that an action in a browser gave, and the name of the control that it acted on."""
+    call = parse_call(step.action)
+    if call is None or step.error or not step.observation.axtree:
+        return []
+    texts = [each.strip() for each in (*call.args, *call.kwargs.values()) if isinstance(each, str)]
+    bid = re.escape(texts[0] if texts else "")
+    control = re.search(
+        rf"""^\s*\[{bid}\] (?!link)\w+ (['"])(.*?)\1""", step.observation.axtree, re.MULTILINE
+    )
+    return [*texts, control[2].strip(" *")] if control else texts
