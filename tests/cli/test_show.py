@@ -79,7 +79,7 @@ def test_the_answer_has_the_values(task, pattern):
     [
         (["L3-onbord"], "The nearest are workarena_pp.L3-onboard"),
         (["L3-onboard", "--skin", "legacy"], "add --open"),
-        (["L2-compose-mail", "--open", "--skin", "legacy"], "only the default skin"),
+        (["L2-compose-mail", "--open", "--skin", "shuffled-x"], "where N is a whole number"),
     ],
 )
 def test_a_mistake_is_named(arguments, message):

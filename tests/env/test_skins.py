@@ -3,16 +3,15 @@
 import gymnasium as gym
 import pytest
 
-from workarena_pp import list_tasks
+import workarena_pp  # noqa: F401
 
 
 @pytest.mark.parametrize(
-    ("task", "skin", "cause"),
-    [("L1-open-module", "classic", "'legacy' or 'modern'"), (None, "modern", "only the default skin")],
+    "skin", ["classic", None, *(f"shuffled-{n}" for n in ("", "x", -1, "07", "٣", "1\n"))]
 )
-def test_a_skin_that_a_task_lacks_is_refused(task, skin, cause):
-    with pytest.raises(ValueError, match=cause):
-        gym.make(f"workarena_pp.{task}" if task else list_tasks(suite="office")[0].id, skin=skin)
+def test_a_name_that_is_no_skins_is_refused(skin):
+    with pytest.raises(ValueError, match=r"'shuffled' or 'shuffled-N', where N is a whole number"):
+        gym.make("workarena_pp.L1-open-module", skin=skin)
 
 
 def test_a_look_up_window_can_be_searched_abandoned_and_outlived(start):

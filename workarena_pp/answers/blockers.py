@@ -43,7 +43,8 @@ class Blocker(Expected):
         return [each for each in (*self.requested, *self.unusable, *self.others) if each != self.value]
 
     def mentions(self, reading: Reading) -> Iterator[Mention]:
-        labels = {worded(each): each for each in (self.value, *self.mistakes()) for worded in WORDINGS}
+        # The full wording comes last, so that a label always stands for itself.
+        labels = {worded(each): each for worded in WORDINGS[::-1] for each in (self.value, *self.mistakes())}
         mentions = list(reading.take_labels(labels))
         word = _OTHER_WORD.search(reading.text)
         # A label that is neither needed nor unusable is blamed only where the blocker line opens with it.

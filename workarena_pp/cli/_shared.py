@@ -27,7 +27,9 @@ EpisodeFile = Annotated[
 ]
 Skins = Annotated[
     list[str] | None,
-    typer.Option("--skin", help="default, legacy or modern. Repeatable.", show_default="default"),
+    typer.Option(
+        "--skin", help="default, legacy, modern, shuffled or shuffled-N. Repeatable.", show_default="default"
+    ),
 ]
 ObservationName = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
 """The run format's own list would make every command wait for pydantic."""

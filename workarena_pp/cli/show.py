@@ -12,15 +12,16 @@ def command(
     open_browser: Annotated[
         bool, typer.Option("--open", help="Also open the portal in your browser.")
     ] = False,
-    skin: Annotated[str, typer.Option(help="default, legacy or modern.")] = "default",
+    skin: Annotated[str, typer.Option(help="default, legacy, modern, shuffled or shuffled-N.")] = "default",
     port: Port = 0,
 ) -> None:
     """Print an instance's goal, and at L3 its ticket and policies."""
-    from workarena_pp.suites.registry import build_instance, find_skin
+    from workarena_pp.portal.shuffling import check_skin
+    from workarena_pp.suites.registry import build_instance
     from workarena_pp.tasks.description import describe
 
     instance = build_instance(task, seed)
-    find_skin(skin, instance.task)
+    check_skin(skin)
     if not open_browser and (skin != "default" or port):
         raise ValueError("--skin and --port are for the portal, so add --open.")
     typer.echo(describe(instance, with_answer=answer))

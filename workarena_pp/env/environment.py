@@ -110,7 +110,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             self.last_action = self.last_action_error = ""
             self.infeasible_message_received = False
             self._trail = Trail(moment_of(episode))
-            saved = view.get(f"browser {self.skin}", {})
+            saved = view.get(f"browser {episode.portal.skin.name}", {})
             if view:
                 self._restore(episode, saved)
             else:
@@ -187,9 +187,8 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         if self._cannot_step == CUT_SHORT:
             raise gym.error.ResetNeeded(f"{CUT_SHORT}: call reset() before snapshot().")
         shown = {"last_action": self.last_action, "last_action_error": self.last_action_error}
-        return {
-            f"browser {self.skin}": {"trail": asdict(self._trail), "digest": digest(self._axtree), **shown}
-        }
+        skin = self._started("snapshot").portal.skin.name
+        return {f"browser {skin}": {"trail": asdict(self._trail), "digest": digest(self._axtree), **shown}}
 
     def _restore(self, episode: Episode, saved: View) -> None:
         """Copies of the episode serve the pages meanwhile, so that its own rows and session stay the snapshot's."""

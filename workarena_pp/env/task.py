@@ -15,9 +15,10 @@ from workarena_pp.env.files import Folder
 from workarena_pp.episodes.episode import Episode, check_reward
 from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.server import COOKIE, STABLE_ORIGIN, shared_server
+from workarena_pp.portal.shuffling import check_skin
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps.step import Reply
-from workarena_pp.suites.registry import build_instance, find_skin, find_task
+from workarena_pp.suites.registry import build_instance, find_task
 from workarena_pp.tasks.instance import Task
 
 GREETING = "Hi! I am your UI assistant, I can perform web tasks for you. What can I help you with?"
@@ -31,7 +32,7 @@ class PortalTask(AbstractBrowserTask):
 
     def __init__(self, seed: int | None = None, reward: str = "sparse", skin: str = "default") -> None:
         check_reward(reward)
-        find_skin(skin, self.spec)
+        check_skin(skin)
         self.seed: int = choose_seed(seed, np.random.default_rng())
         super().__init__(self.seed % 2**32)
         self.slow_mo = 0

@@ -9,7 +9,8 @@ import gymnasium as gym
 from workarena_pp.common.seeds import choose_seed
 from workarena_pp.episodes.episode import Episode, Info, check_reward
 from workarena_pp.episodes.snapshots import Snapshot, read_snapshot, write_snapshot
-from workarena_pp.suites.registry import build_instance, find_skin, find_task
+from workarena_pp.portal.shuffling import check_skin
+from workarena_pp.suites.registry import build_instance, find_task
 from workarena_pp.tasks.instance import Instance
 
 Observation = dict[str, Any]
@@ -20,7 +21,7 @@ View = dict[str, Any]
 class EpisodeAdapter(gym.Env[Observation, Any]):
     def __init__(self, task_id: str, *, skin: str, reward: str) -> None:
         task = find_task(task_id)
-        find_skin(skin, task)
+        check_skin(skin)
         check_reward(reward)
         self.task_id, self.skin, self.reward = task.id, skin, reward
         self.episode: Episode | None = None

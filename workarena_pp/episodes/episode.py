@@ -4,9 +4,10 @@ from typing import Any
 
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.common.version import SUITE_VERSION
+from workarena_pp.portal.shuffling import drawn_name, number_of, skin_named
 from workarena_pp.steps.grading import Grader, Verdict
 from workarena_pp.steps.step import Reply
-from workarena_pp.suites.registry import build_instance, find_skin
+from workarena_pp.suites.registry import build_instance
 from workarena_pp.tasks.instance import Instance
 
 REWARDS = ("sparse", "dense", "fine")
@@ -23,7 +24,7 @@ class Episode:
     def __init__(self, instance: Instance, *, skin: str = "default", reward: str = "sparse") -> None:
         check_reward(reward)
         self.instance = instance
-        self.portal = instance.start.copy(find_skin(skin, instance.task))
+        self.portal = instance.start.copy(skin_named(drawn_name(skin, instance.task.id, instance.seed)))
         self.grader = Grader(self.portal, instance.steps)
         self.steps_taken = 0
         self.out_of_steps = False
@@ -40,7 +41,9 @@ class Episode:
     @property
     def first_info(self) -> Info:
         """The `task_info` of a reset."""
-        return {"task_id": self.instance.task.id, "seed": self.instance.seed, "suite_version": SUITE_VERSION}
+        info = {"task_id": self.instance.task.id, "seed": self.instance.seed, "suite_version": SUITE_VERSION}
+        skin = self.portal.skin.name
+        return info if number_of(skin) is None else info | {"skin": skin}
 
     def judge(self, reply: Reply | None) -> tuple[float, Info]:
         """The reward and `task_info` of a step. A message ends the episode, and so does success."""

@@ -12,7 +12,7 @@ from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.export.examples import Example, page_examples, tool_examples
 from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
 from workarena_pp.export.overlap import in_curriculum
-from workarena_pp.suites.splits import HELD_OUT_FAMILIES, HELD_OUT_SKINS
+from workarena_pp.suites.splits import HELD_OUT_FAMILIES, is_held_out_skin
 from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, SPLIT_THEMES, is_held_out
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
@@ -149,7 +149,7 @@ def _held_out(result: Result) -> str | None:
         return "a ticket's theme"
     if any(each.theme in SPLIT_THEMES and is_held_out(each.shape) for each in tickets):
         return "a ticket's shape"
-    return f"the skin {result.skin}" if result.skin in HELD_OUT_SKINS else None
+    return f"the skin {result.skin}" if is_held_out_skin(result.skin) else None
 
 
 def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts) -> Iterator[Example]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flask import Flask, Response, abort, g, render_template, request
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, pass_context
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 
@@ -13,7 +14,8 @@ from workarena_pp.portal import addresses
 from workarena_pp.portal.clock import MONTHS, TODAY
 from workarena_pp.portal.operations import Refused
 from workarena_pp.portal.query import MalformedQuery
-from workarena_pp.portal.skins import DEFAULT, SKINS, Navigation, Skin
+from workarena_pp.portal.shuffling import skin_named
+from workarena_pp.portal.skins import DEFAULT, Navigation, Skin
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.views import (
     analytics,
@@ -66,12 +68,15 @@ def _app_with(navigation: Navigation) -> Flask:
         record_path=addresses.record_path,
         slug=addresses.slug,
         skin=LocalProxy(_skin),
+        wrap=lambda: Markup('<div class="wrapper">') * _skin().wrapper_depth,
+        unwrap=lambda: Markup("</div>") * _skin().wrapper_depth,
         today=f"Thursday, {MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
     )
     # Jinja would apply a filter that takes no context to a constant once, when it compiles the template.
     app.jinja_env.filters.update(
         caption=pass_context(lambda _, usual: _skin().caption(usual)),
         label=pass_context(lambda _, usual: _skin().label(usual)),
+        in_order=lambda fields: _skin().order.fields(list(fields)),
     )
     app.register_blueprint(shell.pages)
     app.register_blueprint(recipients.pages)
@@ -82,7 +87,7 @@ def _app_with(navigation: Navigation) -> Flask:
         app.register_blueprint(views.pages, url_prefix="/ui")
     for views in (calendar, boards, crm, analytics, files, attachments, imports, ledger):
         app.register_blueprint(views.pages, url_prefix="/ui")
-    app.add_url_rule(f"/static/<any({', '.join(SKINS)}):skin>.<any(css, js):kind>", "asset", _asset)
+    app.add_url_rule("/static/<skin>.<any(css, js):kind>", "asset", _asset)
     app.before_request(_admit)
     app.after_request(_add_headers)
     app.context_processor(lambda: {"portal": g.get("portal")})
@@ -102,15 +107,19 @@ def _texts(folder: Path, kind: str) -> dict[str, str]:
 
 def _bundle(skin: Skin, kind: str) -> str:
     pieces = _texts(STATIC / "pieces", kind)
-    return "\n".join([*_texts(STATIC, kind).values(), *(pieces.get(name, "") for name in skin.pieces)])
+    texts = [*_texts(STATIC, kind).values(), *(pieces.get(name, "") for name in skin.pieces)]
+    sizes = f":root {{ --menu-width: {skin.menu_width}px; --header-height: {skin.header_height}px; }}"
+    return "\n".join([*texts, sizes] if kind == "css" else texts)
 
 
 def _asset(skin: str, kind: str) -> Response:
     """One request for all files of a kind: each episode's browser cache starts empty."""
     mimetype = "text/css" if kind == "css" else "text/javascript"
-    return Response(
-        _bundle(SKINS[skin], kind), mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"}
-    )
+    try:
+        text = _bundle(skin_named(skin), kind)
+    except KeyError:
+        abort(404)
+    return Response(text, mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"})
 
 
 def _admit() -> Response | None:

@@ -3,7 +3,6 @@
 from workarena_pp.portal.background.desk import desk_company
 from workarena_pp.portal.menu import DESK_MODULES, MESSAGE_LIST, MODULES, OFFICE_MODULES
 from workarena_pp.portal.site import Site
-from workarena_pp.portal.skins import SKINS
 from workarena_pp.portal.tables import CORE_TABLES, DESK_TABLES, OFFICE_TABLES
 
 # The desk has tickets of its own, and attachments on records in place of a folder of files.
@@ -20,6 +19,5 @@ DESK_SITE = Site(
         for module in (*DESK_MODULES, *MODULES, *OFFICE_MODULES, MESSAGE_LIST)
         if module.table not in _LEFT_OUT and module.application != "Files"
     ],
-    skins=list(SKINS.values()),
     company=desk_company,
 )

@@ -181,6 +181,10 @@ class Table:
         return tuple(dict.fromkeys(each.tab for each in self.fields if each.tab))
 
     @property
+    def column_fields(self) -> list[Field]:
+        return [self[name] for name in self.columns]
+
+    @property
     def key(self) -> Field:
         return self.fields[0]
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from workarena_pp.portal.menu import Module
+from workarena_pp.portal.ordering import Menu
 from workarena_pp.portal.schema import Table
-from workarena_pp.portal.skins import Skin
 
 if TYPE_CHECKING:
     from workarena_pp.portal.background import Company
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 class Site:
     tables: Mapping[str, Table]
     modules: Sequence[Module]
-    skins: Sequence[Skin]
     company: Callable[[], "Company"]
     """The rows that every instance starts from."""
 
@@ -36,9 +35,8 @@ class Site:
         return "file" in self.tables
 
     @cached_property
-    def menu(self) -> dict[str, dict[str, list[Module]]]:
-        """The modules by application and group."""
-        applications: dict[str, dict[str, list[Module]]] = {}
+    def menu(self) -> Menu:
+        applications: Menu = {}
         for module in self.modules:
             applications.setdefault(module.application, {}).setdefault(module.group, []).append(module)
         return applications

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from workarena_pp.portal.ordering import Order
 from workarena_pp.portal.wording import SHORT_CAPTIONS, Wording, abbreviated, in_full
 
 Navigation = Literal["tree", "frames", "rail"]
@@ -32,6 +33,15 @@ class Skin:
     wording: Wording = in_full
     captions: Mapping[str, str] = field(default_factory=dict)
     """What it writes on a button or link instead of the usual words."""
+    order: Order = field(default_factory=Order)
+    theme: str | None = None
+    """None leaves the colors to the instance."""
+    menu_width: int = 216
+    header_height: int = 48
+    wrapper_depth: int = 0
+    """How many plain elements are nested around a page's tools, its content and each field."""
+    padding: int = 0
+    """How many empty elements each document opens with. They move every bid."""
 
     @property
     def framed(self) -> bool:
@@ -66,6 +76,7 @@ LEGACY = Skin(
     builder="open",
     look="dense",
     rows_per_page=30,
+    menu_width=170,
     wording=abbreviated,
     captions=SHORT_CAPTIONS,
 )
@@ -77,5 +88,7 @@ MODERN = Skin(
     form_panel=True,
     look="rounded",
     touches=("light_header", "labels_above", "toasts"),
+    menu_width=164,
+    header_height=52,
 )
 SKINS = {skin.name: skin for skin in (DEFAULT, LEGACY, MODERN)}

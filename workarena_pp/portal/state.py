@@ -9,6 +9,7 @@ from typing import Literal
 
 from workarena_pp.portal.entries import Chatter
 from workarena_pp.portal.library import Library
+from workarena_pp.portal.ordering import Menu
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Table
 from workarena_pp.portal.site import Site
@@ -52,6 +53,10 @@ class Portal:
     @property
     def user_name(self) -> str:
         return self.store.name_of("user", self.session.user)
+
+    @property
+    def menu(self) -> Menu:
+        return self.skin.order.menu(self.site.menu)
 
     def mark(self, scope: str, name: str) -> Mark | None:
         return self.restrictions.get((scope, name))

@@ -4,6 +4,7 @@ import time
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timezone
 
+from workarena_pp.portal.shuffling import SHUFFLED, drawn_name
 from workarena_pp.suites.registry import find_task
 from workarena_pp.traces.format import (
     Ending,
@@ -109,6 +110,7 @@ class Recording:
             repeat=self.key.repeat,
             **asdict(replace(task, max_steps=task.budget(self.settings.interface))),
             skin=self.key.skin,
+            drawn_skin=drawn_name(SHUFFLED, task.id, self.key.seed) if self.key.skin == SHUFFLED else None,
             interface=self.settings.interface,
             status="error" if event.ending == "error" else "success" if success else "failure",
             ending=event.ending,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS, parse_seeds
+from workarena_pp.portal.shuffling import check_skin
 from workarena_pp.runs.episode_file import read_episode_file
 from workarena_pp.suites.registry import (
     BUILT_IN_SUITES,
     check_interface,
     curriculum,
-    find_skin,
     find_task,
     offers,
     whole_curriculum,
@@ -37,6 +37,8 @@ def plan(
         suite = next((task.suite for task in _named(tasks)), "core")
     usual = ["default"] if split is None else find_split(split, suite or "core").skins
     skins = list(dict.fromkeys(skins or (usual[:1] if interface == "tools" else usual)))
+    for skin in skins:
+        check_skin(skin)
     if interface == "tools" and skins != ["default"]:
         raise ValueError("Skins are about pages, which --interface tools has none of.")
     times = repeats * len(skins)
@@ -58,8 +60,6 @@ def plan(
     check_size(len(unique) * times)
     for task in map(find_task, dict.fromkeys(id for id, _ in unique)):
         check_interface(task, interface)
-        for skin in skins:
-            find_skin(skin, task)
     return [
         EpisodeKey(task, seed, repeat, skin)
         for repeat in range(repeats)
@@ -105,8 +105,8 @@ def _of_split(
     split = find_split(name, suite)
     if stray := [task.id for task in named if not split.has_task(task)]:
         raise ValueError(f"{stray[0]} is not in the split {name}.")
-    if stray := [skin for skin in skins if skin not in split.skins]:
-        raise ValueError(f"The split {name} has the skin {' or '.join(split.skins)}, not {stray[0]!r}.")
+    for skin in skins:
+        split.check_skin(skin, name)
     if seeds is None:
         ids = {task.id for task in chosen}
         pairs = [pair for pair in split.pairs() if pair[0] in ids]

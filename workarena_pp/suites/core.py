@@ -3,7 +3,6 @@
 from workarena_pp.portal.background import company
 from workarena_pp.portal.menu import MODULES
 from workarena_pp.portal.site import Site
-from workarena_pp.portal.skins import SKINS
 from workarena_pp.portal.tables import CORE_TABLES
 from workarena_pp.suites.suite import CURRICULA, Suite, policies_of
 from workarena_pp.tasks.l1 import charts, forms, knowledge, lists, navigation, orders
@@ -50,7 +49,7 @@ _WORKFLOWS = [workflow for family in _FAMILIES for workflow in family.WORKFLOWS]
 
 CORE = Suite(
     name="core",
-    site=Site(tables=CORE_TABLES, modules=MODULES, skins=list(SKINS.values()), company=company),
+    site=Site(tables=CORE_TABLES, modules=MODULES, company=company),
     atomic_tasks=[
         task for kind in (navigation, forms, lists, orders, knowledge, charts) for task in kind.TASKS
     ],

@@ -3,7 +3,6 @@
 from workarena_pp.portal.background import office_company
 from workarena_pp.portal.menu import MODULES, OFFICE_MODULES
 from workarena_pp.portal.site import Site
-from workarena_pp.portal.skins import DEFAULT
 from workarena_pp.portal.tables import CORE_TABLES, OFFICE_TABLES
 from workarena_pp.steps import files
 from workarena_pp.suites.suite import CURRICULA, Suite, policies_of
@@ -27,7 +26,6 @@ OFFICE = Suite(
     site=Site(
         tables=CORE_TABLES | OFFICE_TABLES,
         modules=(*OFFICE_MODULES, *MODULES),
-        skins=[DEFAULT],
         company=office_company,
     ),
     workflows=_WORKFLOWS,

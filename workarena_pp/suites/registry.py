@@ -15,7 +15,6 @@ from gymnasium.envs.registration import EnvSpec, WrapperSpec
 
 from workarena_pp.portal.extension import extended
 from workarena_pp.portal.schema import Table
-from workarena_pp.portal.skins import SKINS, Skin
 from workarena_pp.suites.core import CORE
 from workarena_pp.suites.desk import DESK
 from workarena_pp.suites.office import OFFICE
@@ -86,15 +85,6 @@ def whole_curriculum(suite: str) -> list[tuple[str, int]]:
             advice = 'Use split("test-seeds", suite="desk"), or in a command --split test-seeds or --seeds.'
         raise ValueError(f"The {suite} suite has no curriculum. {advice}")
     return pairs
-
-
-def find_skin(name: str, task: Task) -> Skin:
-    if not isinstance(name, str) or name not in SKINS:
-        raise ValueError(f"skin must be {' or '.join(map(repr, SKINS))}, not {name!r}.")
-    if SKINS[name] not in (skins := find_suite(task.suite).site.skins):
-        names = " and ".join(skin.name for skin in skins)
-        raise ValueError(f"The {task.suite} suite has only the {names} skin, not {name!r}.")
-    return SKINS[name]
 
 
 def offers(task: Task, interface: str) -> bool:

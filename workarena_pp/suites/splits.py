@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS, DESK_TEST_SEEDS
+from workarena_pp.portal import shuffling
 from workarena_pp.suites.registry import find_suite, find_task, list_tasks
 from workarena_pp.tasks.instance import Task
 
@@ -10,6 +11,10 @@ HELD_OUT_FAMILIES = ("chart-filter", "copy-order", "workload-balancing")
 """Each combines, in a way that no other family does, kinds of step that the others also have."""
 TRAINING_SKINS, HELD_OUT_SKINS = ("default", "legacy"), ("modern",)
 SEEDS_PER_TASK = 10
+
+
+def is_held_out_skin(name: str) -> bool:
+    return name in HELD_OUT_SKINS or (shuffling.number_of(name) or 0) in shuffling.HELD_OUT_NUMBERS
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,18 @@ class Split:
 
     def has_seed(self, seed: int) -> bool:
         return seed in self.test_seeds if self.test_seeds else seed not in CURRICULUM_SEEDS
+
+    def check_skin(self, skin: str, name: str) -> None:
+        """Besides its own skins, it takes the shuffled ones on its side of the divide. `name` is for the message."""
+        shuffling.check_skin(skin)
+        holds_out, held = self.skins == HELD_OUT_SKINS, shuffling.HELD_OUT_NUMBERS
+        # Test seeds draw held-out skins, which only the split about skins may have.
+        named = [*self.skins, *[shuffling.SHUFFLED] * (holds_out == bool(self.test_seeds))]
+        if skin not in named and (shuffling.number_of(skin) is None or is_held_out_skin(skin) != holds_out):
+            raise ValueError(
+                f"The split {name} has the skin {', '.join(named)} or shuffled-N with N "
+                f"{'from' if holds_out else 'outside'} {held[0]} to {held[-1]}, not {skin!r}."
+            )
 
     def pairs(self) -> list[tuple[str, int]]:
         if self.test_seeds == CURRICULUM_SEEDS:
@@ -63,10 +80,13 @@ def find_split(name: str, suite: str) -> Split:
     return SPLITS[suite][name]
 
 
-def split(name: str, suite: str = "core") -> list[tuple[str, int, str]]:
+def split(name: str, suite: str = "core", *, skin: str | None = None) -> list[tuple[str, int, str]]:
     """The (task id, seed, skin) of each episode in `train`, `test-seeds` or `test-skin`.
 
     The core suite also has `test-families`, and the desk suite `test-shapes` and `test-themes`.
+    `skin="shuffled"` replaces the skins of `train` or `test-skin`, and the two then share no interface.
     """
     chosen = find_split(name, suite)
-    return [(id, seed, skin) for id, seed in chosen.pairs() for skin in chosen.skins]
+    if skin is not None:
+        chosen.check_skin(skin, name)
+    return [(id, seed, each) for id, seed in chosen.pairs() for each in ([skin] if skin else chosen.skins)]

@@ -183,6 +183,8 @@ class Result(StoredModel):
     """The budget by this episode's interface."""
     difficulty: int | None = None
     skin: str = "default"
+    drawn_skin: str | None = None
+    """The "shuffled-N" that the skin "shuffled" came to in this episode."""
     interface: str = "browser"
     status: Status
     ending: Ending

@@ -100,7 +100,7 @@ def _form(
         values=stored | dict(typed or {}),
         errors=errors,
         edited=list({**(typed or {}), **errors}),
-        tabs=tabs,
+        tabs=current().skin.order.tabs(tabs),
         open_tab=(tabs_with_errors or tabs)[0],
         last_listed=partial(last_listed, table),
     )

@@ -14,7 +14,7 @@ def banner() -> str:
 
 @pages.get("/frame/menu")
 def modules() -> str:
-    applications = current().site.menu
+    applications = current().menu
     application = request.args.get("of", next(iter(applications)))
     if application not in applications:
         abort(404, f'There is no application "{application}".')

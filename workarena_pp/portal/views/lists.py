@@ -12,6 +12,7 @@ from workarena_pp.portal.query import OPERATORS, VALUELESS, Query, SortKey
 from workarena_pp.portal.schema import InvalidValue, Kind, Table
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
+from workarena_pp.portal.wording import abbreviated, in_full
 
 pages = Blueprint("lists", __name__)
 
@@ -27,14 +28,13 @@ def show(table_name: str) -> tuple[str, int]:
     size = portal.skin.rows_per_page
     page, last_page = paging(total, size)
     offset = (page - 1) * size
+    columns = portal.skin.order.fields(operations.columns(portal, table))
     html = render_template(
         "list.html",
         table=table,
         query=query,
         error=error,
-        columns=[
-            (each, _sorted_by(portal, table, query, each.name)) for each in operations.columns(portal, table)
-        ],
+        columns=[(each, _sorted_by(portal, table, query, each.name)) for each in columns],
         records=[] if error else portal.store.select(table.name, query, size, offset),
         total=total,
         offset=offset,
@@ -66,6 +66,8 @@ def _sorted_by(portal: Portal, table: Table, query: Query, name: str) -> Query |
 
 
 def _builder_data(portal: Portal, table: Table, query: Query) -> dict[str, Any]:
+    # Short forms keep the places of the full ones.
+    worded = in_full if portal.skin.wording is abbreviated else portal.skin.label
     fields = [
         {
             "name": field.name,
@@ -76,6 +78,6 @@ def _builder_data(portal: Portal, table: Table, query: Query) -> dict[str, Any]:
             "target": field.target,
             "mark": portal.mark(table.name, field.name),
         }
-        for field in sorted(portal.fields(table), key=lambda each: each.label.lower())
+        for field in sorted(portal.fields(table), key=lambda each: worded(each.label).lower())
     ]
     return {"fields": fields, "valueless": VALUELESS, **asdict(query)}
