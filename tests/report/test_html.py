@@ -1,5 +1,6 @@
 """The HTML report, opened from disk in a browser that has no network."""
 
+import gzip
 import json
 import shutil
 
@@ -101,3 +102,119 @@ def test_failures_come_first_when_not_every_trace_fits(make_run, report, tmp_pat
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert 'id="trace-L1-lost_s0_r0"' in html
     assert "the steps of 1 of 3 graded episodes" in html
+
+
+FORM = Observation(
+    axtree="[a3] textbox 'Email', required\n[a45] button \"Ann's <b>\"\n[a9] generic\n\tStaticText 'More'",
+    screenshot="0.png",
+    marks={"a3": (0, 0, 300, 100), "a45": (10, 10, 20, 20)},
+)
+MET, LOST = ({"name": "Order", "nth": 1, "passed": passed} for passed in (True, False))
+ASTRAY = [
+    {"action": "fill('a3', 'x@y')", "label": {"action": "fill('a3', 'a@b')"}, "changed_checks": [MET]},
+    {"action": "click('a9')", "by_oracle": True, "proposal": {"action": "click('b1')", "thought": MARKUP}},
+    {
+        "action": "click('a45')",
+        "harm": MARKUP,
+        "entered_at": 1,
+        "changed_checks": [LOST],
+        "log": {MARKUP: MARKUP},
+    }
+    | {"label": {"action": "click('a3')", "thought": MARKUP, "target": (0, 0, 300, 100)}},
+    {"action": "mouse_click(15, 15)", "harm": "More.", "label": {"unrecoverable": MARKUP}},
+]
+CHECKS = [
+    {"name": "Order", "passed": True},
+    {"name": "Order", "passed": False, "detail": 'Email is "x@y", not "a@b".'},
+]
+
+
+@pytest.fixture
+def view(make_run, report, page, tmp_path):
+    """Opens the report of one lost episode with these steps, at this address."""
+
+    def view(steps, address="#L3-a_s0_r0/1", as_version_1=False, **result):
+        trace = Trace(steps=[TraceStep(observation=FORM, **each) for each in steps], final=FORM)
+        info = {"checks": CHECKS, "failure": "missing_step"}
+        folder = make_run([("L3-a", 0, "failure", {"task_info": info, **result})], trace=trace)
+        if as_version_1:
+            old = trace.model_dump(include={"steps": {"__all__": {"observation", "action", "error"}}})
+            (folder / "traces/L3-a_s0_r0/trace.json.gz").write_bytes(gzip.compress(json.dumps(old).encode()))
+        report(folder, "--html", tmp_path / "report.html")
+        page.goto((tmp_path / "report.html").as_uri() + address)
+        if not address:
+            page.click("#rows button")
+        page.wait_for_selector("#steps a")
+
+    return view
+
+
+def test_an_episode_opens_at_its_first_harm_with_the_oracle_beside_it(view, page):
+    view(ASTRAY, "", first_harm=3, ending="out_of_steps")
+    assert page.locator("#diagnosis p").all_text_contents() == [
+        "Step 3 was the first to do harm.",
+        MARKUP,
+        "The value was entered at step 1.",
+        """The oracle at step 1: fill('a3', 'a@b') → textbox "Email\"""",
+        "More harm at step 4.",
+        "It ran out of steps with 1 of 2 checks unmet.",
+    ]
+    assert page.text_content("#harm") == f"harm{MARKUP}"
+    assert page.text_content("#other") == f"""The oracle wouldclick('a3') → textbox "Email"{MARKUP}"""
+    assert page.wait_for_selector("#oracle-target").bounding_box()["width"] == pytest.approx(300, abs=1)
+    assert page.text_content("#log dl") == MARKUP * 2
+    assert page.locator("#verdict span.quiet").all_text_contents() == [
+        " · held from the start",
+        " · met at step 1 · lost at step 3",
+    ]
+    assert page.locator("#steps a").all_text_contents() == [
+        """wrong value✓fill('a3', 'x@y') → textbox "Email\"""",
+        """oracleclick('a9') → generic "More\"""",
+        """harm✗click('a45') → button "Ann's <b>\"""",
+        """harmmouse_click(15, 15) → button "Ann's <b>\"""",
+        "(last page)",
+    ]
+    page.keyboard.press("ArrowRight")
+    assert page.text_content("#other") == f"No action can still win {MARKUP}"
+    assert page.locator("img").count() == 1
+
+
+def test_each_step_has_an_address(view, page):
+    view(ASTRAY, "#L3-a_s0_r0/2", first_harm=3)
+    assert page.text_content("#other").startswith("The agent proposedclick('b1') → nothing in the")
+    page.click("#diagnosis a")
+    page.get_by_text("Step 3 of 4").wait_for()
+    page.keyboard.press("ArrowRight")
+    page.reload()
+    page.get_by_text("Step 4 of 4").wait_for()
+    page.get_by_text("Close").click()
+    page.wait_for_url(lambda url: url.endswith("#episodes"))
+    page.click("#rows a")
+    page.get_by_text("Step 3 of 4").wait_for()
+    assert page.url.endswith("report.html#L3-a_s0_r0/3")
+
+
+@pytest.mark.parametrize(
+    ("ending", "harm", "said"),
+    [
+        ("out_of_steps", "", "No step did harm. It ran out of steps"),
+        (
+            "finished",
+            "Ended.",
+            "No step did harm before the message at step 1. It left something out, and stopped",
+        ),
+    ],
+)
+def test_a_failure_with_no_harmful_step_says_how_it_ended(view, page, ending, harm, said):
+    view([{"action": "noop()", "harm": harm}], ending=ending)
+    assert page.locator("#diagnosis p").all_text_contents() == [f"{said} with 1 of 2 checks unmet."]
+
+
+def test_an_older_run_points_to_its_wrong_values_and_failed_actions(view, page):
+    view([{"action": "click('b1')", "error": "No such bid"}, *ASTRAY], as_version_1=True)
+    assert page.locator("#diagnosis p").all_text_contents()[:3] == [
+        "This run did not record which steps did harm.",
+        'The wrong value "x@y" was last given at step 2.',
+        "Actions failed at step 1.",
+    ]
+    assert "held" not in page.text_content("#verdict")

@@ -67,10 +67,15 @@ def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[st
             "outcome": REASONS.get(why, why) if why else result.status.capitalize(),
             "effort": result.steps if report.has_steps else round(result.seconds),
             "progress": info.progress,
+            "credit": info.partial_credit,
+            "firstHarm": result.first_harm,
+            "ending": result.ending,
             "other": other_run.get(instance(result)),
             "error": result.error,
             "errorSummary": result.error_summary,
-            "verdict": info.model_dump(include={"checks", "side_effects"}) if result.key in traces else None,
+            "verdict": info.model_dump(include={"checks", "side_effects", "failure"})
+            if result.key in traces
+            else None,
         }
 
 

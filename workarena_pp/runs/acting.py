@@ -88,7 +88,7 @@ def run_episode(
                     usage=decision.usage,
                     slip=decision.slip,
                     echo=decision.echo,
-                    label=label if settings.labels or harm or proposal else None,
+                    label=label,
                     by_oracle=proposal is not None,
                     proposal=proposal,
                     harm=harm,

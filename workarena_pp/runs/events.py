@@ -126,8 +126,16 @@ class Recording:
             agent_seconds=round(max(self.agent_seconds, 0), 3),
             error=event.error,
         )
-        return PlayedEpisode(
-            result, Trace(goal=self.goal, steps=tuple(self.steps), final=self.latest), self.screenshots
+        trace = Trace(goal=self.goal, steps=self._with_wanted_labels(), final=self.latest)
+        return PlayedEpisode(result, trace, self.screenshots)
+
+    def _with_wanted_labels(self) -> tuple[TraceStep, ...]:
+        entries = {step.entered_at for step in self.steps}
+        return tuple(
+            step
+            if self.settings.labels or step.harm or step.by_oracle or number in entries
+            else step.model_copy(update={"label": None})
+            for number, step in enumerate(self.steps, 1)
         )
 
     def stop_agent_clock(self) -> None:

@@ -289,7 +289,7 @@ class TraceStep(StoredModel):
     echo: dict[str, Any] | None = None
     """With the tools interface, the parts of a model's reply that its provider wants back in later requests."""
     label: Label | None = None
-    """At every step of a labelled run, else at harmful steps. None too if the oracle failed."""
+    """At every step of a labelled run, else where harm was done or entered. None too if the oracle failed."""
     by_oracle: bool = False
     """The oracle took this step in the agent's place, so `action` and `thought` are the label's."""
     proposal: Proposal | None = None
