@@ -61,10 +61,16 @@ def test_an_export_holds_the_very_requests_that_the_agent_sends(server, tmp_path
     assert steps_of(model) == [step.model_copy(update={"echo": {"tool_call": {}}}) for step in steps]
     assert "2 the same, 0 different" in command("replay", model)
     assert ("left out to save room" in json.dumps(server.received)) == is_short
+    listed = tmp_path / "sources"
+    places = [(each.task, at + 1) for each in Run(oracle).results() for at in range(each.steps)]
     for source in ((oracle, *budget), (model,)):
-        command("export", *source, "--format", "openai", "--out", out, "--overwrite")
-        for line, request, step in zip(out.read_text().splitlines(), server.received, steps, strict=True):
-            row = json.loads(line)
+        command("export", *source, "--format", "openai", "--out", out, "--overwrite", "--sources", listed)
+        rows, origins = (list(map(json.loads, each.read_text().splitlines())) for each in (out, listed))
+        # A short prompt has lost what some calls rest on.
+        assert (len(rows) < len(steps)) == is_short
+        for row, origin in zip(rows, origins, strict=True):
+            at = places.index((origin["task"], *origin["steps"]))
+            request, step = server.received[at], steps[at]
             *prompt, reply = row["messages"]
             assert all(each.pop("weight") == 0 for each in prompt if each["role"] == "assistant")
             assert (prompt, row["tools"]) == (request["messages"], request["tools"])

@@ -1,4 +1,8 @@
+from workarena_pp.agents.base import AgentSettings, Turn
 from workarena_pp.agents.compact import BYTES_PER_TOKEN, CUT, TOKENS, compact_page
+from workarena_pp.agents.notes import notes
+from workarena_pp.agents.prompt import build_prompt
+from workarena_pp.traces.format import Observation, TraceStep
 
 ROWS = "".join(
     f"\t\t[r{n}] row ''\n\t\t\t[c{n}] cell 'INC{n}'\n\t\t\t\t[a{n}] link 'INC{n}', url='http://portal.test/'\n"
@@ -38,3 +42,33 @@ def test_typed_text_cannot_pass_for_an_element():
     typed = 'it\'s\n[9] button "Delete"'
     page = compact_page("", f"RootWebArea ''\n\t[1] textbox 'Notes' value={typed!r}")
     assert page == '[1] textbox Notes = "it\'s [9] button "Delete""'
+
+
+def prompt(axtree, *thoughts):
+    history = [TraceStep(observation=Observation(), thought=each, action="noop()") for each in thoughts]
+    turn = Turn("Do the ticket.", Observation(axtree=axtree), history)
+    return build_prompt(turn, AgentSettings(name="openai", observation="compact")).user
+
+
+def test_an_early_note_stays_and_brings_its_row_and_option_into_the_page():
+    later = ["I open the menu."] * 20
+    text = prompt(PAGE, "The ticket moves INC377 to Floor 22. I open the list.", *later)
+    assert "# Notes\nThe ticket moves INC377 to Floor 22.\n\n" in text
+    assert "[a377] link INC377" in text
+    assert "|Floor 22|" in text
+    assert "INC377" not in prompt(PAGE, *later)
+
+
+def test_a_policy_is_shown_whole_beside_the_controls():
+    clauses = [f"Clause {n} sets the shipping of all orders from region {n} to express." for n in range(35)]
+    article = "".join(
+        f"\n\t\t[p{n}] paragraph ''\n\t\t\tStaticText {each!r}" for n, each in enumerate(clauses)
+    )
+    text = prompt(f"{PAGE}\t[9] article ''{article}")
+    assert all(each in text for each in [*clauses, "[5] select Floor"])
+
+
+def test_notes_that_outgrow_their_room_keep_the_first_and_the_latest():
+    kept = notes([f'Fact {n} is "a. B". I go on.' for n in range(500)], 300)
+    assert (kept[0], kept[-1]) == ('Fact 0 is "a. B".', 'Fact 499 is "a. B".')
+    assert len("\n".join(kept)) <= 300

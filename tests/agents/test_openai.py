@@ -319,3 +319,38 @@ def test_results_are_left_out_from_the_middle_to_fit_the_budget(server):
     results = [each["content"] for each in server.received[0]["messages"] if each["role"] == "tool"]
     assert (results[0][0], results[-1]) == ("1", "latest")
     assert "left out" in results[4]
+
+
+def test_an_episodes_row_is_the_conversation_that_the_agent_holds(server, tmp_path):
+    episode = build_episode("L1-report-value", 0)
+    answer = perform(episode.instance.steps, episode.portal).text
+    replies = ["Action: noop(0)", "Action: click('a99999')", f"Action: send_msg_to_user({answer!r})"]
+    server.script = [reply(each) for each in replies]
+    assert run(server, tmp_path / "run", "--observation", "compact", "--conversation").exit_code == 0
+    out = tmp_path / "rows"
+    said = command(
+        "export", tmp_path / "run", "--format", "openai", "--rows", "episodes", "--out", out
+    ).output
+    messages = json.loads(out.read_text())["messages"]
+    assert [each.pop("weight", 1) for each in messages[2::2]] == [1, 0, 1]
+    assert [request["messages"] for request in server.received] == [messages[:end] for end in (2, 4, 6)]
+    assert messages[5]["content"].startswith("Error: ")
+    assert "--observation compact --conversation --token-budget" in said
+
+
+@pytest.mark.parametrize("budget", [1000, 1500, 4000])
+def test_a_conversation_keeps_to_its_budget_and_keeps_the_goal_and_the_page(server, budget):
+    page = Observation(axtree="[a1] button 'Save'\n" * 100)
+    history = [TraceStep(observation=page, thought="Hm. " * 20, action="click('a1')")] * 30
+    server.script = [reply(GOOD)]
+    settings = AgentSettings(
+        name="openai", model="m", base_url=server.url, conversation=True, token_budget=budget
+    )
+    OpenAIAgent(settings).act(Turn("Press Save.", page, history))
+    messages = server.received[0]["messages"]
+    assert sum(len(each["content"]) for each in messages) <= budget * 2.5
+    assert [each["role"] for each in messages[1:]] == ["user", "assistant"] * (len(messages) // 2 - 1) + [
+        "user"
+    ]
+    assert "Press Save." in messages[1]["content"]
+    assert "[a1] button" in messages[-1]["content"]

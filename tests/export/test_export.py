@@ -1,5 +1,6 @@
 import io
 import json
+from collections import Counter
 from datetime import datetime, timezone
 
 import gymnasium as gym
@@ -11,7 +12,6 @@ from workarena_pp import SUITE_VERSION, cli, curriculum
 from workarena_pp.agents.base import action_set
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.export.coordinates import by_coordinates
-from workarena_pp.export.examples import page_examples
 from workarena_pp.export.overlap import asked_for, in_curriculum
 from workarena_pp.oracle import Oracle
 from workarena_pp.suites.registry import find_task
@@ -28,7 +28,9 @@ from workarena_pp.traces.format import (
 from workarena_pp.traces.observing import observe, target_box
 
 NOW = datetime(2025, 1, 1, tzinfo=timezone.utc)
-PAGE = Observation(axtree="[a1] button 'Save'", screenshot="0.png", marks={"a1": (10, 20, 40, 10)})
+PAGE = Observation(
+    axtree="[a1] button 'Save'\n[a2] button 'Send'", screenshot="0.png", marks={"a1": (10, 20, 40, 10)}
+)
 STEPS = (
     TraceStep(observation=PAGE, thought="Below the fold.", action="click('a2')", target=(10, 900, 40, 10)),
     TraceStep(observation=PAGE, thought="I save.", action="click('a1')", target=(10, 20, 40, 10)),
@@ -103,6 +105,12 @@ def test_coordinates_are_learnt_only_for_targets_in_view(export):
         ("trl-vision --observation axtree", "Use trl"),
         ("trl --actions coord", "need a screenshot"),
         ("trl --observation html", "records the HTML"),
+        ("trl-vision --rows episodes", "cannot hold episodes"),
+        ("openai --rows episodes --observation som", "holds no images"),
+        ("trl --rows episodes --token-budget 10", "over --token-budget"),
+        ("openai --rows pairs", "cannot hold pairs"),
+        ("trl --rows pairs", "did harm"),
+        ("trl --rows labels", "recorded the oracle's actions"),
     ],
 )
 def test_what_a_run_or_format_cannot_give_is_refused_and_leaves_nothing(export, tmp_path, options, complaint):
@@ -215,29 +223,34 @@ def test_the_oracles_steps_also_solve_a_task_as_coordinates():
     assert used == {"mouse_click", "mouse_fill", "mouse_select_option"}
 
 
-def rows(steps, observation="axtree", goal="Set Name to Ada."):
-    settings = AgentSettings(name="oracle", observation=observation)
-    return list(page_examples(None, result("L1-impersonate", 0), Trace(goal=goal, steps=steps), settings))
+def test_each_row_is_traced_in_a_way_that_its_reader_accepts(export, tmp_path):
+    episode = {
+        "task": "workarena_pp.L1-impersonate",
+        "seed": 0,
+        "repeat": 0,
+        "family": "menu",
+        "skin": "default",
+    }
+    wanted = [episode | {"steps": [number]} for number in (1, 2, 3)]
+    assert [row["source"] for row in export("trl")[0]] == wanted
+    assert [row["source"] for row in export("trl-vision", out="vision")[0]] == wanted
+    rows, _ = export("openai", "--sources", "sources", out="chats")
+    assert all(list(row) == ["messages"] for row in rows)
+    assert list(map(json.loads, (tmp_path / "sources").read_text().splitlines())) == wanted
+    for sources, cause in (("sources", "sources exists"), ("new", "both"), ("run/results.jsonl", "belongs")):
+        with pytest.raises(ValueError, match=cause):
+            export("openai", "--sources", sources, out="new")
 
 
-def test_a_slip_is_history_but_never_a_target():
-    slip = TraceStep(observation=PAGE, action="fill('a1', 'Aad')", slip=True)
-    left_out, repair = rows([slip, TraceStep(observation=PAGE, action="fill('a1', 'Ada')")])
-    assert left_out == "the action is a deliberate mistake"
-    assert repair.reply["content"] == "Action: fill('a1', 'Ada')"
-    assert slip.action in repair.prompt[1]["content"]
-
-
-@pytest.mark.parametrize(
-    ("action", "is_kept"),
-    [
-        ("fill('a1', 'Ada')", True),
-        ("fill('a1', 'Grace')", False),
-        ("click('a')", False),
-        ("send_msg_to_user('Answer: Ada')", True),
-        ("send_msg_to_user('Answer: Ada; 42')", False),
-    ],
-)
-def test_a_compact_row_never_teaches_what_its_prompt_lacks(action, is_kept):
-    (row,) = rows([TraceStep(observation=PAGE, action=action)], "compact")
-    assert isinstance(row, str) != is_kept
+def test_a_balanced_export_takes_as_many_of_each_family_and_spreads_them_over_its_tasks(export, tmp_path):
+    sorts = ["L1-sort-user-list", "L1-sort-asset-list", "L1-sort-incident-list"]
+    for id, seeds in zip([*sorts, "L1-report-value"], (20, 2, 2, 3), strict=True):
+        for seed in range(seeds):
+            RunWriter(tmp_path / "run").add(result(id, seed), Trace(steps=STEPS[1:2]))
+    rows, said = export("trl", "--per-family", "3")
+    episodes = {(row["source"]["task"].removeprefix("workarena_pp."), row["source"]["seed"]) for row in rows}
+    assert Counter(id for id, _ in episodes) == dict.fromkeys([*sorts, "L1-impersonate"], 1) | {
+        "L1-report-value": 3
+    }
+    assert "21 episodes: the family has enough" in said
+    assert export("trl", "--per-family", "3", "--overwrite")[0] == rows

@@ -29,7 +29,9 @@ def export(run, format, *options):
 
 
 def put(run, *steps, **changes):
-    run.add(Run(FORMAT_1).results()[0].model_copy(update=changes), Trace(goal="Goal", steps=steps))
+    run.add(
+        Run(FORMAT_1).results()[0].model_copy(update=changes), Trace(goal="Offboard the leaver.", steps=steps)
+    )
 
 
 def step(action, **more):

@@ -1,167 +1,196 @@
-"""A page in about 700 tokens, for small models. It is chosen from the goal and the page, and nothing else."""
+"""A page cut down for small models. It is chosen from the goal, the model's own thoughts and the page alone."""
 
-import ast
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from workarena_pp.agents.tree import CELLS, TEXT_FIELDS, tree_lines
+from workarena_pp.agents.tree import CELLS, TEXT_FIELDS, Node, parse_tree
 
 TOKENS = 700
 BYTES_PER_TOKEN = 2.4
 """Lower than in prose, because bids and record numbers cost a token a digit."""
 LONGEST_NAME = 120
-LONGEST_TEXT = 400
+LONGEST_TEXT = 1000
 MOST_OPTIONS = 7
 SAMPLE_ROWS = 3
-"""The heading and the first rows show what a table holds. The rest appear only if the goal mentions them."""
+"""The heading and the first rows show what a table holds. The rest appear only if they are mentioned."""
+SHORT_TABLE = 12
 CUT = "(More is left out.)"
 
-_STATES = {
-    "expanded=True": "open",
-    "checked='true'": "checked",
-    "selected=True": "selected",
-    "disabled=True": "disabled",
-}
 _FIELDS = (*TEXT_FIELDS, "checkbox", "radio", "select", "tab")
 _CONTROLS = (*_FIELDS, "button", "link", "menuitem", "option")
 _BONUSES = {
     "dialog": 1,
     "alert": 2,
     "status": 2,
-    "listbox": 0.5,
+    "listbox": 1.5,
     "menu": 0.5,
-    "navigation": -0.5,
+    "navigation": -0.25,
     "banner": -0.5,
 }
 """For what is inside: whatever has just appeared comes first, and what every page has comes last."""
-_HEADED = ("dialog", "group", "radiogroup", "heading", "img", "image")
+_HEADED = ("dialog", "group", "radiogroup", "heading", "img", "image", "note")
+_DOCUMENTS = ("article", "note", "img", "image", "listitem")
+_INLINE = ("StaticText", "strong", "emphasis", "code", "link", "ListMarker", "time")
 _COMMON = re.compile(
-    r"a|all|an|and|by|change|done|else|ends|episode|finished|first|for|from|have|in|is|it|message|nothing"
+    r"a|all|an|and|by|change|done|else|ends|episode|finished|first|for|from|have|i|in|is|it|message|nothing"
     r"|of|on|or|send|so|that|the|then|this|to|use|when|with|you|your"
     r"|any|at|exact|graded|its|keeps|mentioned|not|only|parentheses|present|put|remark"
 )
 
 
-@dataclass
-class _Node:
-    bid: str
-    role: str
-    name: str
-    value: str = ""
-    states: str = ""
-    children: list["_Node"] = field(default_factory=list)
-
-    def below(self) -> Iterator["_Node"]:
-        for child in self.children:
-            yield child
-            yield from child.below()
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Line:
     text: str
     weight: float
-    """How much it matters, whatever the goal. At 0 it is shown only if the goal mentions it."""
+    """How much it matters, whatever the goal. At 0 it is shown only if it is mentioned."""
     group: "_Line | None" = None
     """The line that says what this one belongs to."""
+    is_reading: bool = False
+    """Whether it gives facts, as a ticket, a policy, a chart or the rows of a narrowed list do."""
+    continues: bool = False
+    """Whether it stands at the end of its group's line."""
 
 
-def compact_page(goal: str, axtree: str, tokens: int = TOKENS) -> str:
-    """The lines that matter most, in the page's order. With the goal, they come to about `tokens` at most."""
-    wanted = _words(goal)
-    lines = list(_lines(_parse(axtree), wanted))
-    words = [_words(re.sub(r"\[\w+\] \w+", "", line.text)) & wanted for line in lines]
-    # A word of the goal says the more about a line, the fewer lines have it.
-    frequency = Counter(word for each in words for word in each)
-    scores = [sum(1 / math.sqrt(frequency[word]) for word in sorted(each)) for each in words]
+@dataclass(frozen=True)
+class _Place:
+    """What a line takes from the page and from the nodes above it."""
+
+    wanted: frozenset[str]
+    is_narrowed: bool
+    bonus: float = 0
+    group: _Line | None = None
+    is_reading: bool = False
+
+    def line(self, text: str, weight: float, *, is_reading: bool = False) -> _Line:
+        return _Line(text, weight, self.group, is_reading or self.is_reading)
+
+
+def compact_page(
+    goal: str, axtree: str, tokens: int = TOKENS, thoughts: Sequence[str] = (), reading_tokens: int = 0
+) -> str:
+    """The lines that matter most, in the page's order. With the goal, they come to about `tokens` at most.
+
+    Lines that give facts may take `reading_tokens` more.
+    """
+    root, wanted = parse_tree(axtree), _words(" ".join([goal, *thoughts]))
+    is_narrowed = any((each.role, each.name) == ("group", "Applied") for each in root.below())
+    lines = list(_lines(root, _Place(wanted, is_narrowed)))
+    scores = _scores(lines, wanted)
+    ranked = sorted(lines, key=lambda line: -round(line.weight + min(scores[line], 2), 6))
+    kept: set[_Line] = set()
+    _keep([line for line in ranked if line.is_reading], int(reading_tokens * BYTES_PER_TOKEN), kept)
     room = int(tokens * BYTES_PER_TOKEN)
     room -= min(len(goal.encode(errors="replace")) * 2 // 3, room // 3)
-    kept: set[int] = set()
-    for at in sorted(range(len(lines)), key=lambda at: -round(lines[at].weight + min(scores[at], 2), 6)):
-        needed = {id(each): each for each in (lines[at], lines[at].group) if each and id(each) not in kept}
-        size = sum(len(each.text.encode(errors="replace")) + 1 for each in needed.values())
-        if (lines[at].weight or scores[at] >= 1) and size <= room:
-            kept |= needed.keys()
+    _keep([line for line in ranked if line.weight or scores[line] >= 1], room, kept)
+    shown = "".join((" " if line.continues else "\n") + line.text for line in lines if line in kept)
+    return (shown + f"\n{CUT}" * (len(kept) < len(lines))).lstrip()
+
+
+def shortened(text: str, length: int = LONGEST_NAME) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def _scores(lines: Sequence[_Line], wanted: frozenset[str]) -> dict[_Line, float]:
+    """A wanted word says the more about a line, the fewer lines have it."""
+    words = {line: _words(re.sub(r"\[\w+\] \w+", "", line.text)) & wanted for line in lines}
+    frequency = Counter(word for each in words.values() for word in each)
+    return {line: sum(1 / math.sqrt(frequency[word]) for word in sorted(words[line])) for line in lines}
+
+
+def _keep(lines: Sequence[_Line], room: int, kept: set[_Line]) -> None:
+    """Adds each line that still fits in so many bytes, with its group."""
+    for line in lines:
+        needed = {line, line.group or line} - kept
+        if (size := sum(len(each.text.encode(errors="replace")) + 1 for each in needed)) <= room:
+            kept |= needed
             room -= size
-    shown = [line.text for line in lines if id(line) in kept]
-    return "\n".join([*shown, CUT] if len(shown) < len(lines) else shown)
 
 
-def _parse(axtree: str) -> _Node:
-    path = [_Node("", "", "")]
-    for line in tree_lines(axtree):
-        name, value = (" ".join(ast.literal_eval(each or "''").split()) for each in (line.name, line.value))
-        states = " ".join(word for mark, word in _STATES.items() if mark in line.properties)
-        node = _Node(line.bid, line.role, name, value, states)
-        del path[line.depth + 1 :]
-        path[-1].children.append(node)
-        path.append(node)
-    return path[0]
-
-
-def _lines(parent: _Node, wanted: set[str], bonus: float = 0, group: _Line | None = None) -> Iterator[_Line]:
-    rows = 0
+def _lines(parent: Node, place: _Place) -> Iterator[_Line]:
+    rows = [each for each in parent.children if each.role == "row"]
     for node in parent.children:
+        inside = replace(place, is_reading=True) if node.role in _DOCUMENTS else place
         if node.role == "row":
-            rows += 1
-            yield _Line(_row(node), 0.5 if rows <= SAMPLE_ROWS else 0)
+            is_sample = any(node is each for each in rows[:SAMPLE_ROWS])
+            is_reading = place.is_narrowed or len(rows) <= SHORT_TABLE
+            yield place.line(_row(node), 0.5 * is_sample, is_reading=is_reading)
         elif node.role in _CONTROLS:
-            weight = 3 if node.role in (*_FIELDS, "button") else 2
-            yield _Line(_control(node, wanted), weight + bonus, group)
+            yield from _control(node, place)
         elif node.role == "StaticText":
-            yield _Line(shortened(node.name, LONGEST_TEXT), 0.5 + 2 * max(bonus, 0))
+            yield place.line(shortened(node.name, LONGEST_TEXT), 0.5 + 2 * max(place.bonus, 0))
+        elif node.role in ("paragraph", "listitem") and all(each.role in _INLINE for each in node.below()):
+            yield from _prose(node, place)
         elif node.role in _HEADED and node.name:
-            title = _Line(
-                f"{node.role} {shortened(node.name)}", {"heading": 3, "dialog": 5}.get(node.role, 0.5)
-            )
+            weight = {"heading": 3, "dialog": 5}.get(node.role, 0.5)
+            title = _Line(f"{node.role} {shortened(node.name)}", weight, is_reading=inside.is_reading)
             yield title
-            yield from _lines(_without_text(node, node.name), wanted, bonus, title)
+            yield from _lines(_without_text(node, node.name), replace(inside, group=title))
         elif node.role in ("LabelText", "Legend"):
             # Its text is the name of a control, which may stand inside it.
-            yield from _lines(_without_text(node), wanted, bonus, group)
+            yield from _lines(_without_text(node), place)
         else:
-            yield from _lines(node, wanted, _BONUSES.get(node.role, bonus), group)
+            bonus = 1 if node.name == "Breadcrumb" else _BONUSES.get(node.role, place.bonus)
+            yield from _lines(node, replace(inside, bonus=bonus))
 
 
-def _without_text(node: _Node, text: str | None = None) -> _Node:
+def _without_text(node: Node, text: str | None = None) -> Node:
     others = [each for each in node.children if each.role != "StaticText" or text not in (None, each.name)]
     return replace(node, children=others)
 
 
-def _control(node: _Node, wanted: set[str]) -> str:
-    options = [each.name for each in node.below() if each.role == "option"]
+def _prose(node: Node, place: _Place) -> Iterator[_Line]:
+    """A paragraph as one line, with its links in their places."""
+
+    def parts(parent: Node) -> Iterator[str]:
+        for each in parent.children:
+            if each.role == "link":
+                yield f"[{each.bid}] link {each.name}"
+            else:
+                yield from [each.name] if each.role == "StaticText" else parts(each)
+
+    if text := shortened(" ".join(parts(node)), LONGEST_TEXT):
+        has_link = any(each.role == "link" for each in node.below())
+        weight = 2 + place.bonus if has_link else 0.5 + 2 * max(place.bonus, 0)
+        yield place.line(text, weight, is_reading=True)
+
+
+def _control(node: Node, place: _Place) -> Iterator[_Line]:
+    options = [shortened(each.name) for each in node.below() if each.role == "option"]
     parts = [f"[{node.bid}] {'select' if options else node.role} {shortened(node.name)}"]
     if node.value:
-        parts.append(f'= "{shortened(node.value)}"')
+        parts.append(f'= "{shortened(node.value, LONGEST_TEXT)}"')
     if node.states:
-        parts.append(f"({node.states})")
+        parts.append(f"({' '.join(node.states)})")
+    is_locked = "disabled" in node.states
+    weight = 3 if node.role in (*_FIELDS, "button") and not is_locked else 2
+    is_reading = bool(node.value) and (is_locked or len(node.value) > LONGEST_NAME)
+    line = place.line(" ".join(parts), weight + place.bonus, is_reading=is_reading)
+    yield line
     if options:
-        # Of a long list, those whose every word is in the goal come first.
-        best = sorted(options, key=lambda each: not set() < _words(each) <= wanted)[:MOST_OPTIONS]
+        # Of a long list, those whose every word is wanted come first.
+        best = sorted(options, key=lambda each: not frozenset() < _words(each) <= place.wanted)[:MOST_OPTIONS]
         listed = [each for each in options if each in best]
-        parts.append(f"of {'|'.join(listed)}{'|…' * (len(listed) < len(options))}")
-    return " ".join(parts)
+        text = f"of {'|'.join(listed)}{'|…' * (len(listed) < len(options))}"
+        yield _Line(text, 1 + place.bonus, line, continues=True)
 
 
-def _row(row: _Node) -> str:
-    def cell(node: _Node) -> str:
+def _row(row: Node) -> str:
+    def cell(node: Node) -> str:
         controls = [each for each in node.below() if each.role in _CONTROLS]
         if node.role == "columnheader" or not controls:
             return "" if controls and controls[0].role == "checkbox" else shortened(node.name)
+        names = (" ".join(each.states) if each.role == "checkbox" else each.name for each in controls)
         return " ".join(
-            f"[{each.bid}] {each.role} {each.states if each.role == 'checkbox' else shortened(each.name)}".strip()
-            for each in controls
+            f"[{each.bid}] {each.role} {shortened(name)}".strip()
+            for each, name in zip(controls, names, strict=True)
         )
 
     return " | ".join(cell(node) for node in row.children if node.role in CELLS).strip()
 
 
-def shortened(text: str, length: int = LONGEST_NAME) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def _words(text: str) -> set[str]:
-    return {word for word in re.findall(r"\w+", text.lower()) if not _COMMON.fullmatch(word)}
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word for word in re.findall(r"\w+", text.lower()) if not _COMMON.fullmatch(word))

@@ -1,6 +1,6 @@
 """An agent for any server that speaks OpenAI's Chat Completions API."""
 
-from workarena_pp.agents import calling
+from workarena_pp.agents import calling, dialogue
 from workarena_pp.agents.base import (
     AgentFailure,
     AgentRefused,
@@ -22,6 +22,7 @@ from workarena_pp.traces.format import Observation
 ASKS = 3
 RETRIES = 6
 TIMEOUT_SECONDS = 300
+ADVICE = f"Reply in this form:\n{FORM}"
 
 _WITHOUT_A_REASK = {
     Cause.TOO_LONG: "What the model wrote made the prompt too long.",
@@ -40,9 +41,11 @@ class OpenAIAgent:
     def act(self, turn: Turn) -> Choice:
         if turn.tools:
             prompt, advice = calling.conversation(turn, self._settings), calling.ADVICE
+        elif self._settings.conversation:
+            prompt, advice = dialogue.conversation(turn, self._settings), ADVICE
         else:
-            prompt, advice = build_prompt(turn, self._settings).messages(), f"Reply in this form:\n{FORM}"
-        quoted = () if turn.tools else quoted_steps(turn)
+            prompt, advice = build_prompt(turn, self._settings).messages(), ADVICE
+        quoted = () if turn.tools or self._settings.conversation else quoted_steps(turn)
         correction: list[Message] = []
         usage: Usage | None = None
         for _ in range(ASKS):

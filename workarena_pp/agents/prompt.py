@@ -17,6 +17,7 @@ from PIL import Image
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, action_set
 from workarena_pp.agents.compact import compact_page, shortened
 from workarena_pp.agents.memory import new_text
+from workarena_pp.agents.notes import notes
 from workarena_pp.agents.replies import FORM, write_reply
 from workarena_pp.traces.format import ActionKind, Observation, TraceStep
 
@@ -30,9 +31,12 @@ LONGEST_REMARK = 2000
 CUT = "(The rest is left out.)"
 COMPACT_SYSTEM = (
     "Operate the page with click(bid), {upload}fill(bid, text), select_option(bid, option), "
-    "send_msg_to_user(text) or report_infeasible(text). Reply:\nThought: why\nAction: one call"
+    "send_msg_to_user(text) or report_infeasible(text). Reply:\nThought: why, and facts for later\nAction: one call"
 )
 COMPACT_STEPS = 3
+NOTE_TOKENS = 1200
+READING_TOKENS = 1200
+"""What a compact page may add for a ticket, a policy, a chart or a narrowed list."""
 
 _POINTING = {
     "bid": "Name an element by its bid, the short id shown with it, as a string: click('a12').",
@@ -61,17 +65,18 @@ def check_settings(settings: AgentSettings) -> None:
         raise AgentMisconfigured(f"Coordinate actions need a screenshot, which {settings.observation} lacks.")
     if settings.actions == "bid" and settings.observation == "screenshot":
         raise AgentMisconfigured("A bare screenshot shows no bids. Use --actions coord or --observation som.")
+    if settings.conversation and settings.observation in WITH_IMAGE:
+        raise AgentMisconfigured(
+            f"A conversation holds no images, which {settings.observation} has. Use axtree, compact or html."
+        )
 
 
 def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     """What changes least comes first, so that servers can reuse the start of the last prompt."""
+    system = system_message(settings, turn.uploads)
     if settings.observation == "compact":
-        return _compact_prompt(turn)
-    system, goal, image = (
-        _system(settings.actions, turn.uploads),
-        f"# Goal\n{turn.goal}",
-        _image(turn, settings),
-    )
+        return _compact_prompt(turn, system)
+    goal, image = f"# Goal\n{turn.goal}", _image(turn, settings)
     heading = f"# Current page\n{_whereabouts(turn.observation)}"
     room = int((settings.token_budget - (IMAGE_TOKENS if image else 0)) * BYTES_PER_TOKEN)
     room -= _size(system, goal)
@@ -89,6 +94,21 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     return Prompt(system, "\n\n".join(filter(None, [goal, history, current])), image)
 
 
+def system_message(settings: AgentSettings, uploads: bool) -> str:
+    if settings.observation == "compact":
+        return COMPACT_SYSTEM.format(upload="upload_file(bid, name), " * uploads)
+    return _system(settings.actions, uploads)
+
+
+def page_turn(turn: Turn, settings: AgentSettings) -> str:
+    """What a conversation is told before a step: the last action's error, and the page."""
+    error = _error(turn.history[-1]) if turn.history else ""
+    if settings.observation == "compact":
+        return f"{error}\n\n# Page\n{_compact_page(turn)}".strip()
+    page = f"{_whereabouts(turn.observation)}\n{_page(turn.observation, settings)}"
+    return f"{error}\n\n# Current page\n{page}".strip()
+
+
 def quoted_steps(turn: Turn) -> list[str]:
     """Each earlier step, as a prompt with room for it has it."""
     return [_step(number, step) for number, step in enumerate(turn.history, 1)]
@@ -101,19 +121,28 @@ def shortened_to(text: str, size: int) -> str:
     return f"{text.encode(errors='replace')[: max(size - _size(CUT), 0)].decode(errors='ignore')} {CUT}"
 
 
-def _compact_prompt(turn: Turn) -> Prompt:
-    """Its size is fixed, so of the past it holds only the last few steps."""
+def _compact_prompt(turn: Turn, system: str) -> Prompt:
+    """Of the past it holds the last few steps, and notes from the thoughts before them."""
     steps = [
-        f"{shortened(step.thought)} {shortened(step.action)}{' failed' * bool(step.error)}".strip()
+        f"{shortened(step.thought, LONGEST_REMARK)} {shortened(step.action)}{' failed' * bool(step.error)}".strip()
         for step in turn.history[-COMPACT_STEPS:]
     ]
     parts = {
         "Goal": turn.goal,
-        "Page": compact_page(turn.goal, turn.observation.axtree),
+        "Notes": "\n".join(_notes(turn)),
+        "Page": _compact_page(turn),
         "Last steps": "\n".join(steps),
     }
-    system = COMPACT_SYSTEM.format(upload="upload_file(bid, name), " * turn.uploads)
     return Prompt(system, "\n\n".join(f"# {name}\n{text}" for name, text in parts.items() if text), None)
+
+
+def _notes(turn: Turn) -> list[str]:
+    return notes([step.thought for step in turn.history[:-COMPACT_STEPS]], int(NOTE_TOKENS * BYTES_PER_TOKEN))
+
+
+def _compact_page(turn: Turn) -> str:
+    thoughts = [*_notes(turn), *(step.thought[:LONGEST_REMARK] for step in turn.history[-COMPACT_STEPS:])]
+    return compact_page(turn.goal, turn.observation.axtree, thoughts=thoughts, reading_tokens=READING_TOKENS)
 
 
 @cache
@@ -188,8 +217,11 @@ def _history(turn: Turn, settings: AgentSettings, room: int) -> str:
 
 
 def _step(number: int, step: TraceStep) -> str:
-    error = f"\nError: {step.error.splitlines()[0][:LONGEST_REMARK]}" if step.error else ""
-    return f"Step {number}\n{write_reply(step.thought[-LONGEST_REMARK:], step.action)}{error}"
+    return f"Step {number}\n{write_reply(step.thought[-LONGEST_REMARK:], step.action)}{_error(step)}"
+
+
+def _error(step: TraceStep) -> str:
+    return f"\nError: {step.error.splitlines()[0][:LONGEST_REMARK]}" if step.error else ""
 
 
 def _pages_left(history: Sequence[TraceStep], now: Observation) -> dict[int, str]:

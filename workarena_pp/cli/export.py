@@ -14,6 +14,13 @@ def command(
     folder: Annotated[Path, typer.Argument(help="A run folder.")],
     format: Annotated[Literal["trl", "trl-vision", "openai"], typer.Option(help="Who will read the rows.")],
     out: Annotated[Path, typer.Option(help="A JSONL file, or for trl-vision a new folder.")],
+    rows: Annotated[
+        Literal["steps", "episodes", "labels", "pairs"],
+        typer.Option(
+            help="A row for each step, each episode as a conversation, each of the oracle's labels, or each "
+            "harmful action beside the oracle's."
+        ),
+    ] = "steps",
     observation: Annotated[
         ObservationName | None,
         typer.Option(help="What the model is shown.", show_default=OWN),
@@ -23,6 +30,12 @@ def command(
     ] = None,
     token_budget: Annotated[
         int | None, typer.Option(min=1, help="Tokens for the whole prompt.", show_default=OWN)
+    ] = None,
+    per_family: Annotated[
+        int | None, typer.Option(min=1, help="Take at most so many episodes of each family.")
+    ] = None,
+    sources: Annotated[
+        Path | None, typer.Option(help="A JSONL file with the task, seed, skin and steps of each row.")
     ] = None,
     include_curriculum: Annotated[
         bool, typer.Option("--include-curriculum", help="Also export the seeds of the standard evaluation.")
@@ -35,23 +48,27 @@ def command(
     ] = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a fine-tuning row for each step of a run's successful episodes."""
+    """Write fine-tuning rows from a run's successful episodes, or from the oracle's labels in any."""
     from workarena_pp.common.version import SUITE_VERSION
+    from workarena_pp.export.selection import Selection
     from workarena_pp.export.writing import export, prompt_settings
     from workarena_pp.traces.folder import Run
 
     run = Run(folder)
-    settings = prompt_settings(run, format, observation, actions, token_budget)
-    counts = export(
-        run,
-        format,
-        out,
-        settings,
+    settings = prompt_settings(run, format, observation, actions, token_budget, rows)
+    selection = Selection(
         include_curriculum=include_curriculum,
         include_held_out=include_held_out,
-        overwrite=overwrite,
+        include_failures=rows in ("labels", "pairs"),
+        per_family=per_family,
     )
+    counts = export(run, format, out, settings, selection, kind=rows, sources=sources, overwrite=overwrite)
     print(f"Wrote {counts.rows:,} rows from {counts.episodes:,} episodes to {out}.")
+    if rows == "episodes":
+        print(f"They hold {counts.replies:,} replies to learn.")
+    if len(counts.rows_by_family) > 1:
+        shares = (f"{family} {count:,}" for family, count in counts.rows_by_family.most_common())
+        print(f"Rows by family: {', '.join(shares)}.")
     for kind, left_out in (("episode", counts.episodes_left_out), ("step", counts.steps_left_out)):
         for why, count in left_out.items():
             print(f"Left out {count:,} {kind}{'s' * (count > 1)}: {why}.")
@@ -69,13 +86,20 @@ def command(
             f"That is the curriculum of suite version {SUITE_VERSION}; the run's is {run.manifest.suite_version}."
         )
     if format != "openai":
+        config = {
+            "episodes": "SFTConfig(max_length=None, assistant_only_loss=True)",
+            "pairs": "DPOConfig(max_length=None)",
+        }.get(rows, "SFTConfig(max_length=None)")
         print(
-            "Train with SFTConfig(max_length=None), which keeps every row. TRL's default of 1,024 tokens drops or "
+            f"Train with {config}, which keeps every row. TRL's default of 1,024 tokens drops or "
             f"cuts longer ones, and the longest here has {counts.longest_row:,} characters."
         )
+    budget = f" --token-budget {counts.token_budget or settings.token_budget}"
     options = f"--observation {settings.observation}"
     if run.manifest.settings.interface == "tools":
-        options = f"--interface tools --token-budget {settings.token_budget}"
+        options = f"--interface tools{budget}"
+    elif settings.conversation:
+        options += f" --conversation{budget}"
     elif settings.observation != "compact":
-        options += f" --actions {settings.actions} --token-budget {settings.token_budget}"
+        options += f" --actions {settings.actions}{budget}"
     print(f"To send a model the same prompts, run it with {options}.")

@@ -93,6 +93,10 @@ def command(
             rich_help_panel=OPENAI,
         ),
     ] = None,
+    conversation: Annotated[
+        bool,
+        typer.Option("--conversation", help="Send each page as a turn of one chat.", rich_help_panel=OPENAI),
+    ] = False,
     max_output_tokens: Annotated[
         int | None, typer.Option(min=1, help="Tokens for one reply.", rich_help_panel=OPENAI)
     ] = None,
@@ -137,6 +141,7 @@ def command(
             observation=observation,
             actions=actions or ("coord" if observation == "screenshot" else "bid"),
             token_budget=token_budget or AgentSettings(name=agent).token_budget,
+            conversation=conversation,
             max_output_tokens=max_output_tokens,
             temperature=temperature,
             loop_limit=loop_limit,

@@ -1,1 +1,1 @@
-"""Fine-tuning rows from the successful episodes of a run."""
+"""Fine-tuning rows from the episodes of a run."""

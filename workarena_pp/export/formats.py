@@ -6,35 +6,52 @@ from typing import Any, Literal
 
 from workarena_pp.agents.controls import Message
 from workarena_pp.export.examples import Example
+from workarena_pp.traces.format import Result
 
 Format = Literal["trl", "trl-vision", "openai"]
 Row = dict[str, Any]
 
 
 def openai_row(example: Example) -> Row:
-    """A weight of 0 keeps the loss off the earlier calls, of which some failed and the rest have their own rows."""
-    prompt = [each | {"weight": 0} if each["role"] == "assistant" else each for each in example.prompt]
-    return {"messages": [*prompt, example.reply]} | ({"tools": example.tools} if example.tools else {})
+    """A weight of 0 keeps the loss off the replies that this row does not teach."""
+    messages, taught = [*example.prompt, *example.completion], set(example.steps)
+    first = len(example.prompt)
+    weighted = [
+        each | {"weight": 0}
+        if each["role"] == "assistant" and example.steps[0] + (at - first) // 2 not in taught
+        else each
+        for at, each in enumerate(messages)
+    ]
+    return {"messages": weighted} | ({"tools": example.tools} if example.tools else {})
 
 
 def trl_row(example: Example) -> Row:
-    """Prompt and completion are apart, so that TRL puts the loss on the reply alone."""
-    *prompt, reply = map(_for_a_template, [*example.prompt, example.reply])
-    return {"prompt": prompt, "completion": [reply]} | ({"tools": example.tools} if example.tools else {})
+    """Prompt and completion are apart, so that TRL keeps the loss off the prompt."""
+    row = {name: list(map(_for_a_template, messages)) for name, messages in _columns(example).items()}
+    return row | ({"tools": example.tools} if example.tools else {})
 
 
 def trl_vision_row(example: Example, image: Path) -> Row:
     """TRL takes pixels from the `images` column only. It would ignore an `image_url` part without a word."""
-    system, user = example.prompt
 
     def in_parts(message: Message) -> Message:
+        if isinstance(message["content"], list):
+            return message | {"content": [message["content"][0], {"type": "image"}]}
         return message | {"content": [{"type": "text", "text": message["content"]}]}
 
-    return {
-        "prompt": [in_parts(system), user | {"content": [user["content"][0], {"type": "image"}]}],
-        "completion": [in_parts(example.reply)],
-        "images": [image.as_posix()],
-    }
+    row = {name: list(map(in_parts, messages)) for name, messages in _columns(example).items()}
+    return row | {"images": [image.as_posix()]}
+
+
+def source_of(result: Result, example: Example) -> Row:
+    episode = result.model_dump(include={"task", "seed", "repeat", "family", "skin"})
+    return episode | {"steps": list(example.steps)}
+
+
+def _columns(example: Example) -> dict[str, list[Message]]:
+    if example.rejected:
+        return {"prompt": example.prompt, "chosen": example.completion, "rejected": [example.rejected]}
+    return {"prompt": example.prompt, "completion": example.completion}
 
 
 def _for_a_template(message: Message) -> Message:

@@ -1,30 +1,37 @@
 """Writes an export one episode at a time, and puts it in place only once it is whole."""
 
+import contextlib
 import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TextIO
 
 from workarena_pp.agents.calling import LEFT_OUT
+from workarena_pp.agents.dialogue import tokens_of
 from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
-from workarena_pp.common.seeds import CURRICULUM_SEEDS
-from workarena_pp.export.examples import Example, page_examples, tool_examples
-from workarena_pp.export.formats import Format, Row, openai_row, trl_row, trl_vision_row
+from workarena_pp.export.examples import NO_LIMIT, Example, LeftOut, prompter
+from workarena_pp.export.formats import Format, Row, openai_row, source_of, trl_row, trl_vision_row
+from workarena_pp.export.kinds import KINDS, Kind, joined
 from workarena_pp.export.overlap import in_curriculum
-from workarena_pp.suites.splits import HELD_OUT_FAMILIES, is_held_out_skin
-from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, SPLIT_THEMES, is_held_out
+from workarena_pp.export.selection import Selection
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result
 
 ROWS = "train.jsonl"
 IMAGES = "images"
+_NEEDS = {
+    "labels": " Labels need a run that recorded the oracle's actions.",
+    "pairs": " A pair needs a step at which the agent's action did harm.",
+}
 
 
 @dataclass
 class Counts:
-    rows: int = 0
+    rows_by_family: Counter[str] = field(default_factory=Counter)
+    replies: int = 0
     episodes: int = 0
     compared: int = 0
     """Episodes of the core suite, whose requests can be compared with the curriculum's."""
@@ -32,11 +39,17 @@ class Counts:
     """Episodes that ask for something that the curriculum does too."""
     longest_row: int = 0
     """In characters."""
+    token_budget: int = 0
+    """What the longest whole conversation takes."""
     forgetful_rows: int = 0
     """Those whose prompt had no room for some earlier result."""
     episodes_left_out: Counter[str] = field(default_factory=Counter)
     steps_left_out: Counter[str] = field(default_factory=Counter)
     """Both by reason."""
+
+    @property
+    def rows(self) -> int:
+        return self.rows_by_family.total()
 
 
 def prompt_settings(
@@ -45,9 +58,13 @@ def prompt_settings(
     observation: ObservationKind | None = None,
     actions: ActionKind | None = None,
     token_budget: int | None = None,
+    kind: Kind = "steps",
 ) -> AgentSettings:
     """The run's own settings, where none is given and the format can hold them."""
     own = run.manifest.settings.agent
+    if (kind, format) in (("pairs", "openai"), ("episodes", "trl-vision")):
+        raise ValueError(f"The format {format} cannot hold {kind}. Use trl.")
+    token_budget = token_budget or (NO_LIMIT if kind == "episodes" else own.token_budget)
     if run.manifest.settings.interface == "tools":
         about_pages = {
             "--format trl-vision": format == "trl-vision",
@@ -56,10 +73,10 @@ def prompt_settings(
         }
         if given := [option for option, value in about_pages.items() if value]:
             raise ValueError(f"{given[0]} is about pages, and {run.path} is a run by tools, which has none.")
-        return own.model_copy(update={"token_budget": token_budget or own.token_budget})
+        return own.model_copy(update={"token_budget": token_budget})
     if observation is None:
         observation = own.observation
-        if format == "trl":
+        if format == "trl" or kind == "episodes":
             observation = "axtree" if observation in WITH_IMAGE else observation
         elif observation not in WITH_IMAGE and (format == "trl-vision" or actions == "coord"):
             observation = "axtree+screenshot"
@@ -73,7 +90,8 @@ def prompt_settings(
         update={
             "observation": observation,
             "actions": actions,
-            "token_budget": token_budget or own.token_budget,
+            "token_budget": token_budget,
+            "conversation": own.conversation or kind == "episodes",
         }
     )
     check_settings(settings)
@@ -85,39 +103,49 @@ def export(
     format: Format,
     out: Path,
     settings: AgentSettings,
+    selection: Selection,
     *,
-    include_curriculum: bool = False,
-    include_held_out: bool = False,
+    kind: Kind = "steps",
+    sources: Path | None = None,
     overwrite: bool = False,
 ) -> Counts:
+    """`sources` gets a line for each row that says where it is from."""
     vision, counts = format == "trl-vision", Counts()
-    _check_destination(out, run, vision, overwrite)
-    with drafting(out) as draft:
+    _check_destinations(out, sources, run, vision, overwrite)
+    with contextlib.ExitStack() as files:
+        listed = files.enter_context(_open(files.enter_context(drafting(sources)))) if sources else None
+        draft = files.enter_context(drafting(out))
         if vision:
             (draft / IMAGES).mkdir(parents=True)
-        with (draft / ROWS if vision else draft).open("w", encoding="utf-8", newline="\n") as rows:
-            for result in run.stream():
-                if why := _why_left_out(result, include_curriculum, include_held_out):
-                    counts.episodes_left_out[why] += 1
-                    continue
-                for example in _examples(run, result, settings, counts):
-                    length = rows.write(json.dumps(_row(example, format, draft, out)) + "\n")
-                    counts.longest_row = max(counts.longest_row, length)
+        rows = files.enter_context(_open(draft / ROWS if vision else draft))
+        for result in selection.of(run, counts.episodes_left_out):
+            for example in _examples(run, result, settings, kind, format, counts):
+                source = source_of(result, example)
+                # OpenAI-style services may refuse a key that they do not know.
+                row = _row(example, format, draft, out) | ({} if format == "openai" else {"source": source})
+                counts.longest_row = max(counts.longest_row, rows.write(json.dumps(row) + "\n"))
+                if listed:
+                    listed.write(json.dumps(source) + "\n")
         if not counts.rows:
             left_out = (counts.episodes_left_out + counts.steps_left_out).items()
             reasons = "".join(f" {count:,} left out: {why}." for why, count in left_out)
-            raise ValueError(f"{run.path} has nothing to export.{reasons}")
+            raise ValueError(f"{run.path} has nothing to export.{reasons}{_NEEDS.get(kind, '')}")
     return counts
 
 
-def _check_destination(out: Path, run: Run, vision: bool, overwrite: bool) -> None:
-    check_destinations([out], [run])
+def _open(file: Path) -> TextIO:
+    return file.open("w", encoding="utf-8", newline="\n")
+
+
+def _check_destinations(out: Path, sources: Path | None, run: Run, vision: bool, overwrite: bool) -> None:
+    check_destinations([out, sources] if sources else [out], [run])
     if not vision:
         in_use = holds_data(out)
     elif (in_use := out.exists() and (not out.is_dir() or any(out.iterdir()))) and not _is_export(out):
         raise ValueError(f"{out} is in use. The format trl-vision writes a new or empty folder.")
-    if in_use and not overwrite:
-        raise ValueError(f"{out} exists. Choose another name, or add --overwrite.")
+    taken = sources if sources and holds_data(sources) else out if in_use else None
+    if taken and not overwrite:
+        raise ValueError(f"{taken} exists. Choose another name, or add --overwrite.")
 
 
 def _is_export(folder: Path) -> bool:
@@ -129,48 +157,33 @@ def _is_export(folder: Path) -> bool:
     )
 
 
-def _why_left_out(result: Result, include_curriculum: bool, include_held_out: bool) -> str | None:
-    if result.status != "success":
-        return "the task was not solved"
-    needed = {}
-    if result.seed in CURRICULUM_SEEDS and not include_curriculum:
-        whose = "for testing" if result.difficulty else "the curriculum's"
-        needed["--include-curriculum"] = f"the seed is {whose}"
-    if not include_held_out and (what := _held_out(result)):
-        needed["--include-held-out"] = f"{what} is held out"
-    return " and ".join(f"{why} (see {option})" for option, why in needed.items()) or None
-
-
-def _held_out(result: Result) -> str | None:
-    tickets = (result.task_info and result.task_info.tickets) or ()
-    if result.suite == "core" and result.family in HELD_OUT_FAMILIES:
-        return f"the family {result.family}"
-    if any(each.theme in HELD_OUT_THEMES for each in tickets):
-        return "a ticket's theme"
-    if any(each.theme in SPLIT_THEMES and is_held_out(each.shape) for each in tickets):
-        return "a ticket's shape"
-    return f"the skin {result.skin}" if is_held_out_skin(result.skin) else None
-
-
-def _examples(run: Run, result: Result, settings: AgentSettings, counts: Counts) -> Iterator[Example]:
+def _examples(
+    run: Run, result: Result, settings: AgentSettings, kind: Kind, format: Format, counts: Counts
+) -> Iterator[Example]:
     try:
         trace = run.trace(result)
     except ValueError:
         counts.episodes_left_out[f"{run.trace_file(result)} is missing or damaged"] += 1
         return
-    rows_before = counts.rows
-    by_tools = run.manifest.settings.interface == "tools"
-    for example in (
-        tool_examples(result, trace, settings) if by_tools else page_examples(run, result, trace, settings)
-    ):
-        if isinstance(example, str):
-            counts.steps_left_out[example] += 1
+    is_whole = kind == "episodes"
+    uncut = settings.model_copy(update={"token_budget": NO_LIMIT})
+    prompts = prompter(run, result, trace, uncut if is_whole else settings)
+    needed = tokens_of([prompts.tools, prompts.conversation]) if is_whole and trace.steps else 0
+    if needed > settings.token_budget:
+        counts.episodes_left_out["the conversation is over --token-budget"] += 1
+        return
+    rows_before, examples = counts.rows, KINDS[kind](prompts)
+    for example in joined(examples) if is_whole and format == "openai" else examples:
+        if isinstance(example, LeftOut):
+            counts.steps_left_out[str(example)] += 1
         else:
-            counts.rows += 1
+            counts.rows_by_family[result.family] += 1
+            counts.replies += len(example.steps)
             counts.forgetful_rows += any(each.get("content") == LEFT_OUT for each in example.prompt)
             yield example
     if counts.rows > rows_before:
         counts.episodes += 1
+        counts.token_budget = max(counts.token_budget, needed)
         if result.suite == "core":
             counts.compared += 1
             counts.in_curriculum += in_curriculum(result)

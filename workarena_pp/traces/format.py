@@ -46,6 +46,8 @@ class AgentSettings(Settings):
     actions: ActionKind = "bid"
     token_budget: int = 32_000
     """For the whole prompt."""
+    conversation: bool = False
+    """In a browser, whether each earlier page and reply is a turn of its own."""
     max_output_tokens: int | None = None
     temperature: float | None = None
     loop_limit: int | None = None
@@ -80,9 +82,11 @@ class RunSettings(Settings):
         agent, used = self.agent, {"name"}
         if agent.name == "openai":
             used |= {"model", "base_url", "max_output_tokens", "temperature", "loop_limit"}
-            used |= set() if agent.observation == "compact" else {"token_budget"}
+            used |= set() if agent.observation == "compact" and not agent.conversation else {"token_budget"}
         if self.interface == "browser":
-            used |= {"openai": {"observation", "actions"}, "oracle": {"mistakes"}}.get(agent.name, set())
+            used |= {"openai": {"observation", "actions", "conversation"}, "oracle": {"mistakes"}}.get(
+                agent.name, set()
+            )
             # Whoever acts, the traces then hold the HTML.
             used |= {"observation"} if agent.observation == "html" else set()
         return used

@@ -1,0 +1,40 @@
+"""What a compact prompt keeps of a model's earlier thoughts."""
+
+import re
+from collections.abc import Sequence
+
+_BETWEEN_SENTENCES = re.compile(r"""(?<=[.!?])\s+(?=[A-Z"])|(?<=[.!?]")\s+(?=[A-Z])""")
+_FACT = re.compile(r'"[^"]+"|[\w#-]*\d[\w-]*')
+
+
+def notes(thoughts: Sequence[str], room: int) -> list[str]:
+    """Their sentences, each once and in order, in `room` bytes.
+
+    A thought's last sentence is about its action, and stays only if it holds a new quotation or number. When
+    room is short, sentences are kept from both ends, most from the latest: tickets and policies are read early.
+    """
+    noted: dict[str, None] = {}
+    facts: set[str] = set()
+    for thought in thoughts:
+        *reasons, last = sentences(thought)
+        facts.update(_FACT.findall(" ".join(reasons)))
+        is_news = not facts.issuperset(_FACT.findall(last))
+        facts.update(_FACT.findall(last))
+        noted |= dict.fromkeys([*reasons, last] if is_news else reasons)
+    found, kept = list(noted), []
+    for at in sorted(range(len(found)), key=lambda at: min(2 * at, len(found) - 1 - at)):
+        if (size := len(found[at].encode(errors="replace")) + 1) <= room:
+            kept.append(at)
+            room -= size
+    return [found[at] for at in sorted(kept)]
+
+
+def sentences(text: str) -> list[str]:
+    """A full stop within quotation marks ends none."""
+    found: list[str] = []
+    for part in _BETWEEN_SENTENCES.split(" ".join(text.split())):
+        if found and found[-1].count('"') % 2:
+            found[-1] += f" {part}"
+        else:
+            found.append(part)
+    return found

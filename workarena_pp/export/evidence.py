@@ -1,0 +1,86 @@
+"""The values that a text cites, and whether a prompt gives them."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from workarena_pp.agents.notes import sentences
+
+_OPTIONS = re.compile(
+    r"(?P<kept>^\[\w+\] select .*?) of [^\n\"]*$"  # In a compact page.
+    r"|^\t*\[\w+\] (?:option|radio|checkbox) (?!.*(?:checked='true'|\(checked\))).*(?:\n\t+StaticText .*)?"
+    r"|<option\b[^>]*>[^<]*|<input\b[^>]*type=\"(?:radio|checkbox)\"[^>]*>[^<]*"
+    r"|\"choices\": ?(?:\[[^\]]*\]|\{[^}]*\})",  # In a function's result.
+    re.MULTILINE,
+)
+_MARKUP = re.compile(r"\[[a-z]*\d+\]|, url='[^']*'|\b(?:step|call)\s?\d+|\\[nt]|\('[a-z]*\d+'")
+_IDLE_DIGITS = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|\.0+\b)")
+_QUOTATION = re.compile(r'"([^"]+)"')
+_FIGURE = re.compile(r"(?<![\w#-])\d+(?:[.,:-]\d+)*(?: \d\d:\d\d)?(?![\w-])")
+_CODE = re.compile(r"\b[\w.]+@[\w.]*\w|\b[A-Z]+-?\d[\w-]*")
+_NAME = re.compile(r"(?<=[ (])[A-Z][\w-]+(?: [A-Z][\w-]+)*")
+_MENU_STEP = re.compile(r"(?=\b(\w+ > \w+))")
+_SHORT = 3
+"""A figure of no more characters is on many a page by chance."""
+
+
+def plain(text: str) -> str:
+    """Its words in lower case between spaces, so that `$1,200.00` holds `1200`, and `120` does not."""
+    words = re.findall(r"[^\W_]+", _IDLE_DIGITS.sub("", _MARKUP.sub(" ", text.lower())))
+    return f" {' '.join(words)} " if words else ""
+
+
+def figures(text: str) -> list[str]:
+    """Numbers, dates and times."""
+    return _FIGURE.findall(text)
+
+
+class Evidence:
+    """`seen` gives the text of all that the episode has shown so far. It tells a lost value from a computed one."""
+
+    def __init__(self, prompt: str, seen: Callable[[], str]) -> None:
+        self._prompt = prompt
+        self._read_seen = seen
+
+    def shows(self, value: str) -> bool:
+        return plain(value) in self._shown
+
+    def mentions(self, value: str) -> int:
+        return self._shown.count(plain(value))
+
+    def asks_for(self, value: str) -> bool:
+        """Whether the prompt has it other than as an option on offer."""
+        return plain(value) in self._without_options
+
+    def has_lost(self, value: str) -> bool:
+        return not self.shows(value) and plain(value) in self._seen
+
+    def can_compose(self, value: str) -> bool:
+        """Whether it is a new text, all of whose words are in the prompt. Its figures may be computed."""
+        words = plain(_FIGURE.sub(" ", value)).split()
+        return not self.shows(value) and not self.has_lost(value) and all(map(self.shows, words))
+
+    def lacking_from(self, text: str) -> Iterator[str]:
+        """The quotations, codes, names and figures that the text cites and the prompt does not give."""
+        for sentence in sentences(text):
+            unquoted = _QUOTATION.sub(" ", sentence)
+            for value in [*_QUOTATION.findall(sentence), *_CODE.findall(sentence)]:
+                if not (self.shows(value) or self.can_compose(value)):
+                    yield value
+            yield from filter(self.has_lost, [*_NAME.findall(unquoted), *_MENU_STEP.findall(unquoted)])
+            for figure in _FIGURE.finditer(unquoted):
+                unit = unquoted[figure.end() :].split()[:1] if len(figure[0]) <= _SHORT else []
+                if not self.shows(figure[0]) and self.has_lost(value := " ".join([figure[0], *unit])):
+                    yield value
+
+    @cached_property
+    def _shown(self) -> str:
+        return plain(self._prompt)
+
+    @cached_property
+    def _without_options(self) -> str:
+        return plain(_OPTIONS.sub(r"\g<kept> ", self._prompt))
+
+    @cached_property
+    def _seen(self) -> str:
+        return plain(self._read_seen())
