@@ -1,38 +1,58 @@
 """The oracle as an agent of one episode."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import gymnasium
 
-from workarena_pp.common.dice import Dice
+from workarena_pp.common.errors import Unrecoverable
+from workarena_pp.episodes.episode import Episode
+from workarena_pp.oracle.browser import Browser
 from workarena_pp.oracle.calls import Caller
 from workarena_pp.oracle.desk_calls import DeskCaller
+from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.office_calls import OfficeCaller
+from workarena_pp.oracle.planner import Item
+from workarena_pp.oracle.reading import Shown, check_shown, tasks_of
+from workarena_pp.oracle.repairs import Edit
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.oracle.slips import STEPS_PER_SLIP, Slips
-from workarena_pp.oracle.solver import Solver
-from workarena_pp.steps import Filter, Sort
-from workarena_pp.steps.step import Step, branches
-from workarena_pp.tasks.instance import Instance
+from workarena_pp.oracle.solver import Decision, Driver, Solver
+from workarena_pp.oracle.thoughts import Moment, think
+from workarena_pp.steps.step import Step
+
+_solvers: WeakKeyDictionary[Episode, dict[float, Solver]] = WeakKeyDictionary()
+"""By episode and chance of a mistake."""
+
+
+@dataclass
+class _Streak:
+    """What an oracle remembers for as long as it is obeyed. No action depends on it."""
+
+    episode: Episode
+    steps_taken: int
+    is_in_charge: bool
+    """Whether it has been obeyed from the episode's start."""
+    move: Move | None = None
+    told: set[Step] = field(default_factory=set)
+    """The steps whose reasons it has given."""
+    pages: dict[Step, list[Shown]] = field(default_factory=lambda: defaultdict(list))
+    """What each read that is under way has shown."""
 
 
 class Oracle:
     def __init__(self, env: gymnasium.Env[Any, Any], *, mistakes: float = 0.0) -> None:
-        """Make one after each `env.reset`. `mistakes` is the chance of a slip at each module or value."""
-        # An unmodified BrowserEnv has the episode in its task.
-        episode = getattr(getattr(env.unwrapped, "task", env.unwrapped), "episode", None)
-        if episode is None:
-            raise ValueError("The oracle needs a workarena_pp environment that has been reset.")
+        """Make one at any point of an episode. `mistakes` is the chance of a slip at each module or value."""
+        self._env, self._mistakes = env.unwrapped, mistakes
         self._by_calls = hasattr(type(env.unwrapped), "tools")
+        self._streak = _Streak(self._episode, -1, is_in_charge=False)
         if not 0 <= mistakes <= 1:
             raise ValueError(f"mistakes is a chance from 0 to 1, not {mistakes!r}.")
         if mistakes and self._by_calls:
             raise ValueError("The oracle makes mistakes only in a browser.")
-        slips = _slips(episode.instance, mistakes) if mistakes else None
-        steps, portal = episode.instance.steps, episode.portal
-        caller = DeskCaller if portal.site.has_desk else OfficeCaller if portal.site.has_office else Caller
-        self.solver = caller(steps) if self._by_calls else Solver(steps, portal.skin, slips)
+        self._answered: Mapping[str, Any] | None = None
         self.step: Step | None = None
         """The step that its last action belongs to."""
         self.thought = ""
@@ -41,24 +61,109 @@ class Oracle:
         """Whether that action was a deliberate mistake."""
         self.guessed = False
         """Whether that action puts back an overwritten value which the episode never showed."""
+        self.read: list[Step] = []
+        """The reading steps that the last observation served."""
+        self.page = ""
+        """The text of that observation."""
 
     def act(self, obs: Mapping[str, Any]) -> str:
-        """The next action, as a BrowserGym action string or a function call."""
-        seen = "result" if self._by_calls else "axtree_object"
-        if seen not in obs:
+        """The next action, as a BrowserGym action string or a function call.
+
+        Raises `Unrecoverable` where no action can still win.
+        """
+        if not ({"result"} if self._by_calls else {"axtree_object", "dom_object"}) <= obs.keys():
             raise ValueError(
-                "The oracle reads the accessibility tree, which use_raw_page_output=True leaves out."
+                "The oracle reads the accessibility tree and the DOM, which use_raw_page_output=True leaves out."
             )
-        if obs["last_action_error"]:
-            raise OracleError(f"{obs['last_action']} failed: {obs['last_action_error']}")
-        move = self.solver.next_move(obs[seen])
-        if move is None:
-            raise OracleError("The oracle has done every step. Make a new one after each reset.")
-        self.step, self.thought, self.slipped = move.step, move.thought, move.slip
+        episode, streak = self._episode, self._streak
+        if streak.move and obs is self._answered and episode.steps_taken == streak.steps_taken:
+            return streak.move.action
+        if episode.ended and episode.verdict()["success"]:
+            raise OracleError("The episode has been won. Call reset() before act().")
+        if episode.ended or episode.out_of_steps:
+            raise Unrecoverable("The episode has ended." if episode.ended else "Every step has been used.")
+        follows = episode is streak.episode and episode.steps_taken == streak.steps_taken + 1
+        if not (follows and streak.move and streak.move.action == obs["last_action"]):
+            streak = self._streak = _Streak(episode, 0, is_in_charge=episode.steps_taken == 0)
+        solver = self._solver(episode)
+        solver.driver.observe(obs)
+        read, shown = solver.just_read(), solver.driver.shown
+        if streak.is_in_charge:
+            if complaint := solver.driver.complaint:
+                raise OracleError(f"{obs['last_action']} failed: {complaint}")
+            _check(solver, streak, read, shown)
+        decision = solver.decide(is_in_charge=streak.is_in_charge)
+        if decision is None:
+            raise OracleError("The oracle has done every step, and the episode goes on.")
+        move, item = decision.move, decision.item
+        self.step, self.slipped, self.read = (
+            item.planned,
+            bool(move.noticing),
+            [each.planned for each in read],
+        )
+        self.guessed = isinstance(item.left, Edit) and item.left.is_guess
+        self.page = " ".join(shown.text.split())
+        self.thought = self._think(decision)
+        self._answered, streak.move, streak.steps_taken = obs, move, episode.steps_taken
         return move.action
 
+    @property
+    def _episode(self) -> Episode:
+        # An unmodified BrowserEnv has the episode in its task.
+        episode: Episode | None = getattr(getattr(self._env, "task", self._env), "episode", None)
+        if episode is None:
+            raise ValueError("The oracle needs a workarena_pp environment that has been reset.")
+        return episode
 
-def _slips(instance: Instance, chance: float) -> Slips:
-    graded = [step.table for step in next(branches(instance.steps)) if isinstance(step, Filter | Sort)]
-    dice = Dice("slips", instance.task.id, instance.seed)
-    return Slips(chance, instance.task.max_steps // STEPS_PER_SLIP, dice, graded)
+    def _solver(self, episode: Episode) -> Solver:
+        solvers, portal = _solvers.setdefault(episode, {}), episode.portal
+        if self._mistakes not in solvers:
+            driver: Driver
+            if self._by_calls:
+                driver = (
+                    DeskCaller if portal.site.has_desk else OfficeCaller if portal.site.has_office else Caller
+                )(portal)
+            else:
+                driver = Browser(portal, episode.instance, self._env.task.origin, self._mistakes)  # type: ignore[attr-defined]
+            solvers[self._mistakes] = Solver(episode, driver)
+        return solvers[self._mistakes]
+
+    def _think(self, decision: Decision) -> str:
+        streak, move, item = self._streak, decision.move, decision.item
+        # Nothing is learnt from a slip, so the reasons wait for the repair.
+        begun = [] if move.noticing else _untold(decision, streak)
+        streak.told.update(begun)
+        later = [each.planned for each in decision.plan.items[decision.at + 1 :]]
+        moment = Moment(
+            streak.episode.instance,
+            decision.plan.route,
+            self.read,
+            self.page,
+            begun,
+            item.planned,
+            later,
+            streak.episode.steps_taken,
+        )
+        noticing = streak.move.noticing if streak.move else ""
+        return f"{noticing} {think(moment, move.thought)}".strip()
+
+
+def _untold(decision: Decision, streak: _Streak) -> list[Step]:
+    """The present step, after those that it has passed with no action since it last gave a reason."""
+    item, passed = decision.item, list[Step]()
+    for earlier in reversed(decision.plan.items[: decision.at]):
+        if earlier.planned in streak.told or (earlier.left.intents() and not streak.is_in_charge):
+            break
+        passed.append(earlier.planned)
+    steps = [*passed[::-1], item.planned, *[item.left] * isinstance(item.left, Edit)]
+    return [each for each in dict.fromkeys(steps) if each not in streak.told]
+
+
+def _check(solver: Solver, streak: _Streak, read: list[Item], shown: Shown) -> None:
+    """Where nobody else has acted, a surprise is a fault of the task, the portal or the oracle."""
+    for item in read:
+        streak.pages[item.planned].append(shown)
+        if solver.has_seen(item):
+            pages = streak.pages.pop(item.planned)
+            for task in tasks_of(item.planned):
+                check_shown(task, pages)

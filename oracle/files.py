@@ -1,79 +1,79 @@
-"""How the oracle works with files and the ledger."""
+"""How the oracle works with files in a browser."""
 
-from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.oracle.driver import PageDriver
+from workarena_pp.oracle.lists import show_list
 from workarena_pp.oracle.moves import Move, Moves
-from workarena_pp.oracle.office import open_entry, write
-from workarena_pp.oracle.skills import do
+from workarena_pp.oracle.office import open_message, write
+from workarena_pp.oracle.screen import OracleError
+from workarena_pp.portal.addresses import record_path
+from workarena_pp.portal.files.cabinet import File, all_files
+from workarena_pp.portal.files.importer import SheetRow, rows_of
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.organization import USER
 from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadAttachment, attached
-from workarena_pp.steps.ledger import PostEntry, ReadRegister
-from workarena_pp.steps.values import shown
+from workarena_pp.steps.values import texts
+
+IMPORTER = "Files > Import users"
 
 
-@do.register
-def _read_attachment(step: ReadAttachment, driver: PageDriver) -> Moves:
-    message, file = step.message, attached(step.message)
-    yield from open_entry(driver, message)
-    link = driver.content.get("article", message.name).get("link", file.name)
-    yield from driver.click(link, f"I open the attachment {file.name}.")
-    driver.expect(driver.content.text, [cell for row in read_rows(file.content) for cell in row.cells])
+def read_attachment(step: ReadAttachment, driver: PageDriver) -> Moves:
+    message, name = step.message, attached(step.message).name
+    if driver.page.path != f"mail/attachment/{message.id}":
+        yield from open_message(driver, message)
+        link = driver.content.get("article", message.name).get("link", name)
+        yield from driver.click(link, f"I open the attachment {name}.")
 
 
-def _name_in_files(driver: PageDriver) -> str:
-    """The name of the file just saved, as its page gives it."""
-    driver.expect(driver.content.text, [f"Saved to Files as {driver.heading}."])
-    return driver.heading
-
-
-def _upload(driver: PageDriver, label: str, name: str) -> Moves:
-    chooser = driver.content.get("button", label)
-    yield Move(f"upload_file({chooser.bid!r}, {name!r})", f"I upload {name} from Files.")
-
-
-@do.register
-def _mail_export(step: MailExport, driver: PageDriver) -> Moves:
-    yield from driver.press("Export CSV", "The list shows the right records, so I export it.")
-    name = _name_in_files(driver)
+def mail_export(step: MailExport, driver: PageDriver) -> Moves:
+    name = _saved_as(driver, step.file(driver.portal))
+    if not name:
+        yield from show_list(driver, TABLES[step.rows.table], step.rows.query)
+        yield from driver.press("Export CSV", "The list shows the right records, so I export it.")
     yield from write(step, driver)
     yield from _upload(driver, "Attachment", name)
     yield from driver.press("Send", "The export is attached, so I send the message.")
 
 
-@do.register
-def _import_sheet(step: ImportSheet, driver: PageDriver) -> Moves:
-    yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
-    name = _name_in_files(driver)
-    yield from driver.go_to("Files > Import users")
+def import_sheet(step: ImportSheet, driver: PageDriver) -> Moves:
+    name = _saved_as(driver, attached(step.message))
+    if not name:
+        yield from read_attachment(ReadAttachment(step.message), driver)
+        yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
+    yield from driver.be_at(IMPORTER)
+    if driver.page.form.get("order"):
+        raise OracleError("The importer has been told how to read dates, which nobody asked for.")
     yield from _upload(driver, "Sheet", name)
     yield from driver.press("Import", "I start the import.")
-    driver.expect(driver.content.text, [f"Imported {len(step.hires)} of"])
 
 
-@do.register
-def _correct_row(step: CorrectRow, driver: PageDriver) -> Moves:
-    yield from driver.follow(f"Correct row {step.row}", f"I open row {step.row}, which was rejected.")
-    for name, wanted in step.corrections.items():
-        yield from driver.set(USER[name].label, shown(USER[name], wanted))
+def rejected_row(step: CorrectRow, driver: PageDriver) -> tuple[Record, SheetRow] | None:
+    """The import in which this hire's row still waits, and that row."""
+    store = driver.portal.store
+    for batch in store.select("import"):
+        for row in rows_of(store, batch):
+            if row.number == step.row and row.causes and row.cells["last_name"] == step.values["last_name"]:
+                return batch, row
+    return None
+
+
+def correct_row(step: CorrectRow, driver: PageDriver, batch: Record, row: SheetRow) -> Moves:
+    if driver.page.path != (path := f"record/import_row/{row.id}"):
+        if link := driver.link_to(path):
+            yield from driver.click(link, f"I open row {step.row}, which was rejected.")
+        if link := driver.link_to(record_path(batch)):
+            yield from driver.click(link, f"I open the import of {batch['file']}.")
+        yield from driver.go_to(IMPORTER)
+    yield from driver.fill_form([USER[name] for name in row.cells], texts(step.entries()), row.cells)
     yield from driver.press("Import row", "The cell is corrected, so I import the row.")
 
 
-@do.register
-def _read_register(step: ReadRegister, driver: PageDriver) -> Moves:
-    yield from driver.go_to("Ledger > Chart of accounts")
-    yield from driver.follow(step.account, f"I open {step.account} to compare it with the statement.")
-    for entry in step.entries:
-        driver.expect_row(entry, [entry["date"], entry.show("amount")])
+def _saved_as(driver: PageDriver, file: File) -> str:
+    """The name under which Files holds this content, if it does."""
+    return next((each.name for each in all_files(driver.portal.store) if each.content == file.content), "")
 
 
-@do.register
-def _post_entry(step: PostEntry, driver: PageDriver) -> Moves:
-    yield from driver.go_to("Ledger > New entry", link="New entry", thought="I start a new entry.")
-    yield from driver.set("Date", str(step.day))
-    yield from driver.set("Payee", step.payee)
-    for line, (account, amount) in enumerate(step.postings, 1):
-        if not driver.control(f"Line {line} account"):
-            yield from driver.press("Add line", "The entry needs another line.")
-        yield from driver.set(f"Line {line} account", account)
-        yield from driver.set(f"Line {line} {'debit' if amount > 0 else 'credit'}", f"{abs(amount):.2f}")
-    yield from driver.press("Post", "Debits and credits agree, so I post the entry.")
+def _upload(driver: PageDriver, label: str, name: str) -> Moves:
+    chooser = driver.content.get("button", label)
+    if chooser.value != name:
+        yield Move(f"upload_file({chooser.bid!r}, {name!r})", f"I upload {name} from Files.", chooser.bid)

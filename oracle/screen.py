@@ -43,6 +43,11 @@ class Node:
         return self.properties.get(state) in (True, "true")
 
     @property
+    def prose(self) -> str:
+        """The running text, in which a link's words stand once."""
+        return " ".join(node.name for node in self.all("StaticText"))
+
+    @property
     def text(self) -> str:
         """Names and values, without the unchosen options of selects."""
         parts = (f"{node.name} {node.value}" for node in self.walk() if node.role != "option")

@@ -8,18 +8,11 @@ from functools import cache
 from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.screen import Node
-from workarena_pp.oracle.slips import Slips
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.skins import Skin
 
 
 class FramesMenu(PageDriver):
-    @property
-    def user_name(self) -> str:
-        texts = self.screen.get("Iframe", "Banner").all("StaticText")
-        signed = next(each.name for each in texts if each.name.startswith(("User ", "Impersonating ")))
-        return signed.partition(" ")[2]
-
     def click_module(self, module: Module) -> Moves:
         if not self.screen.find("navigation", module.application):
             link = self.screen.get("navigation", "Applications").get("link", module.application)
@@ -32,6 +25,11 @@ class FramesMenu(PageDriver):
         if self.heading != "Impersonate user":
             link = self.screen.get("Iframe", "Banner").get("link", "Impersonate")
             yield from self.click(link, "Impersonation is in the banner, so I open it.")
+
+    def end_impersonation(self) -> Moves:
+        return self.click(
+            self.screen.get("Iframe", "Banner").get("button", "End"), "I end the impersonation."
+        )
 
 
 class RailMenu(PageDriver):
@@ -80,17 +78,7 @@ class LookupWindows(PageDriver):
         if not (button and button[0].name == "Look up"):
             yield from super().confirm_typed(node, value)
         elif typed != value:
-            yield Move(f"click({button[0].bid!r})", f'I look "{typed}" up.', opens_window=True)
-            yield from self.answer_window(value)
-
-    def answer_window(self, value: str = "") -> Moves:
-        """If the look-up window is on screen, picks `value` in it, or else closes it."""
-        if not (matches := self.screen.find("table", "Matches")):
-            return
-        if match := matches.find("link", value):
-            yield from self.click(match, f'I pick "{value}" in the look-up window.')
-        else:
-            yield from self.click(self.screen.get("button", "Close"), "I close the look-up window.")
+            yield Move(f"click({button[0].bid!r})", f'I look "{typed}" up.', button[0].bid, opens_window=True)
 
 
 PIECES: dict[str, type[PageDriver]] = {
@@ -104,12 +92,10 @@ PIECES: dict[str, type[PageDriver]] = {
 """By the names in `Skin.pieces`."""
 
 
-def driver_for(skin: Skin, slips: Slips) -> PageDriver:
-    driver = _driver_class(*(name for name in skin.pieces if name in PIECES))(slips)
-    driver.skin = skin
-    return driver
+def driver_class(skin: Skin) -> type[PageDriver]:
+    return _joined(*(name for name in skin.pieces if name in PIECES))
 
 
 @cache
-def _driver_class(*pieces: str) -> type[PageDriver]:
-    return type("SkinDriver", (*(PIECES[name] for name in pieces), PageDriver), {})
+def _joined(*names: str) -> type[PageDriver]:
+    return type("SkinDriver", (*map(PIECES.__getitem__, names), PageDriver), {})

@@ -1,28 +1,149 @@
-"""The oracle's core: it sees steps and observations, never the environment."""
+"""The oracle's core: the next move, from the portal's state and what the episode has shown."""
 
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from workarena_pp.oracle import desk, desk_office, files  # noqa: F401  (they register their skills)
-from workarena_pp.oracle.moves import Move, solution
-from workarena_pp.oracle.screen import read_screen
-from workarena_pp.oracle.skills import do
-from workarena_pp.oracle.skins import driver_for
-from workarena_pp.oracle.slips import Slips
-from workarena_pp.portal.skins import DEFAULT, Skin
-from workarena_pp.steps.step import Step
+from workarena_pp.episodes.episode import Episode
+from workarena_pp.oracle.moves import Move
+from workarena_pp.oracle.planner import Item, Plan, Planner
+from workarena_pp.oracle.reading import Shown, is_gone, looks_for, tasks_of
+from workarena_pp.oracle.repairs import Repairer
+from workarena_pp.portal.looks import Look
+from workarena_pp.portal.state import Portal
+from workarena_pp.steps import intents
+from workarena_pp.steps.step import Role, Step
+
+
+class Driver(ABC):
+    """Carries intents out through one interface."""
+
+    by_calls: bool
+    has_tabs = False
+
+    def __init__(self, portal: Portal) -> None:
+        self.portal = portal
+
+    @abstractmethod
+    def observe(self, obs: Mapping[str, Any]) -> None: ...
+
+    @property
+    @abstractmethod
+    def shown(self) -> Shown:
+        """The text of the last observation."""
+
+    @property
+    @abstractmethod
+    def complaint(self) -> str:
+        """What the last observation says went wrong, if anything."""
+
+    @abstractmethod
+    def next_move(self, step: Step, task: object, *, unseen_row: int, is_in_charge: bool) -> Move:
+        """The first move towards one of the step's intents. Of rows to be looked at, `unseen_row` is the first.
+
+        With `is_in_charge` nobody else has acted, so a page that is not as expected raises `OracleError`.
+        """
+
+
+@dataclass(frozen=True)
+class Decision:
+    move: Move
+    item: Item
+    plan: Plan
+    at: int
+    """The item's place in the plan."""
 
 
 class Solver:
-    def __init__(self, steps: Sequence[Step], skin: Skin = DEFAULT, slips: Slips | None = None) -> None:
-        self._driver = driver_for(skin, slips or Slips())
-        self._moves = solution(steps, lambda intent: do(intent, self._driver), self._driver.created)
+    """It remembers nothing but what it can work out again, so an episode's oracles share one."""
 
-    @property
-    def pages_read(self) -> Sequence[str]:
-        """The text of each page on which it has looked a fact up."""
-        return self._driver.pages_read
+    def __init__(self, episode: Episode, driver: Driver) -> None:
+        self.driver, self._portal = driver, episode.portal
+        self._planner = Planner(
+            episode.instance.steps, episode.grader, Repairer(self._portal, driver.by_calls)
+        )
+        self._is_shift = episode.instance.shift is not None
+        self._planned_for: object = None
+        self._plan = Plan((), ())
+        self._at = 0
+        self._looks: dict[object, list[Look]] = {}
+        self._by_key: dict[str, list[int]] = {}
 
-    def next_move(self, axtree: Mapping[str, Any]) -> Move | None:
-        self._driver.screen = read_screen(axtree)
-        return next(self._moves, None)
+    def decide(self, *, is_in_charge: bool = False) -> Decision | None:
+        """The next move for what the driver has observed. None where nothing is left to do."""
+        with self._portal.lock:
+            self._replan()
+            items, looks = self._plan.items, self._portal.looks
+            while self._at < len(items) and self._is_done(items[self._at]):
+                self._at += 1
+            if self._at == len(items):
+                return None
+            item = items[self._at]
+            *earlier, last = tasks_of(item.left)
+            task = next((each for each in earlier if not self._is_met(each)), last)
+            row = min(
+                (looks.first_unseen_row(each) for each in self.looks_of(item) if not looks.has(each)),
+                default=0,
+            )
+            move = self.driver.next_move(item.planned, task, unseen_row=row, is_in_charge=is_in_charge)
+            return Decision(move, item, self._plan, self._at)
+
+    def just_read(self) -> list[Item]:
+        """The reads of which the present observation is the first to show something."""
+        looks = self._portal.looks
+        with self._portal.lock:
+            self._replan()
+        places = sorted({at for key in looks.latest for at in self._by_key.get(key, ())})
+        items = (self._plan.items[at] for at in places)
+        return [item for item in items if any(map(looks.is_new, self.looks_of(item)))]
+
+    def has_seen(self, item: Item) -> bool:
+        return all(map(self._portal.looks.has, self.looks_of(item)))
+
+    def looks_of(self, item: Item) -> Sequence[Look]:
+        if item.left.role is not Role.READ:
+            return ()
+        if (key := (item.left, *item.written.items())) not in self._looks:
+            has_tabs = self.driver.has_tabs
+            self._looks[key] = [
+                look
+                for task in tasks_of(item.left)
+                for look in looks_for(task, self._portal, has_tabs=has_tabs, written=item.written)
+            ]
+        return self._looks[key]
+
+    def _is_done(self, item: Item) -> bool:
+        if item.left.role is not Role.READ:
+            return False
+        return self.has_seen(item) or any(is_gone(task, self._portal) for task in tasks_of(item.left))
+
+    def _is_met(self, task: object) -> bool:
+        """Whether an intent that comes before a step's last has been carried out."""
+        store = self._portal.store
+        match task:
+            case intents.DeleteRecord(record):
+                return not store.has(*record.table_and_id)
+            case intents.UpdateRecord(record, entries):
+                written = store.get_many(record.table.name, [record.id])
+            case intents.CreateRecord(table, entries):
+                written = [
+                    each.record for each in store.changes() if not each.before and each.record.table is table
+                ]
+            case _:
+                return all(
+                    map(self._portal.looks.has, looks_for(task, self._portal, has_tabs=False, written={}))
+                )
+        return any(all(each.show(field.name) == text for field, text in entries) for each in written)
+
+    def _replan(self) -> None:
+        # No shift is graded on its lists.
+        state = self._portal.store.writes, self._is_shift or repr(self._portal.session)
+        if state == self._planned_for:
+            return
+        self._plan = self._planner.plan(lambda step: self.has_seen(Item(step, step)))
+        self._planned_for, self._at, self._by_key = state, 0, defaultdict(list)
+        for at, item in enumerate(self._plan.items):
+            for key in {key for look in self.looks_of(item) for key in (look.key, look.within)}:
+                self._by_key[key].append(at)

@@ -1,33 +1,40 @@
 """Operating controls, one BrowserGym action at a time. skins.py has what differs outside the default skin."""
 
 from workarena_pp.oracle.moves import Move, Moves
+from workarena_pp.oracle.page import Page
 from workarena_pp.oracle.screen import Node, OracleError
 from workarena_pp.portal.menu import Module
-from workarena_pp.portal.skins import DEFAULT
+from workarena_pp.portal.state import Portal
 
-INPUTS = ("textbox", "combobox", "checkbox", "note")
+INPUTS = ("textbox", "combobox", "checkbox", "note", "radiogroup")
 NONE = "-- None --"
+IMPERSONATION = "Impersonate user"
 
 
 class Widgets:
-    """Each skill is a generator of moves. `screen` is renewed after every one."""
+    """Each skill decides from the page alone, and makes no move if the page is as wanted."""
 
-    skin = DEFAULT
-    screen: Node
+    def __init__(self, portal: Portal, page: Page) -> None:
+        self.portal, self.skin, self.page, self.screen = portal, portal.skin, page, page.screen
+        self._dialog = ""
+        """The name of the dialog that the skill works in."""
+        self._inputs: dict[str, Node] = {}
 
     def find_content(self) -> Node | None:
         return self.screen.find("Iframe", "Main content")
 
     @property
     def content(self) -> Node:
+        if dialog := self.screen.find("dialog"):
+            raise OracleError(f"The dialog {dialog.name!r} hides the page.")
         if (content := self.find_content()) is None:
             raise OracleError(f"The page has no main content. It reads: {self.screen.text[-600:]}")
         return content
 
     @property
     def scope(self) -> Node:
-        """The part of the page that can be operated: an open dialog, or else the content."""
-        return self.screen.find("dialog") or self.content
+        """The part of the page that can be operated: the skill's dialog, or else the content."""
+        return self.screen.find("dialog", self._dialog) or self.content
 
     @property
     def heading(self) -> str:
@@ -36,42 +43,60 @@ class Widgets:
         heading = content and content.find("heading")
         return heading.name if heading else ""
 
-    @property
-    def at_desk(self) -> bool:
-        """Whether this is the desk suite's portal."""
-        return self.screen.find("search", "Everything") is not None
-
-    @property
-    def user_name(self) -> str:
-        account = next(each for each in self.screen.all("button") if each.name.startswith("User menu: "))
-        return account.name.removeprefix("User menu: ")
-
     def click(self, node: Node, thought: str) -> Moves:
-        yield Move(f"click({node.bid!r})", thought)
+        yield Move(f"click({node.bid!r})", thought, node.bid)
+
+    def fill(self, node: Node, text: str, thought: str) -> Moves:
+        yield Move(f"fill({node.bid!r}, {text!r})", thought, node.bid)
 
     def follow(self, link: str, thought: str) -> Moves:
         return self.click(self.content.get("link", link), thought)
 
+    def link_to(self, path: str) -> Node | None:
+        bids = self.page.links_to(path)
+        return next((each for each in self.content.all("link") if each.bid in bids), None) if bids else None
+
     def say(self, message: str, thought: str, *, infeasible: bool = False) -> Moves:
         yield Move(f"{'report_infeasible' if infeasible else 'send_msg_to_user'}({message!r})", thought)
 
+    def open_dialog(self, name: str, opening: Moves) -> Moves:
+        """What follows works in this dialog. `opening` is not started while it is open."""
+        self._dialog = name
+        if not self.screen.find("dialog", name):
+            yield from opening
+
     def click_module(self, module: Module) -> Moves:
-        button = self.screen.get("navigation", "Applications").get("button", module.application)
+        menu = self.screen.get("navigation", "Applications")
+        if (filter := menu.find("searchbox")) and filter.value:
+            yield from self.fill(filter, "", "The menu is filtered, so I clear its filter.")
+        button = menu.get("button", module.application)
         if not button.is_("expanded"):
             yield from self.click(button, f"{module.path} is in the menu, so I expand {module.application}.")
-        group = self.screen.get("navigation", "Applications").get("group", module.application)
+        group = menu.get("group", module.application)
         link = (group.get("group", module.group) if module.group else group).get("link", module.label)
         yield from self.click(link, f"I open {module.path}.")
 
     def open_impersonation(self) -> Moves:
-        account = next(each for each in self.screen.all("button") if each.name.startswith("User menu"))
-        yield from self.click(account, "Impersonation is in the user menu, so I open it.")
-        yield from self.click(self.screen.get("menuitem", "Impersonate user"), "I choose Impersonate user.")
+        return self.open_dialog(IMPERSONATION, self._choose_in_user_menu(IMPERSONATION))
 
-    def search(self, text: str, thought: str) -> Moves:
-        box = self.content.get("searchbox")
-        yield Move(f"fill({box.bid!r}, {text!r})", thought)
-        yield from self.click(self.content.get("button", self.skin.caption("Search")), "I run the search.")
+    def end_impersonation(self) -> Moves:
+        return self._choose_in_user_menu("End impersonation")
+
+    def search(self, text: str, thought: str, form: Node | None = None) -> Moves:
+        box = (form or self.content).get("searchbox")
+        if box.value != text:
+            yield from self.fill(box, text, thought)
+        button = form.get("button") if form else self.content.get("button", self.skin.caption("Search"))
+        yield from self.click(button, "I run the search.")
+
+    def turn_page(self, *, from_start: bool, thought: str = "There is more, so I turn the page.") -> Moves:
+        """On to the next page, or back to the first one from the last, or if that is where to read on."""
+        pager = self.content.get("navigation", "Pages")
+        first, following = (pager.find("link", self.skin.caption(each)) for each in ("First", "Next"))
+        if first and (from_start or not following):
+            yield from self.click(first, "I have not seen the earlier pages, so I go back to the first.")
+        if following:
+            yield from self.click(following, thought)
 
     def open_tab(self, tab: str, thought: str) -> Moves:
         if tab and not (node := self.content.get("tab", tab)).is_("selected"):
@@ -79,8 +104,10 @@ class Widgets:
 
     def control(self, label: str) -> Node | None:
         """The input with this label. A checkbox's may end in a surcharge."""
-        names, inputs = (label, self.skin.label(label)), self.scope.all((*INPUTS, "radiogroup"))
-        return next((node for node in inputs if _without_price(node.name) in names), None)
+        self._inputs = self._inputs or {
+            _without_price(each.name): each for each in self.scope.all(INPUTS)[::-1]
+        }
+        return self._inputs.get(self.skin.label(label)) or self._inputs.get(label)
 
     def options(self, label: str) -> list[Node]:
         """The choices that the control shows."""
@@ -93,16 +120,20 @@ class Widgets:
             case "checkbox":
                 return "Yes" if node.is_("checked") else "No"
             case "radiogroup":
-                return next(_without_price(each.name) for each in node.all("radio") if each.is_("checked"))
+                return next(
+                    (_without_price(each.name) for each in node.all("radio") if each.is_("checked")), ""
+                )
             case "note":
                 return " ".join(each.name for each in node.all("StaticText"))
         return "" if node.value == NONE else node.value
 
     def set(self, label: str, value: str, typed: str = "") -> Moves:
-        """Makes the control show `value`, unless it does already. `typed` is enough to have it suggested."""
-        if self.value_of(label) == value:
+        """Makes the control show `value`. `typed` is enough to have it suggested."""
+        node, shown = self._control(label), self.value_of(label)
+        if shown in (value, typed or value):
+            yield from self.confirm_typed(node, value)
+        if shown == value:
             return
-        node = self._control(label)
         thought = (
             f'{label} should be "{value}", so I set it.'
             if value
@@ -111,21 +142,29 @@ class Widgets:
         if node.role == "checkbox":
             yield from self.click(node, f"I {'check' if value == 'Yes' else 'uncheck'} {label}.")
         elif node.role == "radiogroup":
-            yield from self.click(
-                next(each for each in node.all("radio") if _without_price(each.name) == value), thought
-            )
+            radios = {_without_price(each.name): each for each in node.all("radio")}
+            yield from self.click(radios[value or NONE], thought)
         elif node.find("option"):
-            yield Move(f"select_option({node.bid!r}, {value or NONE!r})", thought)
+            yield Move(f"select_option({node.bid!r}, {value or NONE!r})", thought, node.bid)
+        elif typed and shown != typed:
+            yield from self.fill(node, typed, f'I type "{typed}" into {label} to see who is suggested.')
         else:
-            looking = f'I type "{typed}" into {label} to see who is suggested.'
-            yield Move(f"fill({node.bid!r}, {typed or value!r})", looking if typed else thought)
-            yield from self.confirm_typed(node, value)
+            yield from self.fill(node, value, thought)
 
     def confirm_typed(self, node: Node, value: str) -> Moves:
-        """Takes the value from the list that typing into `node` brought up, if it did."""
-        suggestions = self.screen.find("listbox")
-        if option := suggestions and suggestions.find("option", value or NONE):
+        """Takes the value from the list that typing into `node` has brought up, if it has."""
+        suggestions = self.screen.find("listbox") if node.is_("expanded") else None
+        if (option := suggestions and suggestions.find("option", value or NONE)) and option.bid:
             yield from self.click(option, f'I pick "{option.name}" from the suggestions.')
+
+    def answer_window(self, wanted: str) -> Moves:
+        """If a look-up window is on screen, picks the name in it that stands in `wanted`, or else closes it."""
+        if not (matches := self.screen.find("table", "Matches")):
+            return
+        for link in matches.all("link"):
+            if link.name in wanted or link.name.lower().replace(" ", ".") in wanted:
+                yield from self.click(link, f'I pick "{link.name}" in the look-up window.')
+        yield from self.click(self.screen.get("button", "Close"), "I close the look-up window.")
 
     def pick(self, label: str, choice: str) -> Moves:
         """`set` for a choice in the portal's own words, which cannot be known before they are seen."""
@@ -133,8 +172,14 @@ class Widgets:
 
     def press(self, button: str, thought: str) -> Moves:
         yield from self.click(self.scope.get("button", self.skin.caption(button)), thought)
-        if alert := self.screen.find("alert"):
-            raise OracleError(f"The portal refused {button}: {alert.text}")
+
+    def _choose_in_user_menu(self, item: str) -> Moves:
+        if found := self.screen.find("menuitem", item):
+            yield from self.click(found, f"I choose {item}.")
+        for account in (each for each in self.screen.all("button") if each.name.startswith("User menu")):
+            if not account.is_("expanded"):
+                yield from self.click(account, "Impersonation is in the user menu, so I open it.")
+        raise OracleError(f"No user menu offers {item}.")
 
     def _control(self, label: str) -> Node:
         node = self.control(label)

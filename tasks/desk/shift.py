@@ -1,6 +1,6 @@
 """A shift: one seed's handbook, notices and queue, as an instance at L2 or L3."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -88,7 +88,7 @@ class ShiftGenerator:
         take_queue(opening, book, portal.user_name)
         in_turn = sorted(queue.jobs, key=lambda job: min(case.ticket for case in job.cases))
         itinerary = Itinerary(sources, [opening, *(work.reader for job in in_turn for work in job.right)])
-        jobs = [_job(job, itinerary) for job in in_turn]
+        jobs = [_job(job, itinerary, partial(_worked, job, opening, task.level)) for job in in_turn]
         steps = [*itinerary.steps(opening), *jobs, Finish()]
         route = next(branches(steps))
         if browser_actions(route, portal.user_name) > setting.actions:
@@ -113,7 +113,15 @@ def writes_of(works: Iterable[Work]) -> list[Step]:
     return [step for work in works for step in work.reader.writes]
 
 
-def _job(job: StagedJob, itinerary: Itinerary) -> Job:
+def _worked(job: StagedJob, opening: Reader, level: int, way: int) -> list[Step]:
+    """The job's steps under one allocation, if nothing but the opening has been read before it."""
+    readers = [work.reader for work in job.right_ways[way]]
+    itinerary = Itinerary(job.sources, [opening, *readers])
+    steps = [step for reader in readers for step in itinerary.steps(reader)]
+    return steps if level == 3 else list(_without_articles(steps))
+
+
+def _job(job: StagedJob, itinerary: Itinerary, worked: Callable[[int], list[Step]]) -> Job:
     first, *others = job.right_ways
     ways = [
         {work.case.ticket.name: list(netted(itinerary.steps(work.reader))) for work in first},
@@ -128,7 +136,7 @@ def _job(job: StagedJob, itinerary: Itinerary) -> Job:
     }
     alternatives = [[step for steps in way.values() for step in steps] for way in ways]
     records = {(ref.table, id) for ref, id in job.cast.items()}
-    return Job([AnyOf(alternatives)] if others else alternatives[0], tickets, records)
+    return Job([AnyOf(alternatives)] if others else alternatives[0], tickets, records, worked)
 
 
 def _articles_needed(

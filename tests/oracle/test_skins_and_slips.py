@@ -48,7 +48,7 @@ def test_every_slip_is_flagged_and_then_named_and_repaired(task, skin):
 
 def test_a_wrong_module_never_undoes_a_graded_filter():
     slips = Slips(1, 100, Dice(0), graded_lists=["incident"])
-    assert {slips.module(BY_PATH["Incidents > Create new"]).label for _ in range(20)} == {"Overview"}
+    assert slips.modules_beside(BY_PATH["Incidents > Create new"]) == ["Incidents > Overview"]
 
 
 def test_a_wrong_choice_cannot_lose_a_dependent_value_that_the_right_one_would_keep():

@@ -47,14 +47,18 @@ def _budget_for(taken: int, instance: Instance) -> float:
 def _play(env: gymnasium.Env[Any, Any], seed: int) -> list[str]:
     """The facts that the oracle used unseen on its way to winning."""
     obs, _ = env.reset(seed=seed)
-    seen, oracle = Seen(obs["goal"], env.get_wrapper_attr("episode").portal.user_name), Oracle(env)
+    portal = env.get_wrapper_attr("episode").portal
+    seen, oracle, writes = Seen(obs["goal"], portal.user_name), Oracle(env), 0
     unseen: list[str] = []
     step, over = None, False
     while not over:
         action = oracle.act(obs)
+        # In a browser, a page that it merely passes through does not count.
+        if oracle.read or "result" in obs or portal.store.writes > writes:
+            seen.add(oracle.page)
+        writes = portal.store.writes
         if oracle.step and oracle.step is not step:
             step = oracle.step
-            seen.catch_up(oracle.solver.pages_read)
             unseen += seen.lacks(step.facts, step.why)
         obs, reward, terminated, truncated, info = env.step(action)
         over = terminated or truncated

@@ -7,12 +7,9 @@ from collections.abc import Iterable, Sequence
 class Seen:
     def __init__(self, *given: str) -> None:
         self._texts = [_plain(each) for each in given]
-        self._pages = 0
 
-    def catch_up(self, pages: Sequence[str]) -> None:
-        """`pages` has every page so far."""
-        self._texts += map(_plain, pages[self._pages :])
-        self._pages = len(pages)
+    def add(self, page: str) -> None:
+        self._texts.append(_plain(page))
 
     def has(self, fact: str, *besides: str) -> bool:
         """Whether it stands there, or in one of the other texts, as whole words."""

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,11 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import Page
 
-from workarena_pp.env.upstream import marked_axtree, with_timeout
+from workarena_pp.env.upstream import marked_trees, with_timeout
+from workarena_pp.episodes.episode import Episode
+from workarena_pp.oracle.browser import Browser
+from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Solver
-from workarena_pp.portal.skins import Skin
 from workarena_pp.steps.step import Role, Step, branches
 
 PATIENCE_MS = 30_000
@@ -32,10 +34,12 @@ def subtasks(steps: Sequence[Step]) -> list[list[Step]]:
 
 
 def cheat(
-    steps: Sequence[Step],
-    skin: Skin,
+    episode: Episode,
     page: Page,
     chat_messages: list[dict[str, Any]],
+    *,
+    origin: str,
+    stop_at: Collection[Step],
     files_dir: Callable[[], Path | None],
 ) -> None:
     """`files_dir` gives the folder of the files to upload, unless `page` finds them by their names."""
@@ -46,8 +50,13 @@ def cheat(
     def perform(code: str, on: Page) -> None:
         execute_python_code(code, on, sender("assistant"), sender("infeasible"))
 
-    solver, active = Solver(steps, skin), page
-    while move := solver.next_move(_observe(active)):
+    solver, active, action = Solver(episode, Browser(episode.portal, episode.instance, origin)), page, ""
+    for _ in range(episode.instance.task.budget("browser") + 1):
+        solver.driver.observe(_observe(active) | {"last_action": action, "last_action_error": ""})
+        decision = solver.decide()
+        if decision is None or decision.item.planned in stop_at:
+            return
+        move = decision.move
         action = move.action
         if action.startswith("upload_file(") and (folder := files_dir()):
             bid, name = ast.literal_eval(action.removeprefix("upload_file"))
@@ -65,6 +74,9 @@ def cheat(
             active = window.value
         else:
             perform(code, page)
+        if action.startswith(("send_msg_to_user(", "report_infeasible(")):
+            return
+    raise OracleError("The oracle ran out of steps.")
 
 
 @cache
@@ -72,6 +84,6 @@ def _actions() -> HighLevelActionSet:
     return HighLevelActionSet(["workarena++", "bid"])
 
 
-def _observe(page: Page) -> Any:
+def _observe(page: Page) -> dict[str, Any]:
     page.wait_for_function("window.portalIsIdle?.()", polling=10, timeout=PATIENCE_MS)
-    return marked_axtree(page)
+    return marked_trees(page)

@@ -35,6 +35,7 @@ from workarena_pp.env.task import GREETING, context_kwargs, task_class
 from workarena_pp.env.trail import Trail, digest, episode_at, moment_of
 from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
 from workarena_pp.episodes.episode import Episode, Info
+from workarena_pp.oracle.page import note_tabs
 
 Transition = tuple[Observation, float, bool, bool, Info]
 CUT_SHORT = "The episode was cut short"
@@ -289,6 +290,8 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         if not self.screenshot and "screenshot" in observation:
             observation["screenshot"] = empty_screenshot()
         self._axtree = observation.get("axtree_object", {})
+        if self._axtree:
+            note_tabs(self.task.episode.portal, observation)
         self._trail.shorten(now(), self._tabs, list(self.page_history), view)
         return observation
 

@@ -62,6 +62,10 @@ class PortalTask(AbstractBrowserTask):
         self._episode = episode
 
     @property
+    def origin(self) -> str:
+        return STABLE_ORIGIN if self.stable_address else shared_server().origin
+
+    @property
     def files_dir(self) -> Path | None:
         """A folder with the portal's Files as they are now, until the episode ends, if it has any."""
         if self._episode is None or not self._episode.portal.site.has_files:
@@ -88,8 +92,7 @@ class PortalTask(AbstractBrowserTask):
         )
 
     def open_first_page(self, page: Page) -> None:
-        origin = STABLE_ORIGIN if self.stable_address else shared_server().origin
-        page.goto(f"{origin}/nav/{self.episode.instance.page}", timeout=PAGE_LOAD_TIMEOUT_MS)
+        page.goto(f"{self.origin}/nav/{self.episode.instance.page}", timeout=PAGE_LOAD_TIMEOUT_MS)
 
     def validate(self, page: Page | None, chat_messages: Messages) -> tuple[float, bool, str, dict[str, Any]]:
         reward, info = self.episode.judge(first_reply(chat_messages))
@@ -104,13 +107,15 @@ class PortalTask(AbstractBrowserTask):
         parts = subtasks(self.episode.instance.steps)
         if subtask_idx is not None and not 0 <= subtask_idx < len(parts):
             raise IndexError(f"This task has the subtasks 0 to {len(parts) - 1}, not {subtask_idx}.")
-        steps = self.episode.instance.steps if subtask_idx is None else parts[subtask_idx]
         cheat(
-            steps,
-            self.episode.portal.skin,
+            self.episode,
             page,
             chat_messages,
-            lambda: None if self.stable_address else self.files_dir,
+            origin=self.origin,
+            stop_at=[step for part in parts[subtask_idx + 1 :] for step in part]
+            if subtask_idx is not None
+            else (),
+            files_dir=lambda: None if self.stable_address else self.files_dir,
         )
 
     def teardown(self) -> None:

@@ -62,11 +62,12 @@ def marking_scripts() -> list[str]:
     return [(folder / f"frame_{verb}_elements.js").read_text("utf-8") for verb in ("mark", "unmark")]
 
 
-def marked_axtree(page: Any) -> Any:
+def marked_trees(page: Any) -> dict[str, Any]:
     observation._pre_extract(page)
-    axtree = observation.extract_merged_axtree(page)
+    dom, axtree = observation.extract_dom_snapshot(page), observation.extract_merged_axtree(page)
     observation._post_extract(page)
-    return axtree
+    properties = observation.extract_dom_extra_properties(dom, scale_factor(page))
+    return {"dom_object": dom, "axtree_object": axtree, "extra_element_properties": properties}
 
 
 def split_code(code: str) -> tuple[str, str]:

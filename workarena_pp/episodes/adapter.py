@@ -9,6 +9,7 @@ import gymnasium as gym
 from workarena_pp.common.seeds import choose_seed
 from workarena_pp.episodes.episode import Episode, Info, check_reward
 from workarena_pp.episodes.snapshots import Snapshot, read_snapshot, write_snapshot
+from workarena_pp.portal.looks import Looks
 from workarena_pp.portal.shuffling import check_skin
 from workarena_pp.suites.registry import build_instance, find_task
 from workarena_pp.tasks.instance import Instance
@@ -34,7 +35,9 @@ class EpisodeAdapter(gym.Env[Observation, Any]):
 
     def snapshot(self) -> Snapshot:
         """The episode's state as JSON, for `reset(options={"snapshot": ...})` in any process."""
-        return write_snapshot(self._started("snapshot"), self._view())
+        episode = self._started("snapshot")
+        looks = episode.portal.looks
+        return write_snapshot(episode, self._view() | {"looks": [looks.taken, looks.latest]})
 
     @abstractmethod
     def _view(self) -> View: ...
@@ -55,6 +58,7 @@ class EpisodeAdapter(gym.Env[Observation, Any]):
         episode = Episode(self._instance, skin=self.skin, reward=self.reward)
         if state:
             state.restore(episode)
+            episode.portal.looks = Looks(*view.get("looks", ()))
         self.close()
         self.episode = episode
         return episode, view

@@ -51,6 +51,7 @@ class Episode:
         if reply or verdict.success:
             self._final = verdict
         self.steps_taken += 1
+        self.portal.looks.end_step()
         gained, self._paid = self._worth(verdict) - self._paid, self._worth(verdict)
         is_public = self.ended or not self.instance.shift
         info = self._info(verdict) if is_public else verdict.as_info()

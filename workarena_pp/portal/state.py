@@ -9,6 +9,7 @@ from typing import Literal
 
 from workarena_pp.portal.entries import Chatter
 from workarena_pp.portal.library import Library
+from workarena_pp.portal.looks import Look, Looks
 from workarena_pp.portal.ordering import Menu
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Table
@@ -46,6 +47,7 @@ class Portal:
     restrictions: dict[tuple[str, str], Mark] = field(default_factory=dict)
     """The mark on each (table, field name) or (catalog item, option label) that cannot be used."""
     chatter: Chatter = field(default_factory=Chatter)
+    looks: Looks = field(default_factory=Looks)
     fault: Exception | None = None
     """Set when a request crashed, so that the episode is not graded as the agent's failure."""
     lock: threading.RLock = field(default_factory=threading.RLock)
@@ -57,6 +59,10 @@ class Portal:
     @property
     def menu(self) -> Menu:
         return self.skin.order.menu(self.site.menu)
+
+    def shows(self, *looks: Look) -> None:
+        for look in looks:
+            self.looks.add(look, self.store.writes)
 
     def mark(self, scope: str, name: str) -> Mark | None:
         return self.restrictions.get((scope, name))
@@ -88,5 +94,6 @@ class Portal:
             session=session,
             skin=skin,
             restrictions=dict(self.restrictions),
+            looks=Looks(),
             lock=threading.RLock(),
         )

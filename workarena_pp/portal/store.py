@@ -103,6 +103,10 @@ class Store:
         id = (self._row(*record.table_and_id) or {}).get(field.name)
         return self.get(field.target, id) if isinstance(id, int) else None
 
+    def referred_at_start(self, record: Record, name: str) -> Value:
+        """The id that a reference held at the start, in a record that has been written since."""
+        return (self._at_start[record.table_and_id] or {}).get(name)
+
     def get_named(self, table: str, name: str) -> Record | None:
         """The record with this name, in a table where no two share one."""
         return next(iter(self.get_many(table, self.named(table, name))), None)

@@ -157,11 +157,11 @@ class ImportSheet(Step):
         import_users(portal, attached(self.message))
 
     def checks(self, outcome: Outcome) -> list[Check]:
-        paired = self._paired(outcome)
+        paired = self.paired(outcome)
         return [check for hire in self.hires for check in hire.checks(paired)]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
-        paired = self._paired(outcome)
+        paired = self.paired(outcome)
         return (difference for hire in self.hires for difference in hire.accounts_for(paired))
 
     def intents(self) -> list[Intent]:
@@ -182,7 +182,7 @@ class ImportSheet(Step):
         else:
             Delete(user).perform(portal)
 
-    def _paired(self, outcome: Outcome) -> Outcome:
+    def paired(self, outcome: Outcome) -> Outcome:
         """No two hires share a name, so none can take another's record."""
         new = [change for change in outcome.changes.values() if change.before is None]
         closest = {hire: max(new, key=hire.resemblance) for hire in self.hires if new}

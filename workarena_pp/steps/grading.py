@@ -1,12 +1,11 @@
 """The verdict on an episode: its checks, and every difference from the start that no step allows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, get_args
 
 from workarena_pp.portal.state import Portal
-from workarena_pp.portal.store import Change
 from workarena_pp.steps.jobs import Job, Sorter
 from workarena_pp.steps.step import (
     EXISTENCE,
@@ -90,6 +89,16 @@ class _Tally:
         return all(check.passed for _, check in self.judged)
 
 
+@dataclass(frozen=True)
+class Standing:
+    """How the portal stands against one way of doing a job, or of doing what belongs to no job."""
+
+    steps: Sequence[Step]
+    outcome: Outcome
+    judged: Sequence[tuple[Step, Check]]
+    unwanted: Mapping[Difference, str]
+
+
 class Grader:
     def __init__(self, portal: Portal, steps: Sequence[Step]) -> None:
         """Changes are counted from the portal's present state."""
@@ -152,16 +161,28 @@ class Grader:
         with self._portal.rehearsal():
             return self.grade(perform(steps, self._portal))
 
+    def standings(self, jobs: Iterable[Job | None]) -> dict[Job | None, list[Standing]]:
+        """For each job, in the order of its branches, before any message is sent."""
+        shares = self._sorter.share_out(Outcome.of(self._portal).changes)
+        standings: dict[Job | None, list[Standing]] = {}
+        for job in jobs:
+            outcome, standings[job] = Outcome(self._portal, shares[job], None), []
+            differences = dict(self._differences(outcome))
+            for steps in self._jobs[job] if job else self._branches:
+                matched = _matched(steps, outcome)
+                tally = self._judge(steps, matched, differences, jobs_hold=True)
+                standings[job].append(Standing(steps, matched, tally.judged, tally.side_effects))
+        return standings
+
     def _closest(self, ways: Sequence[Sequence[Step]], outcome: Outcome, *, jobs_hold: bool = True) -> _Tally:
         differences = dict(self._differences(outcome))
-        tallies = [self._judge(steps, outcome, differences, jobs_hold) for steps in ways]
+        tallies = [self._judge(steps, _matched(steps, outcome), differences, jobs_hold) for steps in ways]
         closest = max(tallies, key=lambda each: (each.progress, -len(each.side_effects)))
         return replace(closest, credit=max((each.credit for each in tallies), key=lambda each: each.ratio))
 
     def _judge(
         self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str], jobs_hold: bool
     ) -> _Tally:
-        outcome = replace(outcome, created=_match_new_records(steps, outcome))
         judged = [(step, check) for step in steps for check in step.checks(outcome)]
         allowed = {difference for step in steps for difference in step.accounts_for(outcome)}
         side_effects = {
@@ -206,7 +227,7 @@ class Grader:
                 )
 
 
-def _match_new_records(steps: Sequence[Step], outcome: Outcome) -> dict[Step, Change]:
+def _matched(steps: Sequence[Step], outcome: Outcome) -> Outcome:
     """Pairs steps with new records one to one: as many exact fits as possible, then the closest of the rest."""
     new = [change for change in outcome.changes.values() if change.before is None]
     fit = {
@@ -231,7 +252,7 @@ def _match_new_records(steps: Sequence[Step], outcome: Outcome) -> dict[Step, Ch
     for (at, index), closeness in sorted(fit.items(), key=lambda item: -item[1]):
         if closeness > 0 and index not in step_of and at not in step_of.values():
             step_of[index] = at
-    return {steps[at]: new[index] for index, at in step_of.items()}
+    return replace(outcome, created={steps[at]: new[index] for index, at in step_of.items()})
 
 
 def _tickets(job: Job, tally: _Tally) -> Iterator[tuple[str, bool]]:

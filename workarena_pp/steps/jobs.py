@@ -1,7 +1,7 @@
 """Work that is graded apart from the rest, so that a verdict's cost grows with the sum of its jobs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from workarena_pp.portal.store import Change, Store
@@ -20,6 +20,8 @@ class Job(Passive):
     tickets: Mapping[Step, str]
     """The number of the ticket that each write is for."""
     records: Collection[tuple[str, int]]
+    worked: Callable[[int], Sequence[Step]] | None = None
+    """The reads and writes of a branch, by its number, where `steps` leaves out what others have read."""
 
     @property
     def numbers(self) -> list[str]:
@@ -33,6 +35,14 @@ class Job(Passive):
 
     def branches(self) -> Iterator[tuple[Step, ...]]:
         return branches(self.steps)
+
+    def on_its_own(self, number: int) -> tuple[Step, ...]:
+        """That branch, with every read that it rests on."""
+        branch = list(self.branches())[number]
+        if self.worked is None:
+            return branch
+        writes = (step for step in branch if step.role is not Role.READ)
+        return tuple(step if step.role is Role.READ else next(writes) for step in self.worked(number))
 
 
 class Sorter:

@@ -8,6 +8,7 @@ from typing import ClassVar
 from workarena_pp.answers import Codes, Expected, Problem, problem_with
 from workarena_pp.answers.blockers import Blocker
 from workarena_pp.portal import catalog
+from workarena_pp.portal.schema import Field
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables import TABLES
@@ -149,13 +150,24 @@ class ReportBlocker(Step):
             yield label, say(f"Blocker: {label}", infeasible=True)
         yield "as an ordinary message", say(self.message)
 
-    def expected(self, portal: Portal) -> Blocker:
+    def is_marked(self, portal: Portal) -> bool:
+        """Whether the blocker is shown as unusable, and is not simply absent."""
+        scope, fields = self._form
+        return any(
+            each.label == self.blocker and portal.mark(scope, each.name) != "absent" for each in fields
+        )
+
+    @property
+    def _form(self) -> tuple[str, Sequence[Field]]:
+        """The table or item that the attempt is on, and its fields."""
         attempt = self.attempt
         if isinstance(attempt, Order):
-            scope = attempt.item
-            fields = [*(option.field for option in catalog.options_of(scope)), *catalog.DELIVERY_FIELDS]
-        else:
-            scope, fields = attempt.table, list(TABLES[attempt.table].fields)
+            options = (option.field for option in catalog.options_of(attempt.item))
+            return attempt.item, [*options, *catalog.DELIVERY_FIELDS]
+        return attempt.table, TABLES[attempt.table].fields
+
+    def expected(self, portal: Portal) -> Blocker:
+        scope, fields = self._form
         unusable = [each.label for each in fields if portal.mark(scope, each.name)]
         others = [each.label for each in fields if each.label not in (*self.requested, *unusable)]
         return Blocker(self.blocker, requested=self.requested, unusable=unusable, others=others)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 
-from workarena_pp.portal import operations
+from workarena_pp.portal import looks, operations
 from workarena_pp.portal.library import Article
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.state import Portal
@@ -20,6 +20,7 @@ ARTICLES_PER_PAGE = 10
 def _find_articles(portal: Portal, given: Arguments) -> object:
     found = portal.library.search(given["words"])
     rows, position = paged(len(found), ARTICLES_PER_PAGE, given)
+    portal.shows(*(looks.at_search_result(each.number) for each in found[rows]))
     return {**position, "results": [_as_json(each, without=["body"]) for each in found[rows]]}
 
 
@@ -27,6 +28,7 @@ def _read_article(portal: Portal, given: Arguments) -> object:
     article = operations.open_article(portal, given["number"].strip().upper())
     if article is None:
         raise InvalidCall(f"There is no article with the number {given['number'][:50]!r}.")
+    portal.shows(looks.at_article(article.number))
     return _as_json(article)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from decimal import Decimal
 
-from workarena_pp.portal import activity, global_search, operations
+from workarena_pp.portal import activity, global_search, looks, operations
 from workarena_pp.portal.ledger import journal
 from workarena_pp.portal.ledger.postings import transfer
 from workarena_pp.portal.schema import Record
@@ -100,6 +100,7 @@ def _read_activity(portal: Portal, given: Arguments) -> object:
     record = _subject(portal, given)
     entries = activity.stream(portal, record)
     rows, position = paged(len(entries), activity.ENTRIES_PER_PAGE, given)
+    portal.shows(looks.at_activity(record).page(rows.start, activity.ENTRIES_PER_PAGE, len(entries)))
     return {"record": record.name, **position, "entries": [asdict(each) for each in entries[rows]]}
 
 
@@ -114,6 +115,7 @@ def _read_attachment(portal: Portal, given: Arguments) -> object:
     files, name = activity.attachments(portal, record), given["name"].strip()
     if name not in files:
         raise InvalidCall(f"{record.name} has no file {name[:50]!r}. It has: {', '.join(files) or 'none'}.")
+    portal.shows(looks.at_attachment(record, name))
     return {"name": name, "text": files[name]}
 
 

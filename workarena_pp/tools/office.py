@@ -1,5 +1,6 @@
 """The office suite's tools: 26 for the five applications, then the directory's and the tickets'."""
 
+from workarena_pp.portal import looks
 from workarena_pp.portal.office import mail, traffic
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
@@ -29,6 +30,7 @@ def _sent(messages: list[Record]) -> object:
 def _read_message(portal: Portal, given: Arguments) -> object:
     """What the message's page shows."""
     store, message = portal.store, record_named(portal, MESSAGE, given["number"])
+    portal.shows(looks.at_record(message))
     forwarded = mail.forwarded_in(store, message)
     context = {
         "correspondent_name": mail.names_by_address(store).get(message["correspondent"]),
@@ -62,7 +64,9 @@ def _discard(portal: Portal, given: Arguments) -> object:
 def _traffic(name: str, what: str, metric: str = "") -> Tool:
     def run(portal: Portal, given: Arguments) -> object:
         wanted = metric or f"{given['source']} visits"
-        days, whole = traffic.traffic(portal.store, *traffic.period(given["first_day"], given["last_day"]))
+        period = traffic.period(given["first_day"], given["last_day"])
+        days, whole = traffic.traffic(portal.store, *period)
+        portal.shows(looks.at_traffic(*period, wanted))
         by_day = {day: figures[wanted] for day, figures in days.items()}
         return {"metric": wanted, "whole_period": whole[wanted], "by_day": by_day}
 
@@ -72,6 +76,7 @@ def _traffic(name: str, what: str, metric: str = "") -> Tool:
 
 def _directory(portal: Portal, given: Arguments) -> object:
     found = portal.store.select("colleague", Query(search=" ".join(given.get("words", "").split())))
+    portal.shows(*(looks.at_colleague(each.name) for each in found))
     return {"results": [as_json(each) for each in found]}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from workarena_pp.portal import operations
+from workarena_pp.portal import looks, operations
 from workarena_pp.portal.office.finder import CRITERIA, WORDS, Criterion, find
 from workarena_pp.portal.office.mail import names_by_address
 from workarena_pp.portal.schema import Field, Record, Table
@@ -33,7 +33,9 @@ def as_json(record: Record) -> dict[str, Any]:
 
 def get(name: str, table: Table) -> Tool:
     def run(portal: Portal, arguments: Arguments) -> object:
-        return as_json(record_named(portal, table, arguments["number"]))
+        record = record_named(portal, table, arguments["number"])
+        portal.shows(looks.at_record(record))
+        return as_json(record)
 
     return Tool(name, f"Returns every field of one {table.singular}.", number_of(table), run)
 
@@ -42,6 +44,7 @@ def search(name: str, table: Table, order: str) -> Tool:
     def run(portal: Portal, arguments: Arguments) -> object:
         ids = find(portal.store, table.name, arguments)
         rows, position = paged(len(ids), PAGE_SIZE, arguments)
+        portal.shows(looks.at_search(table.name, arguments).page(rows.start, PAGE_SIZE, len(ids)))
         return {
             **position,
             "results": [as_json(each) for each in portal.store.get_many(table.name, ids[rows])],

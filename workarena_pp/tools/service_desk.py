@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import pydantic
 
-from workarena_pp.portal import activity, charts, operations
+from workarena_pp.portal import activity, charts, looks, operations
 from workarena_pp.portal.query import OPERATORS, Condition, Query, SortKey
 from workarena_pp.portal.schema import Field, Record, Table
 from workarena_pp.portal.site import Site
@@ -153,7 +153,7 @@ def _open_module(portal: Portal, given: Arguments) -> object:
     elif kind == "new":
         shown = _form(portal, portal.site.tables[name])
     elif kind == "dashboard":
-        shown = {"charts": [_chart(each) for each in charts.on_dashboard(portal.store, name)]}
+        shown = {"charts": [_chart(portal, each) for each in charts.on_dashboard(portal.store, name)]}
     elif table := _SHOWN_ON.get(kind.partition("?")[0]):
         shown = {"note": f"Its records are those of the table {table}."}
     operations.open_module(portal, module)
@@ -183,6 +183,8 @@ def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[
     rows, position = paged(operations.count_rows(portal, table, query), ROWS_PER_PAGE, given)
     operations.show_list(portal, table, query)
     records = portal.store.select(table.name, query, ROWS_PER_PAGE, rows.start)
+    shown = looks.at_columns(table, query, (each.name for each in columns))
+    portal.shows(*(each.page(rows.start, ROWS_PER_PAGE, position["total"]) for each in shown))
     applied = {"applied": terms} if (terms := query.describe(table)) else {}
     return {
         "table": table.name,
@@ -194,11 +196,10 @@ def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[
 
 def _get(portal: Portal, given: Arguments) -> object:
     record = record_given(portal, table_given(portal, given), given["record"])
-    return (
-        _chart(charts.chart_of(portal.store, record))
-        if record.table is REPORT
-        else whole_record(portal, record)
-    )
+    if record.table is REPORT:
+        return _chart(portal, charts.chart_of(portal.store, record))
+    portal.shows(looks.at_record(record))
+    return whole_record(portal, record)
 
 
 def _create(portal: Portal, given: Arguments) -> object:
@@ -227,6 +228,7 @@ def _order_form(portal: Portal, given: Arguments) -> object:
     fields = [_described(portal, item.name, field) for field in operations.order_fields(portal, item)]
     for field in (each for each in fields if each["name"] == "requested_for"):
         field["default"] = portal.user_name
+    portal.shows(looks.at_form(item.name))
     about = cells_of(item, [CATALOG_ITEM[name] for name in ("name", "short_description", "price")])
     return about | {"fields": fields}
 
@@ -281,6 +283,7 @@ def whole_record(portal: Portal, record: Record) -> dict[str, Any]:
 
 
 def _form(portal: Portal, table: Table) -> dict[str, Any]:
+    portal.shows(looks.at_form(table.name))
     return {
         "table": table.name,
         "fields": [_described(portal, table.name, each) for each in portal.fields(table)],
@@ -303,7 +306,8 @@ def _described(portal: Portal, scope: str, field: Field) -> dict[str, Any]:
     return {key: value for key, value in about.items() if value}
 
 
-def _chart(chart: charts.Chart) -> dict[str, Any]:
+def _chart(portal: Portal, chart: charts.Chart) -> dict[str, Any]:
+    portal.shows(looks.at_chart(chart.title))
     return {
         "title": chart.title,
         "caption": chart.caption,

@@ -1,14 +1,17 @@
 """A runbook's reading and writing as real function calls, with nothing known beforehand."""
 
+import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import gymnasium
 
 from workarena_pp.audit.seen import Seen
+from workarena_pp.oracle.calls import text_of
 from workarena_pp.oracle.desk_calls import DeskCaller
-from workarena_pp.oracle.moves import Move, solution
+from workarena_pp.oracle.moves import Moves
+from workarena_pp.oracle.reading import tasks_of
 from workarena_pp.portal.charts import Chart, Point
 from workarena_pp.portal.entries import Entry
 from workarena_pp.portal.operations import choosable_columns
@@ -33,10 +36,9 @@ class ToolSources(Sources):
     """It sees observations only. Whatever a call names must have stood in an earlier one, or be a date."""
 
     def __init__(self, env: gymnasium.Env[Any, Any], obs: Mapping[str, Any]) -> None:
-        self._env, self._caller = env, DeskCaller([])
-        self._caller.next_move(obs["result"])
-        self.seen = Seen(obs["goal"])
-        self.seen.catch_up(self._caller.pages_read)
+        # The caller asks the portal only which forms have been shown, and whether a name is shared.
+        self._env, self._caller = env, DeskCaller(env.get_wrapper_attr("episode").portal)
+        self.seen = Seen(obs["goal"], text_of(json.loads(obs["result"])))
         _, *printed = PRINTED_ARTICLE.split(obs["goal"])
         self.articles: dict[str, str] = dict(zip(printed[::2], printed[1::2], strict=True))
         """The text of those that the goal prints or that were opened, by number."""
@@ -55,14 +57,15 @@ class ToolSources(Sources):
             # The handbook says that a User ID is first.last.
             self.must_have_seen(query.search.replace(".", " "))
         columns = [each.name for each in choosable_columns(schema)]
-        return [_record(schema, row) for row in self._play(self._caller.rows(schema, query, columns))]
+        rows = self._every_page("results", lambda: self._caller.rows(schema, query, columns))
+        return [_record(schema, row) for row in rows]
 
     def record(self, ref: Ref) -> Record:
         return _record(TABLES[ref.table], self._call("record_get", **self._naming(ref)))
 
     def entries(self, ref: Ref) -> list[Entry]:
         self.must_have_seen(ref.name)
-        return [Entry(**each) for each in self._play(self._caller.entries(*ref))]
+        return [Entry(**each) for each in self._every_page("entries", lambda: self._caller.entries(*ref))]
 
     def attachment(self, ref: Ref, name: str) -> str:
         self.must_have_seen(name)
@@ -87,9 +90,9 @@ class ToolSources(Sources):
         numbered = step.with_numbers(self._numbers.__getitem__)
         if unseen := self.seen.lacks(numbered.facts, step.why):
             raise SearchFailed(f"Nothing has shown {unseen[0]!r}.")
-        self._play(solution([numbered], self._caller.do, self._caller.created))
+        results = [self._play(self._caller.do(each)) for each in tasks_of(numbered)]
         if isinstance(step, AddRecord):
-            self._numbers[step] = self._caller.created()
+            self._numbers[step] = results[-1]["number"]
 
     def finish(self) -> None:
         self._call("send_msg_to_user", text="done")
@@ -111,12 +114,18 @@ class ToolSources(Sources):
     def _call(self, tool: str, /, **arguments: object) -> Any:
         return self._play(self._caller.call(tool, "", **arguments))
 
-    def _play(self, moves: Iterator[Move]) -> Any:
+    def _every_page(self, key: str, ask: Callable[[], Moves]) -> list[Any]:
+        items: list[Any] = []
         while True:
-            try:
-                move = next(moves)
-            except StopIteration as end:
-                return end.value
+            self._caller.unseen_row = len(items)
+            found = self._play(ask())
+            items += found[key]
+            if found["page"] == found["pages"]:
+                return items
+
+    def _play(self, moves: Moves) -> Any:
+        """Makes the moves, and gives the result of the last."""
+        for move in moves:
             if self._is_over:
                 raise SearchFailed(f"Its {self.calls} calls ran out.")
             obs, _, terminated, truncated, info = self._env.step(move.action)
@@ -124,8 +133,9 @@ class ToolSources(Sources):
             self._info = info["task_info"]
             if obs["last_action_error"]:
                 raise SearchFailed(f"{move.action} failed: {obs['last_action_error']}")
-            self._caller.next_move(obs["result"])
-            self.seen.catch_up(self._caller.pages_read)
+            result = json.loads(obs["result"])
+            self.seen.add(text_of(result))
+        return result
 
 
 class _ShownCells(dict[str, Value]):

@@ -5,13 +5,14 @@ from datetime import timedelta
 from flask import abort, render_template, request
 from werkzeug import Response
 
+from workarena_pp.portal import looks
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.office import traffic
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.office import METRICS, PLOT
-from workarena_pp.portal.views.common import current, go_to, record_at
+from workarena_pp.portal.views.common import current, go_to, record_shown
 from workarena_pp.portal.views.office import office_pages
 
 pages = office_pages("analytics")
@@ -25,7 +26,9 @@ def daily() -> str:
         for name, days in (("first_day", 14), ("last_day", 1))
     }
     try:
-        (days, whole), error = traffic.traffic(current().store, *traffic.period(*given.values())), ""
+        period = traffic.period(*given.values())
+        (days, whole), error = traffic.traffic(current().store, *period), ""
+        current().shows(looks.at_traffic(*period))
     except InvalidValue as invalid:
         days, whole, error = {}, {}, str(invalid)
     fields = [PLOT[name] for name in given]
@@ -54,7 +57,7 @@ def builder() -> tuple[str, int] | Response:
 
 @pages.route("/record/plot/<id>", methods=["GET", "POST"])
 def plot(id: str) -> str:
-    record = record_at(PLOT, id)
+    record = record_shown(PLOT, id)
     if request.method == "POST":
         abort(403, "A saved plot cannot be edited. Delete it and build another.")
     return render_template("plot.html", plot=record, drawing=traffic.draw_plot(current().store, record))

@@ -22,7 +22,7 @@ def show(id: str) -> str | Response:
     file = attachment_of(message) or abort(404, f"{message.name} has no attachment.")
     if request.method == "POST":
         return saved(file, f"Attached to {message.name}: {message['subject']}")
-    return preview("attachment.html", file, message=message)
+    return preview("attachment.html", file, attached_to=message, message=message)
 
 
 def chosen_attachment() -> File | None:

@@ -6,6 +6,7 @@ from flask import abort, g, request
 from werkzeug import Response
 from werkzeug.utils import redirect
 
+from workarena_pp.portal import looks
 from workarena_pp.portal.schema import Record, Table
 from workarena_pp.portal.state import Portal
 
@@ -37,6 +38,13 @@ def record_at(table: Table, id: str) -> Record:
     record = current().store.get(table.name, whole_number(id, "record id"))
     if record is None:
         abort(404, f"That {table.singular} does not exist. It may have been deleted.")
+    return record
+
+
+def record_shown(table: Table, id: str) -> Record:
+    """`record_at`, for the record's own page."""
+    record = record_at(table, id)
+    current().shows(looks.at_record(record))
     return record
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
-from workarena_pp.portal import activity, desk_rules, global_search, operations, related
+from workarena_pp.portal import activity, desk_rules, global_search, looks, operations, related
 from workarena_pp.portal.addresses import list_path, record_path
 from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.menu import BY_PATH
@@ -73,6 +73,7 @@ def stream(table_name: str, id: str) -> Page | Response:
             errors = invalid.errors
     entries, size = activity.stream(portal, record), activity.ENTRIES_PER_PAGE
     page, last_page = paging(len(entries), size)
+    portal.shows(looks.at_activity(record).page((page - 1) * size, size, len(entries)))
     html = render_template(
         "desk/activity.html",
         table=record.table,
@@ -95,7 +96,8 @@ def attachment(table_name: str, id: str) -> str:
     files = activity.attachments(current(), record)
     if name not in files:
         abort(404, f'{record.name} has no attachment "{name[:50]}".')
-    return preview("desk/attachment.html", File(name, (files[name] or "").encode()), viewed=record)
+    file = File(name, (files[name] or "").encode())
+    return preview("desk/attachment.html", file, attached_to=record, viewed=record)
 
 
 @pages.get("/search")

@@ -4,11 +4,12 @@ from flask import abort, render_template, request
 from werkzeug import Response
 
 from workarena_pp.common.spreadsheets import UnreadableFile, decode, read_rows
+from workarena_pp.portal import looks
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.files.cabinet import ROWS_TO_A_PAGE, TOO_LARGE, File, file_of, plain_name, save_file
 from workarena_pp.portal.files.exports import export_list
 from workarena_pp.portal.query import Query
-from workarena_pp.portal.schema import InvalidValue
+from workarena_pp.portal.schema import InvalidValue, Record
 from workarena_pp.portal.tables.files import FILE, MAX_FILE_BYTES, SIZE_LIMIT
 from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
 from workarena_pp.portal.views.office import office_pages
@@ -56,7 +57,7 @@ def saved(file: File, source: str) -> Response:
         abort(413, str(refusal))
 
 
-def preview(template: str, file: File, **context: object) -> str:
+def preview(template: str, file: File, *, attached_to: Record | None = None, **context: object) -> str:
     """One page of the file: a table if it is a sheet, else its lines."""
     rows, lines, problem = [], [], ""
     try:
@@ -69,6 +70,8 @@ def preview(template: str, file: File, **context: object) -> str:
     body, size = (rows[1:], ROWS_TO_A_PAGE) if rows else (lines, LINES_TO_A_PAGE)
     page, last_page = paging(len(body), size)
     offset = (page - 1) * size
+    if attached_to:
+        current().shows(looks.at_attachment(attached_to, file.name).page(offset, size, len(body)))
     return render_template(
         template,
         file=file,

@@ -11,7 +11,7 @@ from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.query import EVERYTHING
 from workarena_pp.portal.schema import Field, InvalidValue, Kind, Record, Table
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.portal.views.common import current, go_to, record_at, table_named
+from workarena_pp.portal.views.common import current, go_to, record_at, record_shown, table_named
 
 pages = Blueprint("forms", __name__)
 Page = tuple[str, int]
@@ -48,9 +48,9 @@ def new(table_name: str) -> Page | Response:
 @pages.route("/record/<table_name>/<id>", methods=["GET", "POST"])
 def edit(table_name: str, id: str) -> Page | Response:
     table = table_named(table_name)
-    record = record_at(table, id)
     if request.method == "GET":
-        return _form(table, record)
+        return _form(table, record_shown(table, id))
+    record = record_at(table, id)
     if table.name == "approval" and "decision" in request.form:
         return _save(table, record, _typed(table) | {"state": request.form["decision"]})
     if "action" not in request.form:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from workarena_pp.portal import operations
+from workarena_pp.portal import looks, operations
 from workarena_pp.portal.views.common import current, paging
 from workarena_pp.portal.views.links import linked_text
 
@@ -43,6 +43,7 @@ def article(number: str) -> str:
     found = operations.open_article(current(), number)
     if found is None:
         abort(404, f'There is no article "{number}".')
+    current().shows(looks.at_article(number))
     return render_template("article.html", article=found, body=_as_html(found.body))
 
 

@@ -15,7 +15,7 @@ from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.fields import money
 from workarena_pp.portal.tables.ledger import ACCOUNT, ENTRY
-from workarena_pp.portal.views.common import current, go_to, record_at
+from workarena_pp.portal.views.common import current, go_to, record_shown
 from workarena_pp.portal.views.files import saved
 from workarena_pp.portal.views.forms import Page, posted
 from workarena_pp.portal.views.office import office_pages
@@ -38,7 +38,7 @@ def accounts() -> str:
 
 @pages.get(f"/record/{ACCOUNT.name}/<id>")
 def register(id: str) -> str:
-    account = record_at(ACCOUNT, id)
+    account = record_shown(ACCOUNT, id)
     months: dict[str, list[journal.Movement]] = {}
     for movement in journal.register(current().store, account.name):
         year, month, _ = movement.entry["date"].split("-")
@@ -48,7 +48,7 @@ def register(id: str) -> str:
 
 @pages.route(f"/record/{ENTRY.name}/<id>", methods=["GET", "POST"])
 def entry(id: str) -> str | Response:
-    portal, record = current(), record_at(ENTRY, id)
+    portal, record = current(), record_shown(ENTRY, id)
     if request.method == "POST":
         state = request.form.get("state")
         if state not in ENTRY["state"].choices:

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from workarena_pp.portal import operations
+from workarena_pp.portal import looks, operations
 from workarena_pp.portal.addresses import list_path
 from workarena_pp.portal.query import OPERATORS, VALUELESS, Query, SortKey
 from workarena_pp.portal.schema import InvalidValue, Kind, Table
@@ -29,6 +29,9 @@ def show(table_name: str) -> tuple[str, int]:
     page, last_page = paging(total, size)
     offset = (page - 1) * size
     columns = portal.skin.order.fields(operations.columns(portal, table))
+    if not error:
+        shown = looks.at_columns(table, query, (each.name for each in columns))
+        portal.shows(*(each.page(offset, size, total) for each in shown))
     html = render_template(
         "list.html",
         table=table,

@@ -10,7 +10,7 @@ from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.office import MESSAGE
 from workarena_pp.portal.views.attachments import chosen_attachment
-from workarena_pp.portal.views.common import current, go_to, record_at
+from workarena_pp.portal.views.common import current, go_to, record_at, record_shown
 from workarena_pp.portal.views.office import office_pages, search
 
 pages = office_pages("mail")
@@ -23,7 +23,7 @@ def mailbox() -> str:
 
 @pages.get("/record/email/<id>")
 def conversation(id: str) -> str:
-    store, message = current().store, record_at(MESSAGE, id)
+    store, message = current().store, record_shown(MESSAGE, id)
     return render_template(
         "mail_thread.html",
         opened=message,

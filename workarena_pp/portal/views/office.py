@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, abort, render_template, request
 
+from workarena_pp.portal import looks
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.menu import BY_PATH
 from workarena_pp.portal.office.calendar import meetings_between
@@ -84,4 +85,6 @@ def search(table: str, page_size: int = 20, *, last: Query | None = None) -> Res
     page, last_page = paging(len(ids), page_size)
     remember(table, given | {"page": str(page)})
     records = store.get_many(table, ids[(page - 1) * page_size : page * page_size])
+    if not error:
+        current().shows(looks.at_search(table, given).page((page - 1) * page_size, page_size, len(ids)))
     return Results(fields, given, error, records, len(ids), page, last_page)

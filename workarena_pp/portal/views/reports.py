@@ -2,6 +2,7 @@
 
 from flask import Blueprint, abort, render_template
 
+from workarena_pp.portal import looks
 from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.charts import DASHBOARDS, chart_of, on_dashboard
 from workarena_pp.portal.drawing import draw
@@ -14,6 +15,7 @@ pages = Blueprint("reports", __name__)
 @pages.get("/record/report/<id>")
 def report(id: str) -> str:
     record = record_at(REPORT, id)
+    current().shows(looks.at_chart(record.name))
     return render_template(
         "report.html", report=record, drawing=draw(chart_of(current().store, record), 640, 340)
     )
@@ -25,4 +27,5 @@ def dashboard(name: str) -> str:
     if title is None:
         abort(404, f'There is no dashboard "{name}".')
     drawings = [draw(chart, 470, 215) for chart in on_dashboard(current().store, name)]
+    current().shows(*(looks.at_chart(each.chart.title) for each in drawings))
     return render_template("dashboard.html", title=title, drawings=drawings)

@@ -1,0 +1,94 @@
+"""A browser observation, as the oracle reads it."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl, urljoin, urlsplit
+
+from workarena_pp.oracle.screen import Node, read_screen
+from workarena_pp.portal import looks
+from workarena_pp.portal.state import Portal
+
+CONTENT = "/ui/"
+Box = tuple[float, float, float, float]
+
+
+def note_tabs(portal: Portal, obs: Mapping[str, Any]) -> None:
+    """Adds the form's open tab to what the episode has shown, since the portal is not told of that."""
+    for node in obs["axtree_object"]["nodes"]:
+        if node["role"]["value"] == "tab" and any(
+            each["name"] == "selected" and each["value"]["value"] for each in node["properties"]
+        ):
+            portal.shows(looks.at_tab(Page(obs).path, node["name"]["value"].strip()))
+    portal.looks.complete_step()
+
+
+class Page:
+    def __init__(self, obs: Mapping[str, Any]) -> None:
+        self._obs, self._strings = obs, obs["dom_object"]["strings"]
+        self._document: Mapping[str, Any] | None = None
+        self._url = self.path = self.query = ""
+        """The main content's address within the portal, in its two parts."""
+        for document in obs["dom_object"]["documents"]:
+            url = urlsplit(self._strings[document["documentURL"]])
+            if url.path.startswith(CONTENT):
+                self._document, self._url = document, url.geturl()
+                self.path, self.query = url.path.removeprefix(CONTENT), url.query
+                break
+
+    @cached_property
+    def screen(self) -> Node:
+        return read_screen(self._obs["axtree_object"])
+
+    @cached_property
+    def arguments(self) -> dict[str, str]:
+        return dict(parse_qsl(self.query))
+
+    @cached_property
+    def form(self) -> dict[str, str]:
+        """What each control holds, by its name, on whichever tab it is."""
+        values: dict[str, str] = {}
+        for element in self._elements("name"):
+            name, kind = element["name"], element.get("type")
+            if kind == "checkbox":
+                values.setdefault(name, "Yes" if "checked" in element else "No")
+            elif kind != "hidden" and (kind != "radio" or "checked" in element):
+                values.setdefault(name, element.get("value", ""))
+        return values
+
+    def links_to(self, path: str) -> set[str]:
+        """The bids of the links to this page of the portal, whatever their arguments."""
+        last = path.rpartition("/")[2]
+        links = (each for each in self._elements("href") if last in each["href"])
+        return {
+            each.get("bid", "")
+            for each in links
+            if urlsplit(urljoin(self._url, each["href"])).path == CONTENT + path
+        }
+
+    def box(self, bid: str) -> Box | None:
+        box: Box | None = self._properties(bid).get("bbox")
+        return box
+
+    def is_in_view(self, bid: str) -> bool:
+        return bool((self._properties(bid).get("visibility") or 0) >= 0.5)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The screenshot's width and height, which are 0 if there is none."""
+        height, width, *_ = getattr(self._obs.get("screenshot"), "shape", (0, 0))
+        return width, height
+
+    def _properties(self, bid: str) -> Mapping[str, Any]:
+        properties: Mapping[str, Any] = self._obs.get("extra_element_properties", {}).get(bid, {})
+        return properties
+
+    def _elements(self, attribute: str) -> Iterator[dict[str, str]]:
+        """The attributes of the content's elements that have this one. BrowserGym keeps `value` up to date."""
+        if self._document is None or attribute not in self._strings:
+            return
+        wanted, strings = self._strings.index(attribute), self._strings
+        for indexes in self._document["nodes"]["attributes"]:
+            if wanted in indexes[::2]:
+                texts = [strings[at] if at >= 0 else "" for at in indexes]
+                yield dict(zip(texts[::2], texts[1::2], strict=True))

@@ -1,0 +1,207 @@
+"""What one way of doing a task still takes, given how the portal stands against it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import singledispatchmethod
+
+from workarena_pp.common.errors import Unrecoverable
+from workarena_pp.oracle.repairs import Edit, EndImpersonation, Repairer, quoted
+from workarena_pp.portal.query import where
+from workarena_pp.portal.schema import Record
+from workarena_pp.portal.store import Change
+from workarena_pp.steps import Delete, Impersonate, Step, Update
+from workarena_pp.steps.files import ImportSheet, attached
+from workarena_pp.steps.grading import Standing
+from workarena_pp.steps.intents import UpdateRecord
+from workarena_pp.steps.ordering import Precedes
+from workarena_pp.steps.records import Creation, DeleteOneOf, Rule
+from workarena_pp.steps.step import EXISTENCE, IDENTITY, Role
+from workarena_pp.steps.values import Constrained, accepts, numbered, reference, shown
+
+Key = tuple[str, int]
+
+
+class Remainder:
+    """Raises `Unrecoverable` where something that this way rules out cannot be taken back."""
+
+    def __init__(self, standing: Standing, repairer: Repairer, read: frozenset[Key] = frozenset()) -> None:
+        """`read` has the records whose values the work rests on."""
+        self._outcome, self._repairer, self._read = standing.outcome, repairer, read
+        self._store = repairer.portal.store
+        self._failed = {step for step, check in standing.judged if not check.passed}
+        self._rules = [step for step in standing.steps if isinstance(step, Rule)]
+        self._unwanted: dict[Key, set[str]] = defaultdict(set)
+        for table, id, name in standing.unwanted:
+            self._unwanted[table, id].add(name)
+        self.repairs: list[Step] = []
+        """What is to be taken back before anything else."""
+        self.work: dict[Step, list[Step]] = {}
+        """For each step that is not done, what is left of it."""
+        for step in standing.steps:
+            if step.role in (Role.WORK, Role.MESSAGE) and (left := list(self._left_of(step))):
+                self.work[step] = left
+        if self._unwanted:
+            self._repair_the_rest()
+        if not self.repairs:
+            for order in (step for step in standing.steps if step in self._failed):
+                if isinstance(order, Precedes):
+                    self._take_back(order.second, f"It came too soon. {order.wording()}")
+                    break
+        if self._breaks_a_rule and not (self.repairs or self.writes):
+            self.work = dict(self._creations_as_planned()) | self.work
+
+    @property
+    def writes(self) -> list[Step]:
+        return [each for step, left in self.work.items() if step.role is Role.WORK for each in left]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing has gone wrong, so that doing the steps which are left is sure to win."""
+        return not (self.repairs or any(isinstance(each, Edit) for each in self.writes)) and (
+            bool(self.writes) or all(step.role is Role.MESSAGE for step in self._failed)
+        )
+
+    def numbered(self, step: Step) -> Step:
+        return step.with_numbers(self._number_of)
+
+    @singledispatchmethod
+    def _left_of(self, step: Step) -> Iterator[Step]:
+        if step in self._failed:
+            yield step
+
+    @_left_of.register
+    def _left_of_creation(self, step: Creation) -> Iterator[Step]:
+        return self._amended(step, self._outcome.created.get(step))
+
+    @_left_of.register
+    def _left_of_import(self, step: ImportSheet) -> Iterator[Step]:
+        made = step.paired(self._outcome).created
+        for hire in made:
+            assert isinstance(hire, Creation)
+            yield from self._amended(hire, made[hire])
+        missing = [hire for hire in step.hires if hire not in made]
+        was_imported = self._store.count("import", where(file=attached(step.message).name))
+        yield from missing if was_imported or not missing else [step]
+
+    @_left_of.register
+    def _left_of_deletion(self, step: DeleteOneOf) -> Iterator[Step]:
+        if step in self._failed:
+            there = (each for each in (step.record, *step.among) if self._store.has(*each.table_and_id))
+            yield replace(step, record=next(there))
+
+    @_left_of.register
+    def _left_of_update(self, step: Update) -> Iterator[Step]:
+        now, key = self._store.get(*step.record.table_and_id), step.record.table_and_id
+        if now is None:
+            return
+        wrong = self._wrong(now, step.values)
+        if self._breaks_a_rule:
+            wrong |= self._unlike_the_plan(now, step.values)
+        elif not self._rules and all(type(each) is Constrained for each in step.values.values()):
+            # A later step overwrites these values, so they are entered just once.
+            history = (cells for *written, cells in self._store.history() if tuple(written) == key)
+            wrong |= self._unlike_the_plan(now, step.values).difference(*filter(None, history))
+        if not wrong:
+            return
+        entered = set(self._outcome.changes[key].fields if key in self._outcome.changes else ()) - wrong
+        values = {name: each for name, each in step.values.items() if name not in entered}
+        for child in (each for each in now.table.fields if each.depends_on in values):
+            offered = child.choices_by_parent.get(str(reference(values[child.depends_on])), ())
+            if now[child.name] not in (None, *offered):
+                values.setdefault(child.name, None)
+        yield step if values == step.values else replace(step, values=values)
+
+    def _amended(self, step: Creation, made: Change | None) -> Iterator[Step]:
+        """A new record that is nearly right is corrected if it can be, and else made again."""
+        if made is None:
+            yield step
+            return
+        record = made.record
+        wrong = self._wrong(record, step.expected) | self._unwanted.pop(record.table_and_id, set())
+        if not wrong and step not in self._failed:
+            return
+        edit = self._correction(step, record, wrong)
+        if wrong and not self._repairer.refusal(self.numbered(edit)):
+            yield edit
+        else:
+            why = f"{_title(record)} is not as it should be. {edit.why if wrong else 'Its attachment is missing.'}"
+            self.repairs.append(self._repairer.withdrawal(record, why))
+            yield step
+
+    def _correction(self, step: Creation, record: Record, names: set[str]) -> Edit:
+        fields = [each for each in record.table.fields if each.name in names]
+        values = {each.name: step.expected.get(each.name, each.initial) for each in fields}
+        right = numbered(values, self._number_of)
+        why = " ".join(
+            f"{each.label} of {record.name} is {quoted(record.show(each.name)[:100])}, "
+            f"not {quoted(shown(each, right[each.name]))}."
+            for each in fields
+        )
+        return Edit(record, values, why=why)
+
+    def _creations_as_planned(self) -> Iterator[tuple[Step, list[Step]]]:
+        for step, made in self._outcome.created.items():
+            assert isinstance(step, Creation)
+            if names := self._unlike_the_plan(made.record, step.expected):
+                yield step, [self._correction(step, made.record, names)]
+
+    def _repair_the_rest(self) -> None:
+        if self._unwanted.pop(IDENTITY[:2], None) and not any(
+            isinstance(each, Impersonate) for each in self.work
+        ):
+            self.repairs.insert(0, EndImpersonation())
+        to_be_set: dict[Key, set[str]] = defaultdict(set)
+        for intent in (each for step in self.writes for each in step.intents()):
+            if isinstance(intent, UpdateRecord):
+                to_be_set[intent.record.table_and_id] |= {field.name for field, _ in intent.entries}
+        changes = [self._outcome.changes[key] for key in self._unwanted]
+        # New records go first, as they may hold a name that must be unique. Users go last, for their namesakes.
+        for change in sorted(changes, key=lambda each: (bool(each.before), each.record.table.name == "user")):
+            record = change.record
+            key, names = record.table_and_id, self._unwanted[record.table_and_id]
+            if change.after is None:
+                raise Unrecoverable(f"{_title(record)} was deleted, and cannot be brought back.")
+            if change.before is None:
+                self.repairs.append(self._repairer.withdrawal(record, f"{_title(record)} was not asked for."))
+                continue
+            # The work may rest on a value that was overwritten unseen.
+            stray = (
+                names if key in self._read and not self._repairer.knows(change) else names - to_be_set[key]
+            )
+            if stray:
+                self.repairs += self._repairer.restorations(change, [stray, names, change.fields])
+
+    def _take_back(self, step: Step, why: str) -> None:
+        if step in self._outcome.created:
+            self.repairs.append(self._repairer.withdrawal(self._outcome.created[step].record, why))
+        elif isinstance(step, Delete):
+            raise Unrecoverable(f"{_title(step.record)} was deleted, and cannot be brought back. {why}")
+        else:
+            assert isinstance(step, Update)
+            names = {name for _, _, name in step.accounts_for(self._outcome)} - {EXISTENCE}
+            *before, edit = self._repairer.restorations(
+                self._outcome.changes[step.record.table_and_id], [names]
+            )
+            self.repairs += [*before, replace(edit, why=f"{why} {edit.why}")]
+
+    @property
+    def _breaks_a_rule(self) -> bool:
+        return not self._failed.isdisjoint(self._rules)
+
+    def _wrong(self, record: Record, values: Mapping[str, object]) -> set[str]:
+        wanted = numbered(values, self._number_of)
+        return {name for name, each in wanted.items() if not accepts(record.table[name], each, record[name])}
+
+    def _unlike_the_plan(self, record: Record, values: Mapping[str, object]) -> set[str]:
+        """The fields that are left open, and do not hold what the oracle would enter."""
+        planned = {name: each.reference for name, each in values.items() if type(each) is Constrained}
+        return self._wrong(record, {name: each for name, each in planned.items() if each is not None})
+
+    def _number_of(self, step: Step) -> str:
+        made = self._outcome.created.get(step)
+        return made.record.name if made else "the new record"
+
+
+def _title(record: Record) -> str:
+    return f"The {record.table.singular} {record.name}"
