@@ -1,5 +1,5 @@
 # The measurements behind docs/skins.md. Narrow one with SEEDS=0.
-.PHONY: sweep-shuffled bench-bids
+.PHONY: sweep-shuffled sweep-layouts bench-bids
 
 ONE_OF_EACH_FAMILY := import workarena_pp as w; \
 	print(*(f"--task {t.id}" for t in {(s, t.family): t for s in ("core", "office") for t in w.list_tasks(suite=s)}.values()))
@@ -12,6 +12,9 @@ sweep-shuffled: setup
 		--task L3-desk-1 --task L3-desk-3 --task L3-desk-5 --skin shuffled --seeds $(SEEDS) \
 		--no-screenshots --jobs $(JOBS) --out runs/sweep-shuffled
 	$(BIN)/workarena-pp report runs/sweep-shuffled
+
+sweep-layouts: setup
+	MORE_SKINS=40 $(BIN)/pytest -n $(JOBS) tests/pages/test_shuffled.py
 
 bench-bids: SEEDS ?= 0-19
 bench-bids: setup

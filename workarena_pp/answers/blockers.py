@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from workarena_pp.answers.reading import TAKEN, Mention, Reading
 from workarena_pp.answers.values import RETRACTED, Expected
-from workarena_pp.portal.wording import WORDINGS
+from workarena_pp.portal.wording import Wording, abbreviated, in_full
 
 _DENIAL = re.compile(rf"(?:\bnot|n't) (?:the )?\W?{TAKEN}|{RETRACTED}")
 _OTHER_WORD = re.compile(r"\b(?!(?:and|or|the)\b)[a-z]")
@@ -22,6 +22,8 @@ class Blocker(Expected):
     """The labels that the page lacks or bars, whether or not the request needs them."""
     others: Collection[str]
     """The page's other labels."""
+    wording: Wording = in_full
+    """The skin's. A label may also be given in full or abbreviated."""
 
     @property
     def form(self) -> str:
@@ -37,15 +39,17 @@ class Blocker(Expected):
         return _DENIAL
 
     def spellings(self) -> list[str]:
-        return list(dict.fromkeys(worded(self.value) for worded in WORDINGS))
+        return list(dict.fromkeys(worded(self.value) for worded in (in_full, abbreviated, self.wording)))
 
     def mistakes(self) -> list[str]:
         return [each for each in (*self.requested, *self.unusable, *self.others) if each != self.value]
 
     def mentions(self, reading: Reading) -> Iterator[Mention]:
-        # The full wording comes last, so that a label always stands for itself.
-        labels = {worded(each): each for worded in WORDINGS[::-1] for each in (self.value, *self.mistakes())}
-        mentions = list(reading.take_labels(labels))
+        every = (self.value, *self.mistakes())
+        usual = {worded(each): each for each in every for worded in (in_full, abbreviated)}
+        labels = {self.wording(each): each for each in every} | usual
+        # Or "Affected service" would be found in "Users affected, Service".
+        mentions = list(reading.take_labels(labels, unbroken=labels.keys() - usual.keys()))
         word = _OTHER_WORD.search(reading.text)
         # A label that is neither needed nor unusable is blamed only where the blocker line opens with it.
         opening = 0 if reading.is_prose else word.start() if word else len(reading.text)

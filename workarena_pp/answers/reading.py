@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 TAKEN = "§"
@@ -78,11 +78,16 @@ class Reading:
         self.text = pattern.sub(lambda each: TAKEN * len(each[0]), self.text)
         return found
 
-    def take_labels(self, labels: Iterable[str]) -> Iterator[Mention]:
-        """Longer ones go first, so that "Slate Pro" is not also found in "Slate Pro Case"."""
+    def take_labels(self, labels: Iterable[str], *, unbroken: Container[str] = ()) -> Iterator[Mention]:
+        """Longer ones go first, so that "Slate Pro" is not also found in "Slate Pro Case".
+
+        Punctuation may stand between a label's words, but in the `unbroken` ones only its own.
+        """
         for label in sorted(dict.fromkeys(labels), key=len, reverse=True):
             words = map(re.escape, re.findall(r"[^\W_]+", normalize(label)))
-            pattern = re.compile(r"(?<![^\W_])" + rf"(?:[^\w;{TAKEN}\n]|_)*".join(words) + r"(?![^\W_])")
+            marks = re.escape("".join(re.findall(r"\W", label)))
+            gap = rf"[{marks} _-]*" if label in unbroken else rf"(?:[^\w;{TAKEN}\n]|_)*"
+            pattern = re.compile(r"(?<![^\W_])" + gap.join(words) + r"(?![^\W_])")
             yield from (Mention(*found.span(), label) for found in self.take(pattern))
 
     def drop_quotations(self, length: int) -> None:

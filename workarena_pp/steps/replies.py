@@ -170,7 +170,13 @@ class ReportBlocker(Step):
         scope, fields = self._form
         unusable = [each.label for each in fields if portal.mark(scope, each.name)]
         others = [each.label for each in fields if each.label not in (*self.requested, *unusable)]
-        return Blocker(self.blocker, requested=self.requested, unusable=unusable, others=others)
+        return Blocker(
+            self.blocker,
+            requested=self.requested,
+            unusable=unusable,
+            others=others,
+            wording=portal.skin.wording,
+        )
 
 
 def _check(name: str, problem: Problem | None) -> Check:
