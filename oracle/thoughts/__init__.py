@@ -1,10 +1,23 @@
-"""What the oracle thinks aloud before an action."""
+"""What the oracle thinks aloud before an action: what it has just read, what follows, and what remains."""
 
+from workarena_pp.oracle.thoughts.actions import reword
 from workarena_pp.oracle.thoughts.moment import Moment
+from workarena_pp.oracle.thoughts.narration import narrations
+from workarena_pp.oracle.thoughts.notes import bearings, new_record, note
+from workarena_pp.oracle.thoughts.outlook import outlook
+from workarena_pp.oracle.thoughts.reasons import look_alikes, reason
+from workarena_pp.oracle.thoughts.wording import Voice, joined
 
 __all__ = ["Moment", "think"]
 
 
 def think(moment: Moment, about_the_action: str) -> str:
     """The thought for an action, which the driver describes in a plain sentence."""
-    return " ".join([*(step.why for step in moment.begun if step.why), about_the_action])
+    instance = moment.instance
+    voice = Voice(instance.task.id, instance.seed, moment.number)
+    sentences = [bearings(moment, voice), *(note(step, moment, voice) for step in moment.read)]
+    for step, (account, purpose, made) in zip(moment.begun, narrations(moment), strict=True):
+        why = reason(step, moment, voice) if purpose is None else purpose
+        sentences += [new_record(made, moment) if made else "", account, why]
+    sentences += [look_alikes(moment, voice), outlook(moment, voice), reword(about_the_action, voice)]
+    return joined(dict.fromkeys(sentences))

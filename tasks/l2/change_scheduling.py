@@ -155,13 +155,15 @@ def build(
         for change in order:
             hours = rules.hours[change["risk"]]
             end = start + hours * HOUR * stretch
-            place = "comes next" if steps else "goes first, when the window opens"
+            place = (
+                "comes next, straight after the one before" if steps else "goes first, when the window opens"
+            )
             if rules.by_impact:
                 place = f'has the {rules.first} impact{" left" if steps else ""}, "{change["impact"]}", so it {place}'
             values = {"planned_start": Constrained(_text(start)), "planned_end": Constrained(_text(end))}
             why = (
                 f"{change.name} {place}. {change['risk']} risk takes {hours} hours, so it runs from "
-                f"{_text(start)} to {_text(end)}."
+                f'{_text(start)} to {_text(end)}, with Backout plan "{rules.runbook}".'
             )
             steps.append(Update(change, {"backout_plan": rules.runbook, **values}, why=why))
             start = end + gap
@@ -171,7 +173,13 @@ def build(
         if opens + sum(rules.hours[risk] for risk in risks) * HOUR > closes:
             raise Redraw("The changes do not fit into the window.")
         return [
-            ReadList("change", Query(search=tag), changes, ("risk", "impact")),
+            ReadList(
+                "change",
+                Query(search=tag),
+                changes,
+                ("risk", "impact"),
+                why=f"First I need the changes tagged {tag}, with their Risk and Impact.",
+            ),
             *book(_in_order(changes, rules), rules),
             *_requirements(changes, opens, closes, rules),
         ]
@@ -223,6 +231,17 @@ def build(
             f'Set Backout plan on each to exactly "{rules.runbook}". Leave State, Risk and Impact as they are.',
         ),
         plan=plan,
+        gists=(
+            "Set Planned start and Planned end on each tagged change, within the window and without overlap, leaving "
+            f"at most {rules.max_gap} h between them. "
+            + (
+                f"The {rules.first} Impact goes first ({LEVELS[0]} is the highest). "
+                if rules.by_impact
+                else "Any order will do. "
+            )
+            + f'A linked page gives each Risk\'s duration. Also set Backout plan to "{rules.runbook}".',
+            f"The durations by Risk are {durations}.",
+        ),
         also_right=also_right,
         wrong=wrong,
         decisions=[Decision("first change", numbers(changes), [order[0].name])] if rules.by_impact else (),

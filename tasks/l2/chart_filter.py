@@ -51,7 +51,9 @@ def build(table: str, world: World, rules: Rules) -> Scenario[Rules]:
 
     def plan(rules: Rules) -> list[Step]:
         selection = rules.side, rules.statistic
-        return [team.read, *show(column_of(rules).name, team.chosen(*selection), team.why(*selection))]
+        column, agents = column_of(rules), team.chosen(*selection)
+        why = f'{team.why(*selection)} So "{column.label}" must be {" or ".join(agents)}.'
+        return [team.read, *show(column.name, agents, why)]
 
     column, chosen = column_of(rules), team.chosen(rules.side, rules.statistic)
     if column.derive is None:
@@ -79,6 +81,11 @@ def build(table: str, world: World, rules: Rules) -> Scenario[Rules]:
             "Leave that filter applied: do not open the list again without it.",
         ),
         plan=plan,
+        gists=(
+            f"{team.gist(rules.side, rules.statistic)} Filter the list to the records of those agents, by the column "
+            "that a linked page names, and leave the filter applied.",
+            f'For {schema.plural}, the column is "{column.label}".',
+        ),
         also_right={"in reverse order": show(column.name, chosen[::-1])},
         wrong=team.near_misses(rules.side, rules.statistic, partial(show, column.name)),
         decisions=[team.decision(rules.side, rules.statistic)],

@@ -71,6 +71,11 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             f"{coach} has agreed to coach the agents who got little practice on their shift. "
             f"The numbers are in {report}; please set the drills up.",
         ),
+        gist=(
+            "For each, create an incident with the agent in Assigned to, the coach as Caller, Short "
+            f'description "{rules.summary}", Category "{rules.category}", Impact "{rules.impact}" and '
+            f'Urgency "{rules.urgency}".'
+        ),
         instruction=(
             "In Incidents > Create new, create one incident for each agent who qualifies, with that agent in "
             f'Assigned to, the coach as Caller, Short description "{rules.summary}", Category "{rules.category}", '

@@ -65,6 +65,10 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             f"See {report} for who has spare time. We would like them to spend it on preventing trouble "
             f'with the service "{service}".',
         ),
+        gist=(
+            f"For each, create a problem with the agent in Assigned to, the ticket's Service, Problem statement "
+            f'"{rules.statement}", Impact "{rules.impact}" and Urgency "{rules.urgency}".'
+        ),
         instruction=(
             "In Problems > Create new, create one problem for each agent who qualifies, with that agent in "
             f'Assigned to, the service named above as Service, Problem statement "{rules.statement}", Impact '

@@ -13,6 +13,7 @@ from workarena_pp.portal.query import Condition, Query
 from workarena_pp.steps import ReadChart, Step
 from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.workflow import Scenario
+from workarena_pp.tasks.runbooks.part import listed
 from workarena_pp.tasks.world import World
 
 Side = Literal["at or below", "at or above"]
@@ -60,10 +61,17 @@ class Statistic(Enum):
     def working(self, counts: Sequence[int]) -> str:
         """The computation, as a clause."""
         result, ordered = self.of(counts), ", ".join(map(str, sorted(counts)))
+
+        def averaged(terms: Sequence[int]) -> str:
+            mean = sum(terms) / len(terms)
+            rounding = f", which rounded up is {result}" * (mean != result)
+            return f"({' + '.join(map(str, terms))}) / {len(terms)} = {mean:.3g}{rounding}"
+
         if self is Statistic.MEAN:
-            return f"the mean is {sum(counts)} / {len(counts)}, which rounded up is {result}"
+            return f"the mean is {averaged(counts)}"
         if self is Statistic.MEDIAN:
-            return f"the median of {ordered}, rounded up, is {result}"
+            low, high = statistics.median_low(counts), statistics.median_high(counts)
+            return f"the median of {ordered} is {result if low == high else averaged([low, high])}"
         if self is Statistic.MODE:
             return (
                 f"no count occurs more often than {result}, and no larger one as often, so that is the mode"
@@ -83,10 +91,6 @@ def counts_of(chart: Chart) -> dict[str, int]:
     return {point.label: int(point.value) for point in chart.points}
 
 
-def recite(counts: Mapping[str, int]) -> str:
-    return "The chart shows " + ", ".join(f"{label}: {count}" for label, count in counts.items())
-
-
 def _passes(count: int, side: Side, cutoff: int) -> bool:
     return count <= cutoff if side == "at or below" else count >= cutoff
 
@@ -100,7 +104,8 @@ class TeamChart:
 
     @property
     def read(self) -> ReadChart:
-        return ReadChart(self.chart, search=self.tag)
+        why = f'Who qualifies depends on the counts in "{self.chart.title}", which {self.tag} will find.'
+        return ReadChart(self.chart, search=self.tag, why=why)
 
     def instruction(self, side: Side, statistic: Statistic) -> str:
         return (
@@ -115,10 +120,17 @@ class TeamChart:
 
     def why(self, side: Side, statistic: Statistic) -> str:
         counts = counts_of(self.chart)
+        chosen = self.chosen(side, statistic)
+        out = [name for name in counts if name not in chosen]
         return (
-            f"{recite(counts)}; {statistic.working(list(counts.values()))}. "
-            f"{side.capitalize()} that: {', '.join(self.chosen(side, statistic))}."
+            f"For the cutoff, {statistic.working(list(counts.values()))}. "
+            f"{listed(chosen)} {'is' if len(chosen) == 1 else 'are'} {side} that"
+            + f", and {listed(out)} {'is' if len(out) == 1 else 'are'} not" * bool(out)
+            + "."
         )
+
+    def gist(self, side: Side, statistic: Statistic) -> str:
+        return f"An agent qualifies whose count in the report is {side} {statistic.definition}."
 
     def decision(self, side: Side, statistic: Statistic) -> Decision:
         return Decision("agents", self.chart.labels, self.chosen(side, statistic))
@@ -154,12 +166,17 @@ def for_each_chosen(
     subject: str,
     request: str,
     instruction: str,
+    gist: str,
 ) -> Scenario[Rules]:
     """Read the chart, then `act` once for each agent whom the policy's statistic singles out."""
 
     def plan(rules: Rules) -> list[Step]:
-        first, *others = (act(rules, agent) for agent in team.chosen(side, rules.statistic))
-        return [team.read, replace(first, why=team.why(side, rules.statistic)), *others]
+        first, *others = team.chosen(side, rules.statistic)
+        opening = team.why(side, rules.statistic) + f" I start with {first}." * bool(others)
+        whys = {first: opening} | {
+            agent: f"{agent} qualifies too, so the same values go in again." for agent in others
+        }
+        return [team.read, *(replace(act(rules, agent), why=why) for agent, why in whys.items())]
 
     def act_on(agents: Sequence[str]) -> list[Step]:
         return [act(rules, agent) for agent in agents]
@@ -172,6 +189,7 @@ def for_each_chosen(
         also_right={"in reverse order": act_on(team.chosen(side, rules.statistic)[::-1])},
         wrong=team.near_misses(side, rules.statistic, act_on),
         decisions=[team.decision(side, rules.statistic)],
+        gists=[f"{team.gist(side, rules.statistic)} {gist}"],
     )
 
 

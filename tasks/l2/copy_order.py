@@ -1,6 +1,6 @@
 """Copy an order: find what a colleague got from the catalog, and order the same for someone else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -75,15 +75,26 @@ def build(product: str, world: World, rules: Rules) -> Scenario[Rules]:
     def plan(rules: Rules) -> list[Step]:
         at, field = to_copy(rules), CRITERIA[rules.criterion][0]
         original = orders[at]
-        compared = ", ".join(f"{order.show(field)} for {order.name}" for order in listed)
         return [
-            ReadList("request", Query(search=colleague.name), listed, ("item", "requested_for", field)),
+            ReadList(
+                "request",
+                Query(search=colleague.name),
+                listed,
+                ("item", "requested_for", field),
+                why=f"First I need to know what {colleague} has ordered.",
+            ),
             ReadRecord(
                 original,
                 ("item", "options") if options[at] else ("item",),
-                why=f"{REQUEST[field].label} is {compared}, so {original.name} has {rules.criterion}.",
+                why=f"{original.name} has {rules.criterion}, {original.show(field)}, so I need its Item and Options.",
             ),
-            copy_of(at, rules),
+            replace(
+                copy_of(at, rules),
+                why=(
+                    f"The copy has the same options. It is {quantity} for {recipient}, with Shipping "
+                    f'"{rules.shipping}" and Charge to "{rules.payer}".'
+                ),
+            ),
         ]
 
     right = to_copy(rules)
@@ -107,6 +118,11 @@ def build(product: str, world: World, rules: Rules) -> Scenario[Rules]:
             f'"{rules.payer}". Copy nothing else: leave the other fields as the form has them.',
         ),
         plan=plan,
+        gists=(
+            f"Of the requested items for the colleague, copy the one with {rules.criterion}. Order its Item "
+            f'with the same Options, the ticket\'s quantity and recipient, Shipping "{rules.shipping}" and '
+            f'Charge to "{rules.payer}".',
+        ),
         wrong={
             f"a copy of {orders[at].name}": [copy_of(at, rules)] for at in range(PAST_ORDERS) if at != right
         },

@@ -15,6 +15,7 @@ from workarena_pp.tasks.drawing import Decision
 from workarena_pp.tasks.l2.tagged import SIZES, numbers
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
+from workarena_pp.tasks.runbooks.part import listed
 from workarena_pp.tasks.world import World
 
 CLAIMS = [
@@ -68,7 +69,10 @@ def _keepers(lines: Sequence[Record], rules: Rules) -> tuple[list[Record], str]:
         if len(left) == 1
         else "their amounts are equal too, so any one may stay"
     )
-    return left, f"None is linked to a change and {len(dated)} share the {rules.date} date; {verdict}."
+    return (
+        left,
+        f"None is linked to a change and {listed(numbers(dated))} share the {rules.date} date, {day}; {verdict}.",
+    )
 
 
 def build(world: World, rules: Rules, *, rung: str, count: int) -> Scenario[Rules]:
@@ -106,16 +110,29 @@ def build(world: World, rules: Rules, *, rung: str, count: int) -> Scenario[Rule
     ]
 
     def keep(line: Record, rules: Rules, reason: str = "") -> list[Step]:
-        why = f"{', '.join(numbers(copies))} have the same description. {reason} I keep {line.name}."
+        why = (
+            f"{listed(numbers(copies))} have the same description. {reason} I keep {line.name}, with Notes "
+            f'"{rules.code}".'
+        )
         return [
             Update(line, {"notes": rules.code}, why=why),
-            *(Delete(each) for each in copies if each is not line),
+            *(
+                Delete(each, why=f"{each} duplicates {line}, so it goes.")
+                for each in copies
+                if each is not line
+            ),
         ]
 
     def plan(rules: Rules) -> list[Step]:
         keepers, reason = _keepers(copies, rules)
         return [
-            ReadList("expense", Query(search=tag), [*copies, *distinct], COLUMNS),
+            ReadList(
+                "expense",
+                Query(search=tag),
+                [*copies, *distinct],
+                COLUMNS,
+                why=f"First I need the lines tagged {tag}, to see which are alike.",
+            ),
             AnyOf([keep(each, rules, reason) for each in keepers]),
         ]
 
@@ -144,6 +161,11 @@ def build(world: World, rules: Rules, *, rung: str, count: int) -> Scenario[Rule
             "Delete the other duplicates.",
         ),
         plan=plan,
+        gists=(
+            "Tagged lines with the same Short description are duplicates. Keep the one with a Linked change, else the "
+            f"one with the {rules.date} Date, of those the one with the {rules.amount} Amount, else any. Set its Notes "
+            f'to "{rules.code}", and delete the other duplicates.',
+        ),
         wrong=wrong,
         decisions=[Decision("line to keep", numbers(copies), right)],
     )

@@ -64,18 +64,30 @@ def build(world: World, rules: Rules, *, case: str, count: int) -> Scenario[Rule
             if case == "different-priority"
             else f'Both are "{duplicate["priority"]}", so either may be the duplicate and I take {duplicate.name}.'
         )
+        description = (
+            f'Both being critical, its Description becomes "{rules.word}"'
+            if reword
+            else "They are not both critical, so its Description stays"
+        )
+        outcome = f'It gets Work notes "{rules.code}" and a link to {original.name}. {description}.'
         values = {"work_notes": rules.code, "duplicate_of": original.name}
         return Update(
             duplicate,
             values | ({"description": rules.word} if reword else {}),
-            why=f"{' and '.join(numbers(pair))} have the same statement. {reason}",
+            why=f"{' and '.join(numbers(pair))} have the same statement. {reason} {outcome}",
         )
 
     critical = case == "both-critical"
 
     def plan(rules: Rules) -> list[Step]:
         return [
-            ReadList("problem", Query(search=tag), problems, ("problem_statement", "priority")),
+            ReadList(
+                "problem",
+                Query(search=tag),
+                problems,
+                ("problem_statement", "priority"),
+                why=f"First I need the problems tagged {tag}, to see which two are alike.",
+            ),
             AnyOf([[mark(*each, rules, reword=critical)] for each in directions(rules)]),
         ]
 
@@ -111,6 +123,12 @@ def build(world: World, rules: Rules, *, case: str, count: int) -> Scenario[Rule
             "its State.",
         ),
         plan=plan,
+        gists=(
+            f"The pair are the tagged problems with the same Problem statement. The {rules.marked} one is "
+            "the duplicate (priority 1 is the most urgent), or either if they are equal. Set its Work "
+            f'notes to "{rules.code}", and only if both are "{CRITICAL}" its Description to "{rules.word}". '
+            "Save, then mark it as a duplicate of the other.",
+        ),
         wrong=wrong,
         decisions=[Decision("duplicate", numbers(problems), [each.name for each, _ in directions(rules)])],
     )

@@ -69,15 +69,21 @@ def build(world: World, rules: Rules, *, by_crew: bool, categories: int, count: 
         return Update(
             incident,
             {"assignment_group": group, "assigned_to": OneOf(people)},
-            why=f"{incident.name} is in the category {category}, whose group is {group}. {who}",
+            why=f"{category} incidents such as {incident.name} go to {group}. {who}",
         )
+
+    def look_at(at: int) -> ReadRecord:
+        incident, *others = (each.name for each in incidents[at:])
+        rest = f"Still unassigned after it: {', '.join(others)}." if others else "It is the last one."
+        why = f"Who gets {incident} depends on its Category{' and Priority' * by_crew}. {rest}"
+        return ReadRecord(incidents[at], ("category", "priority"), why=why)
 
     def plan(rules: Rules) -> list[Step]:
         return [
             step
-            for each in incidents
+            for at, each in enumerate(incidents)
             for step in (
-                ReadRecord(each, ("category", "priority")),
+                look_at(at),
                 assign(each, permitted(each, rules), rules),
             )
         ]
@@ -113,6 +119,17 @@ def build(world: World, rules: Rules, *, by_crew: bool, categories: int, count: 
             f"In Assigned to, put {whom}. Leave State as it is.",
         ),
         plan=plan,
+        gists=(
+            "Set each incident's Assignment group by its Category, as a linked page lists. In Assigned to, put "
+            + (
+                "the roster's person for that Category whose crew takes its Priority."
+                if by_crew
+                else "anyone whom the roster lists for that Category."
+            )
+            + " Leave State alone.",
+            f"The groups are {'; '.join(f'{each}: {rules.groups[each]}' for each in covered)}."
+            + f" The crews are {crews}." * by_crew,
+        ),
         wrong={
             f"{first.name} given to {name}": [assign(first, [name], rules), *plan(rules)[2:]]
             for name in everyone

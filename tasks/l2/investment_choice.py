@@ -105,6 +105,10 @@ def _add_lines(world: World, tag: str, offers: Sequence[Offer], barred: str) -> 
     return lines
 
 
+def _added(amounts: Sequence[int]) -> str:
+    return " + ".join(f"${each:,}" for each in amounts) + f" = ${sum(amounts):,}" * (len(amounts) > 1)
+
+
 def build(world: World, rules: Rules, *, kind: str, deliverable: str, size: str) -> Scenario[Rules]:
     dice, tag = world.dice, world.tag()
     fitting = 1 if kind == "identical-one-fits" else 2 if size == "small" else 3
@@ -123,12 +127,12 @@ def build(world: World, rules: Rules, *, kind: str, deliverable: str, size: str)
 
     def deliver(best: Sequence[Selection], rules: Rules) -> list[Step]:
         chosen, out = best[0], [at for at in everything if at not in eligible(rules)]
-        gains, total = [f"${offers[at].gain:,}" for at in chosen], sum(offers[at].gain for at in chosen)
+        costs, gains = ([offers[at][side] for at in chosen] for side in (0, 1))
+        total = sum(gains)
         why = (
             f"{rules.barred} is not eligible, which rules out {', '.join(names(out))}. Of the rest, funding "
-            f"{', '.join(names(chosen))} costs ${sum(offers[at].cost for at in chosen):,} of the ${rules.budget:,} "
-            f"budget and returns {' + '.join(gains)}{f' = ${total:,}' if len(gains) > 1 else ''}. No affordable "
-            "selection returns more."
+            f"{', '.join(names(chosen))} costs {_added(costs)} of the ${rules.budget:,} "
+            f"budget and returns {_added(gains)}. No affordable selection returns more."
         )
         expected: list[Expected] = [Number(total)] if deliverable in ("total", "both") else []
         if deliverable in ("lines", "both"):
@@ -144,20 +148,38 @@ def build(world: World, rules: Rules, *, kind: str, deliverable: str, size: str)
         among, surplus = [lines[at] for at in spare], [at for at in spare if at not in chosen]
         steps: list[Step] = []
         for at in (at for at in everything if at not in chosen):
-            reason = "" if steps else why
+            reason = (
+                "" if steps else f"{why} "
+            ) + f"{lines[at]} is not {'funded' if at in eligible(rules) else 'eligible'}, so it goes."
             steps.append(
                 DeleteOneOf(lines[at], among, surplus.index(at) + 1, why=reason)
                 if at in surplus
                 else Delete(lines[at], why=reason)
             )
-        return [*steps, Answer(question, expected)]
+        return [
+            *steps,
+            Answer(
+                question,
+                expected,
+                why=f"Only the funded lines are left, and the funding code is {rules.code}.",
+            ),
+        ]
 
     def plan(rules: Rules) -> list[Step]:
         best = _best(offers, eligible(rules), rules.budget)
         if best == [()]:
             raise Redraw("The budget pays for nothing.")
         columns = ("short_description", "amount", "category")
-        return [ReadList("expense", Query(search=tag), lines, columns), *deliver(best, rules)]
+        return [
+            ReadList(
+                "expense",
+                Query(search=tag),
+                lines,
+                columns,
+                why=f"First I need the cost, return and category of the lines tagged {tag}.",
+            ),
+            *deliver(best, rules),
+        ]
 
     def greedy(order: Sequence[int]) -> Selection:
         taken: list[int] = []
@@ -198,6 +220,13 @@ def build(world: World, rules: Rules, *, kind: str, deliverable: str, size: str)
             f"The funding code is {rules.code}. Do not edit the funded lines.",
         ),
         plan=plan,
+        gists=(
+            "A tagged line's Amount is its cost, and its Short description gives its return. Category "
+            f'"{rules.barred}" is not eligible. Of the rest, fund the selection with the highest total '
+            "return within the budget on a linked page, and report with that page's funding code. If asked "
+            "to delete, delete the ineligible lines too.",
+            f"The budget is ${rules.budget:,}, and the funding code {rules.code}.",
+        ),
         also_right={"another best selection": deliver(best[-1:], rules)} if len(best) > 1 else {},
         wrong={name: deliver([each], rules) for name, each in near.items() if each not in best},
         decisions=[

@@ -47,9 +47,22 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             "location": rules.depot,
         }
         return [
-            ReadList("hardware", Query(search=leaver.name), [laptop], ("assigned_to",)),
-            Update(laptop, returned, why=f"{laptop.name} is the laptop assigned to {leaver.name}."),
-            Delete(leaver),
+            ReadList(
+                "hardware",
+                Query(search=leaver.name),
+                [laptop],
+                ("assigned_to",),
+                why=f"The laptop comes first, since I can find it only while {leaver} has an account.",
+            ),
+            Update(
+                laptop,
+                returned,
+                why=(
+                    f'So {laptop} is the laptop to take back: unassigned, "{rules.state}", '
+                    f'"{rules.substate}", in {rules.depot}.'
+                ),
+            ),
+            Delete(leaver, why=f"The laptop is back, so the account of {leaver} can go."),
         ]
 
     name = leaver.name
@@ -67,6 +80,10 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             "In Users > All, delete the leaver's user record.",
         ),
         plan=plan,
+        gists=(
+            f'First find the hardware assigned to the leaver. Clear its Assigned to, and set State "{rules.state}", '
+            f'Substate "{rules.substate}" and Location "{rules.depot}". Then delete the leaver\'s user record.',
+        ),
         wrong={"the namesake's laptop": [Update(other_laptop, {"assigned_to": None}), Delete(leaver)]},
         decisions=[Decision("laptop", sorted([laptop.name, other_laptop.name]), [laptop.name])],
     )

@@ -49,11 +49,15 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             Order(
                 model,
                 {"quantity": 1, "requested_for": name, "shipping": rules.shipping},
-                why=f"{name} joins {department}, whose laptop is the {model}.",
+                why=f'{name} joins {department}, whose laptop is the {model}, and it ships "{rules.shipping}".',
             ),
             Create(
                 "hardware",
                 reserved | {"model": model, "assigned_to": name, "support_plan": rules.support_plan},
+                why=(
+                    f"The {model} is ordered, so it is registered to {name}, under the reserved tag and "
+                    f'serial number and with Support plan "{rules.support_plan}".'
+                ),
             ),
         ]
 
@@ -79,6 +83,13 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             "In all three, leave any field that is not mentioned as the form has it.",
         ),
         plan=plan,
+        gists=(
+            f'Create the user with the ticket\'s details and Access profile "{rules.access_profile}". Order one laptop '
+            f'for them with Shipping "{rules.shipping}", in the model that a linked page lists for their department. '
+            f"Then register it as hardware: the reserved tag and serial number, that Model, the hire in Assigned to, "
+            f'and Support plan "{rules.support_plan}".',
+            f"{department}, which {name} joins, gets the {rules.laptops[department]}.",
+        ),
     )
 
 

@@ -52,6 +52,10 @@ def build(device: str, world: World, rules: Rules) -> Scenario[Rules]:
             f'The agents who did best in {report} have each earned the "{device}". Please see to it.',
             f'Please get the "{device}" for those who deserve recognition, going by {report}.',
         ),
+        gist=(
+            "For each, place a separate order with Quantity 1, the agent as Requested for, Shipping "
+            f'"{rules.shipping}" and Order reference "{rules.reference}".'
+        ),
         instruction=(
             "In Self-service > Service catalog, place a separate order of that device for each agent who "
             f'qualifies, with Quantity 1, the agent as Requested for, Shipping "{rules.shipping}" and Order '

@@ -13,7 +13,7 @@ from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.inventory import REQUEST
 from workarena_pp.steps import Order, ReadChart, Step
 from workarena_pp.tasks.drawing import Decision
-from workarena_pp.tasks.l2.charting import AVERAGES, STYLES, Statistic, counts_of, recite
+from workarena_pp.tasks.l2.charting import AVERAGES, STYLES, Statistic
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
@@ -71,13 +71,21 @@ def build(scarce: str, world: World, rules: Rules) -> Scenario[Rules]:
             "charge_to": rules.payers[scarce],
         }
         why = (
-            f"{recite(counts_of(chart))}; {rules.statistic.working(levels)}. The {scarce} is scarcest, "
-            f"so I need {target} - {levels[0]} = {target - levels[0]} more."
+            f"For the target, {rules.statistic.working(levels)}. The {scarce} is scarcest, so I need "
+            f'{target} - {levels[0]} = {target - levels[0]} more, for {keeper}, shipped "{rules.shipping}" '
+            f"and charged to {rules.payers[scarce]}."
         )
         return Order(scarce, delivery, why=why)
 
     def plan(rules: Rules) -> list[Step]:
-        return [ReadChart(chart, search=tag), order(rules)]
+        return [
+            ReadChart(
+                chart,
+                search=tag,
+                why=f'What is scarcest is in the report "{chart.title}", which {tag} will find.',
+            ),
+            order(rules),
+        ]
 
     right, named = order(rules), f'the report "{chart.title}"'
     wrong = {f"the {each.value}": [order(replace(rules, statistic=each))] for each in TARGETS}
@@ -102,6 +110,12 @@ def build(scarce: str, world: World, rules: Rules) -> Scenario[Rules]:
             "has them, and do not edit the stock lines.",
         ),
         plan=plan,
+        gists=(
+            f"The target level is {rules.statistic.definition}. Order only the product with the fewest "
+            "units: the target minus its stock as Quantity, the keeper as Requested for, Shipping "
+            f'"{rules.shipping}", and as Charge to the department that a linked page lists for the product.',
+            f"The departments that pay are {payers}.",
+        ),
         wrong=wrong,
         decisions=[Decision("product", chart.labels, [scarce])],
     )

@@ -82,16 +82,33 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
         field, laptop = CRITERIA[rules.criterion][0], _covered(laptops, rules)
         compared = ", ".join(f"{each.show(field)} for {each.name}" for each in laptops)
         extension = (
-            f"Its Warranty end is {laptop['warranty_end']} and its plan, {laptop['support_plan']}, adds "
-            f"{rules.grace_days[laptop['support_plan']]} days, which gives {last_day(laptop, rules)}."
+            f'The plan "{laptop["support_plan"]}" adds {rules.grace_days[laptop["support_plan"]]} days to '
+            f"{laptop['warranty_end']}, which gives {last_day(laptop, rules)}."
         )
         return [
-            ReadList("hardware", Query(search=owner.name), laptops, ("device_type", "assigned_to")),
-            *(ReadRecord(each, (field,)) for each in laptops),
+            ReadList(
+                "hardware",
+                Query(search=owner.name),
+                [*laptops, tablet],
+                ("device_type", "assigned_to"),
+                why=f"First I need to know which laptops {owner} has.",
+            ),
+            *(
+                ReadRecord(
+                    each,
+                    (field,),
+                    ("warranty_end", "support_plan"),
+                    why=f'I need "{HARDWARE[field].label}" on {each} to compare the laptops.',
+                )
+                for each in laptops
+            ),
             ReadRecord(
                 laptop,
                 ("warranty_end", "support_plan"),
-                why=f"{HARDWARE[field].label} is {compared}, so {laptop.name} has {rules.criterion}.",
+                why=(
+                    f'"{HARDWARE[field].label}" is {compared}, so {laptop.name} has {rules.criterion} and '
+                    "is the one covered."
+                ),
             ),
             answer(last_day(laptop, rules), extension),
         ]
@@ -118,6 +135,11 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             "The result is the last day of cover.",
         ),
         plan=plan,
+        gists=(
+            f"Of the person's hardware with Device type Laptop, only the one with {rules.criterion} is covered. Reply "
+            "with its Warranty end plus the days of grace that a linked page lists for its Support plan.",
+            f"The days of grace are {grace}.",
+        ),
         wrong={name: [answer(day)] for name, day in others.items()},
         decisions=[Decision("laptop", [laptop.name for laptop in laptops], [covered.name])],
     )

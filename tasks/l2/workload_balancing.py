@@ -73,15 +73,18 @@ def build(world: World, rules: Rules, *, size: str) -> Scenario[Rules]:
             problem,
             {"assigned_to": to.name, "work_notes": rules.code},
             why=f"Of {problem['assigned_to']}'s problems tagged {tag}, {problem.name} is the {rules.moved}, at "
-            f'"{problem["priority"]}". It goes to {to.name}.',
+            f'"{problem["priority"]}". It goes to {to.name}, with Work notes "{rules.code}".',
         )
 
     def plan(rules: Rules) -> list[Step]:
         extremes = (
-            f"{busiest.name} has the most problems, {len(pile)}, and {idlest.name} the fewest, {len(few)}."
+            f"{busiest.name} has the most problems, {len(pile)}, and {idlest.name} the fewest, {len(few)}. "
+            f"So I need the priorities of {busiest.name}'s problems."
         )
         return [
-            ReadChart(chart, search=tag),
+            ReadChart(
+                chart, search=tag, why=f'Who is busiest is in the report "{title}", which {tag} will find.'
+            ),
             ReadList(
                 "problem", Query(search=busiest.name), pile, ("problem_statement", "priority"), why=extremes
             ),
@@ -116,6 +119,11 @@ def build(world: World, rules: Rules, *, size: str) -> Scenario[Rules]:
             f'"{rules.code}". Move no other problem, even if the workload is still uneven.',
         ),
         plan=plan,
+        gists=(
+            "In the report, find the agents with the most and the fewest problems. Move one problem only: the "
+            f"{rules.moved} tagged one of the busiest agent (priority 1 is the most urgent). Put the least busy agent "
+            f'in its Assigned to, and set Work notes to "{rules.code}".',
+        ),
         wrong=wrong,
         decisions=[
             Decision("busiest agent", chart.labels, [busiest.name]),

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Record
-from workarena_pp.steps import ReadArticle, ReadRecord
+from workarena_pp.steps import Answer, ReadArticle, ReadRecord
 from workarena_pp.steps.step import Step, phrase
 from workarena_pp.steps.tickets import COMPLETE, CloseTicket, UseTicket
 from workarena_pp.tasks.world import World
@@ -39,10 +39,15 @@ def with_ticket(ticket: Record, policy: Edition, steps: Sequence[Step], gists: S
         *(ReadArticle(page.title, "", policy.region, gist=gist) for page, gist in linked),
     ]
     *work, last = steps
+    closing = CloseTicket(ticket)
+    if isinstance(last, Answer):
+        closing = CloseTicket(
+            ticket, why="I have what the answer needs, but must close the ticket before I send it."
+        )
     return [
         *reading,
         *work,
-        UseTicket(ticket) if last.reports_infeasible else CloseTicket(ticket),
+        UseTicket(ticket) if last.reports_infeasible else closing,
         last,
     ]
 

@@ -63,10 +63,16 @@ class Overrides:
         work, cell = self._work, self._work.reader.cell
         if self._listed.waivers is None:
             self._listed.waivers = list_waivers(work.reader)
-        for waiver in self._listed.waivers.get((work.person().name, article.number), ()):
+        person = work.person()
+        if not (waivers := self._listed.waivers.get((person.name, article.number), ())):
+            work.think("[{0} has no waiver for {1}|No waiver of {1} is for {0}].", person, article.number)
+        for waiver in waivers:
+            work.think("{} has the waiver {} for {}.", person, waiver, article.number)
             is_valid = cell(waiver, "state") == "Granted" and cell(waiver, "valid_until") >= TODAY
             if not is_valid:
                 work.met.add("exception")
+                flaw = "has run out" if cell(waiver, "state") == "Granted" else "was not granted"
+                work.think("{} {}, so it counts for nothing.", waiver, flaw)
             if is_valid or work.approach.wary == "exception":
                 override = work.book.meanings.get(cell(waiver, "text"))
                 if isinstance(override, Override) and override.target is target:
@@ -81,7 +87,10 @@ class Overrides:
         work.consult(site_guide(site))
         for rule in work.book.local_rules.get(site, ()):
             if rule.override.target is target:
+                work.think("The guide of {} has a rule on {}.", site, article.steps[target])
                 value = rule.override.value if not rule.condition or work.value(rule.condition) else None
+                if value is None:
+                    work.think("So that rule on {} does not apply.", article.steps[target])
                 yield rule.override.value, value
 
     def _amendments(self, article: Amendable, target: Target) -> Iterator[Claim]:
@@ -95,13 +104,25 @@ class Overrides:
                 for each in concerns.split(", "):
                     by_place.setdefault(each, []).append(ref)
         refs = self._listed.notices[key].get(place, [])
+        if not self._listed.notices[key]:
+            work.think("So no notice on {} counts here.", article.number)
+        elif refs:
+            work.think(
+                "[{1} may change {0}|For {0} I must weigh {1}]{2}.",
+                place,
+                refs,
+                ", newest first" * (len(refs) > 1),
+            )
         for ref in refs:
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
             if not isinstance(override, Override) or article.steps[override.target] != place:
+                work.think("[{} makes no change to {}|{} does not actually change {}].", ref, place)
                 continue
             changes_it = override.target is target and not override.restores
             if not changes_it and ref is refs[-1]:
                 # It has no earlier one to sweep away, so whether it stands doesn't matter.
+                if override.restores:
+                    work.think("{} only puts {} back as printed.", ref, place)
                 return
             if ref.table == "notice":
                 if (ref, key) not in self._listed.standing:
@@ -109,17 +130,28 @@ class Overrides:
                 value = self._listed.standing[ref, key]
             else:
                 value = override.value if cell(ref, "correspondent") == address_of(article.owner) else None
+                work.think(
+                    "{} is {}from the article's owner, {}.", ref, "not " * (value is None), article.owner
+                )
             if (value := work.choose("amendment", value, naive=None, wary=override.value)) is not None:
+                if ref is not refs[-1]:
+                    work.think(
+                        "{} is the latest that counts for {}, so it sweeps the earlier ones away.", ref, place
+                    )
                 if changes_it:
                     yield value, value
                 return
 
     def _read_notices(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, today = self._work, str(TODAY)
-        site, department = work.site(), work.field(work.person(), "department").name
-        scopes = (EVERYONE, LOCATIONS[site][1], site, department)
+        work.think("[A notice may have changed {}|{} may have been changed by a notice].", article.number)
+        scopes = scopes_of(work)
+        work.think("For {}, one counts if it applies to {}, {}, {} or {}.", work.person(), *scopes)
         query = Query((Condition("article", "is", article.number), UNEXPIRED, BEGUN))
-        why = f"Today is {today}, so a notice must begin before {BEGUN.value} and run until after {UNEXPIRED.value}."
+        why = (
+            f"To be in effect today, {today}, it must begin before {BEGUN.value} and run until after "
+            f"{UNEXPIRED.value}."
+        )
         for notice in work.reader.listing("notice", query, NOTICE_COLUMNS, why):
             if covers(notice["applies_to"], scopes):
                 starts = date.fromisoformat(notice["effective_from"])
@@ -128,7 +160,9 @@ class Overrides:
     def _read_mail(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
         work, cell = self._work, self._work.reader.cell
         if self._listed.mail is None:
-            why = 'Such a mail quotes an article, and every number starts with "HB-".'
+            why = (
+                'Its owner may have changed it by a mail, which would quote a number that starts with "HB-".'
+            )
             self._listed.mail = (
                 work.reader.rows("email", Query(search="HB-"), why) if work.book.owners_may_mail else []
             )
@@ -136,6 +170,13 @@ class Overrides:
             override = work.book.meanings.get(cell(message, "body"))
             if isinstance(override, Override) and override.target in article.places:
                 yield cell(message, "time"), article.places[override.target], message
+
+
+def scopes_of(work: "Work") -> tuple[str, ...]:
+    """What a notice can name so as to apply to the person concerned."""
+    site = work.site()
+    with work.as_found():
+        return EVERYONE, LOCATIONS[site][1], site, work.field(work.person(), "department").name
 
 
 def list_waivers(reader: Reader) -> dict[tuple[str, str], list[Ref]]:
@@ -149,12 +190,15 @@ def list_waivers(reader: Reader) -> dict[tuple[str, str], list[Ref]]:
 def acts_for(work: "Work", deputy: Ref, principal: Ref, day: date) -> bool:
     if deputy == principal:
         return True
+    work.think("{} is not {}, and so would have to be their deputy on {}.", deputy, principal, day)
     work.consult(APPROVALS)
     cell = work.reader.cell
-    return any(
+    is_deputy = any(
         cell(each, "delegate") == deputy and cell(each, "starts") <= day <= cell(each, "ends")
         for each in work.reader.rows("delegation", where(delegator=principal))
     )
+    work.think("{} delegation from {} to {} covers {}.", "A" if is_deputy else "No", principal, deputy, day)
+    return is_deputy
 
 
 def standing(work: "Work", ref: Ref, speaker: str, value: Any) -> Any:
@@ -164,9 +208,27 @@ def standing(work: "Work", ref: Ref, speaker: str, value: Any) -> Any:
     for entry, said in reversed(work.meant(ref, Standing)):
         author, day = Ref("user", entry.author), date.fromisoformat(entry.time[:10])
         if said.exempt and said.exempt != work.site():
+            work.think("The exemption from {} is for {}, not {}.", ref, said.exempt, work.site())
             continue
         if author == principal or (deputies_count and acts_for(work, author, principal, day)):
             stands = stands if said.stands is None else said.stands
             value = value if said.value is None else said.value
             is_exempt |= bool(said.exempt)
+            work.think(
+                "The entry of {} by {} counts, as {} is for {} to change.", day, author, ref, principal
+            )
+        else:
+            work.think(
+                "The entry of {} by {} does not count, as {} is for {} to change.",
+                day,
+                author,
+                ref,
+                principal,
+            )
+    if is_exempt:
+        work.think("So {} is exempt from {}.", work.site(), ref)
+    else:
+        work.think(
+            "[No withdrawal holds, so {} stands|{} stands]." if stands else "So {} no longer stands.", ref
+        )
     return value if stands and not is_exempt else None

@@ -76,7 +76,12 @@ class Reader:
         """Reads records of one table in one list, in place of opening each."""
         table, refs = refs[0].table, list(dict.fromkeys(refs))
         query = Query(tuple(Condition(TABLES[table].key.name, "is", each.name) for each in refs), "any")
-        for record in self.listing(table, query, (), "One list can show all of them."):
+        for record in self.listing(
+            table,
+            query,
+            (),
+            "Rules go by site and department, and one list can show those of all the requesters.",
+        ):
             self.memory[table][ref := Ref(table, record.name)] = record
             self.stand_ins[ref] = table, query, ()
 

@@ -120,6 +120,9 @@ class Work:
     def disregard(self, guard: Condition, misleading: bool) -> None:
         """Passes a guard that has been dropped. With the value `misleading` it would skip its steps."""
 
+    def think(self, template: str, /, *values: object) -> None:
+        """Offers a finding to the oracle, which alone words it: the values go in the braces, and [this|that] varies."""
+
     def choose(self, mechanism: str, right: T, *, naive: T, wary: T) -> T:
         """What this approach makes of a mechanism."""
         if naive != right or wary != right:

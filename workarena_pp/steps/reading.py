@@ -43,6 +43,8 @@ class ReadList(Read):
 class ReadRecord(Read):
     record: Record
     fields: Sequence[str]
+    in_passing: Sequence[str] = ()
+    """Fields that may turn out to matter, which the oracle notes if the page happens to show them."""
 
     def wording(self, style: int = 0) -> str:
         return f"Read {self.record.table.singular} {self.record.name}."

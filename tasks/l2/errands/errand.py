@@ -16,6 +16,7 @@ from workarena_pp.steps.values import describe
 from workarena_pp.tasks.drawing import Decision, Redraw
 from workarena_pp.tasks.l2.workflow import Scenario
 from workarena_pp.tasks.l3.policy import Policy
+from workarena_pp.tasks.runbooks.part import listed
 from workarena_pp.tasks.world import World
 
 T = TypeVar("T")
@@ -56,6 +57,7 @@ class ErrandCase:
     request: str
     procedure: Sequence[str]
     attempt: Callable[[Rules], Create | Order | Filter | Sort]
+    gists: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,10 @@ def bullets(terms: Sequence[Term[Any]]) -> str:
     return "".join(f"\n   - {term.text}" for term in terms)
 
 
+def inline(terms: Sequence[Term[Any]]) -> str:
+    return "; ".join(term.text for term in terms)
+
+
 def _restrict(world: World, errand: Errand, field: Field, obstacle: Obstacle) -> None:
     world.restrict(errand.scope, field.name, "absent" if obstacle == "absent" else errand.mark)
     if errand.kind == "order" and field in DELIVERY_FIELDS:
@@ -124,11 +130,11 @@ def build(errand: Errand, obstacle: Obstacle | None, world: World, rules: Rules)
         _restrict(world, errand, field, obstacle or harmless_obstacle)
 
     def plan(rules: Rules) -> list[Step]:
-        attempt, labels = case.attempt(rules), ", ".join(field.label for field in prescribed(rules))
+        attempt, labels = case.attempt(rules), listed([field.label for field in prescribed(rules)])
         blockers = [field.label for field in prescribed(rules) if field in restricted]
         if len(blockers) > 1:
             raise Redraw("No single field blocks this edition.")
-        why = f"Besides what the requester gave, I need {labels}."
+        why = f"Besides what the requester gave, I need {labels}. If one of those cannot be used, I must report it."
         return [ReportBlocker(attempt, blockers[0], why=why) if blockers else replace(attempt, why=why)]
 
     attempt = case.attempt(rules)
@@ -144,5 +150,11 @@ def build(errand: Errand, obstacle: Obstacle | None, world: World, rules: Rules)
         Decision("blocker among the restricted", on_page, [blocker.label]),
     ]
     return Scenario(
-        case.subject, case.request, case.procedure, plan, wrong=wrong, decisions=decisions if obstacle else ()
+        case.subject,
+        case.request,
+        case.procedure,
+        plan,
+        wrong=wrong,
+        decisions=decisions if obstacle else (),
+        gists=case.gists,
     )

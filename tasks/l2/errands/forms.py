@@ -6,7 +6,7 @@ from workarena_pp.portal import menu
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Create
 from workarena_pp.tasks.l1.forms import draw_creation
-from workarena_pp.tasks.l2.errands.errand import Errand, ErrandCase, Rules, bullets, draw_entries
+from workarena_pp.tasks.l2.errands.errand import Errand, ErrandCase, Rules, bullets, draw_entries, inline
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -56,6 +56,10 @@ def draw(table: str, world: World, rules: Rules) -> ErrandCase:
             f"Give it these values as well:{bullets(rules.terms[table])}",
             "Leave the other fields as the form has them, and submit it.",
         ),
+        gists=[
+            f"Create one {singular} with the ticket's details and with {inline(rules.terms[table])}. If the "
+            "form does not allow one of those, do not submit it."
+        ],
         attempt=lambda rules: Create(
             table, {**given.values, **{term.name: term.value for term in rules.terms[table]}}
         ),

@@ -10,7 +10,16 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Filter, Sort
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.l1.lists import AND_ONLY, draw_condition, draw_key
-from workarena_pp.tasks.l2.errands.errand import NAMES, PRESCRIBED, Errand, ErrandCase, Rules, Term, bullets
+from workarena_pp.tasks.l2.errands.errand import (
+    NAMES,
+    PRESCRIBED,
+    Errand,
+    ErrandCase,
+    Rules,
+    Term,
+    bullets,
+    inline,
+)
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -97,6 +106,11 @@ def draw_filter(table: str, world: World, rules: Rules) -> ErrandCase:
             "Leave that filter applied: do not open the list again without it.",
         ),
         attempt=partial(_with_standing, table, given),
+        gists=[
+            f"On {name}, a record must meet {how_many} of the ticket's criterion and these: "
+            f"{inline(rules.terms[table])}. Leave that filter applied, and use no substitute for a "
+            "condition."
+        ],
     )
 
 
@@ -127,6 +141,10 @@ def draw_sort(table: str, world: World, rules: Rules) -> ErrandCase:
             "Leave that sort applied: do not open the list again without it.",
         ),
         attempt=attempt,
+        gists=[
+            f"Sort {name} by the ticket's key, then by {inline(rules.terms[table])}. Leave that sort "
+            "applied, with no filter, and use no substitute for a key."
+        ],
     )
 
 

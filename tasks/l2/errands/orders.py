@@ -7,7 +7,7 @@ from workarena_pp.portal.catalog import DELIVERY_FIELDS, PRODUCTS, options_of
 from workarena_pp.portal.schema import Kind
 from workarena_pp.steps import Order
 from workarena_pp.tasks.l1.orders import FREE_TEXT
-from workarena_pp.tasks.l2.errands.errand import Errand, ErrandCase, Rules, bullets, draw_entries
+from workarena_pp.tasks.l2.errands.errand import Errand, ErrandCase, Rules, bullets, draw_entries, inline
 from workarena_pp.tasks.l3.policy import Policy
 from workarena_pp.tasks.world import World
 
@@ -52,6 +52,11 @@ def draw(item: str, world: World, rules: Rules) -> ErrandCase:
             "Leave the other options and fields as the form has them, and place the order.",
         ),
         attempt=attempt,
+        gists=(
+            "Place one order with the ticket's details and the values that a linked page lists for the "
+            "product. If the form does not allow one of those, do not order.",
+            f"The {item} takes {inline(rules.terms[item])}.",
+        ),
     )
 
 

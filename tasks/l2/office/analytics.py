@@ -65,7 +65,12 @@ def plot_extreme_source(world: World) -> Request:
         _saving(f"a plot of {which},", f'for those same days and with the chart type "{chart}"'),
         [
             read,
-            plot(best, chart, *recent(days), f"{best} are the {extreme}, at {read.totals[best]}. {read.why}"),
+            plot(
+                best,
+                chart,
+                *recent(days),
+                f"{best} are the {extreme}, at {read.totals[best]}, so I plot them for the same days.",
+            ),
         ],
         [last_days(days)],
         {"the runner-up": [plot(second, chart, *recent(days))]},
@@ -79,8 +84,14 @@ def _conditional(
     chart = world.dice.pick(CHART_TYPES)
     fact = fact or f'the total of "{metrics[0]}" over the last {days} days'
     question = f"Either way, report {fact}."
-    answer = Answer(question, [Number(measured.figure)], why=measured.why)
-    plots = [plot(metric, chart, *recent(days), f"{measured.why} {reckoning(days)}") for metric in metrics]
+    figure = f"The figure to report is {measured.figure}."
+    why = figure if measured.holds else f"{measured.why} So I save no plot. {figure}"
+    answer = Answer(question, [Number(measured.figure)], why=why)
+    reasons = [
+        f"{measured.why} So I plot {metrics[0]} for the last {days} days.",
+        f"The other plot is of {metrics[-1]}.",
+    ]
+    plots = [plot(metric, chart, *recent(days), why) for metric, why in zip(metrics, reasons, strict=False)]
     branches: dict[bool, list[Step]] = {True: [*plots, answer], False: [answer]}
     save = f"save {_plots(metrics, chart)} for the last {days} days"
     return Request(
@@ -146,7 +157,12 @@ def if_ahead(world: World, holds: bool) -> Request:
     steer(world, theirs, recent(days), rival := thresholds.plausible(dice, theirs, days))
     steer(world, ours, recent(days), figure := thresholds.beside(dice, rival, holds))
     read = read_traffic(world.store, metrics, recent(days), reckoning(days))
-    measured = Measured([read], holds, figure, f"There were {figure} {ours} against {rival} {theirs}.")
+    measured = Measured(
+        [read],
+        holds,
+        figure,
+        f"There were {figure} {ours}, which is {'' if holds else 'not '}more than the {rival} {theirs}.",
+    )
     test = f'the total of "{ours}" over the last {days} days is higher than that of "{theirs}"'
     return _conditional(world, test, metrics, days, measured)
 
@@ -156,10 +172,14 @@ def if_gaining(world: World, holds: bool) -> Request:
     ours, theirs = metrics = dice.sample(SOURCE_METRICS, 2)
     steer(world, theirs, recent(days), total(store, theirs, *thresholds.earlier(days)) + dice.between(9, 16))
     rival, before = thresholds.gain(store, theirs, days), total(store, ours, *thresholds.earlier(days))
+    base = total(store, theirs, *thresholds.earlier(days))
     # Both sources gain, so that nobody has to compare a gain with a loss.
     gained = rival + dice.between(1, 8) if holds else rival - dice.between(0, 7)
     steer(world, ours, recent(days), before + gained)
-    why = f"{ours} went from {before} to {before + gained}, a gain of {gained}, and {theirs} gained {rival}."
+    why = (
+        f"{ours} gained {before + gained} - {before} = {gained}, which is {'' if holds else 'not '}more than the "
+        f"{base + rival} - {base} = {rival} of {theirs}."
+    )
     test = (
         f'"{ours}" gained more than "{theirs}" did, where a gain is the total over the last {days} days '
         f"minus the total over the {days} days before those"

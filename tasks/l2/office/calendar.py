@@ -1,6 +1,7 @@
 """Calendar requests: cancel, rename, postpone and book meetings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
@@ -174,7 +175,15 @@ def create(world: World) -> Request:
             f'Put a meeting with {name} in the calendar {when}. Call it "{title}" and allow {minutes} minutes.',
             f'{name} has agreed to meet {when}, for {minutes} minutes. Add the meeting with the title "{title}".',
         ),
-        [booking(title, person, stamp, minutes, f"The meeting starts at {stamp}.")],
+        [
+            booking(
+                title,
+                person,
+                stamp,
+                minutes,
+                f"The request gives everything: {minutes} minutes with {name}, starting at {stamp}.",
+            )
+        ],
     )
 
 
@@ -187,13 +196,21 @@ def catch_up(world: World, overdue: bool) -> Request:
     fill_day(world, day, [each for each in EVERYONE if each != person])
     add_meeting(world, met, participant=person)
     history = search(
-        world.store, "event", f"Yesterday was {YESTERDAY}.", participant=name, last_day=YESTERDAY
+        world.store,
+        "event",
+        f"Past meetings are those up to yesterday, {YESTERDAY}.",
+        participant=name,
+        last_day=YESTERDAY,
     )
     looking, start = first_free_slot(world.store, day, minutes)
-    finding = f"The last meeting was on {met}, {'before' if overdue else 'not before'} {days_ago(days)}."
-    meeting = booking(title, person, start, minutes, f"{finding} The first free slot starts at {start}.")
+    finding = (
+        f"The last meeting was on {met}, and the last {days} days begin on {days_ago(days)}, so "
+        f"{'one' if overdue else 'none'} is due."
+    )
+    looking = replace(looking, why=finding)
+    meeting = booking(title, person, start, minutes, f"The first {minutes} free minutes start at {start}.")
     question = f"Either way, report the date of the most recent past meeting with {name}."
-    answer = Answer(question, [Day(met)], why=finding)
+    answer = Answer(question, [Day(met)], why=f"The last meeting was on {met}." if overdue else finding)
     branches: dict[bool, Sequence[Step]] = {True: [looking, meeting, answer], False: [answer]}
     slot = f"the first free slot of that length on {spoken(day)}"
     book = f'book a {minutes}-minute meeting titled "{title}" with {name} in {slot}'

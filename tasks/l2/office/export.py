@@ -81,7 +81,7 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
     dice, extract = world.dice, EXTRACTS[kind]
     scope = Condition(extract.scope, "is", dice.pick(extract.scopes))
     whom = extract.whom.format(scope.value)
-    title = f"{kind} extract for {whom}"
+    title, schema = f"{kind} extract for {whom}", TABLES[extract.table]
 
     def mail(rules: Rules) -> MailExport:
         values = {
@@ -92,7 +92,12 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
             "kind": OneOf(("New", "Reply")),
             "original": Constrained(None),
         }
-        return MailExport("email", values, rows=Filter(extract.table, [scope, *rules.conditions(kind)]))
+        rows = Filter(extract.table, [scope, *rules.conditions(kind)])
+        why = (
+            f"So I filter {schema.plural} to {rows.query.describe(schema)[0]}, export that, and mail it to "
+            f"{rules.recipients[kind]}."
+        )
+        return MailExport("email", values, rows=rows, why=why)
 
     rows = mail(rules).rows
     if world.store.count(extract.table, rows.query) < 2 or not rows.every_condition_matters(world.store):
@@ -112,6 +117,11 @@ def build(world: World, rules: Rules, kind: str) -> Scenario[Rules]:
             "uploaded as its attachment. Subject and text are up to you.",
         ),
         plan=lambda rules: [mail(rules)],
+        gists=(
+            f"The {kind} extract is the {schema.plural} list where {rows.query.describe(schema)[0]}. Export "
+            "it as CSV, and mail the file only to the person whom a linked page names.",
+            f"The {kind} extract goes to {rules.recipients[kind]}.",
+        ),
     )
 
 

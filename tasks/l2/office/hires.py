@@ -102,7 +102,12 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
     def plan(rules: Rules) -> list[Step]:
         accepted = [Hire("user", row) for at, row in enumerate(rows) if at not in faults]
         return [
-            Search("email", {"correspondent": sender.name, "folder": "Inbox"}, [draft, final]),
+            Search(
+                "email",
+                {"correspondent": sender.name, "folder": "Inbox"},
+                [draft, final],
+                why=f"First I need the latest sheet from {sender}.",
+            ),
             ImportSheet(
                 final, accepted, why=f"{final.name} is the later of the two, and replaces the other."
             ),
@@ -133,6 +138,14 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             f"\n- If the Start date is written with slashes, the {'day' if rules.day_first else 'month'} comes first.",
         ),
         plan=plan,
+        gists=(
+            "Save the latest version of the sheet to Files, and upload it under Files > Import users. Then "
+            f'correct only the rejected cells: add "{rules.suffix}" to a User ID that is taken, enter '
+            f'{rules.stand_in} for a Manager with no account, choose "{rules.temporary_type}" for '
+            f'"Temporary", read a date with slashes {"day" if rules.day_first else "month"} first, and for '
+            "a team's name enter the department that a linked page lists.",
+            f"The teams' departments are {teams}.",
+        ),
         wrong={"the draft imported too": [*plan(rules), ImportSheet(draft, ())]},
         decisions=[Decision("sheet", sorted([draft.name, final.name]), [final.name])],
     )

@@ -88,7 +88,7 @@ def start_next_week(world: World) -> Request:
     for _ in range(dice.between(2, 7)):
         world.add("project_task", due_date=dice.day(monday, 0, 6), **scope)
     stray = world.add("project_task", due_date=dice.day(sunday, 1, 1), **scope)
-    why = f"Next week runs from {monday} to {sunday}."
+    why = f"Next week runs from {spoken(monday)} to {spoken(sunday)}."
     return _moving(
         f'all tasks in "Backlog" on the {scope["board"]} board that are due next week',
         "In progress",

@@ -70,15 +70,20 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
         account = ledger.SUNDRY if is_small else rules.accounts[line.category]
         why = (
             f"The register has no entry for the {'refund' if line.spent < 0 else 'payment'} of "
-            f"{dollars(abs(line.spent))} on {line.day}. It is {'' if is_small else 'not '}under "
+            f"{dollars(abs(line.spent))} on {line.day} ({line.merchant}). It is {'' if is_small else 'not '}under "
             f"${rules.small_amount}{'' if is_small else f', and its category is {line.category}'}, "
-            f"so it goes to {account}."
+            f"so I {'credit' if line.spent < 0 else 'debit'} {account} against {bank}."
         )
         return PostEntry(line.day, transfer(line.spent, debit=account, credit=bank), line.merchant, why=why)
 
     def plan(rules: Rules) -> list[Step]:
         return [
-            Search("email", {"words": "statement", "folder": "Inbox"}, [statement]),
+            Search(
+                "email",
+                {"words": "statement", "folder": "Inbox"},
+                [statement],
+                why=f"First I need the {month} statement, which is in my inbox.",
+            ),
             ReadAttachment(
                 statement, why=f"{statement.name} has the {month} statement of the {name} account."
             ),
@@ -113,6 +118,13 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
             f"${rules.small_amount}. Otherwise it depends on the line's category ({accounts}).",
         ),
         plan=plan,
+        gists=(
+            "A statement line is booked if the bank account's register has the same amount on its day or "
+            "up to three days earlier. Post one entry for each line that is not, with its date, amount and "
+            "merchant. A payment (negative) debits the expense account that a linked page gives and "
+            "credits the bank account; a refund does the reverse.",
+            f"Under ${rules.small_amount}, the account is {ledger.SUNDRY}. Otherwise it is {accounts}.",
+        ),
         wrong={
             "a booked line posted too": [
                 *plan(rules),

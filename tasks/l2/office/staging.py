@@ -66,7 +66,7 @@ def fill_day(world: World, day: date, participants: Sequence[str] = EVERYONE) ->
 
 def first_free_slot(store: Store, day: date, minutes: int) -> tuple[Search, str]:
     """The search that shows the day, and the slot's start."""
-    looking = search(store, "event", f"I need to see the meetings on {day}.", first_day=day, last_day=day)
+    looking = search(store, "event", first_day=day, last_day=day)
     slots = free_slots(looking.records, day, minutes)
     if not slots:
         raise Redraw(f"{day} has no {minutes} free minutes.")

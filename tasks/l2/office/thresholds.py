@@ -77,7 +77,7 @@ def read_change(store: Store, metric: str, days: int, percent: int, falling: boo
 
 
 def read_both_periods(store: Store, metrics: list[str], days: int) -> list[ReadTraffic]:
-    why = "The period before runs from {} to {}.".format(*earlier(days))
+    why = "The {} days before {} run from {} to {}.".format(days, days_ago(days), *earlier(days))
     return [
         read_traffic(store, metrics, recent(days), reckoning(days)),
         read_traffic(store, metrics, earlier(days), why),

@@ -307,6 +307,7 @@ class Book(Action):
         slots = free_slots([reader.record(each, ("start", "minutes")) for each in meetings], day, minutes)
         if day <= TODAY or day.weekday() > 4 or not slots:
             raise Redraw(f"No meeting can be booked on {day}.")
+        work.think("The first {} free minutes on that day start at {}.", minutes, f"{slots[0]:%H:%M}")
         title = f"{work.value(self.heading)} {work.case.ticket}"
         values = {
             "title": Dictated(title),

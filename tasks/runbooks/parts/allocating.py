@@ -54,7 +54,7 @@ class Allocate(Action):
         )
 
     def stage(self, scene: Scene) -> None:
-        bids = self._bids(scene)
+        bids = self.bids(scene)
         if scene.case is scene.queue[0]:
             claims = [claim for claim, _ in bids.values()]
             amounts = [max(max(claims), sum(claims) * percent // 100) for percent in range(45, 86, 4)]
@@ -68,8 +68,8 @@ class Allocate(Action):
 
     def run(self, work: Work) -> None:
         work.consult(SHARING)
-        bids, available = self._bids(work), work.value(self.available)
-        best, first_come = _share_out(bids, available)
+        bids, available = self.bids(work), work.value(self.available)
+        best, first_come = share_out(bids, available)
         work.allocations = len(best)
         right = best[work.approach.allocation % len(best)]
         served = work.choose(
@@ -79,7 +79,7 @@ class Allocate(Action):
         if work.case.ticket.name not in served and not isinstance(work, Scene):
             raise Declined(NONE_AVAILABLE)
 
-    def _bids(self, work: Work) -> Bids:
+    def bids(self, work: Work) -> Bids:
         """Each rival's claim and merit, in the order of the queue."""
         bids = {}
         for case in self._rivals(work):
@@ -93,7 +93,7 @@ class Allocate(Action):
         return sorted(rivals, key=lambda each: each.ticket)
 
 
-def _share_out(bids: Bids, available: Any) -> tuple[list[Served], Served]:
+def share_out(bids: Bids, available: Any) -> tuple[list[Served], Served]:
     """The best sets of tickets to serve, and the set that is served by taking them as they came."""
     sets = [each for size in range(len(bids) + 1) for each in combinations(bids, size)]
     merits = {
@@ -108,5 +108,5 @@ def _share_out(bids: Bids, available: Any) -> tuple[list[Served], Served]:
 
 
 def _order_misleads(bids: Bids, available: Any) -> bool:
-    best, first_come = _share_out(bids, available)
+    best, first_come = share_out(bids, available)
     return first_come not in best

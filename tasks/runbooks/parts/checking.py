@@ -107,7 +107,9 @@ class MayAsk(_Check):
             _delegate(scene, principal, requester, TODAY, is_valid=not fails)
 
     def run(self, work: Work) -> None:
-        self._require(work, acts_for(work, work.requester(), work.value(self.who), TODAY), NOT_ENTITLED)
+        requester, entitled = work.requester(), work.value(self.who)
+        work.think("The requester is {}.", requester)
+        self._require(work, acts_for(work, requester, entitled, TODAY), NOT_ENTITLED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,14 +158,20 @@ class NeedsApproval(_Check):
 
     def run(self, work: Work) -> None:
         work.consult(APPROVALS)
-        cell, approver = work.reader.cell, work.value(self.approver)
-        is_approved = any(
-            cell(each, "state") == "Approved"
-            and acts_for(work, cell(each, "approver"), approver, cell(each, "decided"))
-            and standing(work, each, "approver", True)
-            for each in work.reader.rows("approval", where(approval_for=work.case.ticket))
+        approver = work.value(self.approver)
+        approvals = work.reader.rows("approval", where(approval_for=work.case.ticket))
+        self._require(work, any(self._is_valid(work, each, approver) for each in approvals), NO_APPROVAL)
+
+    def _is_valid(self, work: Work, approval: Ref, approver: Ref) -> bool:
+        cell = work.reader.cell
+        if (state := cell(approval, "state")) != "Approved":
+            work.think('{} is only "{}", so it does not count.', approval, state)
+            return False
+        signer = cell(approval, "approver")
+        work.think("{} was approved by {}.", approval, signer)
+        return acts_for(work, signer, approver, cell(approval, "decided")) and bool(
+            standing(work, approval, "approver", True)
         )
-        self._require(work, is_approved, NO_APPROVAL)
 
 
 @dataclass(frozen=True, eq=False)

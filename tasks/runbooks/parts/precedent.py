@@ -66,6 +66,17 @@ class AsBefore(Value):
     def evaluate(self, work: Work) -> Any:
         work.consult(PRECEDENT)
         record = work.value(self.record)
+        key, convention, values = self.convention(work)
+        if (own := work.field(record, key)) not in convention:
+            raise Redraw("The case has no precedent.")
+        (commonest, _), (next_commonest, _) = Counter(values).most_common(2)
+        right = convention[own]
+        return work.choose(
+            "precedent", right, naive=commonest, wary=next_commonest if right == commonest else right
+        )
+
+    def convention(self, work: Work) -> tuple[str, dict[Any, Any], list[Any]]:
+        """The field that explains the past choices, the choice for each of its values, and all the choices."""
         with work.at_face_value(self.history.table):
             history = work.value(self.history)
             values, *columns = (
@@ -79,10 +90,4 @@ class AsBefore(Value):
         if len(conventions) != 1 or len(set(values)) < 2 or None in values:
             raise Redraw("No single convention fits the past records.")
         ((key, convention),) = conventions.items()
-        if (own := work.field(record, key)) not in convention:
-            raise Redraw("The case has no precedent.")
-        (commonest, _), (next_commonest, _) = Counter(values).most_common(2)
-        right = convention[own]
-        return work.choose(
-            "precedent", right, naive=commonest, wary=next_commonest if right == commonest else right
-        )
+        return key, convention, values

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -25,7 +26,7 @@ BILLING_NAMES = (
 )
 
 
-def _lines(work: Work, file: str) -> list[dict[str, str]]:
+def lines_of(work: Work, file: str) -> list[dict[str, str]]:
     work.consult(STATEMENTS)
     return list(csv.DictReader(work.reader.attachment(work.case.ticket, file).splitlines()))
 
@@ -82,19 +83,12 @@ class CardSpend(Value):
 
     def evaluate(self, work: Work) -> Decimal:
         vendor: Ref = work.value(self.vendor)
-        lines, said = _lines(work, CARD), work.meant(vendor, BillingName)
+        lines, said = lines_of(work, CARD), work.meant(vendor, BillingName)
         word = vendor.name.split()[0].upper()
 
         def total(names: list[str]) -> Decimal:
-            spent = Decimal(0)
-            for line in lines:
-                text = line["Description"].upper()
-                is_left_out = text.startswith("SUBTOTAL") or (
-                    text.startswith("FEE") and not work.book.fees_count
-                )
-                if any(name in text for name in names) and not is_left_out:
-                    spent += in_dollars(work, self.rates, Decimal(line["Amount"]), line["Currency"])
-            return spent
+            own = charges(work, names, lines)
+            return sum((in_dollars(work, self.rates, *each) for each in own), Decimal(0))
 
         right = total([word, *(each.name for entry, each in said if entry.department == "Finance")])
         naive = sum(
@@ -158,23 +152,41 @@ class Settled(Value):
 
     def evaluate(self, work: Work) -> list[Ref]:
         owed = {each.name: work.field(each, "amount") for each in work.value(self.expenses)}
-        paid: dict[str, Decimal] = defaultdict(Decimal)
-        exact = set()
-        for line in _lines(work, BANK):
-            quoted, amount = re.findall(r"EXP\d+", line["Reference"]), Decimal(line["Amount"])
-            exact |= {each for each in quoted if owed.get(each) == amount}
-            meant = [
-                name for each in quoted for name in ([each] if each in owed else _swaps(each) & set(owed))
-            ]
-            if meant and (
-                len(meant) != len(quoted) or (len(meant) > 1 and sum(map(owed.__getitem__, meant)) != amount)
-            ):
-                raise Redraw("A payment can be read in two ways.")
-            for name in meant:
-                paid[name] += amount if len(meant) == 1 else owed[name]
+        made, exact = payments_for(work, owed)
+        paid = {name: sum(amounts) for name, amounts in made.items()}
         settled = {name for name in paid if owed[name] - paid[name] in (0, work.book.bank_fee)}
         chosen = work.choose("messy", settled, naive=exact, wary=set(paid))
         return [Ref("expense", name) for name in owed if (name in chosen) == self.is_paid]
+
+
+def charges(
+    work: Work, names: Sequence[str], lines: Sequence[dict[str, str]]
+) -> Iterator[tuple[Decimal, str]]:
+    """The amount and currency of each card line that counts for a vendor of these names."""
+    for line in lines:
+        text = line["Description"].upper()
+        is_left_out = text.startswith("SUBTOTAL") or (text.startswith("FEE") and not work.book.fees_count)
+        if any(name in text for name in names) and not is_left_out:
+            yield Decimal(line["Amount"]), line["Currency"]
+
+
+def payments_for(work: Work, owed: Mapping[str, Decimal]) -> tuple[dict[str, list[Decimal]], set[str]]:
+    """What the bank statement pays towards each expense line, and the lines that it quotes with their exact amount."""
+    paid: dict[str, list[Decimal]] = defaultdict(list)
+    exact = set()
+    for line in lines_of(work, BANK):
+        quoted, amount = re.findall(r"EXP\d+", line["Reference"]), Decimal(line["Amount"])
+        exact |= {each for each in quoted if owed.get(each) == amount}
+        meant = [name for each in quoted for name in ([each] if each in owed else _swaps(each) & set(owed))]
+        if meant and (
+            len(meant) != len(quoted) or (len(meant) > 1 and sum(map(owed.__getitem__, meant)) != amount)
+        ):
+            raise Redraw("A payment can be read in two ways.")
+        for name in meant:
+            paid[name].append(amount if len(meant) == 1 else owed[name])
+            if name not in quoted:
+                work.think("The payment that quotes {} is for {}, with two digits swapped.", quoted, name)
+    return paid, exact
 
 
 def _swaps(number: str) -> set[str]:

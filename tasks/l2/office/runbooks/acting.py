@@ -84,7 +84,7 @@ class Meet(Action):
 
     def run(self, work: Work) -> None:
         office, minutes = in_office(work), work.value(self.minutes)
-        why, length = f"I need to see the meetings on {TOMORROW}.", timedelta(minutes=minutes)
+        why, length = f"The meeting must fit in tomorrow, {TOMORROW}.", timedelta(minutes=minutes)
         office.reader.show(day := search(office.store, "event", why, first_day=TOMORROW, last_day=TOMORROW))
         slots = [
             start
@@ -115,7 +115,9 @@ class AddTask(Action):
 
     def run(self, work: Work) -> None:
         board, assignee, due = map(work.value, (self.board, self.assignee, self.due))
-        step = backlog_task(self.name, board, assignee.name, due, f"{self.due.words} is {due}.")
+        step = backlog_task(
+            self.name, board, assignee.name, due, f"It is due {self.due.words}, which is {due}."
+        )
         work.reader.write("project_task", step)
 
 
@@ -154,7 +156,7 @@ class AddProspect(Action):
         assert isinstance(said, tuple)
         name, email, product = said
         lead = new_customer(name, email, work.value(self.owner).name, "Lead", product)
-        why = f"{self.follow_up.words} is {day}."
+        why = f"The follow-up is {self.follow_up.words}, which is {day}."
         work.reader.write("customer", Create("customer", {**lead.values, "follow_up_date": day}, why=why))
 
 

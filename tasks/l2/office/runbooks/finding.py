@@ -310,6 +310,7 @@ class LeastBusy(Value):
         for name in self.members(work):
             office.reader.show(found := search(office.store, self.table, **self._scope(work, name)))
             loads[name] = sum(each.get("stage") != "Done" for each in found.records)
+            work.reader.note(Conclude(why=f"That makes {loads[name]} for {first(name)}."))
         chosen, second, *_ = sorted(loads, key=loads.__getitem__)
         if loads[chosen] == loads[second]:
             raise Redraw("Two people have the fewest.")

@@ -49,7 +49,9 @@ class OfficeWork(Work):
 
     def decide(self, condition: Condition) -> bool:
         holds = super().decide(condition)
-        self.reader.note(Conclude(why=f"It is {'' if holds else 'not '}the case that {condition.words}."))
+        self.reader.note(
+            Conclude(why=f"So the condition ({condition.words}) {'holds' if holds else 'fails'}.")
+        )
         return holds
 
     @property

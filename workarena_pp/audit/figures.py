@@ -1,0 +1,137 @@
+"""Whether the numbers, dates and times in a thought were shown, or follow from others in it that were."""
+
+import math
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from itertools import permutations
+
+import numpy as np
+
+from workarena_pp.portal.clock import TODAY
+
+_NUMBER = r"\$?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
+_FIGURE = re.compile(
+    rf"(?P<day>\d{{4}}-\d\d-\d\d)(?: (?P<at>\d\d:\d\d))?|(?P<time>\d\d:\d\d)|(?P<number>{_NUMBER})"
+)
+_EQUATION = re.compile(rf"(\(?-?{_NUMBER}\)?(?:(?: [-+x/] |% of ){_NUMBER}\)?)+) = (-?{_NUMBER})")
+Figure = Decimal | date | datetime | timedelta
+"""A time of day is the time since midnight."""
+
+
+class Figures:
+    def __init__(self) -> None:
+        self._known: set[Figure] = set()
+
+    @staticmethod
+    def is_one(text: str) -> bool:
+        return _FIGURE.fullmatch(text) is not None
+
+    def learn(self, text: str) -> None:
+        for _, figure in _figures(text):
+            self._known.add(figure)
+            if isinstance(figure, datetime):
+                self._known |= {figure.date(), _time_of(figure)}
+
+    def unfounded(self, thought: str) -> list[str]:
+        """Its false equations, and the figures that are neither known nor follow. A ¤ stands for a record."""
+        equations = [(each[0], _value(each[1]), _number(each[2])) for each in _EQUATION.finditer(thought)]
+        true = [(text, result) for text, value, result in equations if _agree(value, result)]
+        found = [text for text, _, result in equations if (text, result) not in true]
+        results, waiting = (
+            {abs(result) for _, result in true},
+            {figure: text for text, figure in _figures(thought)},
+        )
+        operands = [figure for figure in waiting if figure in self._known or figure in results]
+        while new := [
+            each for each in waiting if each not in operands and self._follows(each, operands, thought)
+        ]:
+            operands += new
+        self._known |= {*operands, *(each.date() for each in operands if isinstance(each, datetime))}
+        return found + [text for figure, text in waiting.items() if figure not in operands]
+
+    def _follows(self, figure: Figure, operands: list[Figure], thought: str) -> bool:
+        numbers = [each for each in operands if isinstance(each, Decimal)]
+        counts = [int(each) for each in numbers if each == int(each) and each < 1000]
+        moments = [each for each in operands if isinstance(each, datetime)]
+        if isinstance(figure, Decimal):
+            changes = (
+                abs(100 * (now - before) / before) for now, before in permutations(numbers, 2) if before
+            )
+            return (
+                figure in range(max(thought.count("¤"), thought.count(" + ") + 1) + 1)
+                or ("rounded up" in thought and any(figure == math.ceil(each) for each in numbers))
+                or (f"{figure}%" in thought and any(_agree(each, figure) for each in changes))
+            )
+        ends = [
+            start + timedelta(minutes=count * unit)
+            for start in moments
+            for count in counts
+            for unit in (1, 60)
+        ]
+        if isinstance(figure, timedelta):
+            return figure in map(_time_of, ends)
+        if isinstance(figure, datetime):
+            return figure in ends or {figure.date(), _time_of(figure)} <= self._known
+        days = [each for each in operands if type(each) is date]
+        starts = [*days, *[TODAY] * (TODAY in self._known)]
+        # A period's last day may or may not count.
+        spans = {0, 1, *counts, *(each + 1 for each in counts)}
+        return any(abs(figure - start).days in spans for start in starts) or _is_otherwise_given(
+            figure, starts, counts, thought
+        )
+
+
+def _is_otherwise_given(day: date, starts: list[date], counts: list[int], thought: str) -> bool:
+    """Whether it is so many working days from a start, a weekday of next week, or a date written with slashes."""
+    for start in starts * ("working day" in thought):
+        first, last = (start + timedelta(1), day + timedelta(1)) if start < day else (day, start)
+        if (
+            np.busday_count(first, last, holidays=[each for each in starts if each not in (start, TODAY)])
+            in counts
+        ):
+            return True
+    if f"{day:%A}, {day}" in thought and TODAY in starts:
+        return day.isocalendar().week == TODAY.isocalendar().week + 1
+    return any(f"{day:{pattern}}" in thought for pattern in ("%d/%m/%Y", "%m/%d/%Y"))
+
+
+def _figures(text: str) -> Iterator[tuple[str, Figure]]:
+    for found in _FIGURE.finditer(text):
+        if found["number"]:
+            yield found[0], _number(found[0])
+        elif found["time"]:
+            yield found[0], timedelta(hours=int(found[0][:2]), minutes=int(found[0][3:]))
+        else:
+            yield found[0], (datetime if found["at"] else date).fromisoformat(found[0])
+
+
+def _time_of(moment: datetime) -> timedelta:
+    return timedelta(hours=moment.hour, minutes=moment.minute)
+
+
+def _number(text: str) -> Decimal:
+    return Decimal(re.sub(r"[$,]", "", text))
+
+
+def _value(expression: str) -> Decimal:
+    """Worked out from left to right, which is all that a thought's brackets call for."""
+    first, *rest = re.sub(r"[()]", "", expression).replace("% of", " / 100 x").split()
+    value = _number(first)
+    for sign, term in zip(rest[::2], map(_number, rest[1::2]), strict=True):
+        value = (
+            value + term
+            if sign == "+"
+            else value - term
+            if sign == "-"
+            else value * term
+            if sign == "x"
+            else value / term
+        )
+    return value
+
+
+def _agree(value: Decimal, written: Decimal) -> bool:
+    """Whether it is the value, to as many places as it is written with."""
+    return abs(value - written) <= Decimal(1).scaleb(int(written.as_tuple().exponent)) / 2
