@@ -22,7 +22,7 @@ Figure = Decimal | date | datetime | timedelta
 
 class Figures:
     def __init__(self) -> None:
-        self._known: set[Figure] = set()
+        self.known: set[Figure] = set()
 
     @staticmethod
     def is_one(text: str) -> bool:
@@ -30,9 +30,9 @@ class Figures:
 
     def learn(self, text: str) -> None:
         for _, figure in _figures(text):
-            self._known.add(figure)
+            self.known.add(figure)
             if isinstance(figure, datetime):
-                self._known |= {figure.date(), _time_of(figure)}
+                self.known |= {figure.date(), _time_of(figure)}
 
     def unfounded(self, thought: str) -> list[str]:
         """Its false equations, and the figures that are neither known nor follow. A ¤ stands for a record."""
@@ -43,12 +43,12 @@ class Figures:
             {abs(result) for _, result in true},
             {figure: text for text, figure in _figures(thought)},
         )
-        operands = [figure for figure in waiting if figure in self._known or figure in results]
+        operands = [figure for figure in waiting if figure in self.known or figure in results]
         while new := [
             each for each in waiting if each not in operands and self._follows(each, operands, thought)
         ]:
             operands += new
-        self._known |= {*operands, *(each.date() for each in operands if isinstance(each, datetime))}
+        self.known |= {*operands, *(each.date() for each in operands if isinstance(each, datetime))}
         return found + [text for figure, text in waiting.items() if figure not in operands]
 
     def _follows(self, figure: Figure, operands: list[Figure], thought: str) -> bool:
@@ -73,9 +73,9 @@ class Figures:
         if isinstance(figure, timedelta):
             return figure in map(_time_of, ends)
         if isinstance(figure, datetime):
-            return figure in ends or {figure.date(), _time_of(figure)} <= self._known
+            return figure in ends or {figure.date(), _time_of(figure)} <= self.known
         days = [each for each in operands if type(each) is date]
-        starts = [*days, *[TODAY] * (TODAY in self._known)]
+        starts = [*days, *[TODAY] * (TODAY in self.known)]
         # A period's last day may or may not count.
         spans = {0, 1, *counts, *(each + 1 for each in counts)}
         return any(abs(figure - start).days in spans for start in starts) or _is_otherwise_given(

@@ -5,13 +5,16 @@ from typing import Any
 
 import gymnasium
 
+from workarena_pp.audit.figures import Figures
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.seen import Seen
+from workarena_pp.audit.thoughts import Knowledge, free_texts, text_of
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import OracleError
+from workarena_pp.suites.registry import BUILT_IN_SUITES
 from workarena_pp.tasks.instance import Instance, Task
 
-PROBES = ("oracle wins", "budget has room", "facts were seen")
+PROBES = ("oracle wins", "budget has room", "facts were seen", "thoughts have grounds")
 HEADROOM = 1.5
 L3_DETOURS = 13
 """Opening and leaving both decoys takes four actions, and each of three rereadings of the ticket three."""
@@ -22,12 +25,14 @@ def open_env(task: Task, interface: str) -> gymnasium.Env[Any, Any]:
 
 
 def watch_oracle(env: gymnasium.Env[Any, Any], task: Task, seed: int, interface: str) -> Iterator[Finding]:
-    wins, fits, honest = (name + " by tools" * (interface == "tools") for name in PROBES)
+    wins, fits, honest, grounded = (name + " by tools" * (interface == "tools") for name in PROBES)
     try:
-        unseen = _play(env, seed)
+        unseen, unfounded = _play(env, seed)
     except OracleError as error:
         yield Finding(wins, "failed", str(error))
-        yield from (Finding(probe, "inapplicable", "the oracle did not finish") for probe in (fits, honest))
+        yield from (
+            Finding(probe, "inapplicable", "the oracle did not finish") for probe in (fits, honest, grounded)
+        )
         return
     episode, budget = env.get_wrapper_attr("episode"), task.budget(interface)
     needed = _budget_for(episode.steps_taken, episode.instance)
@@ -35,6 +40,12 @@ def watch_oracle(env: gymnasium.Env[Any, Any], task: Task, seed: int, interface:
     shortfall = f"It took {episode.steps_taken} steps, which calls for {needed}, not {budget}."
     yield expect(fits, budget >= needed, shortfall)
     yield expect(honest, not unseen, f"Not in the goal, on a page that it read or in its reasoning: {unseen}")
+    if task.suite not in BUILT_IN_SUITES:
+        # An author's own arithmetic may be of any kind, so it is taken on trust.
+        unfounded = [each for each in unfounded if not Figures.is_one(each)]
+    yield expect(
+        grounded, not unfounded, f"Neither shown nor worked out in the thought that has it: {unfounded}"
+    )
 
 
 def _budget_for(taken: int, instance: Instance) -> float:
@@ -44,15 +55,18 @@ def _budget_for(taken: int, instance: Instance) -> float:
     return max(15 if level == 1 else 50, HEADROOM * taken + (L3_DETOURS if level == 3 else 0))
 
 
-def _play(env: gymnasium.Env[Any, Any], seed: int) -> list[str]:
-    """The facts that the oracle used unseen on its way to winning."""
+def _play(env: gymnasium.Env[Any, Any], seed: int) -> tuple[list[str], list[str]]:
+    """The facts that the oracle used unseen on its way to winning, and what its thoughts said without ground."""
     obs, _ = env.reset(seed=seed)
     portal = env.get_wrapper_attr("episode").portal
     seen, oracle, writes = Seen(obs["goal"], portal.user_name), Oracle(env), 0
     unseen: list[str] = []
+    known, unfounded = Knowledge(obs["goal"]), list[str]()
     step, over = None, False
     while not over:
         action = oracle.act(obs)
+        known.learn(text_of(obs))
+        unfounded += known.unfounded(oracle.thought, free_texts(oracle.step))
         # In a browser, a page that it merely passes through does not count.
         if oracle.read or "result" in obs or portal.store.writes > writes:
             seen.add(oracle.page)
@@ -64,4 +78,4 @@ def _play(env: gymnasium.Env[Any, Any], seed: int) -> list[str]:
         over = terminated or truncated
     if reward != 1:
         raise OracleError(f"It scored {reward}: {info['task_info']}")
-    return unseen
+    return unseen, unfounded

@@ -38,6 +38,13 @@ class Knowledge:
         self._texts.append(_words(text))
         self._figures.learn(text)
 
+    def besides(self, text: str) -> "Knowledge":
+        """A copy that knows this too."""
+        more = Knowledge(text)
+        more._texts[:0] = self._texts
+        more._figures.known |= self._figures.known
+        return more
+
     def unfounded(self, thought: str, own: Iterable[str] = ()) -> list[str]:
         """What it says without ground. `own` are the texts that the thinker is free to word."""
         for text in own:

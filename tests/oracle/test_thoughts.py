@@ -1,0 +1,127 @@
+"""The oracle's thoughts, as someone reads them who has no other memory of the episode."""
+
+from dataclasses import replace
+
+import pytest
+
+from workarena_pp import list_tasks
+from workarena_pp.audit.honesty import open_env
+from workarena_pp.audit.thoughts import Knowledge, free_texts, text_of
+from workarena_pp.oracle import Oracle
+from workarena_pp.oracle.thoughts.actions import reword
+from workarena_pp.oracle.thoughts.wording import Voice, passage, plain
+from workarena_pp.steps import ReadArticle
+from workarena_pp.suites.registry import find_task
+from workarena_pp.tasks.l2 import workflow
+
+FAMILIES = {
+    task.family: task.id for task in list_tasks(level=3) if task.suite != "desk" and task.skill != "files"
+}
+
+
+def play(name, seed, interface="tools"):
+    """The goal, and each page with the oracle that has just answered it."""
+    with open_env(find_task(name), interface) as env:
+        obs, _ = env.reset(seed=seed)
+        oracle, over = Oracle(env), False
+        while not over:
+            action = oracle.act(obs)
+            yield obs["goal"], text_of(obs), oracle
+            obs, reward, terminated, truncated, _ = env.step(action)
+            over = terminated or truncated
+        assert reward == 1
+
+
+def story(name, seed):
+    return " ".join(oracle.thought for _, _, oracle in play(name, seed))
+
+
+def unnoted(name, seed, interface="tools"):
+    """What a thought or a step uses that is not in the goal, an earlier thought or the present page."""
+    lacking, step, noted = [], None, None
+    for goal, page, oracle in play(name, seed, interface):
+        noted, own = noted or Knowledge(goal), free_texts(oracle.step)
+        lacking += noted.besides(page).unfounded(oracle.thought, own)
+        # It has just been shown to rest on the others, so what it works out may be used.
+        noted.learn(oracle.thought)
+        if oracle.step is not step:
+            step, known = oracle.step, noted.besides(page)
+            lacking += [
+                fact[0] for fact in step.facts if not any(map(known.has, fact)) and fact[0] not in own
+            ]
+    return [each for each in lacking if each != "the new record"]
+
+
+@pytest.mark.parametrize("name", [*FAMILIES.values(), "L3-desk-3", "L2-desk-4"])
+def test_every_fact_is_noted_before_it_is_needed(name):
+    assert unnoted(name, 1) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "seed"), [("L3-desk-6", 1), ("L3-desk-7", 1), ("L3-desk-8", 3)])
+def test_every_fact_is_noted_in_a_hard_shift(name, seed):
+    assert unnoted(name, seed) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name", ["L3-warranty-lookup", "L3-reconcile-expenses", "L3-import-hires", "L3-desk-2"]
+)
+def test_every_fact_is_noted_in_a_browser(name):
+    assert unnoted(name, 1, "browser") == []
+
+
+def test_a_policy_that_is_not_noted_is_missed(monkeypatch):
+    with_ticket = workflow.with_ticket
+
+    def vaguely(*arguments):
+        steps = with_ticket(*arguments)
+        return [replace(each, gist="Do it.") if isinstance(each, ReadArticle) else each for each in steps]
+
+    monkeypatch.setattr(workflow, "with_ticket", vaguely)
+    assert "Same day" in unnoted("L3-onboard", 1)
+
+
+def test_a_policy_with_no_gist_is_noted_whole(monkeypatch):
+    with_ticket = workflow.with_ticket
+    monkeypatch.setattr(workflow, "with_ticket", lambda *arguments: with_ticket(*arguments[:-1], ()))
+    assert unnoted("L3-onboard", 1) == []
+    assert "Do not wait for delivery." in story("L3-onboard", 1)
+
+
+def test_a_seed_has_the_same_thoughts_every_time():
+    assert story("L3-desk-2", 5) == story("L3-desk-2", 5)
+
+
+def test_a_shift_says_which_entry_counts_and_why_a_check_fails():
+    told = story("L3-desk-3", 1)
+    assert "“On reflection I take my approval back.”" in told
+    assert "So APR0011394 no longer stands." in told
+    assert 'I close TKT0010491 as "Declined - no approval"' in told
+    assert '"Submitted by" on EXP0011985 is really Lucia Bergstrom, not Nadia Montague.' in told
+
+
+def test_nothing_gives_away_that_a_request_is_blocked_before_the_form_is_seen():
+    feasible, blocked = (
+        [oracle.thought for _, _, oracle in play(name, 1)][3]
+        for name in ("L3-navigate-create-user", "L3-infeasible-create-user-marked")
+    )
+    for thought in (feasible, blocked):
+        assert "If one of those cannot be used" in thought
+        assert "close" not in thought
+
+
+def test_wording_varies_and_keeps_every_value():
+    sentence = 'Priority should be "[2|3] {High}", so I set it.'
+    wordings = {reword(sentence, Voice(number)) for number in range(40)}
+    assert len(wordings) == 4
+    assert all("Priority" in each and '"[2|3] {High}"' in each for each in wordings)
+    assert {reword("I have not seen it yet.", Voice(number)) for number in range(9)} == {
+        "I have not seen it yet."
+    }
+
+
+def test_lists_and_tables_become_running_text():
+    assert passage("It needs:\n- A: 1\n- B: 2\nThanks.") == "“It needs: A: 1; B: 2. Thanks.”"
+    table = "See [rates](KB1):\n\n| Plan | Days |\n|---|---|\n| **Basic** | 5 |"
+    assert plain(table) == "See rates: Plan: Days; Basic: 5."
