@@ -5,7 +5,7 @@ from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narration import narrations
 from workarena_pp.oracle.thoughts.notes import bearings, new_record, note
 from workarena_pp.oracle.thoughts.outlook import outlook
-from workarena_pp.oracle.thoughts.reasons import look_alikes, reason
+from workarena_pp.oracle.thoughts.reasons import all_clear, look_alikes, reason
 from workarena_pp.oracle.thoughts.wording import Voice, joined
 
 __all__ = ["Moment", "think"]
@@ -19,5 +19,9 @@ def think(moment: Moment, about_the_action: str) -> str:
     for step, (account, purpose, made) in zip(moment.begun, narrations(moment), strict=True):
         why = reason(step, moment, voice) if purpose is None else purpose
         sentences += [new_record(made, moment) if made else "", account, why]
-    sentences += [look_alikes(moment, voice), outlook(moment, voice), reword(about_the_action, voice)]
-    return joined(dict.fromkeys(sentences))
+    sentences += [
+        look_alikes(moment, voice),
+        all_clear(moment, about_the_action, voice),
+        outlook(moment, voice),
+    ]
+    return joined([*dict.fromkeys(sentences), reword(about_the_action, voice)])

@@ -199,3 +199,21 @@ def look_alikes(moment: Moment, voice: Voice) -> str:
         if flaws
         else ""
     )
+
+
+def all_clear(moment: Moment, about_the_action: str, voice: Voice) -> str:
+    """What a look at a form's fields has shown, where the whole form is now to be sent in one call."""
+    step = moment.step
+    if moment.begun or not about_the_action.startswith(("I add the ", "I order ", "I show the ")):
+        return ""
+    if isinstance(step, Creation):
+        fields = [field for field, _ in step.entries()]
+    elif isinstance(step, steps.Filter | steps.Sort):
+        fields = [TABLES[step.table][each.field] for each in (*step.query.conditions, *step.query.sort)]
+    else:
+        return ""
+    template = (
+        "[Every field that I need is there and usable|None of my fields is missing or unusable|All the "
+        "fields I need can be used]."
+    )
+    return voice.say(template) * all(field.label in moment.page for field in fields)

@@ -10,7 +10,7 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.values import Made
 from workarena_pp.tasks.runbooks.handbook import SHARING, BillingName, Schedule
 from workarena_pp.tasks.runbooks.parameters import Given, Name, Parameter, Today
-from workarena_pp.tasks.runbooks.part import DAY, FLAG, Action, Condition, Ref, Value
+from workarena_pp.tasks.runbooks.part import COUNT, DAY, FLAG, Action, Condition, Ref, Value
 from workarena_pp.tasks.runbooks.parts import acting, computing, conditions, finding, statements
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate, share_out
 from workarena_pp.tasks.runbooks.parts.checking import Passable, Quoted
@@ -46,7 +46,7 @@ def _named(part: Value, work: "Narrator") -> str:
     """The part in a few words."""
     if isinstance(part, finding.FieldOf):
         label, owner = part.label.strip('"'), work.latest[part.record]
-        is_noun = label == part.label and part.type not in (DAY, FLAG)
+        is_noun = label == part.label and part.type not in (COUNT, DAY, FLAG)
         return f"{owner}'s {label}" if is_noun else f'"{label}" on {owner}'
     if isinstance(part, Quoted):
         return _named(part.value, work)
@@ -318,11 +318,7 @@ def _settled(part: statements.Settled, result: list[Ref], work: "Narrator") -> N
                 _sum([amount, -paid], amount - paid),
                 "just" if is_settled else "not",
             )
-    work.say(
-        "So the {} ones are {}." if result else "So none is {}.",
-        "settled" if part.is_paid else "unsettled",
-        worded(result),
-    )
+    work.say("That leaves {} as {}.", worded(result), "settled" if part.is_paid else "unsettled")
 
 
 @singledispatch
@@ -334,12 +330,8 @@ def carry_out(action: Action, work: "Narrator") -> None:
 @carry_out.register(Let)
 def _let(action: Let, work: "Narrator") -> None:
     action.run(work)
-    if not isinstance(action.value, finding.Records | finding.Where | finding.Only):
-        work.say(
-            "So {}: {}." if action.value.type.many else "So {} is {}.",
-            action.name.noun,
-            worded(work.bound[action.name]),
-        )
+    if not (action.value.type.many or isinstance(action.value, finding.Only)):
+        work.say("So {} is {}.", action.name.noun, worded(work.bound[action.name]))
 
 
 @carry_out.register(Allocate)
