@@ -28,5 +28,8 @@ bench-checkouts: setup
 bench-desk: setup
 	$(BIN)/python benchmarks/desk.py $(ARGS)
 
+bench-thoughts: setup
+	$(BIN)/python benchmarks/thoughts.py $(ARGS)
+
 parity: setup
 	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py

@@ -15,12 +15,15 @@ def think(moment: Moment, about_the_action: str) -> str:
     """The thought for an action, which the driver describes in a plain sentence."""
     instance = moment.instance
     voice = Voice(instance.task.id, instance.seed, moment.number)
-    sentences = [bearings(moment, voice), *(note(step, moment, voice) for step in moment.read)]
+    # A list that lacks a column is noted once it has it.
+    is_partial = about_the_action.startswith("The list does not show")
+    read = [each for each in moment.read if not (is_partial and each is moment.step)]
+    sentences = [bearings(moment, voice), *(note(step, moment, voice) for step in read)]
     for step, (account, purpose, made) in zip(moment.begun, narrations(moment), strict=True):
         why = reason(step, moment, voice) if purpose is None else purpose
         sentences += [new_record(made, moment) if made else "", account, why]
     sentences += [
-        look_alikes(moment, voice),
+        look_alikes(moment, about_the_action, voice),
         all_clear(moment, about_the_action, voice),
         outlook(moment, voice),
     ]

@@ -6,7 +6,7 @@ from workarena_pp.oracle.thoughts.wording import Voice
 
 REWORDINGS = {
     r'(.+) should be "(.*)", so I set it\.': (
-        '[{0} should be "{1}", so I set it|{0} needs "{1}", so I enter that|{0} has to be "{1}", so I fill '
+        '[{0} should be "{1}", so I set it|For {0} I need "{1}", so I enter that|{0} has to be "{1}", so I fill '
         'it in|Next is {0}, which must be "{1}"].'
     ),
     r'(.+) should be "(.*)", so I pick it\.': (

@@ -63,7 +63,7 @@ def _record(step: steps.ReadRecord, moment: Moment, voice: Voice) -> str:
         return voice.say("[The ticket says what is wanted|First I need to know what the ticket asks for].")
     if table.name == "desk_ticket":
         return voice.say(
-            "[Its description decides the procedure|A subject says too little to go by|I don't know yet "
+            "[A ticket's description decides its procedure|A subject says too little to go by|I don't know yet "
             "what {} asks for].",
             record,
         )
@@ -179,10 +179,12 @@ def _sources(moment: Moment) -> tuple[str, str]:
     return " ".join(instance.goal.split()), ""
 
 
-def look_alikes(moment: Moment, voice: Voice) -> str:
+def look_alikes(moment: Moment, about_the_action: str, voice: Voice) -> str:
     """Tells the wanted article from others of its title, where the page lists them."""
     step = moment.step
-    if not (isinstance(step, steps.ReadArticle) and step.search):
+    if not (
+        isinstance(step, steps.ReadArticle) and step.search and f'"{step.title}" fits' in about_the_action
+    ):
         return ""
     articles = moment.instance.start.library.articles.values()
     flaws = [

@@ -71,6 +71,6 @@ def plain(markdown: str) -> str:
 def shows(page: str, text: str) -> bool:
     """Whether the text stands on the page as whole words."""
     words = " ".join(text.split())
-    if " " in words:  # A page has no white space around a link within a text.
-        return "".join(words.split()) in page.replace(" ", "")
+    if words.count(" ") > 3:  # A link within running text breaks it up, and is given twice.
+        return all(word in page for word in re.findall(r"\w+", words))
     return words in page and re.search(rf"(?<!\w){re.escape(words)}(?!\w)", page) is not None

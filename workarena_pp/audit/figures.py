@@ -9,13 +9,14 @@ from itertools import permutations
 
 import numpy as np
 
-from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.clock import MONTHS, TODAY
 
 _NUMBER = r"\$?(?<![A-Za-z\d])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _FIGURE = re.compile(
     rf"(?P<day>\d{{4}}-\d\d-\d\d)(?: (?P<at>\d\d:\d\d))?|(?P<time>\d\d:\d\d)|(?P<number>{_NUMBER})"
 )
 _EQUATION = re.compile(rf"(\(?-?{_NUMBER}\)?(?:(?: [-+x/] |% of ){_NUMBER}\)?)+) = (-?{_NUMBER})")
+_TODAY_IN_WORDS = f"{MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}"
 Figure = Decimal | date | datetime | timedelta
 """A time of day is the time since midnight."""
 
@@ -29,6 +30,8 @@ class Figures:
         return _FIGURE.fullmatch(text) is not None
 
     def learn(self, text: str) -> None:
+        if _TODAY_IN_WORDS in text:
+            self.known.add(TODAY)
         for _, figure in _figures(text):
             self.known.add(figure)
             if isinstance(figure, datetime):

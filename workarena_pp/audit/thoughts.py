@@ -89,7 +89,8 @@ def text_of(obs: Mapping[str, Any]) -> str:
     """All that an observation shows, in either interface."""
     if "result" in obs:
         return " ".join(_leaves(json.loads(obs["result"])))
-    return " ".join(f"{node.name} {node.value}" for node in read_screen(obs["axtree_object"]).walk())
+    screen = read_screen(obs["axtree_object"])
+    return " ".join([screen.prose, *(f"{node.name} {node.value}" for node in screen.walk())])
 
 
 def free_texts(step: Step | None) -> list[str]:

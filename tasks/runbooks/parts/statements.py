@@ -182,6 +182,8 @@ def payments_for(work: Work, owed: Mapping[str, Decimal]) -> tuple[dict[str, lis
             len(meant) != len(quoted) or (len(meant) > 1 and sum(map(owed.__getitem__, meant)) != amount)
         ):
             raise Redraw("A payment can be read in two ways.")
+        if len(meant) > 1:
+            work.think("One payment covers {} together, and equals their sum.", meant)
         for name in meant:
             paid[name].append(amount if len(meant) == 1 else owed[name])
             if name not in quoted:
