@@ -8,7 +8,8 @@ from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.page import Box
 from workarena_pp.oracle.screen import Node
 
-COVERS = ("listbox", "menu", "form", "status", "alert")
+ON_TOP = ("listbox", "menu", "dialog")
+COVERS = ("listbox", "menu", "status", "alert")
 NOTCH = 100
 """Scrolling goes by this many pixels, so that the amount can be judged from a screenshot."""
 TRIES = 3
@@ -22,14 +23,19 @@ def close_dialog(driver: PageDriver) -> Moves:
 
 def uncover(driver: PageDriver, move: Move) -> Moves:
     """Closes an open list, menu, panel or notice that would take the click."""
-    box = driver.page.box(move.target)
-    if not (box and move.action.startswith("click(")):
+    box, screen = driver.page.box(move.target), driver.screen
+    if not (box and move.action.startswith("click(")) or _is_within(screen.all(ON_TOP), move.target):
         return
-    for cover in driver.screen.all(COVERS):
+    panels = screen.all("form", "Filter and sort") if driver.skin.builder == "panel" else []
+    for cover in (*screen.all(COVERS), *panels):
         # A select's own list has no bid, and so no box.
         over = driver.page.box(cover.bid) if cover.bid else box if cover.role == "listbox" else None
-        if over and _holds_middle(over, box) and all(each.bid != move.target for each in cover.walk()):
+        if over and _holds_middle(over, box) and not _is_within([cover], move.target):
             yield from _close(driver, cover)
+
+
+def _is_within(parts: list[Node], bid: str) -> bool:
+    return any(each.bid == bid for part in parts for each in part.walk())
 
 
 def _close(driver: PageDriver, cover: Node) -> Moves:
@@ -40,7 +46,7 @@ def _close(driver: PageDriver, cover: Node) -> Moves:
                 f"press({each.bid!r}, 'Escape')", "An open list is in the way, so I close it.", each.bid
             )
     elif cover.role in ("menu", "form"):
-        for each in (each for each in expanded if each.name.startswith(cover.name)):
+        for each in (each for each in expanded if each.name.startswith(driver.skin.caption(cover.name))):
             yield from driver.click(each, f"{cover.name} is open and in the way, so I close it.")
     elif button := cover.find("button", "Dismiss"):
         yield from driver.click(button, "A notice is in the way, so I dismiss it.")

@@ -138,9 +138,8 @@ def main():
     counts = Counter(each.verdict for each in outcomes)
     won = [each for each in outcomes if each.verdict == "won"]
     print(dict(counts), f"after {sum(each.meddled for each in outcomes)} random actions.")
-    print(
-        f"{sum(bool(each.repairs) for each in won)} wins took a repair, {sum(bool(each.guesses) for each in won)} a guess."
-    )
+    repaired, guessed = sum(bool(each.repairs) for each in won), sum(bool(each.guesses) for each in won)
+    print(f"{repaired} wins took a repair, and {guessed} a guess.")
     return int(bool(counts.keys() - {"won", "unrecoverable"}))
 
 
