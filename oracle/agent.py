@@ -60,7 +60,7 @@ class Oracle:
         self.slipped = False
         """Whether that action was a deliberate mistake."""
         self.guessed = False
-        """Whether that action puts back an overwritten value which the episode never showed."""
+        """Whether that action rests on a value that was overwritten or deleted before it was ever shown."""
         self.read: list[Step] = []
         """The reading steps that the last observation served."""
         self.page = ""
@@ -101,7 +101,7 @@ class Oracle:
             bool(move.noticing),
             [each.planned for each in read],
         )
-        self.guessed = isinstance(item.left, Edit) and item.left.is_guess
+        self.guessed = decision.is_guess
         self.page = " ".join(shown.text.split())
         self.thought = self._think(decision)
         self._answered, streak.move, streak.steps_taken = obs, move, episode.steps_taken

@@ -17,7 +17,7 @@ def note_tabs(portal: Portal, obs: Mapping[str, Any]) -> None:
     """Adds the form's open tab to what the episode has shown, since the portal is not told of that."""
     for node in obs["axtree_object"]["nodes"]:
         if node["role"]["value"] == "tab" and any(
-            each["name"] == "selected" and each["value"]["value"] for each in node["properties"]
+            each["name"] == "selected" and each["value"]["value"] for each in node.get("properties", ())
         ):
             portal.shows(looks.at_tab(Page(obs).path, node["name"]["value"].strip()))
     portal.looks.complete_step()

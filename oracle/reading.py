@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.oracle.repairs import ReadHistory
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.portal import looks, operations
+from workarena_pp.portal import looks
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.library import Article
 from workarena_pp.portal.looks import Look
@@ -78,10 +78,12 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
 
 
 def is_gone(task: object, portal: Portal) -> bool:
-    """Whether what it looks at has been deleted, which only happens once the work on that is done."""
+    """Whether it can no longer show what it is for, as work that was done out of turn has removed that."""
     if isinstance(task, intents.ShowList | desk.Browse):
+        written = set(portal.store.written_since(0))
+        ids = {each.id for each in task.records if each.table_and_id not in written}
         try:
-            operations.count_rows(portal, task.table, task.query)
+            return portal.store.matching(task.table.name, task.query, ids) != ids
         except InvalidValue:
             return True
     record = getattr(task, "record", getattr(task, "message", None))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.portal import looks, operations
 from workarena_pp.portal.ledger import journal
+from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change, InvalidRecord
@@ -111,8 +112,8 @@ class Repairer:
         if self.portal.site.has_desk and not self.knows(change):
             since = self.first_write(change.record) + 1
             why = f"I changed {change.record.name} by mistake. Its activity says what it held before."
-            return [ReadHistory(change.record, since=since, why=why), *self._with_unique_names(edit)]
-        return list(self._with_unique_names(edit))
+            return [ReadHistory(change.record, since=since, why=why), *self._making_room(edit)]
+        return list(self._making_room(edit))
 
     def knows(self, change: Change) -> bool:
         """Whether the record was shown before it was first written."""
@@ -136,15 +137,20 @@ class Repairer:
         is_guess = not (self.portal.site.has_desk or self.knows(change))
         return Edit(now, values, why=f"That change was a mistake: {wrong}", is_guess=is_guess)
 
-    def _with_unique_names(self, edit: Edit) -> Iterator[Step]:
-        """A reference is set by name, so a namesake has to go by another for the moment."""
-        store = self.portal.store
-        for name, value in edit.values.items():
-            if edit.record.table[name].target == "user" and value:
-                meant = store.referred_at_start(edit.record, name)
+    def _making_room(self, edit: Edit) -> Iterator[Step]:
+        """The edit, after renaming for the moment a reference's namesake, or whatever has taken a unique value."""
+        store, table = self.portal.store, edit.record.table
+        for column, value in (each for each in edit.entries() if each[1]):
+            if column.target == "user":
+                meant = store.referred_at_start(edit.record, column.name)
                 for other in store.get_many("user", set(store.named("user", str(value))) - {meant}):
                     why = f"Two people are named {value}, so I mark the other one for a moment."
                     yield Edit(other, {"last_name": f"{other['last_name']} (other)"}, why=why)
+            elif column.unique:
+                for other in store.select(table.name, where(**{column.name: value})):
+                    if other.id != edit.record.id and store.at_start(*other.table_and_id):
+                        why = f"{other.name} has taken the {column.label} {value}, so I free that first."
+                        yield Edit(other, {column.name: f"{value}0"}, why=why)
         yield edit
 
 

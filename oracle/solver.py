@@ -10,7 +10,7 @@ from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.planner import Item, Plan, Planner
 from workarena_pp.oracle.reading import Shown, is_gone, looks_for, tasks_of
-from workarena_pp.oracle.repairs import Repairer
+from workarena_pp.oracle.repairs import Edit, Repairer
 from workarena_pp.portal.looks import Look
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps import intents
@@ -54,6 +54,8 @@ class Decision:
     plan: Plan
     at: int
     """The item's place in the plan."""
+    is_guess: bool
+    """Whether the move may rest on something that the episode never showed, and no longer can."""
 
 
 class Solver:
@@ -68,6 +70,8 @@ class Solver:
         self._planned_for: object = None
         self._plan = Plan((), ())
         self._at = 0
+        self._has_gap = False
+        """Whether a read before that place had to be passed over, as what it is for is gone."""
         self._looks: dict[object, list[Look]] = {}
         self._by_key: dict[str, list[int]] = {}
 
@@ -77,6 +81,11 @@ class Solver:
             self._replan()
             items, looks = self._plan.items, self._portal.looks
             while self._at < len(items) and self._is_done(items[self._at]):
+                self._has_gap |= not self.has_seen(items[self._at])
+                if self._has_gap and is_in_charge:
+                    raise OracleError(
+                        f"It cannot find what this is to show: {items[self._at].planned.wording()}"
+                    )
                 self._at += 1
             if self._at == len(items):
                 return None
@@ -88,7 +97,9 @@ class Solver:
                 default=0,
             )
             move = self.driver.next_move(item.planned, task, unseen_row=row, is_in_charge=is_in_charge)
-            return Decision(move, item, self._plan, self._at)
+            is_guess = isinstance(item.left, Edit) and item.left.is_guess
+            has_gap = self._has_gap and item.left.role is Role.WORK and not item.left.wraps_up
+            return Decision(move, item, self._plan, self._at, is_guess or has_gap)
 
     def just_read(self) -> list[Item]:
         """The reads of which the present observation is the first to show something."""
@@ -143,7 +154,7 @@ class Solver:
         if state == self._planned_for:
             return
         self._plan = self._planner.plan(lambda step: self.has_seen(Item(step, step)))
-        self._planned_for, self._at, self._by_key = state, 0, defaultdict(list)
+        self._planned_for, self._at, self._has_gap, self._by_key = state, 0, False, defaultdict(list)
         for at, item in enumerate(self._plan.items):
             for key in {key for look in self.looks_of(item) for key in (look.key, look.within)}:
                 self._by_key[key].append(at)

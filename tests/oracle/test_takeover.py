@@ -13,7 +13,7 @@ from workarena_pp.common.calls import Call, parse_call
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import OracleError, read_screen
 from workarena_pp.portal.query import Condition, Query
-from workarena_pp.steps import Create, Finish, Update
+from workarena_pp.steps import Create, Delete, Finish, Update
 from workarena_pp.steps.desk import ReadHandbook
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.ordering import InOrder
@@ -193,6 +193,23 @@ def test_a_reference_is_put_back_although_its_target_has_gained_a_namesake_that_
         (device,) = play.store.select("hardware", ASSIGNED, limit=1)
         play.do(play.obey_until("record_create"))
         play.call("record_update", table="hardware", record=device.name, values={"assigned_to": ""})
+        play.finish()
+
+
+def test_two_unique_values_that_were_swapped_are_swapped_back():
+    with Play("L2-offboard") as play:
+        one, other = play.store.select("hardware", limit=2)
+        for record, tag in ((one, "AA-000001"), (other, one.name), (one, other.name)):
+            play.call("record_update", table="hardware", record=str(record.id), values={"asset_tag": tag})
+        play.finish()
+
+
+def test_work_that_rests_on_a_record_which_was_deleted_unread_is_a_guess():
+    with Play("L2-offboard") as play:
+        (deletion,) = (step for step in play.episode.instance.steps if isinstance(step, Delete))
+        play.call("record_delete", table="user", record=deletion.record.name)
+        play.obey_until("record_update")
+        assert play.oracle.guessed
         play.finish()
 
 
