@@ -1,6 +1,8 @@
 """What a task's generator tells of its draw."""
 
-from collections.abc import Collection, Sequence
+import gc
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -16,3 +18,16 @@ class Decision:
     candidates: Sequence[str]
     """The choices, in the order in which the agent meets them."""
     right: Collection[str]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A long draw keeps most of what it makes, so one garbage collection at its end does for a hundred."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

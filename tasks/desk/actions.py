@@ -19,6 +19,7 @@ from workarena_pp.steps.step import branches
 from workarena_pp.steps.values import texts
 
 MODULE = SEARCH = 2
+NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
 OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 """The tables whose records are not shown as forms."""
 
@@ -86,7 +87,7 @@ class _Walk:
                     self.reach(record, "attachment") + 1 + _turns(len(text.splitlines()) - 1, ROWS_TO_A_PAGE)
                 )
             case ReadHandbook(number):
-                cost = 1 if number in self.links() else SEARCH
+                cost = 1 if self.links_to(number) else SEARCH
                 self.arrive()
                 self.article = number
                 return cost
@@ -118,25 +119,21 @@ class _Walk:
         self.arrive()
         return cost
 
-    def links(self) -> set[str]:
-        """The names and numbers that the page links to."""
-        shown = [(row, name) for row in self.rows for name in self.columns[row.table.name]]
+    def links_to(self, target: str) -> bool:
+        """Whether the page links to this name or number."""
+        shown = [(row, self.columns[row.table.name]) for row in self.rows]
         if self.record and self.view == "activity":
-            shown = [(self.record, name) for name in self.record.table.columns]
+            shown = [(self.record, set(self.record.table.columns))]
         elif self.record and self.view == "record" and self.record.table.name not in OWN_PAGES:
-            shown = [
-                (self.record, each.name) for each in self.record.table.fields if each.tab in ("", self.tab)
-            ]
-        cells = (
-            (record.table[name], record.show(name))
-            for record, name in shown
+            fields = self.record.table.fields
+            shown = [(self.record, {each.name for each in fields if each.tab in ("", self.tab)})]
+        return any(
+            text == target if record.table[name].target else target in NUMBER.findall(text)
+            for record, names in shown
+            for name in names
+            if isinstance(text := record.cells[name], str) and target in text
             if not self.writes[record.table_and_id, name]
         )
-        return {
-            link
-            for field, text in cells
-            for link in ([text] if field.target else re.findall(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b", text))
-        }
 
     def reach(self, record: Record, view: str) -> int:
         """To any page about the record, from which `view` is then opened."""
@@ -148,7 +145,7 @@ class _Walk:
         elif is_namesake:
             cost = 1 + SEARCH + 1
         else:
-            cost = 1 if record.name in self.links() else SEARCH
+            cost = 1 if self.links_to(record.name) else SEARCH
         self.arrive(record, view)
         return cost
 

@@ -61,6 +61,10 @@ class StagedJob:
             self._misses[approach] = [case.ticket for case, got, wanted in pairs if got != wanted]
         return self._misses[approach]
 
+    def has(self, mechanism: str) -> bool:
+        """Whether falling for the mechanism's trap, or taking its twin for one, gets a ticket wrong."""
+        return bool(self.misses(Approach(naive=mechanism)) or self.misses(Approach(wary=mechanism)))
+
     def has_idle_decision(self) -> bool:
         """Whether some decision on a taken path could go the other way and change nothing."""
         for at, work in enumerate(self.right):

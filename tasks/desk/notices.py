@@ -77,9 +77,10 @@ class Noticeboard:
             for guard in self._book.freezes:
                 if article.steps.get(guard) == place:
                     starts.remove(newest := max(starts))
-                    self._issue(article, place, Override(guard, False), newest)
+                    self._issue(article, place, targets, Override(guard, False), newest)
             for start in starts:
-                self._issue(article, place, self._override(targets), start if dice.chance(0.9) else -start)
+                override = self._override(targets)
+                self._issue(article, place, targets, override, start if dice.chance(0.9) else -start)
             if place == mailed:
                 self._mail(article, self._override(targets), mailed_on)
 
@@ -94,14 +95,16 @@ class Noticeboard:
     def _point(self, article: Amendable, override: Override) -> str:
         return f"{self._dice.pick(wordings.LEAD_INS)} {ruling(self._dice, article, override)}."
 
-    def _issue(self, article: Amendable, place: str, override: Override, start: int) -> None:
+    def _issue(
+        self, article: Amendable, place: str, targets: list[Target], override: Override, start: int
+    ) -> None:
         """Reminders come with changes, and changes are quoted without being made, so their words don't sort notices."""
         dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers.names)
         is_freeze = override.target in self._book.freezes
         is_made = is_freeze or dice.chance(0.75)
         points, concerns = [self._point(article, override)] if is_made else [], [place]
         if not is_made or dice.chance(0.2):
-            idea = self._override(_targets(article)[place]) if is_made else override
+            idea = self._override(targets) if is_made else override
             if not is_made or (idea.target, idea.value) != (override.target, override.value):
                 points.insert(0, pick(wordings.IDEAS).format(ruling=ruling(dice, article, idea)))
         other = pick(list(article.places.values()))

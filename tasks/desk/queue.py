@@ -17,7 +17,6 @@ from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure
 from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.scene import Staging
-from workarena_pp.tasks.runbooks.work import Approach
 from workarena_pp.tasks.world import World
 
 DRAWS_PER_JOB = 16
@@ -106,22 +105,18 @@ class Queue:
         }
         if paths & self._paths or creations & self._creations:
             raise Redraw("An earlier ticket takes the same path.")
-        met = [
-            each
-            for each in self._lacking
-            if job.misses(Approach(naive=each)) or job.misses(Approach(wary=each))
-        ]
+        if wanted in BY_THEME and not job.has(wanted):
+            raise Redraw("The job lacks the mechanism that it was drawn for.")
+        lacking = [each for each in self._lacking if not job.has(each)]
         to_come = max(0, setting.calls[0] - self._need(spent)) // self._usual_cost
-        if (wanted in BY_THEME and wanted not in met) or len(self._lacking) - len(met) > to_come + (
-            not is_last
-        ):
+        if len(lacking) > to_come + (not is_last):
             raise Redraw("The queue would lack a mechanism.")
         self._check_writes(job, lists.keys() & self._lists.keys())
         if job.has_idle_decision():
             raise Redraw("A decision changes nothing.")
         self.jobs.append(job)
         self._procedures.append(procedure)
-        self._costs, self._lacking = spent, [each for each in self._lacking if each not in met]
+        self._costs, self._lacking = spent, lacking
         self._paths |= paths
         self._lists |= lists
         self._creations |= creations

@@ -1,8 +1,13 @@
 """Whom a notice applies to."""
 
+from functools import cache
+
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background.words import DEPARTMENTS, LOCATIONS
 from workarena_pp.tasks.runbooks.handbook import EVERYONE, Amendable, Procedure, covers
+
+Sites = tuple[str, ...]
+SITES = tuple(LOCATIONS)
 
 
 def draw_scope(dice: Dice, article: Amendable, *, is_wide: bool = False) -> str:
@@ -22,17 +27,23 @@ def draw_scope(dice: Dice, article: Amendable, *, is_wide: bool = False) -> str:
             return ", ".join(dice.sample(DEPARTMENTS, dice.between(1, 3)))
 
 
-def exemptible(article: Amendable, scope: str) -> list[str]:
+def exemptible(article: Amendable, scope: str) -> Sites:
     """The sites at which a notice applies to someone, if there are several."""
+    sites = _covered(_sites(article), scope)
+    return sites if len(sites) > 1 else ()
+
+
+@cache
+def _covered(sites: Sites, scope: str) -> Sites:
     groups = () if " except " in scope else DEPARTMENTS
-    sites = [each for each in _sites(article) if covers(scope, {EVERYONE, LOCATIONS[each][1], each, *groups})]
-    return sites if len(sites) > 1 else []
+    return tuple(each for each in sites if covers(scope, {EVERYONE, LOCATIONS[each][1], each, *groups}))
 
 
-def _sites(article: Amendable) -> list[str]:
+def _sites(article: Amendable) -> Sites:
     """Those for which the article is written."""
-    return _within(list(LOCATIONS), article.region if isinstance(article, Procedure) else "")
+    return _within(SITES, article.region if isinstance(article, Procedure) else "")
 
 
-def _within(sites: list[str], whole: str) -> list[str]:
-    return [each for each in sites if whole in ("", EVERYONE, LOCATIONS[each][1])]
+@cache
+def _within(sites: Sites, whole: str) -> Sites:
+    return tuple(each for each in sites if whole in ("", EVERYONE, LOCATIONS[each][1]))

@@ -26,7 +26,7 @@ from workarena_pp.tasks.desk.pools import Pool
 from workarena_pp.tasks.desk.queue import Queue
 from workarena_pp.tasks.desk.rules import draw_handbook
 from workarena_pp.tasks.desk.theme import Theme
-from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.drawing import Redraw, collector_paused
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.runbooks.handbook import APPROVALS, MECHANISMS, Handbook, site_guide
 from workarena_pp.tasks.runbooks.reader import Reader
@@ -72,6 +72,7 @@ class ShiftGenerator:
     setting: Setting
     themes: Sequence[Theme]
 
+    @collector_paused()
     def instance(self, task: Task, world: World) -> Instance:
         setting, portal = self.setting, world.portal
         portal.chatter = Chatter(world.seed, setting.chatter)

@@ -53,7 +53,8 @@ class Overrides:
         trails = {"waiver": self._waivers, "site guide": self._local_rules, "notice": self._amendments}
         for source in work.book.precedence:
             mechanism = "amendment" if source == "notice" else "exception"
-            if mechanism in work.book.mechanisms:
+            is_unheeded = source == "notice" and work.approach.naive == mechanism
+            if mechanism in work.book.mechanisms and not is_unheeded:
                 for claimed, stands in trails[source](article, target):
                     if (value := work.choose(mechanism, stands, naive=None, wary=claimed)) is not None:
                         return value

@@ -1,6 +1,6 @@
 """What a part is: a value that is found or worked out, or an action."""
 
-from abc import ABC, abstractmethod
+from abc import ABCMeta, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -46,8 +46,13 @@ class Ref(NamedTuple):
         return self.name
 
 
+class _PartType(ABCMeta):
+    # No class is registered as a virtual part, and looking for one makes `isinstance` several times slower.
+    __instancecheck__ = type.__instancecheck__
+
+
 @dataclass(frozen=True, eq=False)
-class Part(ABC):
+class Part(metaclass=_PartType):
     is_parameter: ClassVar[bool] = False
     """A runbook's shape leaves such a part out."""
 
@@ -56,7 +61,7 @@ class Part(ABC):
     def words(self) -> str:
         """A noun phrase or a clause for a value, and an instruction with no full stop for an action."""
 
-    def stage(self, scene: "Scene") -> None:  # noqa: B027
+    def stage(self, scene: "Scene") -> None:
         """Adds the rows that the part is about to look at, and near misses."""
 
     @cached_property
@@ -64,22 +69,20 @@ class Part(ABC):
         """The parts in its fields."""
         found: list[Part] = []
         for held in map(self.__getattribute__, self.__dataclass_fields__):
-            items = (
-                held.values()
-                if isinstance(held, dict)
-                else held
-                if isinstance(held, list | tuple)
-                else [held]
-            )
-            # Asking an abstract class for its instances is several times slower.
-            found += [each for each in items if hasattr(each, "is_parameter")]
+            if isinstance(held, Part):
+                found.append(held)
+            elif isinstance(held, (dict, list, tuple)):
+                items = held.values() if isinstance(held, dict) else held
+                found += [each for each in items if isinstance(each, Part)]
         return found
 
     def walk(self) -> list["Part"]:
         """It and every part inside it."""
-        found: list[Part] = [self]
-        for each in self.inputs:
-            found += each.walk()
+        found: list[Part] = []
+        waiting = [self]
+        while waiting:
+            found.append(part := waiting.pop())
+            waiting += part.inputs[::-1]
         return found
 
     @property

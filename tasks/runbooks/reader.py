@@ -14,7 +14,7 @@ from workarena_pp.portal.schema import Kind, Record
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import ReadChart, ReadRecord, Step
 from workarena_pp.steps.desk import Browse, ReadAttachment, ReadHandbook
-from workarena_pp.tasks.runbooks.part import DAY, Ref, Type, typed
+from workarena_pp.tasks.runbooks.part import DAY, TEXT, Ref, Type, typed
 from workarena_pp.tasks.runbooks.sources import Sources, StoreSources
 
 T = TypeVar("T")
@@ -55,15 +55,21 @@ class Reader:
 
         def step(sources: StoreSources, fields: Sequence[str]) -> Step:
             # A record that the shift creates has no number that can be known beforehand.
-            old = [each for each in records if each.id < sources.portal.store.next_id(table)]
+            first_new = sources.portal.store.next_id(table)
+            old = [each for each in records if each.id < first_new]
             return Browse(TABLES[table], query, old, fields, why=why)
 
-        records = self._look(table, key, lambda: self.sources.rows(table, query, after), step)
+        def fetch() -> tuple[list[Record], list[Ref]]:
+            found = self.sources.rows(table, query, after)
+            return found, [Ref(table, record.name) for record in found]
+
+        records, refs = self._look(table, key, fetch, step)
         self.queries.setdefault((table, query), records)
-        refs, look = [Ref(table, record.name) for record in records], self.log[key]
+        seen, look = self._seen[table], self.log[key]
         for ref, record in zip(refs, records, strict=True):
-            self._seen[table].setdefault(ref, (record, look, False))
-        return refs
+            if ref not in seen:
+                seen[ref] = record, look, False
+        return list(refs)
 
     def listing(self, table: str, query: Query, columns: Sequence[str], why: str = "") -> list[Record]:
         """The rows of a list, of which these columns are read."""
@@ -89,13 +95,7 @@ class Reader:
         """The record as it was first seen. It is opened unless a list can show these fields."""
         seen = self._seen[ref.table].get(ref)
         if seen is None or not (seen[2] or _unlisted(ref.table).isdisjoint(names)):
-            listed = seen[0] if seen else None
-            whole = self._look(
-                ref.table,
-                ref,
-                lambda: self.sources.opened(listed) if listed else self.sources.record(ref),
-                lambda _, fields: ReadRecord(whole, fields),
-            )
+            whole = self._open(ref, seen[0] if seen else None)
             seen = self._seen[ref.table][ref] = whole, self.log[ref], True
         record, look, _ = seen
         for name in names:
@@ -105,6 +105,8 @@ class Reader:
     def cell(self, ref: Ref, name: str) -> Any:
         """The field as the record has it."""
         value, type = self.record(ref, (name,)).cells[name], field_type(ref.table, name)
+        if type == TEXT:
+            return value
         return date.fromisoformat(str(value)[:10]) if value and type == DAY else typed(value, type)
 
     def entries(self, ref: Ref) -> list[Entry]:
@@ -135,7 +137,10 @@ class Reader:
         return chart
 
     def article(self, number: str) -> None:
-        self._look("article", number, lambda: self.sources.article(number), lambda *_: ReadHandbook(number))
+        if number not in self.log:
+            self._look(
+                "article", number, lambda: self.sources.article(number), lambda *_: ReadHandbook(number)
+            )
 
     def note(self, step: Step) -> None:
         """Adds a reading step that a part made itself."""
@@ -155,6 +160,15 @@ class Reader:
         for table in tables:
             self.memory.pop(table, None)
             self._seen.pop(table, None)
+
+    def _open(self, ref: Ref, listed: Record | None) -> Record:
+        whole = self._look(
+            ref.table,
+            ref,
+            lambda: self.sources.record(ref) if listed is None else self.sources.opened(listed),
+            lambda _, fields: ReadRecord(whole, fields),
+        )
+        return whole
 
     def _look(self, table: str, key: Hashable, fetch: Callable[[], T], step: MakeStep) -> T:
         memory = self.memory[table]

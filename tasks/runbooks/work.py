@@ -73,8 +73,11 @@ class Work:
         self.others: list[str] = []
         """Each creation and deletion, as text to compare."""
         self.suspended: list[Action] = []
-        self._rulings = {} if rulings is None else rulings
-        self._own_rulings: Rulings = {}
+        # Only these mechanisms bear on what is in force, so other approaches need not look it up again.
+        agrees = {approach.naive, approach.wary}.isdisjoint(("set", "exception", "amendment"))
+        self._rulings = rulings if rulings is not None and agrees and approach != RIGHT else {}
+        self._findings = rulings if rulings is not None and approach == RIGHT else {}
+        """Where the right approach leaves its rulings for the others."""
         self._listed = Listed()
         self._at_face_value = ""
         self._sites: dict[Ref, str] = {}
@@ -134,16 +137,12 @@ class Work:
     def in_force(self, target: Target, printed: Any) -> Any:
         if target not in self.book.articles:
             return printed
-        key, approach = (self.case.ticket, target), self.approach
-        # Only these mechanisms bear on what is in force, so other approaches need not look it up again.
-        agrees = {approach.naive, approach.wary}.isdisjoint(("set", "exception", "amendment"))
-        known = self._rulings if agrees and approach != RIGHT else self._own_rulings
-        if key not in known:
+        key = self.case.ticket, target
+        if key not in self._rulings:
             with self.as_found():
-                known[key] = Overrides(self, self._listed).in_force(target, printed)
-        if approach == RIGHT:
-            self._rulings[key] = known[key]
-        return known[key]
+                self._rulings[key] = Overrides(self, self._listed).in_force(target, printed)
+            self._findings[key] = self._rulings[key]
+        return self._rulings[key]
 
     def fact(self, name: str) -> Any:
         if name not in self.case.request.facts:
@@ -164,13 +163,13 @@ class Work:
         if not self.lags(ref.table, name):
             return stored
         said = [(entry, each) for entry, each in self.meant(ref, Correction) if each.field == name]
+        if not said:
+            return stored
         valid = [
             each
             for entry, each in said
             if entry.department == STEWARDS[ref.table] and (each.starts or TODAY) <= TODAY
         ]
-        if not said:
-            return stored
         type = field_type(ref.table, name)
         right = typed(valid[0].value, type) if valid else stored
         return self.choose("set", right, naive=stored, wary=typed(said[0][1].value, type))
@@ -186,10 +185,9 @@ class Work:
 
     def person(self) -> Ref:
         """The person concerned: whom the ticket describes, or else its requester."""
-        if "person" not in self.case.request.facts:
-            return self.requester()
         if self.case.ticket not in self._people:
-            self._people[self.case.ticket] = self._described(*self.case.request.facts["person"])
+            described = self.case.request.facts.get("person")
+            self._people[self.case.ticket] = self._described(*described) if described else self.requester()
         return self._people[self.case.ticket]
 
     def site(self) -> str:

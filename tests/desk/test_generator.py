@@ -1,6 +1,8 @@
 """What every drawn shift must be like."""
 
+import gc
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -17,6 +19,7 @@ from workarena_pp.tasks.desk.dial import DIAL
 from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.shift import ShiftGenerator
 from workarena_pp.tasks.desk.themes import THEMES
+from workarena_pp.tasks.drawing import Redraw, collector_paused
 from workarena_pp.tasks.runbooks.handbook import covers
 
 each_difficulty = pytest.mark.parametrize("difficulty", DIAL)
@@ -118,3 +121,15 @@ def test_a_missing_file_does_not_show_that_a_ticket_fails_or_that_a_step_is_left
         files = set(re.findall(r"[\w-]+\.csv", " ".join(action.words for action in always)))
         ticket = instance.start.store.get_named(*work.case.ticket)
         assert files <= set(attachments(instance.start, ticket))
+
+
+@pytest.mark.parametrize("was_on", [True, False])
+def test_a_failed_draw_leaves_the_garbage_collector_as_it_was(was_on):
+    (gc.enable if was_on else gc.disable)()
+    try:
+        with suppress(Redraw), collector_paused():
+            assert not gc.isenabled()
+            raise Redraw
+        assert gc.isenabled() is was_on
+    finally:
+        gc.enable()

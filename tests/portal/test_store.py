@@ -105,3 +105,27 @@ def test_references_sort_by_name_and_amounts_by_size(portal):
     keys = (SortKey("vendor"), SortKey("cost", "descending"))
     rows = portal.store.cells("asset", ["vendor", "cost"], Query(sort=keys))
     assert rows == sorted(rows, key=lambda row: (row[0] or "", -row[1]))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        *((each, True) for each in ("AN", "finance", "%", "0%_\\", "Ünï", "x" * 60 + "y", "(Del", "record)")),
+        *((each, False) for each in ("a_e", "a%e", "a\0", "\0", "x" * 60 + "z", "%a" * 40_000)),
+    ],
+    ids=lambda value: ascii(value)[:12],
+)
+def test_a_search_finds_the_rows_that_show_its_text(portal, text, is_found):
+    store = portal.store
+    gone, first, second = store.select("user", limit=3)
+    store.update("user", first.id, {"job_title": "100%_\\ Ünï", "manager": gone.name}, by="Test")
+    store.update("user", second.id, {"job_title": "x" * 60 + "y"}, by="Test")
+    store.delete("user", gone.id)
+    columns = [name for name in TABLES["user"].columns if name != "active"]
+    showing = [
+        each.id
+        for each in store.select("user")
+        if any(text.lower() in each.show(name).lower() for name in columns)
+    ]
+    assert store.ids("user", Query(search=text)) == showing
+    assert bool(showing) is is_found

@@ -2,8 +2,9 @@
 
 import hashlib
 import string
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, timedelta
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -16,14 +17,10 @@ class Dice:
 
     def __init__(self, *keys: str | int) -> None:
         digest = hashlib.sha256("/".join(map(str, keys)).encode()).digest()
-        self._state = np.random.RandomState(np.frombuffer(digest, dtype="<u4"))
-        self._drawn: list[float] = []
-
-    def fraction(self) -> float:
-        if not self._drawn:
-            # One call into numpy costs as much as a hundred pops.
-            self._drawn = self._state.random_sample(256).tolist()
-        return self._drawn.pop()
+        self._state = state = np.random.RandomState(np.frombuffer(digest, dtype="<u4"))
+        # One call into numpy costs as much as a hundred draws from a batch.
+        batches = iter(lambda: state.random_sample(256)[::-1].tolist(), None)
+        self.fraction: Callable[[], float] = chain.from_iterable(batches).__next__
 
     def chance(self, probability: float) -> bool:
         return self.fraction() < probability
@@ -35,7 +32,9 @@ class Dice:
         return low + step * int(self.fraction() * ((high - low) // step + 1))
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.between(0, len(options) - 1)]
+        if not options:
+            raise ValueError("Cannot pick from no options.")
+        return options[int(self.fraction() * len(options))]
 
     def picks(self, options: Sequence[T], count: int) -> list[T]:
         """That many, with repeats, at a tenth of the cost of picking each."""
@@ -51,7 +50,7 @@ class Dice:
         pool = list(options)
         if count > len(pool):
             raise ValueError(f"Cannot draw {count} of {len(pool)} options.")
-        return [pool.pop(self.between(0, len(pool) - 1)) for _ in range(count)]
+        return [pool.pop(int(self.fraction() * len(pool))) for _ in range(count)]
 
     def shuffled(self, options: Iterable[T]) -> list[T]:
         pool = list(options)

@@ -184,7 +184,7 @@ class Table:
     def column_fields(self) -> list[Field]:
         return [self[name] for name in self.columns]
 
-    @property
+    @cached_property
     def key(self) -> Field:
         return self.fields[0]
 

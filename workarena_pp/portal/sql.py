@@ -32,9 +32,13 @@ SEARCHED_KINDS = (Kind.TEXT, Kind.LONG_TEXT, Kind.CHOICE, Kind.REFERENCE)
 def create_table(table: Table) -> str:
     columns = ", ".join(f'"{each.name}" {COLUMN_TYPES.get(each.kind, "TEXT")}' for each in table.fields)
     return (
-        f'CREATE TABLE "{table.name}" (id INTEGER PRIMARY KEY, {columns});'
-        f'CREATE INDEX "{table.name}_key" ON "{table.name}" ("{table.key.name}" COLLATE NOCASE);'
+        f'CREATE TABLE "{table.name}" (id INTEGER PRIMARY KEY, {columns}); {create_index(table, table.key)}'
     )
+
+
+def create_index(table: Table, field: Field) -> str:
+    collation = "" if field.target else " COLLATE NOCASE"
+    return f'CREATE INDEX "{table.name}.{field.name}" ON "{table.name}" ("{field.name}"{collation});'
 
 
 def shown(field: Field) -> str:
@@ -48,9 +52,14 @@ def shown(field: Field) -> str:
 
 
 @cache
+def whole(table: str) -> str:
+    """The columns of row `t` as people see it, with its id last."""
+    return ", ".join([*map(shown, TABLES[table].fields), "t.id"])
+
+
+@cache
 def by_id(table: str) -> str:
-    """Selects one row as people see it, with its id last."""
-    return f'SELECT {", ".join(map(shown, TABLES[table].fields))}, t.id FROM "{table}" t WHERE t.id = ?'
+    return f'SELECT {whole(table)} FROM "{table}" t WHERE t.id = ?'
 
 
 def source(table: Table, query: Query) -> tuple[str, list[Value]]:
@@ -60,8 +69,10 @@ def source(table: Table, query: Query) -> tuple[str, list[Value]]:
     clause = (" OR " if query.match == "any" else " AND ").join(tests) or "1"
     if query.search:
         searched = [table[name] for name in table.columns if table[name].kind in SEARCHED_KINDS]
-        clause = f"({clause}) AND ({' OR '.join(TESTS['contains'].format(shown(each)) for each in searched)})"
-        parameters += [query.search] * len(searched)
+        rough = (_may_contain(each, query.search) for each in searched)
+        exact = (TESTS["contains"].format(shown(each)) for each in searched)
+        clause = f"({clause}) AND ({' OR '.join(rough)}) AND ({' OR '.join(exact)})"
+        parameters += [query.search] * 2 * len(searched)
     return f'FROM "{table.name}" t WHERE ({clause})', parameters
 
 
@@ -73,9 +84,20 @@ def _test(field: Field, condition: Condition) -> str:
     return TESTS[condition.operator].format(shown(field))
 
 
+def _may_contain(field: Field, text: str) -> str:
+    """Rules most rows out at a fraction of the cost of "contains". A wildcard in the text only lets more through."""
+    like = "LIKE '%' || substr(?, 1, 50) || '%'"
+    if field.target and text.lower() not in DELETED:
+        target = TABLES[field.target]
+        return f't."{field.name}" IN (SELECT id FROM "{target.name}" WHERE "{target.key.name}" {like})'
+    return f"{shown(field)} {like}"
+
+
 def order(table: Table, query: Query) -> str:
     keys = [
         f"{shown(table[key.field])} COLLATE NOCASE {'DESC' if key.direction == 'descending' else 'ASC'}"
         for key in query.sort
     ]
-    return "ORDER BY " + ", ".join([*keys, f't."{table.key.name}" COLLATE NOCASE', "t.id"])
+    # The plus has a search sort its few rows, and not visit every row in the index's order.
+    plus = "+" * bool(query.search)
+    return "ORDER BY " + ", ".join([*keys, f'{plus}t."{table.key.name}" COLLATE NOCASE', "t.id"])

@@ -3,10 +3,11 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
+from typing import Any
 
 from workarena_pp.portal import sql
 from workarena_pp.portal.clock import NOW
@@ -59,6 +60,9 @@ class Store:
         for table in tables:
             self._db.executescript(sql.create_table(table))
             self._next_id[table.name] = next_id
+
+    def add_index(self, table: str, name: str) -> None:
+        self._db.execute(sql.create_index(TABLES[table], TABLES[table][name]))
 
     def copy(self) -> "Store":
         twin = Store()
@@ -134,7 +138,11 @@ class Store:
         return self._select(TABLES[table], columns, query).fetchall()
 
     def select(self, table: str, query: Query = EVERYTHING, limit: int = -1, offset: int = 0) -> list[Record]:
-        return self.get_many(table, self.ids(table, query, limit, offset))
+        if limit >= 0:
+            # Only the rows of the page are worth showing in full.
+            return self.get_many(table, self.ids(table, query, limit, offset))
+        found = self._select(TABLES[table], sql.whole(table), query, offset=offset)
+        return [_shown(TABLES[table], each) for each in found]
 
     def matching(self, table: str, query: Query, ids: Iterable[int]) -> set[int]:
         """Those of these records that the list shows."""
@@ -170,8 +178,10 @@ class Store:
         names = TABLES[table].by_name
         cells_of = itemgetter(*names)
         cells = [(id, *cells_of(row)) for id, row in rows]
-        self._db.executemany(f'INSERT OR REPLACE INTO "{table}" VALUES (?{", ?" * len(names)})', cells)
-        self._next_id[table] = max([self._next_id[table], *(row[0] + 1 for row in cells)])
+        # One transaction costs less than one for each row.
+        with self.rehearsal(keep=True) if len(cells) > 1 else nullcontext():
+            self._db.executemany(f'INSERT OR REPLACE INTO "{table}" VALUES (?{", ?" * len(names)})', cells)
+        self._next_id[table] = max(self._next_id[table], max(map(itemgetter(0), cells), default=0) + 1)
 
     def forget(self, table: str, ids: Iterable[int]) -> None:
         """Removes rows and every reference to them. For building a database, before it starts."""
@@ -245,7 +255,8 @@ class Store:
             self._write(table, id, None if cells is None else before | cells)
 
     def _write(self, table: str, id: int, row: Row | None) -> None:
-        self._at_start.setdefault((table, id), self._row(table, id))
+        if (table, id) not in self._at_start:
+            self._at_start[table, id] = self._row(table, id)
         self._journal.append((table, id, row))
         if row is None:
             self._db.execute(f'DELETE FROM "{table}" WHERE id = ?', (id,))
@@ -334,11 +345,11 @@ def _is_void(table: Table, row: Row) -> bool:
     return table.void_when is not None and row[table.void_when[0]] == table.void_when[1]
 
 
-def _shown(table: Table, found: Sequence[Value]) -> Record:
+def _shown(table: Table, found: Sequence[Any]) -> Record:
     cells = dict(zip(table.by_name, found, strict=False))
     for name in _flags(table.name):
         cells[name] = bool(cells[name])
-    return Record(table, int(str(found[-1])), cells)
+    return Record(table, found[-1], cells)
 
 
 @cache

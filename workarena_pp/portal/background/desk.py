@@ -15,6 +15,17 @@ from workarena_pp.portal.store import FIRST_ID, Store
 from workarena_pp.portal.tables import DESK_TABLES
 
 LEADS_PER_DEPARTMENT = 5
+INDEXED = (
+    ("change", "service"),
+    ("delegation", "delegator"),
+    ("expense", "submitted_by"),
+    ("hardware", "assigned_to"),
+    ("incident", "service"),
+    ("notice", "article"),
+    ("role_grant", "user"),
+    ("user", "user_id"),
+)
+"""The fields by which drawing a shift looks rows up most often."""
 
 
 @cache
@@ -22,6 +33,8 @@ def desk_company() -> Company:
     dice, company = Dice("desk"), office_company().with_tables(DESK_TABLES, next_id=FIRST_ID)
     staff = _organize(company.store, dice)
     company.store.start()
+    for table, name in INDEXED:
+        company.store.add_index(table, name)
     return replace(filled(company, dice, _contents(dice, staff)), staff=staff)
 
 
