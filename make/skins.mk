@@ -20,6 +20,6 @@ bench-bids: SEEDS ?= 0-19
 bench-bids: setup
 	rm -rf runs/bids
 	$(BIN)/workarena-pp run --agent oracle --task L1-open-module --task L1-impersonate --task L1-sort-user-list \
-		--task L1-create-problem --task L1-order-pulse-watch --task L3-offboard --skin default --skin shuffled \
+		--task L1-create-problem --task L1-order-pulse-watch --skin default --skin shuffled \
 		--seeds $(SEEDS) --no-screenshots --jobs $(JOBS) --out runs/bids
 	$(BIN)/python benchmarks/bid_guessing.py runs/bids

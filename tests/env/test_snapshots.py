@@ -81,7 +81,7 @@ def comes_back(session, actions_to_repeat):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("group", [*SKINS, "office"])
+@pytest.mark.parametrize("group", [*SKINS, "shuffled", "office"])
 def test_a_snapshot_from_any_step_goes_on_the_same_and_wins_in_another_process(group):
     draw = random.Random(group)
     suite, skin = ("office", "default") if group == "office" else ("core", group)

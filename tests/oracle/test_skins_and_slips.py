@@ -36,6 +36,26 @@ def test_it_wins_in_the_other_skins(task, skin):
 
 
 @pytest.mark.parametrize(
+    "task",
+    [
+        "L1-create-problem",
+        *(
+            pytest.param(each, marks=pytest.mark.slow)
+            for each in (
+                "L3-onboard",
+                "L1-filter-user-list",
+                "L2-book-meeting",
+                "L2-import-hires",
+                "L3-desk-2",
+            )
+        ),
+    ],
+)
+def test_it_wins_in_a_shuffled_skin(task):
+    assert not any(slipped for slipped, _ in play(task, "shuffled"))
+
+
+@pytest.mark.parametrize(
     ("task", "skin"),
     [("L1-open-module", "default"), ("L1-create-problem", "modern"), ("L1-filter-user-list", "legacy")],
 )

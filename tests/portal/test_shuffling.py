@@ -186,6 +186,15 @@ def test_a_blocker_may_be_named_as_its_skin_words_it_but_only_the_right_one_and_
     assert reworded > 5
 
 
+def test_a_controls_bid_seldom_repeats_between_shuffled_skins():
+    """Bids count a document's elements. The search box is the control that has least before it."""
+    episode, places = build_episode("L1-sort-user-list", 0), []
+    for episode.portal.skin in TRAINING[:60]:
+        search = page(episode, "/ui/knowledge").select_one("[name=q]")
+        places.append(len(search.find_all_previous()))
+    assert max(Counter(places).values()) <= 3
+
+
 def test_only_a_skins_name_has_styles(visitor):
     for name, status in [("shuffled-3", 200), ("shuffled", 404), ("shuffled-x", 404), ("pieces", 404)]:
         visitor.open(f"/static/{name}.css")

@@ -25,6 +25,23 @@ def test_a_recovery_trace_in_another_skin_replays_to_a_win(backend, tmp_path):
     assert list(replay(Run(tmp_path), [result], backend)) == [(result, [])]
 
 
+def test_shuffled_episodes_say_which_skin_they_drew_and_replay_in_it(backend, tmp_path):
+    keys = [KEY._replace(seed=seed, skin="shuffled") for seed in (0, 1)]
+    settings = RunSettings(agent=AgentSettings(name="oracle"), screenshots=False)
+    results = run(tmp_path / "drawn", keys, settings, backend)
+    assert len({each.drawn_skin for each in results}) == 2
+    assert all(not differences for _, differences in replay(Run(tmp_path / "drawn"), results, backend))
+    assert [each.key for each in Run(tmp_path / "drawn").results()] == keys
+
+    first = results[0]
+    (fixed,) = run(tmp_path / "fixed", [first.key._replace(skin=first.drawn_skin)], settings, backend)
+    pages = [
+        [step.observation.axtree for step in Run(tmp_path / name).trace(result).steps]
+        for name, result in (("drawn", first), ("fixed", fixed))
+    ]
+    assert (fixed.reward, pages[0]) == (1, pages[1])
+
+
 def test_another_action_shows_in_the_page_and_the_verdict(backend, tmp_path):
     (result,) = run(
         tmp_path, [KEY], RunSettings(agent=AgentSettings(name="oracle"), screenshots=False), backend

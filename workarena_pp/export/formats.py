@@ -44,8 +44,8 @@ def trl_vision_row(example: Example, image: Path) -> Row:
 
 
 def source_of(result: Result, example: Example) -> Row:
-    episode = result.model_dump(include={"task", "seed", "repeat", "family", "skin"})
-    return episode | {"steps": list(example.steps)}
+    episode = result.model_dump(include={"task", "seed", "repeat", "family"})
+    return episode | {"skin": result.drawn_skin or result.skin, "steps": list(example.steps)}
 
 
 def _columns(example: Example) -> dict[str, list[Message]]:

@@ -58,7 +58,7 @@ def skin_named(name: str) -> Skin:
 
 
 def is_held_out(skin: Skin) -> bool:
-    """True of a quarter of the layouts, `modern`'s among them. The rest still have every choice and pair of them."""
+    """True of 17 of the 72 layouts, `modern`'s among them. The rest still have every pair of choices."""
     return sum(options.index(getattr(skin, choice)) for choice, options in LAYOUT.items()) % 4 == 1
 
 
