@@ -1,6 +1,6 @@
 """How often the oracle's thoughts at L3 give a reason, how long they are, and how much their wording varies.
 
-python benchmarks/thoughts.py [tools|browser] [SEEDS]
+python benchmarks/thoughts.py [tools|browser] [SEEDS] [SUITE...]
 """
 
 import re
@@ -42,10 +42,10 @@ def has_reason(thought: str) -> bool:
     return bool(others) or re.search(r", (so|which|to|for) |\bI (need|have to)\b", first) is not None
 
 
-def main(interface: str = "tools", seeds: str = "2") -> None:
+def main(interface: str = "tools", seeds: str = "2", *suites: str) -> None:
     print("| Suite | Thoughts | With a reason | Median words | Mean words | Distinct | Commonest |")
     print("|---|--:|--:|--:|--:|--:|--:|")
-    for suite in ("core", "office", "desk"):
+    for suite in suites or ("core", "office", "desk"):
         tasks = [each for each in list_tasks(level=3, suite=suite) if each.skill != "files"]
         ids = {each.family: each.id for each in tasks}.values()
         if suite == "desk":

@@ -1,5 +1,5 @@
 # Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk parity
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk bench-thoughts parity
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)

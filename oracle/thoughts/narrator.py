@@ -77,6 +77,7 @@ class Narrator(Work):
         self._lines: dict[Action, Line] = {}
         self._line: Line | None = None
         self._line_of: dict[Step, Line | None] = {}
+        self._own_reasons: set[Step] = set()
         self._changed: set[str] = set()
         self._unchanged: dict[str, tuple[int, str]] = {}
         """By step, where and how it was said to hold as printed."""
@@ -109,7 +110,7 @@ class Narrator(Work):
         handle(self)
         for at, look in enumerate(self.reader.log.values()):
             step = look.step(self._job.sources, list(look.fields))
-            yield [*self._said[at], self._values_of(step)], step
+            yield [*self._said[at], step.why * (step in self._own_reasons), self._values_of(step)], step
 
     def say(self, template: str, /, *values: object) -> None:
         if not self._is_quiet:
@@ -160,6 +161,11 @@ class Narrator(Work):
             raise
         finally:
             self.parts.pop()
+        if not type(action).__module__.startswith("workarena_pp."):
+            # An author's own action has only its steps' reasons to tell what it works out.
+            self._own_reasons.update(
+                step for step in self.reader.writes[written:] if step not in self._line_of
+            )
         self._line_of = dict.fromkeys(self.reader.writes[written:], self._line) | self._line_of
         if action.is_check:
             self.say("[So the check passes|That check is passed|So there is no reason to stop].")

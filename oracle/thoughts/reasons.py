@@ -161,7 +161,11 @@ def _write(step: Creation | steps.Update, moment: Moment, voice: Voice) -> str:
         elif shows(policy, text):
             prescribed.append(entry)
     clauses = [
-        voice.say("the {} [gives|supplies|specifies] {}", "ticket" if policy else "request", and_list(asked))
+        voice.say(
+            "the {} [gives|supplies|specifies] {}",
+            "ticket" if policy else "request",
+            "the " * isinstance(step, Creation) + and_list(asked),
+        )
         * bool(asked),
         voice.say("the policy [sets|prescribes|calls for] {}", and_list(prescribed)) * bool(prescribed),
     ]

@@ -59,7 +59,7 @@ def explain(part: Value, result: Any, work: "Narrator") -> None:
     if isinstance(part, Condition):
         work.say("It is {}the case that {}.", "not " * (not result), plain(part.words))
     else:
-        work.say("{} is {}.", capital(plain(part.words)), worded(result))
+        work.say("{}: that is {}.", capital(plain(part.words)), worded(result))
 
 
 def _goes_without_saying(part: Value, result: Any, work: "Narrator") -> None:
