@@ -218,21 +218,21 @@ def _is_answered_now(moment: Moment) -> bool:
 
 @note.register
 def _article(step: ReadArticle, moment: Moment, voice: Voice) -> str:
+    wanted, articles = (step.title, step.region, False), moment.instance.start.library.articles.values()
+    body = next(each.body for each in articles if (each.title, each.region, each.superseded) == wanted)
     if step.passages:
+        sentences = (re.sub(r"^\(\d+\) ", "", each) for each in re.split(r"(?<=[.:;]) ", plain(body)))
+        telling = [each for each in sentences if any(shows(each, words) for words in step.passages)]
+        # Where several have the words, the one that matters is not known.
         return (
-            "" if _is_answered_now(moment) else f"The article says {and_list(map(passage, step.passages))}."
+            voice.say("[It says|The article has this]: {}", passage(telling[0])) if len(telling) == 1 else ""
         )
-    wanted = step.title, step.region, False
-    articles = moment.instance.start.library.articles.values()
-    gist = step.gist or plain(
-        next(each.body for each in articles if (each.title, each.region, each.superseded) == wanted)
-    )
     lead = (
         "[The policy says|What the policy lays down|From the policy]"
         if step.search
         else '["{0}" says|From "{0}"|This page says]'
     )
-    return voice.say(lead + ": {1}", step.title, gist)
+    return voice.say(lead + ": {1}", step.title, plain(step.gist or body))
 
 
 @note.register

@@ -15,7 +15,7 @@ def _look_up(world: World) -> Atom:
         "Use the knowledge base.",
     )
     reading = ReadArticle(fact.page.title, question, passages=(fact.text,))
-    answer = Answer(f"{lead} {question}", (fact.expected,), why=f"The article says {fact.text}.")
+    answer = Answer(f"{lead} {question}", (fact.expected,), why=f"By the article, the answer is {fact.text}.")
     return Atom("knowledge", answer, (reading,))
 
 

@@ -124,6 +124,7 @@ class Routine:
             ),
             procedure=(*lines[:-1], f"{lines[-1]}\n\n{notes}".strip()),
             plan=plan,
+            gists=(f"{runbook.text}\n\n{rules.definitions}", f"{'. '.join(rules.roles)}."),
             wrong={"the other branch": plan(rules, Approach(flipped=0))} if branches else {},
             decisions=[*choices, *(branch_decision(holds) for _ in branches)],
         )
