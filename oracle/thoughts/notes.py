@@ -221,7 +221,8 @@ def _article(step: ReadArticle, moment: Moment, voice: Voice) -> str:
     wanted, articles = (step.title, step.region, False), moment.instance.start.library.articles.values()
     body = next(each.body for each in articles if (each.title, each.region, each.superseded) == wanted)
     if step.passages:
-        sentences = (re.sub(r"^\(\d+\) ", "", each) for each in re.split(r"(?<=[.:;]) ", plain(body)))
+        prose = plain(re.sub(r"^(?:[|#].*|\d+\. )", "", body, flags=re.MULTILINE))
+        sentences = (each.rstrip(";") for each in re.split(r"(?<=[.;]) ", prose))
         telling = [each for each in sentences if any(shows(each, words) for words in step.passages)]
         # Where several have the words, the one that matters is not known.
         return (
