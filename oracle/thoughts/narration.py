@@ -1,5 +1,6 @@
 """The reasoning behind a desk ticket's steps. It is got by working the ticket again, when first asked for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -7,13 +8,15 @@ from weakref import WeakKeyDictionary
 
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narrator import Narrator, subject_of
-from workarena_pp.oracle.thoughts.wording import Voice, joined
+from workarena_pp.oracle.thoughts.wording import Voice, joined, shows
 from workarena_pp.portal.schema import Table
 from workarena_pp.steps import Create
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.step import Role, Step
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.instance import Instance
+
+_RESULT = re.compile(r"(?: =| days? (?:after|before) .* is) (\S+)\.$")
 
 
 class Narration(NamedTuple):
@@ -61,6 +64,7 @@ class _Story:
         """What is said before a look that need not be made again waits for the next step."""
         told: dict[Step, Narration] = {}
         waiting, sentences, made = list(steps)[::-1], [], None
+        earlier: list[str] = []
         needed = {each for step in steps for each in step.refers_to}
         for case in way.job.cases:
             narrator = Narrator(way.job, case, way.allocation, Voice(*self._keys, case.ticket.name))
@@ -69,9 +73,20 @@ class _Story:
                 if waiting and subject_of(taken) == subject_of(waiting[-1]):
                     step = waiting.pop()
                     purpose = narrator.purposes.get(subject_of(step)) if step.role is Role.READ else ""
+                    if step.role is not Role.READ:
+                        sentences[-1:-1] = [
+                            each for each in _workings_of(sentences[-1], earlier) if each not in sentences
+                        ]
+                    earlier += sentences
                     told[step] = Narration(joined(sentences), purpose, made)
                     sentences, made = [], step.schema if isinstance(step, Create) and step in needed else None
         return told
+
+
+def _workings_of(values: str, earlier: Sequence[str]) -> list[str]:
+    """How a write's figures were worked out, if that was some steps ago: whoever takes over has not heard it."""
+    results = {found[1]: each for each in earlier if (found := _RESULT.search(each))}
+    return [each for figure, each in results.items() if shows(values, figure)]
 
 
 _STORIES: WeakKeyDictionary[Instance, _Story] = WeakKeyDictionary()

@@ -90,4 +90,4 @@ def test_a_finding_that_is_told_before_its_look_fails_the_audit(monkeypatch):
 @pytest.mark.slow
 def test_rows_of_a_later_page_that_are_noted_early_fail_the_audit(monkeypatch):
     monkeypatch.setattr(notes, "shows", lambda page, text: True)
-    assert set(failures("L3-desk-6")) == {"thoughts have grounds by tools"}
+    assert "NTC" in failures("L3-desk-8")["thoughts have grounds by tools"]

@@ -101,6 +101,11 @@ def test_a_shift_says_which_entry_counts_and_why_a_check_fails():
     assert '"Submitted by" on EXP0011985 is really Lucia Bergstrom, not Nadia Montague.' in told
 
 
+@pytest.mark.slow
+def test_a_new_records_number_is_noted_for_the_step_that_needs_it():
+    assert "The new problem is PRB0011703." in story("L3-desk-6", 1)
+
+
 def test_nothing_gives_away_that_a_request_is_blocked_before_the_form_is_seen():
     feasible, blocked = (
         [oracle.thought for _, _, oracle in play(name, 1)][3]
