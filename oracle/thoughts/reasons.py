@@ -215,7 +215,8 @@ def all_clear(moment: Moment, about_the_action: str, voice: Voice) -> str:
     if isinstance(step, Creation):
         fields = [field for field, _ in step.entries()]
     elif isinstance(step, steps.Filter | steps.Sort):
-        fields = [TABLES[step.table][each.field] for each in (*step.query.conditions, *step.query.sort)]
+        terms = step.conditions if isinstance(step, steps.Filter) else step.keys
+        fields = [TABLES[step.table][each.field] for each in terms]
     else:
         return ""
     template = (
