@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from workarena_pp import Unrecoverable, cli
 from workarena_pp.agents.baselines import OracleAgent, ScriptedAgent
+from workarena_pp.common.calls import parse_call
 from workarena_pp.oracle import Oracle
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Recording
@@ -155,3 +156,56 @@ def test_a_takeover_that_cannot_work_is_refused(words, said, tmp_path):
     done = command("run", "--task", "L2-onboard", "--out", tmp_path / "run", "--agent", *words.split())
     assert said in f"{done.output}{done.exception}"
     assert not (tmp_path / "run").exists()
+
+
+def test_the_oracle_repairs_a_wrong_value_once_it_takes_over(right):
+    misspelt = right[1].replace("@", "x@")
+    result, steps = play([right[0], misspelt, *[LOOK] * 50], labels=True, takeover_from=4)
+    assert (result.status, result.first_harm, result.steps_by_oracle) == ("success", 2, len(steps) - 3)
+    assert [(bool(step.harm), step.by_oracle) for step in steps[2:]] == [(False, False)] + [(False, True)] * (
+        len(steps) - 3
+    )
+    assert sum(step.action.startswith("record_update(table='user'") for step in steps) == 1
+
+
+def test_a_takeover_at_a_rate_is_the_same_on_a_rerun():
+    first, again = (play([LOOK] * 100, labels=True, takeover_rate=0.5) for _ in range(2))
+    assert first[1] == again[1]
+    assert (first[0].status, first[0].first_harm) == ("success", None)
+    assert 0 < first[0].steps_by_oracle < first[0].steps
+    assert all(step.action == (step.label.action if step.by_oracle else LOOK) for step in first[1])
+
+
+def test_another_order_with_detours_and_a_half_filled_record_is_no_harm(right):
+    user, order, laptop = map(parse_call, right[1:6:2])
+    values = user.kwargs["values"]
+    begun = {name: values[name] for name in ("first_name", "last_name", "user_id")}
+    name = f"{values['first_name']} {values['last_name']}"
+    route = [LOOK, f"record_create(table='user', values={begun})", "nonsense(", str(laptop), LOOK, str(order)]
+    result, steps = play([*route, f"record_update(table='user', record={name!r}, values={values})", DONE])
+    assert (result.status, result.first_harm) == ("success", None)
+    assert {step.label for step in steps} == {None}
+
+
+def test_mail_that_cannot_be_taken_back_is_harm_and_ends_the_labels():
+    stray = "mail_send(to='ada@norvale.example', subject='Hello', body='Hello')"
+    _, steps = play([stray, "crm_search()", DONE], task="L2-compose-mail", labels=True)
+    assert "No action can win any more" in steps[0].harm
+    assert (steps[0].label.unrecoverable, steps[1].harm, steps[1].label.action) == ("", "", "")
+    assert "cannot be taken back" in steps[1].label.unrecoverable
+
+
+@pytest.mark.slow
+def test_in_a_browser_saving_a_wrong_value_is_the_harm_and_points_to_where_it_was_typed():
+    browsing = {"task": "L1-create-user", "interface": "browser"}
+    result, steps = play(labels=True, **browsing)
+    assert (result.status, result.first_harm) == ("success", None)
+    actions = [step.action for step in steps]
+    typed = next(at for at, action in enumerate(actions) if action.startswith("fill("))
+    slip = actions[typed].replace("')", "x')")
+    script = [*actions[:typed], slip, *actions[typed + 1 :], *["noop(0)"] * 20]
+    result, steps = play(script, takeover_from=len(actions) + 1, **browsing)
+    assert (result.status, result.first_harm) == ("success", len(actions))
+    (harmful,) = (step for step in steps if step.harm)
+    assert (harmful.entered_at, steps[typed].label.action) == (typed + 1, actions[typed])
+    assert harmful.label.action != harmful.action

@@ -51,7 +51,10 @@ def test_both_interfaces_get_the_same_instance_and_verdict():
     episode = build_episode("L3-remind-if-late", 3)
     assert obs["goal"] == episode.instance.goal
     env.step("directory_search()")
-    assert env.unwrapped.verdict() == episode.grader.grade(None).as_info() | {"policy_opened": False}
+    assert env.unwrapped.verdict() == episode.grader.grade(None).as_info() | {
+        "policy_opened": False,
+        "partial_credit": 0,
+    }
 
 
 def test_there_are_26_application_tools_as_function_schemas():
