@@ -10,6 +10,7 @@ from workarena_pp.episodes.episode import Episode, build_episode
 from workarena_pp.episodes.snapshots import read_snapshot, write_snapshot
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.steps import Create, Finish, OneOf, Update
+from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.grading import Grader
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.mistakes import edit
@@ -81,6 +82,18 @@ def test_each_ticket_adds_credit_although_another_is_spoiled():
     assert len(set(credits)) > 1
     assert credits == sorted(set(credits))
     assert 0 < credits[-1] < 1
+
+
+def test_closing_every_ticket_unread_earns_nothing():
+    episodes = [build_episode("L3-desk-3", seed) for seed in range(3)]
+    closings = [
+        [each for each in writes(one.instance.steps) if isinstance(each, ResolveTicket)] for one in episodes
+    ]
+    assert not all(each.wraps_up for steps in closings for each in steps)
+    for episode, steps in zip(episodes, closings, strict=True):
+        assert (
+            credit(episode.grader, *(edit(each.record, {"state": "Closed"}) for each in steps), Finish()) == 0
+        )
 
 
 @pytest.mark.parametrize("task", ["L1-create-user", "L2-onboard", "L3-offboard", "L3-desk-2"])

@@ -160,8 +160,11 @@ class ResolveTicket(Update):
     why: str = field(default="Nothing is left to do for this ticket, so I close it.", kw_only=True)
 
     def checks(self, outcome: Outcome) -> list[Check]:
-        state = (*self.record.table_and_id, "state")
-        return [replace(check, underway=(*check.underway, state)) for check in super().checks(outcome)]
+        (check,) = super().checks(outcome)
+        # Every ticket ends closed, so closing one earns nothing by itself.
+        rest = Update(self.record, {name: each for name, each in self.values.items() if name != "state"})
+        share = min([check.share, *(each.share for each in rest.checks(outcome) if not each.passed)])
+        return [replace(check, share=share, underway=(*check.underway, (*self.record.table_and_id, "state")))]
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         yield from super().accounts_for(outcome)
