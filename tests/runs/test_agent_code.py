@@ -89,9 +89,13 @@ def test_an_edited_agent_is_not_mixed_with_its_earlier_self(project, cli):
         ({"name": "mine:Agent", "observation": "html"}, "browser", {"observation"}),
         ({"name": "oracle"}, "browser", {"mistakes"}),
         ({"name": "oracle"}, "tools", set()),
-        ({"name": "openai", "model": "m"}, "browser", {"model", "observation", "actions", "token_budget"}),
+        (
+            {"name": "openai", "model": "m"},
+            "browser",
+            {"model", "observation", "actions", "token_budget", "conversation"},
+        ),
         ({"name": "openai", "model": "m"}, "tools", {"model", "token_budget"}),
-        ({"name": "openai", "observation": "compact"}, "browser", {"observation", "actions"}),
+        ({"name": "openai", "observation": "compact"}, "browser", {"observation", "actions", "conversation"}),
     ],
 )
 def test_only_settings_that_are_used_are_recorded(agent, interface, recorded):

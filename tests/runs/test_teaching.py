@@ -188,7 +188,7 @@ def test_another_order_with_detours_and_a_half_filled_record_is_no_harm(right):
 
 
 def test_mail_that_cannot_be_taken_back_is_harm_and_ends_the_labels():
-    stray = "mail_send(to='ada@norvale.example', subject='Hello', body='Hello')"
+    stray = "mail_send(to='stellan.moreau@norvale.example', subject='Hello', body='Hello')"
     _, steps = play([stray, "crm_search()", DONE], task="L2-compose-mail", labels=True)
     assert "No action can win any more" in steps[0].harm
     assert (steps[0].label.unrecoverable, steps[1].harm, steps[1].label.action) == ("", "", "")
