@@ -94,7 +94,7 @@ class Widgets:
         pager = self.content.get("navigation", "Pages")
         first, following = (pager.find("link", self.skin.caption(each)) for each in ("First", "Next"))
         if first and (from_start or not following):
-            yield from self.click(first, "I have not seen the earlier pages, so I go back to the first.")
+            yield from self.click(first, "I need the earlier pages, so I go back to the first.")
         if following:
             yield from self.click(following, thought)
 

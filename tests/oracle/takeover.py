@@ -19,6 +19,8 @@ from workarena_pp.steps.step import EXISTENCE
 SUITES = ("core", "office", "desk")
 SKINS = ("default", "legacy", "modern", "shuffled")
 HARDEST_IN_A_BROWSER = 3
+EXTRA_STEPS = 60
+"""For the random actions and their repair, which a budget as small as 15 has no room for."""
 BURSTS = (1, 3)
 """How often an episode is disturbed. Each time takes one to three of a meddler's whims."""
 
@@ -29,6 +31,7 @@ class Outcome:
     verdict: str = ""
     """Either "won" or "unrecoverable", or else what went wrong."""
     reason: str = ""
+    budget: int = 0
     meddled: int = 0
     repairs: int = 0
     guesses: int = 0
@@ -50,7 +53,9 @@ def play(interface, number):
     draw = random.Random(f"{interface} {number}")
     task, skin = draw_task(draw, interface), draw.choice(SKINS) if interface == "browser" else "default"
     outcome = Outcome(f"{number}: {task.id} {skin}")
-    with gym.make(task.id, interface=interface, skin=skin, screenshot=False, disable_env_checker=True) as env:
+    options = {"interface": interface, "skin": skin, "screenshot": False, "disable_env_checker": True}
+    outcome.budget = task.budget(interface)
+    with gym.make(task.id, max_episode_steps=outcome.budget + EXTRA_STEPS, **options) as env:
         try:
             outcome.verdict = _play(env, draw, number, outcome, interface)
         except Unrecoverable as error:
@@ -67,7 +72,7 @@ def _play(env, draw, seed, outcome, interface):
     episode = env.unwrapped.episode
     meddler = (ToolMeddler if interface == "tools" else BrowserMeddler)(draw, episode)
     # Most solutions take a third of the budget or more, so that most of these points are reached.
-    span = max(3, len(episode.instance.steps)) if interface == "tools" else env.spec.max_episode_steps // 3
+    span = max(3, len(episode.instance.steps)) if interface == "tools" else outcome.budget // 3
     span = episode.instance.shift.need if episode.instance.shift and interface == "tools" else span
     points = Counter(draw.randrange(span) for _ in range(draw.randint(*BURSTS)))
     turn, whims = 0, iter(())
@@ -140,6 +145,7 @@ def main():
     print(dict(counts), f"after {sum(each.meddled for each in outcomes)} random actions.")
     repaired, guessed = sum(bool(each.repairs) for each in won), sum(bool(each.guesses) for each in won)
     print(f"{repaired} wins took a repair, and {guessed} a guess.")
+    print(f"{sum(len(each.log) > each.budget for each in won)} wins took more steps than the task's budget.")
     return int(bool(counts.keys() - {"won", "unrecoverable"}))
 
 
