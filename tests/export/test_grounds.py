@@ -71,6 +71,12 @@ def test_the_portals_own_words_need_no_source_but_an_element_must_be_there():
     assert verdict("fill('a1', 'Grace')", observation="axtree") == VALUE
 
 
+def test_a_phrase_of_the_agents_own_is_learnt_unless_it_takes_words_from_a_lost_page():
+    assert verdict("fill('a1', 'Raised by the desk')") is None
+    assert verdict("fill('a1', 'Raised for Ada Okafor today')") == VALUE
+    assert verdict("fill('a1', 'They all get express shipping, 256 GB')") == VALUE
+
+
 def test_a_new_figure_needs_its_operands_or_a_whole_prompt():
     action, working = "fill('a1', '2400')", "Twice $1,200.00 is 2400."
     assert verdict(action, working, note=FACTS) is None

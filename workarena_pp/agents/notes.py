@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-_BETWEEN_SENTENCES = re.compile(r"""(?<=[.!?])\s+(?=[A-Z"])|(?<=[.!?]")\s+(?=[A-Z])""")
+_BETWEEN_SENTENCES = re.compile(r"""(?<=[.!?])\s+(?=[A-Z"])|(?:(?<=[.!?]")|(?<=”))\s+(?=[A-Z])""")
 _FACT = re.compile(r'"[^"]+"|[\w#-]*\d[\w-]*')
 
 

@@ -17,11 +17,14 @@ _MARKUP = re.compile(r"\[[a-z]*\d+\]|, url='[^']*'|\b(?:step|call)\s?\d+|\\[nt]|
 _IDLE_DIGITS = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|\.0+\b)")
 _QUOTATION = re.compile(r'"([^"]+)"')
 _FIGURE = re.compile(r"(?<![\w#-])\d+(?:[.,:-]\d+)*(?: \d\d:\d\d)?(?![\w-])")
+_UNIT = re.compile(r" [^\W\d]+")
 _CODE = re.compile(r"\b[\w.]+@[\w.]*\w|\b[A-Z]+-?\d[\w-]*")
-_NAME = re.compile(r"(?<=[ (])[A-Z][\w-]+(?: [A-Z][\w-]+)*")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _MENU_STEP = re.compile(r"(?=\b(\w+ > \w+))")
+_PHRASE = 3
+"""So many words cannot be a lucky guess at a value."""
 _SHORT = 3
-"""A figure of no more characters is on many a page by chance."""
+"""A figure of no more characters is on many a page by chance, so it is sought with the word after it."""
 
 
 def plain(text: str) -> str:
@@ -56,9 +59,14 @@ class Evidence:
         return not self.shows(value) and plain(value) in self._seen
 
     def can_compose(self, value: str) -> bool:
-        """Whether it is a new text, all of whose words are in the prompt. Its figures may be computed."""
-        words = plain(_FIGURE.sub(" ", value)).split()
-        return not self.shows(value) and not self.has_lost(value) and all(map(self.shows, words))
+        """Whether it is a new text: of the prompt's words, or a phrase of the agent's own, such as a summary."""
+        words = plain(value).split()
+        runs = (" ".join(words[at : at + _PHRASE + 1]) for at in range(max(len(words) - _PHRASE, 1)))
+        if self.shows(value) or self.has_lost(value) or any(map(self.has_lost, runs)):
+            return False
+        wording = plain(_FIGURE.sub(" ", value)).split()
+        is_phrase = len(value.split()) >= _PHRASE and all(map(self.shows, _CODE.findall(value)))
+        return all(map(self.shows, wording)) or (is_phrase and not any(map(self.has_lost, _NAME.findall(value))))
 
     def lacking_from(self, text: str) -> Iterator[str]:
         """The quotations, codes, names and figures that the text cites and the prompt does not give."""
@@ -69,8 +77,9 @@ class Evidence:
                     yield value
             yield from filter(self.has_lost, [*_NAME.findall(unquoted), *_MENU_STEP.findall(unquoted)])
             for figure in _FIGURE.finditer(unquoted):
-                unit = unquoted[figure.end() :].split()[:1] if len(figure[0]) <= _SHORT else []
-                if not self.shows(figure[0]) and self.has_lost(value := " ".join([figure[0], *unit])):
+                unit = _UNIT.match(unquoted, figure.end())
+                value = figure[0] if len(figure[0]) > _SHORT else unit and figure[0] + unit[0]
+                if value and not self.shows(figure[0]) and self.has_lost(value):
                     yield value
 
     @cached_property
