@@ -6,6 +6,7 @@ import random
 import re
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -13,16 +14,13 @@ from typing import Any
 import openai
 
 Row = dict[str, Any]
-HISTORY = re.compile(r"^# (Last|Earlier) steps$", re.MULTILINE)
+EPISODE = ("task", "seed", "repeat", "skin")
 
 
 def draw_steps(export: Path, per_episode: int) -> list[Row]:
     """The same draw every time."""
-    episodes: list[list[Row]] = []
-    for row in _read(export):
-        if not (episodes and HISTORY.search(row["prompt"][-1]["content"])):
-            episodes.append([])
-        episodes[-1].append({**row, "episode": len(episodes)})
+    by_source = groupby(_read(export), lambda row: [row["source"][name] for name in EPISODE])
+    episodes = [[{**row, "episode": number} for row in rows] for number, (_, rows) in enumerate(by_source, 1)]
     dice = random.Random(0)
     return [row for rows in episodes for row in dice.sample(rows, min(per_episode, len(rows)))]
 

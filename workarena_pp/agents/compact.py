@@ -166,7 +166,7 @@ def _control(node: Node, place: _Place) -> Iterator[_Line]:
     if node.states:
         parts.append(f"({' '.join(node.states)})")
     is_locked = "disabled" in node.states
-    weight = 3 if node.role in (*_FIELDS, "button") and not is_locked else 2
+    weight = 2 if is_locked else 3.5 if node.role == "button" else 3 if node.role in _FIELDS else 2
     is_reading = bool(node.value) and (is_locked or len(node.value) > LONGEST_NAME)
     line = place.line(" ".join(parts), weight + place.bonus, is_reading=is_reading)
     yield line

@@ -14,13 +14,11 @@ def notes(thoughts: Sequence[str], room: int) -> list[str]:
     room is short, sentences are kept from both ends, most from the latest: tickets and policies are read early.
     """
     noted: dict[str, None] = {}
-    facts: set[str] = set()
     for thought in thoughts:
         *reasons, last = sentences(thought)
-        facts.update(_FACT.findall(" ".join(reasons)))
-        is_news = not facts.issuperset(_FACT.findall(last))
-        facts.update(_FACT.findall(last))
-        noted |= dict.fromkeys([*reasons, last] if is_news else reasons)
+        noted |= dict.fromkeys(reasons)
+        if any(all(fact.strip('"') not in each for each in noted) for fact in _FACT.findall(last)):
+            noted[last] = None
     found, kept = list(noted), []
     for at in sorted(range(len(found)), key=lambda at: min(2 * at, len(found) - 1 - at)):
         if (size := len(found[at].encode(errors="replace")) + 1) <= room:

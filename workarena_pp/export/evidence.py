@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from workarena_pp.agents.notes import sentences
 
@@ -38,12 +38,25 @@ def figures(text: str) -> list[str]:
     return _FIGURE.findall(text)
 
 
+class Reader:
+    """Makes texts plain, each paragraph once: the prompts of one episode share most of theirs."""
+
+    def __init__(self) -> None:
+        self._plain = cache(plain)
+        self._without_options = cache(lambda text: plain(_OPTIONS.sub(r"\g<kept> ", text)))
+
+    def plain(self, text: str) -> str:
+        return "".join(map(self._plain, text.split("\n\n")))
+
+    def without_options(self, text: str) -> str:
+        return "".join(map(self._without_options, text.split("\n\n")))
+
+
 class Evidence:
     """`seen` gives the text of all that the episode has shown so far. It tells a lost value from a computed one."""
 
-    def __init__(self, prompt: str, seen: Callable[[], str]) -> None:
-        self._prompt = prompt
-        self._read_seen = seen
+    def __init__(self, prompt: str, seen: Callable[[], str], reader: Reader) -> None:
+        self._prompt, self._read_seen, self._reader = prompt, cache(seen), reader
 
     def shows(self, value: str) -> bool:
         return plain(value) in self._shown
@@ -66,7 +79,9 @@ class Evidence:
             return False
         wording = plain(_FIGURE.sub(" ", value)).split()
         is_phrase = len(value.split()) >= _PHRASE and all(map(self.shows, _CODE.findall(value)))
-        return all(map(self.shows, wording)) or (is_phrase and not any(map(self.has_lost, _NAME.findall(value))))
+        return all(map(self.shows, wording)) or (
+            is_phrase and not any(map(self.has_lost, _NAME.findall(value)))
+        )
 
     def lacking_from(self, text: str) -> Iterator[str]:
         """The quotations, codes, names and figures that the text cites and the prompt does not give."""
@@ -75,7 +90,9 @@ class Evidence:
             for value in [*_QUOTATION.findall(sentence), *_CODE.findall(sentence)]:
                 if not (self.shows(value) or self.can_compose(value)):
                     yield value
-            yield from filter(self.has_lost, [*_NAME.findall(unquoted), *_MENU_STEP.findall(unquoted)])
+            yield from filter(self.has_lost, _NAME.findall(unquoted))
+            paths = _MENU_STEP.findall(unquoted)
+            yield from (each for each in paths if not self.shows(each) and each in self._read_seen())
             for figure in _FIGURE.finditer(unquoted):
                 unit = _UNIT.match(unquoted, figure.end())
                 value = figure[0] if len(figure[0]) > _SHORT else unit and figure[0] + unit[0]
@@ -84,12 +101,12 @@ class Evidence:
 
     @cached_property
     def _shown(self) -> str:
-        return plain(self._prompt)
+        return self._reader.plain(self._prompt)
 
     @cached_property
     def _without_options(self) -> str:
-        return plain(_OPTIONS.sub(r"\g<kept> ", self._prompt))
+        return self._reader.without_options(self._prompt)
 
     @cached_property
     def _seen(self) -> str:
-        return plain(self._read_seen())
+        return self._reader.plain(self._read_seen())

@@ -4,7 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -17,7 +17,7 @@ from workarena_pp.agents.prompt import WITH_IMAGE, build_prompt
 from workarena_pp.agents.replies import write_reply
 from workarena_pp.common.calls import Call, parse_call
 from workarena_pp.export.coordinates import by_coordinates
-from workarena_pp.export.evidence import Evidence
+from workarena_pp.export.evidence import Evidence, Reader
 from workarena_pp.export.grounds import Grounds, Lack
 from workarena_pp.suites.registry import find_suite
 from workarena_pp.tasks.goals import UPLOADS
@@ -65,6 +65,7 @@ class Prompter(ABC):
 
     def __init__(self, run: Run, result: Result, trace: Trace, settings: AgentSettings) -> None:
         self.run, self.result, self.trace, self.settings = run, result, trace, settings
+        self._reader, self._content = Reader(), cache(new_text)
 
     @abstractmethod
     def example(self, at: int, target: TraceStep) -> Example:
@@ -101,9 +102,9 @@ class Prompter(ABC):
     ) -> None:
         def seen() -> str:
             pages = (step.observation for step in self.history[: at + 1])
-            return "\n".join(page.result or new_text(page.axtree) for page in pages)
+            return "\n\n".join(page.result or self._content(page.axtree) for page in pages)
 
-        grounds = Grounds(Evidence(shown, seen), thought, is_whole)
+        grounds = Grounds(Evidence(shown, seen, self._reader), thought, is_whole)
         if lack := next(chain(of_action(grounds), grounds.of_thought()), None):
             raise LeftOut(*lack)
 
@@ -122,7 +123,7 @@ class ToolPrompter(Prompter):
         calls = [asked["function"]["arguments"] for each in prompt for asked in each.get("tool_calls", ())]
         is_whole = len(prompt) == 2 * at + 2 and LEFT_OUT not in texts
         # Being in a schema, like being listed among the choices, is no reason for a value.
-        shown = "\n".join([*texts, *calls, f'"choices": [{self._schemas_as_words}]'])
+        shown = "\n\n".join([*texts, *calls, f'"choices": [{self._schemas_as_words}]'])
         self._check(at, target.thought, shown, lambda: is_whole, lambda grounds: grounds.of_call(call))
         reply = self._reply(at, self._with_names(target)) | {"content": target.thought or None}
         return Example(prompt, [reply], [at + 1], self.tools)
@@ -178,7 +179,7 @@ class PagePrompter(Prompter):
         kind, axtree, image = settings.observation, target.observation.axtree, None
         if settings.conversation:
             prompt = self._conversation_before(at)
-            shown, page = "\n".join(each["content"] for each in prompt), prompt[-1]["content"]
+            shown, page = "\n\n".join(each["content"] for each in prompt), prompt[-1]["content"]
         else:
             built = build_prompt(self._turn(at, png), settings)
             prompt, page = built.messages(), built.user
