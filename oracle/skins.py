@@ -4,6 +4,7 @@ Each piece decides from the page alone, and makes no move if the page is as want
 """
 
 from functools import cache
+from itertools import pairwise
 
 from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Move, Moves
@@ -72,13 +73,12 @@ class Comboboxes(PageDriver):
 class LookupWindows(PageDriver):
     def confirm_typed(self, node: Node, value: str) -> Moves:
         """A name typed in full needs no look-up, so only a part of one is looked up."""
-        controls = self.scope.all(("textbox", "combobox", "checkbox", "button"))
-        at = next(at for at, each in enumerate(controls) if each.bid == node.bid)
-        typed, button = controls[at].value, controls[at + 1 : at + 2]
-        if not (button and button[0].name == "Look up"):
+        controls = self.scope.all(("textbox", "combobox", "button"))
+        button = next((after for each, after in pairwise(controls) if each.bid == node.bid), None)
+        if not (button and button.name == "Look up"):
             yield from super().confirm_typed(node, value)
-        elif typed != value:
-            yield Move(f"click({button[0].bid!r})", f'I look "{typed}" up.', button[0].bid, opens_window=True)
+        elif node.value != value:
+            yield Move(f"click({button.bid!r})", f'I look "{node.value}" up.', button.bid, opens_window=True)
 
 
 PIECES: dict[str, type[PageDriver]] = {
