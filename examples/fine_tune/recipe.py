@@ -40,7 +40,7 @@ def read_options() -> argparse.Namespace:
     add("--learning-rate", type=float, default=5e-4, help="of the LoRA weights")
     add("--test-seeds", default="1000000-1000014", help="to test on")
     add("--scored-steps", type=int, default=1, help="steps of each test episode for next-action accuracy")
-    add("--max-output-tokens", type=int, default=48, help="for one reply")
+    add("--max-output-tokens", type=int, default=64, help="for one reply")
     add("--server", choices=serve.SERVERS, default="transformers", help="llama.cpp is faster on a CPU")
     add("--jobs", type=int, default=2, help="episodes at a time")
     return parser.parse_args()
