@@ -17,7 +17,7 @@ from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.office_calls import OfficeCaller
 from workarena_pp.oracle.planner import Item
 from workarena_pp.oracle.reading import Shown, check_shown, tasks_of
-from workarena_pp.oracle.repairs import Edit
+from workarena_pp.oracle.repairs import Edit, Remove
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Decision, Driver, Solver
 from workarena_pp.oracle.thoughts import Moment, think
@@ -97,7 +97,7 @@ class Oracle:
             raise OracleError("The oracle has done every step, and the episode goes on.")
         move, item = decision.move, decision.item
         self.step, self.slipped, self.read = (
-            item.planned,
+            item.left,
             bool(move.noticing),
             [each.planned for each in read],
         )
@@ -155,7 +155,7 @@ def _untold(decision: Decision, streak: _Streak) -> list[Step]:
         if earlier.planned in streak.told or (earlier.left.intents() and not streak.is_in_charge):
             break
         passed.append(earlier.planned)
-    steps = [*passed[::-1], item.planned, *[item.left] * isinstance(item.left, Edit)]
+    steps = [*passed[::-1], item.planned, *[item.left] * isinstance(item.left, Edit | Remove)]
     return [each for each in dict.fromkeys(steps) if each not in streak.told]
 
 

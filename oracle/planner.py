@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.oracle.remainder import Key, Remainder
-from workarena_pp.oracle.repairs import ReadHistory, Repairer
+from workarena_pp.oracle.repairs import Edit, Remove, Repairer
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps import Delete, Finish, ReadArticle, ReadRecord, Step, Update
 from workarena_pp.steps.grading import Grader, Standing
@@ -81,7 +81,9 @@ class Planner:
         if repairs:
             # Only the ticket and the policy tell what was a mistake.
             at = len(list(takewhile(lambda each: _instructs(each.planned), items)))
-            items[at:at] = (Item(step, step) for step in self._possible_first(repairs))
+            repairs.sort(key=lambda step: step.role is not Role.READ)
+            items[at:at] = (Item(step, step) for step in repairs)
+        self._bring_forward(items)
         done = [job for job in self._jobs if job not in left]
         first = list(takewhile(lambda step: step.role is not Role.MESSAGE, routes[None]))
         middle = (step for job in (*done, *left) for step in routes[job])
@@ -106,13 +108,13 @@ class Planner:
                     since = self._repairer.first_write(record) + 1
                     written = written | {table.name: max(since, written.get(table.name, 0))}
 
-    def _possible_first(self, repairs: list[Step]) -> list[Step]:
-        """One repair may have to wait for another, which frees a name that must be unique."""
-        for at, step in enumerate(repairs):
-            if step.role is not Role.READ and not self._repairer.refusal(step):
-                at -= at > 0 and isinstance(repairs[at - 1], ReadHistory)
-                return repairs[at:] + repairs[:at]
-        return repairs
+    def _bring_forward(self, items: list[Item]) -> None:
+        """A write that the portal refuses waits for a later repair, which frees a value that must be unique."""
+        writes = [at for at, each in enumerate(items) if each.left.role is Role.WORK]
+        later = [at for at in writes[1:] if isinstance(items[at].left, Edit | Remove)]
+        if later and self._repairer.refusal(items[writes[0]].left):
+            possible = next((at for at in later if not self._repairer.refusal(items[at].left)), writes[0])
+            items.insert(writes[0], items.pop(possible))
 
     def _best(self, job: Job | None, standings: Sequence[Standing]) -> _Way:
         """The way with the least to take back and the most done, of those that can still be gone."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import singledispatchmethod
 
 from workarena_pp.common.errors import Unrecoverable
-from workarena_pp.oracle.repairs import Edit, EndImpersonation, Repairer, quoted
+from workarena_pp.oracle.repairs import Edit, EndImpersonation, Remove, Repairer, quoted
 from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Change
@@ -58,7 +58,7 @@ class Remainder:
     @property
     def is_plain(self) -> bool:
         """Whether nothing has gone wrong, so that doing the steps which are left is sure to win."""
-        return not (self.repairs or any(isinstance(each, Edit) for each in self.writes)) and (
+        return not (self.repairs or any(isinstance(each, Edit | Remove) for each in self.writes)) and (
             bool(self.writes) or all(step.role is Role.MESSAGE for step in self._failed)
         )
 
@@ -126,8 +126,7 @@ class Remainder:
             yield edit
         else:
             why = f"{_title(record)} is not as it should be. {edit.why if wrong else 'Its attachment is missing.'}"
-            self.repairs.append(self._repairer.withdrawal(record, why))
-            yield step
+            yield from (self._repairer.withdrawal(record, why), step)
 
     def _correction(self, step: Creation, record: Record, names: set[str]) -> Edit:
         fields = [each for each in record.table.fields if each.name in names]

@@ -156,8 +156,9 @@ def test_a_nearly_right_record_is_corrected_and_a_wrong_order_is_placed_again():
         )
         assert "x@norvale.example" in play.oracle.thought
         play.call("catalog_order", item="Footrest", values={})
-        assert "'state': 'Canceled'" in play.advice()
-        play.finish()
+        rest = play.finish()
+        order = next(at for at, each in enumerate(rest) if each.startswith("catalog_order"))
+        assert any("'state': 'Canceled'" in each for each in rest[:order])
 
 
 @pytest.mark.parametrize("has_read", [True, False])
@@ -194,6 +195,17 @@ def test_a_reference_is_put_back_although_its_target_has_gained_a_namesake_that_
         play.do(play.obey_until("record_create"))
         play.call("record_update", table="hardware", record=device.name, values={"assigned_to": ""})
         play.finish()
+
+
+def test_a_record_that_holds_an_earlier_ones_unique_value_is_corrected_first():
+    first, second = (
+        {"first_name": name, "last_name": "Quill", "user_id": name.lower()} for name in ("Ann", "Bo")
+    )
+    with Play(
+        "L2-offboard", steps=lambda _: [Create("user", first), Create("user", second), Finish()]
+    ) as play:
+        play.call("record_create", table="user", values=second | {"user_id": first["user_id"]})
+        assert play.finish()[0].startswith("record_update")
 
 
 def test_two_unique_values_that_were_swapped_are_swapped_back():
