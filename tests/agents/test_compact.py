@@ -72,3 +72,9 @@ def test_notes_that_outgrow_their_room_keep_the_first_and_the_latest():
     kept = notes([f'Fact {n} is "a. B". I go on.' for n in range(500)], 300)
     assert (kept[0], kept[-1]) == ('Fact 0 is "a. B".', 'Fact 499 is "a. B".')
     assert len("\n".join(kept)) <= 300
+
+
+def test_a_menu_of_links_is_kept_beside_a_long_form():
+    fields = "".join(f"\n\t[f{n}] textbox 'Field {n}'" for n in range(200))
+    page = compact_page("", f"RootWebArea ''{fields}\n\t[1] navigation 'Applications'\n\t\t[2] link 'Users'")
+    assert "[2] link Users" in page

@@ -63,6 +63,7 @@ class _Place:
     bonus: float = 0
     group: _Line | None = None
     is_reading: bool = False
+    is_menu: bool = False
 
     def line(self, text: str, weight: float, *, is_reading: bool = False) -> _Line:
         return _Line(text, weight, self.group, is_reading or self.is_reading)
@@ -133,8 +134,9 @@ def _lines(parent: Node, place: _Place) -> Iterator[_Line]:
             # Its text is the name of a control, which may stand inside it.
             yield from _lines(_without_text(node), place)
         else:
+            is_menu = place.is_menu or node.role == "menubar" or node.name == "Applications"
             bonus = 1 if node.name == "Breadcrumb" else _BONUSES.get(node.role, place.bonus)
-            yield from _lines(node, replace(inside, bonus=bonus))
+            yield from _lines(node, replace(inside, bonus=bonus, is_menu=is_menu))
 
 
 def _without_text(node: Node, text: str | None = None) -> Node:
@@ -166,7 +168,9 @@ def _control(node: Node, place: _Place) -> Iterator[_Line]:
     if node.states:
         parts.append(f"({' '.join(node.states)})")
     is_locked = "disabled" in node.states
-    weight = 2 if is_locked else 3.5 if node.role == "button" else 3 if node.role in _FIELDS else 2
+    # A menu's top level is made of buttons in some skins, and of links or items in others.
+    is_button = node.role == "button" or (place.is_menu and not place.group)
+    weight = 2 if is_locked else 3.5 if is_button else 3 if node.role in _FIELDS else 2
     is_reading = bool(node.value) and (is_locked or len(node.value) > LONGEST_NAME)
     line = place.line(" ".join(parts), weight + place.bonus, is_reading=is_reading)
     yield line
