@@ -68,6 +68,7 @@ def test_being_listed_now_or_earlier_is_no_reason_for_a_choice(action, observati
 def test_the_portals_own_words_need_no_source_but_an_element_must_be_there():
     assert verdict("select_option('a8', 'descending')") is None
     assert verdict("click('a')") == ELEMENT
+    assert "no screenshot" in verdict("scroll(0, 500)", observation="axtree")
     assert verdict("fill('a1', 'Grace')", observation="axtree") == VALUE
 
 

@@ -176,6 +176,8 @@ class PagePrompter(Prompter):
 
     def example(self, at: int, target: TraceStep) -> Example:
         settings, call, png = self.settings, self._offered(target), self._screenshot(at)
+        if call.name == "scroll" and png is None:
+            raise LeftOut("the prompt has no screenshot to show why the action scrolls")
         kind, axtree, image = settings.observation, target.observation.axtree, None
         if settings.conversation:
             prompt = self._conversation_before(at)
