@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.oracle.repairs import ReadHistory
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.portal import looks
+from workarena_pp.portal import activity, looks
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.library import Article
 from workarena_pp.portal.looks import Look
@@ -54,7 +54,10 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
             last = max((at for at, id in enumerate(found) if id in wanted), default=0)
             return [replace(looks.at_search(name, criteria).first(last + 1), since=written.get(name, 0))]
         case ReadHistory():
-            return [replace(looks.at_activity(task.record).first(1), since=task.since)]
+            # The clock is frozen, so this episode's entries are those with the newest time.
+            times = [each.time for each in activity.stream(portal, task.record)]
+            added = times.count(times[0]) if times else 1
+            return [replace(looks.at_activity(task.record).first(added), since=task.since)]
         case desk.ReadActivity():
             return [looks.at_activity(task.record)]
         case desk.ReadAttachment():

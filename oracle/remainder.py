@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import singledispatchmethod
 
 from workarena_pp.common.errors import Unrecoverable
+from workarena_pp.oracle.reading import looks_for
 from workarena_pp.oracle.repairs import Edit, EndImpersonation, Remove, Repairer, quoted
 from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Change
 from workarena_pp.steps import Delete, Impersonate, Step, Update
-from workarena_pp.steps.files import ImportSheet, attached
+from workarena_pp.steps.files import ImportSheet, ReadAttachment, attached
 from workarena_pp.steps.grading import Standing
 from workarena_pp.steps.intents import UpdateRecord
 from workarena_pp.steps.ordering import Precedes
@@ -38,11 +39,18 @@ class Remainder:
         """What is to be taken back before anything else."""
         self.work: dict[Step, list[Step]] = {}
         """For each step that is not done, what is left of it."""
-        for step in standing.steps:
-            if step.role in (Role.WORK, Role.MESSAGE) and (left := list(self._left_of(step))):
-                self.work[step] = left
+        obstacles = []
+        for step in (each for each in standing.steps if each.role in (Role.WORK, Role.MESSAGE)):
+            try:
+                if left := list(self._left_of(step)):
+                    self.work[step] = left
+            except Unrecoverable as obstacle:
+                obstacles.append(obstacle)
         if self._unwanted:
             self._repair_the_rest()
+        # A repair may put such a step right, as an export is judged by the list as it is now.
+        if obstacles and not self.repairs:
+            raise obstacles[0]
         if not self.repairs:
             for order in (step for step in standing.steps if step in self._failed):
                 if isinstance(order, Precedes):
@@ -53,7 +61,7 @@ class Remainder:
 
     @property
     def writes(self) -> list[Step]:
-        return [each for step, left in self.work.items() if step.role is Role.WORK for each in left]
+        return [each for left in self.work.values() for each in left if each.role is Role.WORK]
 
     @property
     def is_plain(self) -> bool:
@@ -77,11 +85,16 @@ class Remainder:
     @_left_of.register
     def _left_of_import(self, step: ImportSheet) -> Iterator[Step]:
         made = step.paired(self._outcome).created
+        was_imported = self._store.count("import", where(file=attached(step.message).name))
+        # What has been made may come from an earlier version of the sheet, of the same name.
+        read, portal = ReadAttachment(step.message, why=step.why), self._repairer.portal
+        is_read = all(map(portal.looks.has, looks_for(read, portal, has_tabs=False, written={})))
+        if (made or was_imported) and not is_read:
+            yield read
         for hire in made:
             assert isinstance(hire, Creation)
             yield from self._amended(hire, made[hire])
         missing = [hire for hire in step.hires if hire not in made]
-        was_imported = self._store.count("import", where(file=attached(step.message).name))
         yield from missing if was_imported or not missing else [step]
 
     @_left_of.register

@@ -22,7 +22,7 @@ class Slips:
     graded_lists: Collection[str] = ()
     """Tables whose last filter or sort is graded. Opening another view of one would undo that work."""
     passed: set[Hashable] = field(default_factory=set)
-    """The places at which the dice have been thrown since the last write."""
+    """The places at which the dice have been thrown during the present step."""
 
     @classmethod
     def of(cls, instance: Instance, chance: float) -> "Slips":

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import takewhile
 
 import gymnasium as gym
 import pytest
@@ -10,11 +11,17 @@ from tests.oracle import takeover
 from workarena_pp import Unrecoverable
 from workarena_pp.audit.seen import Seen
 from workarena_pp.common.calls import Call, parse_call
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
+from workarena_pp.oracle.planner import Planner
+from workarena_pp.oracle.repairs import Repairer
 from workarena_pp.oracle.screen import OracleError, read_screen
+from workarena_pp.portal.activity import ENTRIES_PER_PAGE
+from workarena_pp.portal.files.importer import import_users
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.steps import Create, Delete, Finish, Update
 from workarena_pp.steps.desk import ReadHandbook
+from workarena_pp.steps.files import MailExport, ReadAttachment, attached
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.ordering import InOrder
 from workarena_pp.steps.step import perform
@@ -182,6 +189,45 @@ def test_at_the_desk_an_overwritten_value_is_read_in_the_activity():
         assert vendor["phone"] in play.advice()
         assert not play.oracle.guessed
         play.finish()
+
+
+def test_the_activity_is_read_as_far_back_as_the_first_change():
+    with Play("L3-desk-1") as play:
+        (vendor,) = play.store.select("vendor", limit=1)
+        for phone in range(ENTRIES_PER_PAGE + 1):
+            play.call("record_update", table="vendor", record=vendor.name, values={"phone": str(phone)})
+        while vendor["phone"] not in (action := play.advice()):
+            play.do(action)
+        assert vendor["phone"] in play.obs["result"]
+
+
+def planned(episode):
+    """What the oracle has left to do in a browser."""
+    planner = Planner(episode.instance.steps, episode.grader, Repairer(episode.portal, by_calls=False))
+    return [item.left for item in planner.plan(lambda _: False).items]
+
+
+def test_the_latest_sheet_is_read_although_an_earlier_one_was_imported():
+    episode = build_episode("L2-import-hires", 0)
+    draft, final = episode.instance.steps[0].records
+    import_users(episode.portal, attached(draft))
+    steps = planned(episode)
+    before = takewhile(lambda step: not isinstance(step, Create), steps)
+    assert [step.message for step in before if isinstance(step, ReadAttachment)] == [final]
+
+
+@pytest.mark.parametrize("is_sent_first", [True, False])
+def test_a_sent_export_is_judged_by_the_list_as_it_will_be_once_repaired(is_sent_first):
+    episode = build_episode("L3-export-warranty", 0)
+    (mail,) = (step for step in episode.instance.steps if isinstance(step, MailExport))
+    (device,) = episode.portal.store.select("hardware", mail.rows.query, limit=1)
+    steps = [mail, Update(device, {"warranty_end": "2040-01-01"})]
+    perform(steps if is_sent_first else steps[::-1], episode.portal)
+    if is_sent_first:
+        assert episode.grader.rehearse(planned(episode)).success
+    else:
+        with pytest.raises(Unrecoverable, match="Sent mail cannot be taken back"):
+            planned(episode)
 
 
 def test_a_reference_is_put_back_although_its_target_has_gained_a_namesake_that_must_stay():
