@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -13,6 +13,7 @@ from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.browser import Browser
 from workarena_pp.oracle.calls import Caller
 from workarena_pp.oracle.desk_calls import DeskCaller
+from workarena_pp.oracle.files import by_path
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.office_calls import OfficeCaller
 from workarena_pp.oracle.planner import Item
@@ -96,6 +97,8 @@ class Oracle:
         if decision is None:
             raise OracleError("The oracle has done every step, and the episode goes on.")
         move, item = decision.move, decision.item
+        if not self._by_calls:
+            move = replace(move, action=by_path(move.action, self._env.task))  # type: ignore[attr-defined]
         self.step, self.slipped, self.read = (
             item.left,
             bool(move.noticing),

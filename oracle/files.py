@@ -1,5 +1,9 @@
 """How the oracle works with files in a browser."""
 
+from pathlib import Path
+from typing import Protocol
+
+from workarena_pp.common.calls import parse_call
 from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.lists import show_list
 from workarena_pp.oracle.moves import Move, Moves
@@ -15,6 +19,15 @@ from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadAt
 from workarena_pp.steps.values import texts
 
 IMPORTER = "Files > Import users"
+
+
+class Uploader(Protocol):
+    """What `by_path` needs of BrowserGym's task."""
+
+    stable_address: bool
+
+    @property
+    def files_dir(self) -> Path | None: ...
 
 
 def read_attachment(step: ReadAttachment, driver: PageDriver) -> Moves:
@@ -66,6 +79,15 @@ def correct_row(step: CorrectRow, driver: PageDriver, batch: Record, row: SheetR
         yield from driver.go_to(IMPORTER)
     yield from driver.fill_form([USER[name] for name in row.cells], texts(step.entries()), row.cells)
     yield from driver.press("Import row", "The cell is corrected, so I import the row.")
+
+
+def by_path(action: str, task: Uploader) -> str:
+    """An unmodified `BrowserEnv` takes an upload's path, where ours takes its name."""
+    call = parse_call(action)
+    if task.stable_address or not (call and call.name == "upload_file" and (folder := task.files_dir)):
+        return action
+    bid, name = call.args
+    return f"upload_file({bid!r}, {str(folder / str(name))!r})"
 
 
 def _saved_as(driver: PageDriver, file: File) -> str:

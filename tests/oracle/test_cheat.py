@@ -44,6 +44,31 @@ def test_cheat_solves_a_task_part_by_part_in_an_unmodified_environment():
     ], result.stderr
 
 
+UPLOADING = """
+import workarena_pp
+from browsergym.core.env import BrowserEnv
+from workarena_pp.env.stock import stock_browsergym
+from workarena_pp.oracle import Oracle
+
+with stock_browsergym():
+    env = BrowserEnv(workarena_pp.task_class("L2-import-hires"), pre_observation_delay=0)
+    obs, _ = env.reset(seed=0)
+    env.task.cheat(env.page, env.chat.messages, 0)
+    print(env.task.episode.portal.store.count("import"))
+    obs, _ = env.reset(seed=0)
+    while not obs["last_action"].startswith("upload_file"):
+        obs, *_ = env.step(Oracle(env).act(obs))
+    print(obs["last_action_error"] or "uploaded")
+    env.close()
+"""
+
+
+@pytest.mark.slow
+def test_cheat_and_the_oracle_upload_in_an_unmodified_environment():
+    result = subprocess.run([sys.executable, "-c", UPLOADING], capture_output=True, text=True, timeout=600)
+    assert result.stdout.splitlines() == ["1", "uploaded"], result.stderr
+
+
 def test_cheat_works_on_the_page_that_our_environment_hands_out():
     with gym.make("browsergym/workarena_pp.L1-knowledge-search", screenshot=False) as env:
         env.reset(seed=0)

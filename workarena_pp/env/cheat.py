@@ -1,11 +1,9 @@
 """The oracle on a bare Playwright page, for `task.cheat`."""
 
-import ast
 import contextlib
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from browsergym.core.action.base import execute_python_code
@@ -16,6 +14,7 @@ from playwright.sync_api import Page
 from workarena_pp.env.upstream import marked_trees, with_timeout
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.browser import Browser
+from workarena_pp.oracle.files import Uploader, by_path
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Solver
 from workarena_pp.steps.step import Role, Step, branches
@@ -40,10 +39,8 @@ def cheat(
     *,
     origin: str,
     stop_at: Collection[Step],
-    files_dir: Callable[[], Path | None],
+    task: Uploader,
 ) -> None:
-    """`files_dir` gives the folder of the files to upload, unless `page` finds them by their names."""
-
     def sender(role: str) -> Any:
         return lambda text: chat_messages.append({"role": role, "timestamp": time.time(), "message": text})
 
@@ -57,10 +54,7 @@ def cheat(
         if decision is None or decision.item.planned in stop_at:
             return
         move = decision.move
-        action = move.action
-        if action.startswith("upload_file(") and (folder := files_dir()):
-            bid, name = ast.literal_eval(action.removeprefix("upload_file"))
-            action = f"upload_file({bid!r}, {str(folder / name)!r})"
+        action = by_path(move.action, task)
         # A busy machine can outlast the half second that BrowserGym gives an action.
         code = with_timeout(_actions().to_python_code(action), PATIENCE_MS)
         # Without an environment, it falls to us to follow a look-up window and to come back from it.

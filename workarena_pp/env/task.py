@@ -115,7 +115,7 @@ class PortalTask(AbstractBrowserTask):
             stop_at=[step for part in parts[subtask_idx + 1 :] for step in part]
             if subtask_idx is not None
             else (),
-            files_dir=lambda: None if self.stable_address else self.files_dir,
+            task=self,
         )
 
     def teardown(self) -> None:
