@@ -1,7 +1,7 @@
 """Choosing the way to win from the portal's present state."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -139,17 +139,25 @@ class Planner:
         with self._portal.rehearsal():
             for _ in range(ROUNDS):
                 standing = self._grader.standings([job])[job][way]
-                remainder, obstacles = Remainder(standing, self._repairer), []
+                remainder = Remainder(standing, self._repairer)
                 if remainder.is_plain:
                     return
-                for step in remainder.repairs or remainder.writes:
-                    step = remainder.numbered(step)
-                    if refusal := self._repairer.refusal(step):
-                        obstacles.append(f"{step.why} {refusal}".strip())
-                    else:
-                        step.perform(self._portal)
+                obstacles = self._attempt(map(remainder.numbered, remainder.repairs or remainder.writes))
+                if obstacles and remainder.repairs:
+                    # A new record may hold the unique value that an old one must get back.
+                    self._attempt(map(remainder.numbered, remainder.corrections))
         failed = [f"{check.name}: {check.detail}" for _, check in standing.judged if not check.passed]
-        raise Unrecoverable(next(iter(obstacles or failed)))
+        raise Unrecoverable([*obstacles, *failed, *standing.unwanted.values()][0])
+
+    def _attempt(self, steps: Iterable[Step]) -> list[str]:
+        """Does each step that the portal allows, and gives its reasons for refusing the others."""
+        obstacles = []
+        for step in steps:
+            if refusal := self._repairer.refusal(step):
+                obstacles.append(f"{step.why} {refusal}".strip())
+            else:
+                step.perform(self._portal)
+        return obstacles
 
 
 def _instructs(step: Step) -> bool:

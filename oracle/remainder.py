@@ -64,9 +64,14 @@ class Remainder:
         return [each for left in self.work.values() for each in left if each.role is Role.WORK]
 
     @property
+    def corrections(self) -> list[Step]:
+        """The writes that mend or withdraw a new record which is nearly right."""
+        return [each for each in self.writes if isinstance(each, Edit | Remove)]
+
+    @property
     def is_plain(self) -> bool:
         """Whether nothing has gone wrong, so that doing the steps which are left is sure to win."""
-        return not (self.repairs or any(isinstance(each, Edit | Remove) for each in self.writes)) and (
+        return not (self.repairs or self.corrections) and (
             bool(self.writes) or all(step.role is Role.MESSAGE for step in self._failed)
         )
 

@@ -107,6 +107,13 @@ def test_it_goes_on_from_a_snapshot_at_every_step():
     assert actions == solution("L3-desk-2")
 
 
+def test_it_goes_on_by_tools_from_a_snapshot_of_a_browsers_first_page():
+    with Play("L3-offboard", interface="browser") as browser, Play("L3-offboard") as play:
+        browser.advice()
+        play.obs, _ = play.env.reset(options={"snapshot": browser.env.unwrapped.snapshot()})
+        play.finish()
+
+
 def test_one_oracle_serves_when_ignored_and_after_a_reset():
     with Play("L3-offboard") as play:
         oracle = Oracle(play.env)
@@ -252,6 +259,15 @@ def test_a_record_that_holds_an_earlier_ones_unique_value_is_corrected_first():
     ) as play:
         play.call("record_create", table="user", values=second | {"user_id": first["user_id"]})
         assert play.finish()[0].startswith("record_update")
+
+
+def test_a_new_record_gives_up_the_unique_value_that_an_old_one_must_get_back():
+    with Play("L2-onboard") as play:
+        values = parse_call(play.obey_until("record_create")).kwargs["values"]
+        (old,) = play.store.select("user", limit=1)
+        play.call("record_update", table="user", record=str(old.id), values={"user_id": "freed"})
+        play.call("record_create", table="user", values=values | {"user_id": old["user_id"]})
+        play.finish()
 
 
 def test_two_unique_values_that_were_swapped_are_swapped_back():

@@ -85,6 +85,9 @@ class ToolEnv(EpisodeAdapter):
         # What the browser's header shows.
         context = {"signed_in_as": episode.portal.user_name, "clock": CLOCK}
         self._shown = view.get("tools") or _shown(context)
+        if "tools" not in view:
+            # A browser's last page is not part of this observation.
+            episode.portal.looks.latest = {}
         return self._observe(), {"task_info": episode.first_info}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
