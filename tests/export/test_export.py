@@ -182,6 +182,16 @@ def test_held_out_families_and_skins_need_a_flag(export, tmp_path, id, skin, why
     assert len(export("trl", "--include-held-out", "--overwrite")[0]) == 6
 
 
+def test_a_held_out_skin_that_was_drawn_needs_the_flag_too(export, tmp_path):
+    drawn = {"skin": "shuffled", "drawn_skin": "shuffled-1000007"}
+    RunWriter(tmp_path / "run").add(
+        result("L2-onboard", 1_000_000).model_copy(update=drawn), Trace(steps=STEPS)
+    )
+    rows, said = export("trl", "--include-curriculum")
+    assert len(rows) == 6
+    assert "1 episode: the skin shuffled-1000007 is held out" in said
+
+
 def test_overlap_is_counted_across_wordings_and_levels():
     assert in_curriculum(result("L1-open-module", 32))
     id, seed = next(each for each in curriculum(3) if each[0].endswith("L3-onboard"))
