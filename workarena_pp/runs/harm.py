@@ -1,13 +1,11 @@
 """What each action did to the verdict: the checks that changed, and any harm."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from workarena_pp.common.calls import parse_call
 from workarena_pp.episodes.episode import Episode
-from workarena_pp.portal.tables import TABLES
+from workarena_pp.runs.entries import entry_of
 from workarena_pp.steps.grading import Verdict
 from workarena_pp.steps.step import EXISTENCE, IDENTITY, Check, Difference
 from workarena_pp.traces.format import CheckChange, TraceStep
@@ -40,7 +38,12 @@ class HarmWatch:
         cells = self._changed_cells()
         written = {each for each, value in cells.items() if self._cells.get(each) != value}
         new = _new_faults(was, now, written)
-        entries = (_entry(each, cells[each], earlier, self._saved_at) for each in new if each in cells)
+        skin = self._episode.portal.skin
+        entries = (
+            entry_of(each, cells[each], earlier, since=self._saved_at, skin=skin)
+            for each in new
+            if each in cells
+        )
         entered_at = min(filter(None, entries), default=None)
         if self._episode.ended and not now.success:
             harm = f"Ended the episode in failure. {_listed(_problems(now))}"
@@ -120,28 +123,3 @@ def _numbered(verdict: Verdict) -> Iterator[tuple[Check, int]]:
     for check in verdict.checks:
         yield check, seen[check.name]
         seen[check.name] += 1
-
-
-def _entry(difference: Difference, value: str, steps: Sequence[TraceStep], since: int) -> int | None:
-    """The number of the last step after `since` that put this value into a form, or acted on its field."""
-    table, _, name = difference
-    if difference == IDENTITY or name == EXISTENCE:
-        return None
-    for sought in (value, TABLES[table][name].label):
-        for number in range(len(steps), since, -1):
-            if sought and sought in _entered(steps[number - 1]):
-                return number
-    return None
-
-
-def _entered(step: TraceStep) -> list[str]:
-    """The texts that an action in a browser gave, and the name of the control that it acted on."""
-    call = parse_call(step.action)
-    if call is None or step.error or not step.observation.axtree:
-        return []
-    texts = [each.strip() for each in (*call.args, *call.kwargs.values()) if isinstance(each, str)]
-    bid = re.escape(texts[0] if texts else "")
-    control = re.search(
-        rf"""^\s*\[{bid}\] (?!link)\w+ (['"])(.*?)\1""", step.observation.axtree, re.MULTILINE
-    )
-    return [*texts, control[2].strip(" *")] if control else texts
