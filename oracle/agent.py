@@ -139,6 +139,7 @@ class Oracle:
         later = [each.planned for each in decision.plan.items[decision.at + 1 :]]
         moment = Moment(
             streak.episode.instance,
+            streak.episode.portal.store,
             decision.plan.route,
             self.read,
             self.page,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workarena_pp.portal.store import Store
 from workarena_pp.steps.step import Step
 from workarena_pp.tasks.instance import Instance
 
@@ -10,6 +11,8 @@ from workarena_pp.tasks.instance import Instance
 @dataclass(frozen=True)
 class Moment:
     instance: Instance
+    store: Store
+    """The rows as they are now."""
     route: Sequence[Step]
     """The plain steps of the way being taken, in order, reads included."""
     read: Sequence[Step]

@@ -327,8 +327,6 @@ def bearings(moment: Moment, voice: Voice) -> str:
 
 
 def new_record(table: Table, moment: Moment) -> str:
-    """The number that the page gives a record of this table which has just been made."""
-    for number in re.findall(rf"\b{table.prefix}\d+", moment.page):
-        if not moment.instance.start.store.named(table.name, number):
-            return f"The new {table.singular} is {number}."
-    return ""
+    """The number of the table's newest record, if the page gives it."""
+    number = moment.store.name_of(table.name, max(moment.store.ids(table.name)))
+    return f"The new {table.singular} is {number}." if shows(moment.page, number) else ""

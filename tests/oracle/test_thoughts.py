@@ -106,6 +106,20 @@ def test_a_new_records_number_is_noted_for_the_step_that_needs_it():
     assert "The new problem is PRB0011703." in story("L3-desk-6", 1)
 
 
+@pytest.mark.slow
+def test_a_copy_that_has_been_deleted_is_not_taken_for_the_new_record():
+    with open_env(find_task("L3-desk-6"), "tools") as env:
+        obs, _ = env.reset(seed=1)
+        oracle, action = Oracle(env), ""
+        while not action.startswith("record_create(table='problem'"):
+            obs, *_ = env.step(action := oracle.act(obs))
+        obs, *_ = env.step(action)
+        obs, *_ = env.step(oracle.act(obs))
+        assert '"deleted": "PRB0011704"' in obs["result"]
+        oracle.act(obs)
+        assert "PRB0011704" not in oracle.thought
+
+
 def test_nothing_gives_away_that_a_request_is_blocked_before_the_form_is_seen():
     feasible, blocked = (
         [oracle.thought for _, _, oracle in play(name, 1)][3]
