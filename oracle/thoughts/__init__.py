@@ -1,6 +1,8 @@
 """What the oracle thinks aloud before an action: what it has just read, what follows, and what remains."""
 
-from workarena_pp.oracle.thoughts.actions import reword
+import re
+
+from workarena_pp.oracle.thoughts.actions import LACKS_COLUMN, reword
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narration import narrations
 from workarena_pp.oracle.thoughts.notes import bearings, new_record, note
@@ -16,7 +18,7 @@ def think(moment: Moment, about_the_action: str) -> str:
     instance = moment.instance
     voice = Voice(instance.task.id, instance.seed, moment.number)
     # A list that lacks a column is noted once it has it.
-    is_partial = about_the_action.startswith("The list does not show")
+    is_partial = re.fullmatch(LACKS_COLUMN, about_the_action)
     read = [each for each in moment.read if not (is_partial and each is moment.step)]
     sentences = [bearings(moment, voice), *(note(step, moment, voice) for step in read)]
     for step, (account, purpose, made) in zip(moment.begun, narrations(moment), strict=True):

@@ -1,9 +1,12 @@
-"""Other ways to word the sentences that come up again and again."""
+"""The drivers' sentences that thoughts go by, and other ways to word them."""
 
 import re
 
 from workarena_pp.oracle.thoughts.wording import Voice
 
+LACKS_COLUMN = r"The list does not show .+"
+PICKS_ARTICLE = r'".+" fits, is current and applies to .+'
+SENDS_WHOLE_FORM = r"I (?:add the|order|show the) .+"
 REWORDINGS = {
     r'(.+) should be "(.*)", so I set it\.': (
         '[{0} should be "{1}", so I set it|For {0} I need "{1}", so I enter that|{0} has to be "{1}", so I fill '
@@ -21,6 +24,7 @@ REWORDINGS = {
         "[I check the order form of the {0} first, for its field names|First I need to know what the order "
         "form of the {0} asks for]."
     ),
+    r"I order (.+)\.": "[I|Now I|I'll|Let me] order the {0}.",
     r"I list the (.+): all\.": "[I list|Let me list|Now I list] all the {0}.",
     r"I run the search\.": "[I run the search|That is typed in, so I search|Now I submit the search].",
     r"There (?:is|are) more, so I (?:go on|turn the page)\.": (
@@ -36,9 +40,8 @@ REWORDINGS = {
         "so I finish]."
     ),
 }
-_PATTERNS = [(re.compile(pattern), template) for pattern, template in REWORDINGS.items()]
 _DEED = re.compile(
-    r"I (?!(?:have|am|was|need|do|can|see|know|must|still)\b)(?!.*(?:, so |\. [A-Z][a-z]))(\w+)(.*)"
+    r"I (?!(?:have|am|was|do|can|cannot|see|know|must|still|\w+ed)\b)(?!.*(?:, so |\. [A-Z][a-z]))(\w+)(.*)"
 )
 """A plain "I do this", which can be turned into "Let me do this"."""
 _SYNONYMS = {"read": "[read|read|open|look at]", "show": "[show|bring up]", "add": "[add|create]"}
@@ -46,15 +49,15 @@ _SYNONYMS = {"read": "[read|read|open|look at]", "show": "[show|bring up]", "add
 
 def vary(sentence: str, voice: Voice) -> str:
     """The sentence, or another wording if it is a stock one."""
-    for pattern, template in _PATTERNS:
-        if found := pattern.fullmatch(sentence):
+    for pattern, template in REWORDINGS.items():
+        if found := re.fullmatch(pattern, sentence):
             return voice.say(template, *found.groups())
     return sentence
 
 
 def reword(about_the_action: str, voice: Voice) -> str:
     deed = _DEED.fullmatch(about_the_action)
-    if deed and not any(pattern.fullmatch(about_the_action) for pattern, _ in _PATTERNS):
+    if deed and not any(re.fullmatch(pattern, about_the_action) for pattern in REWORDINGS):
         return voice.say(
             "[I|I|Now I|Next I|I'll|Let me] {}{}", voice.say(_SYNONYMS.get(deed[1], deed[1])), deed[2]
         )

@@ -1,9 +1,10 @@
 """Why a step is taken."""
 
+import re
 from functools import singledispatch
 
 from workarena_pp import steps
-from workarena_pp.oracle.thoughts.actions import vary
+from workarena_pp.oracle.thoughts.actions import PICKS_ARTICLE, SENDS_WHOLE_FORM, vary
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.wording import Voice, and_list, capital, cell, joined, shows
 from workarena_pp.portal.background.office_rows import first_name_in
@@ -186,9 +187,7 @@ def _sources(moment: Moment) -> tuple[str, str]:
 def look_alikes(moment: Moment, about_the_action: str, voice: Voice) -> str:
     """Tells the wanted article from others of its title, where the page lists them."""
     step = moment.step
-    if not (
-        isinstance(step, steps.ReadArticle) and step.search and f'"{step.title}" fits' in about_the_action
-    ):
+    if not (isinstance(step, steps.ReadArticle) and re.fullmatch(PICKS_ARTICLE, about_the_action)):
         return ""
     articles = moment.instance.start.library.articles.values()
     flaws = [
@@ -210,7 +209,7 @@ def look_alikes(moment: Moment, about_the_action: str, voice: Voice) -> str:
 def all_clear(moment: Moment, about_the_action: str, voice: Voice) -> str:
     """What a look at a form's fields has shown, where the whole form is now to be sent in one call."""
     step = moment.step
-    if moment.begun or not about_the_action.startswith(("I add the ", "I order ", "I show the ")):
+    if moment.begun or not re.fullmatch(SENDS_WHOLE_FORM, about_the_action):
         return ""
     if isinstance(step, Creation):
         fields = [field for field, _ in step.entries()]

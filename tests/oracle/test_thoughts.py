@@ -1,6 +1,11 @@
 """The oracle's thoughts, as someone reads them who has no other memory of the episode."""
 
+import ast
+import re
+from collections import Counter
 from dataclasses import replace
+from importlib import import_module
+from inspect import getsource
 
 import pytest
 
@@ -8,6 +13,7 @@ from workarena_pp import list_tasks
 from workarena_pp.audit.honesty import open_env
 from workarena_pp.audit.thoughts import Knowledge, free_texts, text_of
 from workarena_pp.oracle import Oracle
+from workarena_pp.oracle.thoughts import actions
 from workarena_pp.oracle.thoughts.actions import reword
 from workarena_pp.oracle.thoughts.wording import Voice, passage, plain
 from workarena_pp.steps import ReadArticle
@@ -135,9 +141,48 @@ def test_wording_varies_and_keeps_every_value():
     wordings = {reword(sentence, Voice(number)) for number in range(40)}
     assert len(wordings) == 4
     assert all("Priority" in each and '"[2|3] {High}"' in each for each in wordings)
-    assert {reword("I have not seen it yet.", Voice(number)) for number in range(9)} == {
-        "I have not seen it yet."
+
+
+@pytest.mark.parametrize("sentence", ["I have not seen it yet.", "I cannot go on.", "I changed it."])
+def test_only_what_is_about_to_be_done_is_put_another_way(sentence):
+    assert {reword(sentence, Voice(number)) for number in range(9)} == {sentence}
+
+
+def sentences_in(module):
+    """Its strings, with "all" for whatever is filled in."""
+    nodes = list(ast.walk(ast.parse(getsource(import_module(f"workarena_pp.{module}")))))
+    filled = [each.values for each in nodes if isinstance(each, ast.JoinedStr)]
+    pieces = {piece for each in filled for piece in each}
+    whole = [[each] for each in nodes if isinstance(each, ast.Constant) and each not in pieces]
+    return {
+        "".join(str(piece.value) if isinstance(piece, ast.Constant) else "all" for piece in each)
+        for each in filled + whole
     }
+
+
+def test_the_drivers_still_say_the_sentences_that_thoughts_go_by():
+    patterns = [actions.LACKS_COLUMN, actions.PICKS_ARTICLE, actions.SENDS_WHOLE_FORM, *actions.REWORDINGS]
+    expected = {
+        "oracle.calls": 8,
+        "oracle.desk": 1,
+        "oracle.desk_calls": 1,
+        "oracle.office": 2,
+        "oracle.office_calls": 1,
+        "oracle.skills": 1,
+        "oracle.skins": 1,
+        "oracle.widgets": 3,
+        "steps.replies": 1,
+        "steps.tickets": 1,
+    }
+    matches = [
+        (module, pattern)
+        for module in expected
+        for sentence in sentences_in(module)
+        for pattern in patterns
+        if re.fullmatch(pattern, sentence)
+    ]
+    assert {pattern for _, pattern in matches} == set(patterns)
+    assert Counter(module for module, _ in matches) == expected
 
 
 def test_lists_and_tables_become_running_text():
