@@ -320,7 +320,5 @@ class Narrator(Work):
             if isinstance(value, Made)
         ]
         return (
-            self._voice.say("[That means|That comes to|Here that is] {}.", and_list(entries))
-            if entries
-            else ""
+            self._voice.say("[That means|That comes to|That gives] {}.", and_list(entries)) if entries else ""
         )

@@ -113,9 +113,8 @@ def _article(step: steps.ReadArticle, moment: Moment, voice: Voice) -> str:
             "[The question's own words should find the article|An article should have the answer]."
         )
     template = (
-        "[The ticket says what is needed but not how|How to do it is a matter of policy|That leaves the "
-        "procedure open], so I [need|look for] the current {} policy[, searching by the ticket's subject|, "
-        "by the ticket's subject|]."
+        "[The ticket says what is needed but not how|How to work the ticket is a matter of policy|The ticket "
+        "leaves the procedure open], so I need the current {} policy[, which the ticket's subject should find|]."
     )
     return voice.say(template, step.region)
 
@@ -151,14 +150,15 @@ def _write(step: Creation | steps.Update, moment: Moment, voice: Voice) -> str:
     asked, prescribed = [], []
     for field, wanted in step.entries():
         text, entry = shown(field, wanted), f"{field.label} {describe(field, wanted)}"
+        label = "recipient" if field.name == "correspondent" else field.label
         if isinstance(wanted, Constrained) or not text:
             continue
         # The office's requests name colleagues by first name only.
         if field.target == "colleague" or field.name == "correspondent":
             text = first_name_in(text) if "@" in text else text.partition(" ")[0]
-            entry = f"{text} as {'recipient' if field.name == 'correspondent' else field.label}"
+            entry = f"{text} as {label}"
         if shows(request, text):
-            asked.append(entry if isinstance(step, steps.Update) else field.label)
+            asked.append(entry if isinstance(step, steps.Update) else label)
         elif shows(policy, text):
             prescribed.append(entry)
     clauses = [

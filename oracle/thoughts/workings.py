@@ -349,8 +349,9 @@ def _allocate(action: Allocate, work: "Narrator") -> None:
         )
         taken, worth = ([bids[each][at] for each in served] for at in (0, 1))
         gain = f", and is worth {_sum(worth, sum(worth))}" * bool(action.merit)
-        template = "{}. Serving {} takes {} of the {} available{}. No set that fits does better."
+        template = "{}. Serving {} takes {} of the {} available{}."
         work.say(template, claims, and_list(served), _sum(taken, sum(taken)), worded(available), gain)
+        work.say("No set that fits {}.", "is worth more" if action.merit else "has more tickets")
     is_served = work.case.ticket.name in served
     work.say("[So|As shared out,] {} is {}served.", work.case.ticket, "not " * (not is_served))
     with work.quietly():

@@ -73,9 +73,7 @@ class Statistic(Enum):
             low, high = statistics.median_low(counts), statistics.median_high(counts)
             return f"the median of {ordered} is {result if low == high else averaged([low, high])}"
         if self is Statistic.MODE:
-            return (
-                f"no count occurs more often than {result}, and no larger one as often, so that is the mode"
-            )
+            return f"the mode is {result}, as the largest of the counts that occur most often"
         return f"the {self.value} is {result}"
 
 

@@ -126,6 +126,20 @@ def test_a_copy_that_has_been_deleted_is_not_taken_for_the_new_record():
         assert "PRB0011704" not in oracle.thought
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("L3-remind-or-thank", "Counting 36 days back from today gives 2025-02-05."),
+        ("L3-remind-or-thank", " the recipient; the policy "),
+        ("L3-meet-or-confirm", "Counting 26 days on from today gives 2025-03-13 to 2025-04-08."),
+        ("L3-restock-mode-pulse-watch", "the mode is 9, as the largest of the counts that occur most often."),
+        ("L3-restock-mode-pulse-watch", " order the Pulse Watch."),
+    ],
+)
+def test_a_thought_can_be_read_only_one_way(name, words):
+    assert words in story(name, 4)
+
+
 def test_nothing_gives_away_that_a_request_is_blocked_before_the_form_is_seen():
     feasible, blocked = (
         [oracle.thought for _, _, oracle in play(name, 1)][3]

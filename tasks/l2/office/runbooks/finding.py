@@ -89,8 +89,10 @@ class InPeriod(Value):
     def evaluate(self, work: Work) -> list[Ref]:
         office, days = in_office(work), work.value(self.days)
         criteria = self.listing.criteria(first(work.value(COLLEAGUE).name), days)
-        ends = " to ".join(str(value) for value in criteria.values() if isinstance(value, date))
-        found = search(office.store, self.listing.table, f"Counting {days} days gives {ends}.", **criteria)
+        ends = [value for value in criteria.values() if isinstance(value, date)]
+        way = "back" if ends[0] < TODAY else "on"
+        why = f"Counting {days} days {way} from today gives {' to '.join(map(str, ends))}."
+        found = search(office.store, self.listing.table, why, **criteria)
         records = [each for each in found.records if each.get("stage") != "Done"]
         if not records:
             raise Redraw("There is nothing to report.")
