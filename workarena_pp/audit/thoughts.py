@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from workarena_pp.audit.figures import Figures
+from workarena_pp.oracle import calls
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.portal import menu
 from workarena_pp.portal.background.words import FIRST_NAMES
@@ -88,7 +89,7 @@ def _unquoted(quotation: re.Match[str]) -> str:
 def text_of(obs: Mapping[str, Any]) -> str:
     """All that an observation shows, in either interface."""
     if "result" in obs:
-        return " ".join(_leaves(json.loads(obs["result"])))
+        return calls.text_of(json.loads(obs["result"]))
     screen = read_screen(obs["axtree_object"])
     return " ".join([screen.prose, *(f"{node.name} {node.value}" for node in screen.walk())])
 
@@ -102,14 +103,6 @@ def free_texts(step: Step | None) -> list[str]:
         for field, wanted in (step.entries() if isinstance(step, Create | Update) else ())
         if type(wanted) is Constrained and wanted.reference and field.kind in (Kind.TEXT, Kind.LONG_TEXT)
     ]
-
-
-def _leaves(result: object) -> Iterator[str]:
-    if isinstance(result, dict | list):
-        for each in result.values() if isinstance(result, dict) else result:
-            yield from _leaves(each)
-    else:
-        yield str(result)
 
 
 def _names(text: str) -> Iterator[tuple[bool, str]]:
