@@ -66,7 +66,7 @@ def texts(messages):
         step("fill('a1', 'Aad')", slip=True),
         step("click('a3')", error="It is covered."),
         step("click('a3')", harm="Deleted the record."),
-        step("fill('a1', 'Dr')", by_oracle=True, label=Label(action="fill('a1', 'Dr')", guessed=True)),
+        step("fill('a1', 'Dr')", label=Label(action="fill('a1', 'Dr')", guessed=True)),
         step("fill('a1', 'Grace')"),
     ],
 )
@@ -85,11 +85,28 @@ def test_a_step_that_must_not_be_learnt_is_history_and_every_other_is_learnt_onc
     assert whole["messages"] == after["prompt"] + after["completion"]
 
 
-def test_a_wrong_entry_is_not_learnt_once_saving_it_has_done_harm(export):
-    saving = step("click('a2')", harm="A wrong name.", entered_at=1)
-    rows, said = export("steps", step("fill('a1', 'Dr')"), saving, step("fill('a1', 'Ada')"))
-    assert [row["source"]["steps"] for row in rows] == [[3]]
-    assert "2 steps: the action did harm" in said
+def test_no_wrong_entry_is_learnt_once_saving_them_has_done_harm(export):
+    entries = step("fill('a1', 'Dr')"), step("fill('a1', 'Title')")
+    saving = step("click('a2')", harm="A wrong name and title.", entered_at=2)
+    rows, said = export("steps", step("click('a1')"), *entries, saving, step("fill('a1', 'Ada')"))
+    assert [row["source"]["steps"] for row in rows] == [[1], [5]]
+    assert "2 steps: the form held a wrong value" in said
+
+
+@pytest.mark.parametrize("kind", ["steps", "episodes"])
+def test_of_an_episode_that_the_oracle_took_over_only_its_own_steps_are_learnt(export, kind):
+    repair = step("fill('a1', 'Ada')", by_oracle=True)
+    guess = step("fill('a1', 'Dr')", by_oracle=True, label=Label(action="fill('a1', 'Dr')", guessed=True))
+    rows, said = export(kind, step("fill('a1', 'Dr')"), repair, guess)
+    assert [row["source"]["steps"] for row in rows] == [[2]]
+    assert "1 step: the agent took the step" in said
+
+
+@pytest.mark.parametrize("outcome", [{"error": "It is covered."}, {"harm": "A wrong name."}])
+def test_a_label_that_was_tried_and_went_wrong_is_not_learnt(export, outcome):
+    steps = step('click("a2")', label=SAVE, **outcome), step("click('a3')", label=SAVE, **outcome)
+    rows, _ = export("labels", *steps)
+    assert [row["source"]["steps"] for row in rows] == [[2]]
 
 
 def test_an_episode_by_tools_is_one_row_whose_results_answer_its_calls(tmp_path):

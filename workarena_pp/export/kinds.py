@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Literal
 
+from workarena_pp.common.calls import parse_call
 from workarena_pp.export.examples import Example, LeftOut, Prompter
 from workarena_pp.traces.format import TraceStep
 
@@ -13,15 +14,24 @@ GUESSED = "the oracle put back a value that the episode never showed"
 
 
 def steps(prompter: Prompter) -> Examples:
-    wrong_entries = {step.entered_at for step in prompter.trace.steps}
+    taken = prompter.trace.steps
+    is_helped = any(step.by_oracle for step in taken)
+    # Of several wrong values in one form, a trace says only where the first was entered.
+    wrong_forms = {
+        at for saved, step in enumerate(taken) if step.entered_at for at in range(step.entered_at - 1, saved)
+    }
 
     def example(at: int, step: TraceStep) -> Example:
         if step.slip:
             raise LeftOut("the action is a deliberate mistake")
         if step.error:
             raise LeftOut("the action failed")
-        if step.harm or at + 1 in wrong_entries:
+        if step.harm:
             raise LeftOut("the action did harm")
+        if is_helped and not step.by_oracle:
+            raise LeftOut("the agent took the step, and won only with the oracle's help (see --rows labels)")
+        if at in wrong_forms and not step.by_oracle:
+            raise LeftOut("the form held a wrong value, which was then saved")
         if step.label and step.label.guessed and (step.by_oracle or step.action == step.label.action):
             raise LeftOut(GUESSED)
         return prompter.example(at, step)
@@ -63,7 +73,13 @@ def joined(stretches: Examples) -> Examples:
 
 
 def labels(prompter: Prompter) -> Examples:
-    return _each_step(prompter, lambda at, step: prompter.example(at, _label(step)))
+    def example(at: int, step: TraceStep) -> Example:
+        label = _label(step)
+        if (step.error or step.harm) and parse_call(step.action) == parse_call(label.action):
+            raise LeftOut("the oracle's action was taken, and failed or did harm")
+        return prompter.example(at, label)
+
+    return _each_step(prompter, example)
 
 
 def pairs(prompter: Prompter) -> Examples:
