@@ -16,8 +16,13 @@ _LAYOUT = ("RootWebArea", "Iframe", "tablist", "tabpanel")
 @lru_cache(maxsize=256)
 def new_text(axtree: str, earlier: str = "") -> str:
     """The content of a page that the `earlier` one lacked, without bids, controls or layout."""
-    seen = set(_content(parse_tree(earlier)))
-    return "\n".join(line for line in _content(parse_tree(axtree)) if line not in seen)
+    seen = set(_lines(earlier))
+    return "\n".join(line for line in _lines(axtree) if line not in seen)
+
+
+@lru_cache(maxsize=256)
+def _lines(axtree: str) -> tuple[str, ...]:
+    return tuple(_content(parse_tree(axtree)))
 
 
 def _content(parent: Node) -> Iterator[str]:

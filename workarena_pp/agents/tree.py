@@ -9,7 +9,7 @@ from functools import lru_cache
 CELLS = ("cell", "gridcell", "columnheader", "rowheader")
 TEXT_FIELDS = ("textbox", "searchbox", "combobox", "spinbutton")
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_QUOTED = r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\""""
 _LINE = re.compile(rf"(\t*)(?:\[(\w+)\] )?(\w+)(?: ({_QUOTED}))?(?: value=({_QUOTED}))?(.*)")
 _STATES = {
     "expanded=True": "open",
@@ -19,7 +19,7 @@ _STATES = {
 }
 
 
-@dataclass
+@dataclass(slots=True)
 class Node:
     bid: str = ""
     role: str = ""
@@ -46,7 +46,7 @@ def parse_tree(axtree: str) -> Node:
     path = [Node()]
     for found in filter(None, map(_LINE.match, axtree.split("\n"))):
         indent, bid, role, name, value, properties = found.groups("")
-        states = tuple(word for mark, word in _STATES.items() if mark in properties)
+        states = tuple(word for mark, word in _STATES.items() if mark in properties) if properties else ()
         node = Node(bid, role, _unquoted(name), _unquoted(value), states)
         del path[len(indent) + 1 :]
         path[-1].children.append(node)

@@ -14,7 +14,7 @@ _OPTIONS = re.compile(
     re.MULTILINE,
 )
 _MARKUP = re.compile(r"\[[a-z]*\d+\]|, url='[^']*'|\b(?:step|call)\s?\d+|\\[nt]|\('[a-z]*\d+'")
-_IDLE_DIGITS = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|\.0+\b)")
+_IDLE_DIGITS = re.compile(r",(?<=\d,)(?=\d{3}\b)|\.(?<=\d\.)0+\b")
 _QUOTATION = re.compile(r'"([^"]+)"')
 _FIGURE = re.compile(r"(?<![\w#-])\d+(?:[.,:-]\d+)*(?: \d\d:\d\d)?(?![\w-])")
 _UNIT = re.compile(r" [^\W\d]+")
