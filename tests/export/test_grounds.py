@@ -69,6 +69,7 @@ def test_the_portals_own_words_need_no_source_but_an_element_must_be_there():
     assert verdict("select_option('a8', 'descending')") is None
     assert verdict("click('a')") == ELEMENT
     assert "no screenshot" in verdict("scroll(0, 500)", observation="axtree")
+    assert "no screenshot" in verdict("hover('a1')", observation="axtree")
     assert verdict("fill('a1', 'Grace')", observation="axtree") == VALUE
 
 

@@ -176,8 +176,9 @@ class PagePrompter(Prompter):
 
     def example(self, at: int, target: TraceStep) -> Example:
         settings, call, png = self.settings, self._offered(target), self._screenshot(at)
-        if call.name == "scroll" and png is None:
-            raise LeftOut("the prompt has no screenshot to show why the action scrolls")
+        # A hover changes no page. It only says which pane the next scroll moves.
+        if call.name in ("scroll", "hover") and png is None:
+            raise LeftOut("the prompt has no screenshot to show why it scrolls (run with --no-screenshots)")
         kind, axtree, image = settings.observation, target.observation.axtree, None
         if settings.conversation:
             prompt = self._conversation_before(at)
