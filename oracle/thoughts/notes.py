@@ -58,9 +58,11 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     names = [name for each in alike for name in (*each.fields, *each.in_passing)]
     account = joined(each.account for each in narrations(moment))
     said = (f"{record}'s {{}} is", f'"{{}}" on {record} is')
+    now = moment.store.get(*record.table_and_id)
     fields = [
         each
         for each in _on_show(record, names, moment.page)
+        if now and now[each.name] == record[each.name]  # The page does not show what has been overwritten.
         if not any(way.replace("{}", each.label) in account for way in said)
     ]
     texts = [each for each in fields if each.kind is Kind.LONG_TEXT and record[each.name]]

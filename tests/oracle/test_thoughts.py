@@ -16,7 +16,7 @@ from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.thoughts import actions
 from workarena_pp.oracle.thoughts.actions import reword
 from workarena_pp.oracle.thoughts.wording import Voice, passage, plain
-from workarena_pp.steps import ReadArticle
+from workarena_pp.steps import ReadArticle, ReadRecord
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.l2 import workflow
 
@@ -138,6 +138,21 @@ def test_a_copy_that_has_been_deleted_is_not_taken_for_the_new_record():
 )
 def test_a_thought_can_be_read_only_one_way(name, words):
     assert words in story(name, 4)
+
+
+def test_a_value_that_has_been_overwritten_is_not_noted_as_shown():
+    with open_env(find_task("L2-incident-assignment-by-priority-medium"), "tools") as env:
+        env.reset(seed=1)
+        steps = env.unwrapped.episode.instance.steps
+        incident = next(each.record for each in steps if isinstance(each, ReadRecord))
+        values = {"category": "Network", "subcategory": ""}
+        env.step(f"record_update(table='incident', record={incident.name!r}, values={values})")
+        obs, *_ = env.step(f"record_get(table='incident', record={incident.name!r})")
+        oracle = Oracle(env)
+        oracle.act(obs)
+        assert 'is now "Network", and must go back to "Hardware"' in oracle.thought
+        assert 'Priority "1 - Critical"' in oracle.thought
+        assert 'Category "Hardware"' not in oracle.thought
 
 
 def test_nothing_gives_away_that_a_request_is_blocked_before_the_form_is_seen():
