@@ -15,12 +15,13 @@ __all__ = ["Moment", "think"]
 
 def think(moment: Moment, about_the_action: str) -> str:
     """The thought for an action, which the driver describes in a plain sentence."""
-    instance = moment.instance
-    voice = Voice(instance.task.id, instance.seed, moment.number)
+    keys = (moment.instance.task.id, moment.instance.seed, moment.number)
+    voice = Voice(*keys)
     # A list that lacks a column is noted once it has it.
     is_partial = re.fullmatch(LACKS_COLUMN, about_the_action)
     read = [each for each in moment.read if not (is_partial and each is moment.step)]
-    sentences = [bearings(moment, voice), *(note(step, moment, voice) for step in read)]
+    # With the same voice, two steps that read the same thing word it alike, and it is said once.
+    sentences = [bearings(moment, voice), *(note(step, moment, Voice(*keys, "note")) for step in read)]
     for step, (account, purpose, made) in zip(moment.begun, narrations(moment), strict=True):
         why = reason(step, moment, voice) if purpose is None else purpose
         sentences += [new_record(made, moment) if made else "", account, why]

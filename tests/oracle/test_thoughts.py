@@ -12,8 +12,9 @@ import pytest
 from workarena_pp import list_tasks
 from workarena_pp.audit.honesty import open_env
 from workarena_pp.audit.thoughts import Knowledge, free_texts, text_of
+from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
-from workarena_pp.oracle.thoughts import actions
+from workarena_pp.oracle.thoughts import Moment, actions, think
 from workarena_pp.oracle.thoughts.actions import reword
 from workarena_pp.oracle.thoughts.wording import Voice, passage, plain
 from workarena_pp.steps import ReadArticle, ReadRecord
@@ -153,6 +154,14 @@ def test_a_value_that_has_been_overwritten_is_not_noted_as_shown():
         assert 'is now "Network", and must go back to "Hardware"' in oracle.thought
         assert 'Priority "1 - Critical"' in oracle.thought
         assert 'Category "Hardware"' not in oracle.thought
+
+
+def test_what_two_steps_read_on_one_page_is_noted_once():
+    instance = build_episode("L3-onboard", 1).instance
+    read = next(each for each in instance.steps if isinstance(each, ReadArticle))
+    for number in range(9):
+        moment = Moment(instance, instance.start.store, [], [read, replace(read)], "", [], read, [], number)
+        assert think(moment, "").count("Create the user") == 1
 
 
 def test_nothing_gives_away_that_a_request_is_blocked_before_the_form_is_seen():
