@@ -82,7 +82,8 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
         field, laptop = CRITERIA[rules.criterion][0], _covered(laptops, rules)
         compared = ", ".join(f"{each.show(field)} for {each.name}" for each in laptops)
         extension = (
-            f'The plan "{laptop["support_plan"]}" adds {rules.grace_days[laptop["support_plan"]]} days to '
+            f'On {laptop.name}, the plan "{laptop["support_plan"]}" adds '
+            f"{rules.grace_days[laptop['support_plan']]} days to "
             f"{laptop['warranty_end']}, which gives {last_day(laptop, rules)}."
         )
         return [

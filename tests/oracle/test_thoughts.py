@@ -135,6 +135,8 @@ def test_a_copy_that_has_been_deleted_is_not_taken_for_the_new_record():
         ("L3-meet-or-confirm", "Counting 26 days on from today gives 2025-03-13 to 2025-04-08."),
         ("L3-restock-mode-pulse-watch", "the mode is 9, as the largest of the counts that occur most often."),
         ("L3-restock-mode-pulse-watch", " order the Pulse Watch."),
+        ("L3-navigate-filter-asset-list", " of four conditions, the ticket's and these: "),
+        ("L3-warranty-lookup", ", the plan "),
     ],
 )
 def test_a_thought_can_be_read_only_one_way(name, words):

@@ -107,7 +107,7 @@ def draw_filter(table: str, world: World, rules: Rules) -> ErrandCase:
         ),
         attempt=partial(_with_standing, table, given),
         gists=[
-            f"On {name}, a record must meet {how_many} of the ticket's criterion and these: "
+            f"On {name}, a record must meet {how_many} of four conditions, the ticket's and these: "
             f"{inline(rules.terms[table])}. Leave that filter applied, and use no substitute for a "
             "condition."
         ],
