@@ -110,7 +110,7 @@ def test_coordinates_are_learnt_only_for_targets_in_view(export):
         ("trl --rows episodes --token-budget 10", "over --token-budget"),
         ("openai --rows pairs", "cannot hold pairs"),
         ("trl --rows pairs", "did harm"),
-        ("trl --rows labels", "recorded the oracle's actions"),
+        ("trl --rows labels", "a run with --labels"),
     ],
 )
 def test_what_a_run_or_format_cannot_give_is_refused_and_leaves_nothing(export, tmp_path, options, complaint):

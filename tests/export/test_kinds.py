@@ -99,6 +99,7 @@ def test_of_an_episode_that_the_oracle_took_over_only_its_own_steps_are_learnt(e
     guess = step("fill('a1', 'Dr')", by_oracle=True, label=Label(action="fill('a1', 'Dr')", guessed=True))
     rows, said = export(kind, step("fill('a1', 'Dr')"), repair, guess)
     assert [row["source"]["steps"] for row in rows] == [[2]]
+    assert "Wrote 1 row from 1 episode to" in said
     assert "1 step: the agent took the step" in said
 
 

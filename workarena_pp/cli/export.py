@@ -63,7 +63,7 @@ def command(
         per_family=per_family,
     )
     counts = export(run, format, out, settings, selection, kind=rows, sources=sources, overwrite=overwrite)
-    print(f"Wrote {counts.rows:,} rows from {counts.episodes:,} episodes to {out}.")
+    print(f"Wrote {_counted(counts.rows, 'row')} from {_counted(counts.episodes, 'episode')} to {out}.")
     if rows == "episodes":
         print(f"They hold {counts.replies:,} replies to learn.")
     if len(counts.rows_by_family) > 1:
@@ -71,7 +71,7 @@ def command(
         print(f"Rows by family: {', '.join(shares)}.")
     for kind, left_out in (("episode", counts.episodes_left_out), ("step", counts.steps_left_out)):
         for why, count in left_out.items():
-            print(f"Left out {count:,} {kind}{'s' * (count > 1)}: {why}.")
+            print(f"Left out {_counted(count, kind)}: {why}.")
     if counts.forgetful_rows:
         print(
             f"In {counts.forgetful_rows:,} rows the prompt has no room for some earlier results, which the action "
@@ -81,7 +81,7 @@ def command(
         print(
             f"{counts.in_curriculum:,} of the {counts.compared:,} goals also occur in the curriculum, in any wording."
         )
-    if run.manifest.suite_version != SUITE_VERSION:
+    if counts.compared and run.manifest.suite_version != SUITE_VERSION:
         print(
             f"That is the curriculum of suite version {SUITE_VERSION}; the run's is {run.manifest.suite_version}."
         )
@@ -103,3 +103,7 @@ def command(
     elif settings.observation != "compact":
         options += f" --actions {settings.actions}{budget}"
     print(f"To send a model the same prompts, run it with {options}.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -14,13 +14,11 @@ Row = dict[str, Any]
 
 def openai_row(example: Example) -> Row:
     """A weight of 0 keeps the loss off the replies that this row does not teach."""
-    messages, taught = [*example.prompt, *example.completion], set(example.steps)
-    first = len(example.prompt)
+    # From the first reply on, every second message is the reply of the next step.
+    taught = {len(example.prompt) + 2 * (step - example.steps[0]) for step in example.steps}
     weighted = [
-        each | {"weight": 0}
-        if each["role"] == "assistant" and example.steps[0] + (at - first) // 2 not in taught
-        else each
-        for at, each in enumerate(messages)
+        each | {"weight": 0} if each["role"] == "assistant" and at not in taught else each
+        for at, each in enumerate([*example.prompt, *example.completion])
     ]
     return {"messages": weighted} | ({"tools": example.tools} if example.tools else {})
 

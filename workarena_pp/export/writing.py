@@ -23,7 +23,7 @@ from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKin
 ROWS = "train.jsonl"
 IMAGES = "images"
 _NEEDS = {
-    "labels": " Labels need a run that recorded the oracle's actions.",
+    "labels": " Labels need a run with --labels.",
     "pairs": " A pair needs a step at which the agent's action did harm.",
 }
 
