@@ -58,12 +58,11 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     names = [name for each in alike for name in (*each.fields, *each.in_passing)]
     account = joined(each.account for each in narrations(moment))
     said = (f"{record}'s {{}} is", f'"{{}}" on {record} is')
-    now = moment.store.get(*record.table_and_id)
+    overwritten = _overwritten(record, moment)
     fields = [
         each
         for each in _on_show(record, names, moment.page)
-        if now and now[each.name] == record[each.name]  # The page does not show what has been overwritten.
-        if not any(way.replace("{}", each.label) in account for way in said)
+        if each.name not in overwritten and not any(way.replace("{}", each.label) in account for way in said)
     ]
     texts = [each for each in fields if each.kind is Kind.LONG_TEXT and record[each.name]]
     if texts and record.table.name in ("ticket", "desk_ticket"):
@@ -86,6 +85,12 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
             ),
         ]
     )
+
+
+def _overwritten(record: Record, moment: Moment) -> set[str]:
+    """The fields that no longer hold what the plan expects, which the page therefore does not show."""
+    now = moment.store.get(*record.table_and_id)
+    return {name for name, value in record.cells.items() if now is None or now[name] != value}
 
 
 def _on_show(record: Record, names: Sequence[str], page: str) -> Iterable[Field]:
@@ -188,10 +193,11 @@ def _rows(
     )
     if not rows:
         return ""
+    left_out = {table.key.name}.union(*(_overwritten(each, moment) for each in rows))
     fields = [
         table[name]
         for name in columns
-        if name != table.key.name
+        if name not in left_out
         and all(shows(moment.page, each.show(name)) for each in rows if each.show(name))
     ]
     shared = [each for each in fields if len({row.show(each.name) for row in rows}) == 1]

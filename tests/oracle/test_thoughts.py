@@ -158,6 +158,19 @@ def test_a_value_that_has_been_overwritten_is_not_noted_as_shown():
         assert 'Category "Hardware"' not in oracle.thought
 
 
+def test_a_cell_that_has_been_overwritten_is_not_noted_because_another_row_has_its_value():
+    with open_env(find_task("L2-warranty-lookup"), "tools") as env:
+        obs, _ = env.reset(seed=1)
+        oracle = Oracle(env)
+        listing = oracle.act(obs)
+        laptop = oracle.step.records[0].name
+        env.step(f"record_update(table='hardware', record={laptop!r}, values={{'device_type': 'Tablet'}})")
+        oracle.act(env.step(listing)[0])
+        assert 'is now "Tablet"' in oracle.thought
+        assert "each with Assigned to" in oracle.thought
+        assert f'{laptop} ("Laptop")' not in oracle.thought
+
+
 def test_what_two_steps_read_on_one_page_is_noted_once():
     instance = build_episode("L3-onboard", 1).instance
     read = next(each for each in instance.steps if isinstance(each, ReadArticle))
