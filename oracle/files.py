@@ -1,5 +1,6 @@
 """How the oracle works with files in a browser."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -43,7 +44,7 @@ def mail_export(step: MailExport, driver: PageDriver) -> Moves:
     if not name:
         yield from show_list(driver, TABLES[step.rows.table], step.rows.query)
         yield from driver.press("Export CSV", "The list shows the right records, so I export it.")
-    yield from write(step, driver)
+    yield from _noting_the_name(driver, name, write(step, driver))
     yield from _upload(driver, "Attachment", name)
     yield from driver.press("Send", "The export is attached, so I send the message.")
 
@@ -53,7 +54,7 @@ def import_sheet(step: ImportSheet, driver: PageDriver) -> Moves:
     if not name:
         yield from read_attachment(ReadAttachment(step.message), driver)
         yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
-    yield from driver.be_at(IMPORTER)
+    yield from _noting_the_name(driver, name, driver.be_at(IMPORTER))
     if driver.page.form.get("order"):
         raise OracleError("The importer has been told how to read dates, which nobody asked for.")
     yield from _upload(driver, "Sheet", name)
@@ -93,6 +94,16 @@ def by_path(action: str, task: Uploader) -> str:
 def _saved_as(driver: PageDriver, file: File) -> str:
     """The name under which Files holds this content, if it does."""
     return next((each.name for each in all_files(driver.portal.store) if each.content == file.content), "")
+
+
+def _noting_the_name(driver: PageDriver, name: str, moves: Moves) -> Moves:
+    """Only the saved file's own page gives the name by which it is uploaded later."""
+    for move in moves:
+        yield (
+            replace(move, thought=f"It is saved as {name}. {move.thought}")
+            if driver.heading == name
+            else move
+        )
 
 
 def _upload(driver: PageDriver, label: str, name: str) -> Moves:
