@@ -19,6 +19,7 @@ from workarena_pp.steps.ordering import Precedes
 from workarena_pp.steps.records import Creation, DeleteOneOf, Rule
 from workarena_pp.steps.step import EXISTENCE, IDENTITY, Role
 from workarena_pp.steps.values import Constrained, accepts, numbered, reference, shown
+from workarena_pp.tasks.runbooks.part import label_of
 
 Key = tuple[str, int]
 
@@ -151,7 +152,7 @@ class Remainder:
         values = {each.name: step.expected.get(each.name, each.initial) for each in fields}
         right = numbered(values, self._number_of)
         why = " ".join(
-            f"{each.label} of {record.name} is {quoted(record.show(each.name)[:100])}, "
+            f"{label_of(record.table.name, each.name)} of {record.name} is {quoted(record.show(each.name)[:100])}, "
             f"not {quoted(shown(each, right[each.name]))}."
             for each in fields
         )

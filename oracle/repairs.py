@@ -17,6 +17,7 @@ from workarena_pp.steps.desk import ReadActivity
 from workarena_pp.steps.intents import Act, Intent
 from workarena_pp.steps.step import Passive
 from workarena_pp.steps.values import references
+from workarena_pp.tasks.runbooks.part import label_of
 
 OFFICE_APPLICATIONS = {
     "event": "calendar",
@@ -129,7 +130,7 @@ class Repairer:
         assert before is not None
         fields = [each for each in now.table.fields if each.name in names]
         wrong = " ".join(
-            f"{each.label} of {now.name} is now {quoted(now.show(each.name))}, "
+            f"{label_of(now.table.name, each.name)} of {now.name} is now {quoted(now.show(each.name))}, "
             f"and must go back to {quoted(before.show(each.name))}."
             for each in fields
         )
