@@ -185,6 +185,9 @@ def text_of(result: object) -> str:
 
 
 def _leaves(result: object) -> Iterator[str]:
+    """The values, and those keys that are dates."""
+    if isinstance(result, dict):
+        yield from (key for key in result if key[:1].isdigit() and "-" in key[:5])
     if isinstance(result, dict | list):
         for each in result.values() if isinstance(result, dict) else result:
             yield from _leaves(each)

@@ -20,7 +20,7 @@ SOURCE_EXTRAS = {
     "workarena_pp/agentlab.py": ("agentlab", "experiments"),
     "workarena_pp/experiments.py": ("experiments",),
 }
-NOT_DISTRIBUTED = {*sys.stdlib_module_names, "_typeshed", "workarena_pp"}
+NOT_DISTRIBUTED = {*sys.stdlib_module_names, "_typeshed", "workarena_pp", "tests"}
 DISTRIBUTIONS = {
     "PIL": "pillow",
     "browsergym-utils": "browsergym-core",

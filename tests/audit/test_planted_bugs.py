@@ -186,9 +186,19 @@ def test_an_oracle_that_skips_the_article_is_caught_and_so_is_a_tight_budget(mon
     monkeypatch.setattr(Workflow, "instance", without_reading)
     assert failed_probes("L3-offboard", browser=True, max_steps=40) == {
         probe + interface
-        for probe in ("facts were seen", "budget has room")
+        for probe in ("thoughts have grounds", "budget has room")
         for interface in ("", " by tools")
-    }
+    } | {"facts were seen by tools"}
+
+
+def test_a_value_that_no_page_showed_and_no_reason_gives_is_caught_in_a_browser(monkeypatch):
+    def without_reading(workflow, task, world, original=Workflow.instance):
+        instance = original(workflow, task, world)
+        steps = [replace(step, why="") for step in instance.steps if not isinstance(step, ReadArticle)]
+        return replace(instance, steps=steps, wrong={})
+
+    monkeypatch.setattr(Workflow, "instance", without_reading)
+    assert "facts were seen" in failed_probes("L3-offboard", browser=True)
 
 
 def test_a_choice_that_position_gives_away_is_caught(monkeypatch):

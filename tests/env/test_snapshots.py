@@ -29,7 +29,7 @@ def shown(obs):
 
 
 def trail(snapshot):
-    (view,) = json.loads(snapshot["state"])["view"].values()
+    (view,) = (each for name, each in json.loads(snapshot["state"])["view"].items() if name != "looks")
     return view["trail"]
 
 

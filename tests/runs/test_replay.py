@@ -20,7 +20,7 @@ def test_a_recovery_trace_in_another_skin_replays_to_a_win(backend, tmp_path):
     (result,) = run(tmp_path, [KEY._replace(skin="modern")], settings, backend)
     steps = Run(tmp_path).trace(result).steps
     assert (result.reward, result.skin) == (1, "modern")
-    assert [step.slip for step in steps] == [True, True, False, False]
+    assert [step.slip for step in steps] == [False, True, False, False]
     assert "menubar" in steps[0].observation.axtree
     assert list(replay(Run(tmp_path), [result], backend)) == [(result, [])]
 
