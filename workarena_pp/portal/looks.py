@@ -1,7 +1,6 @@
 """What an episode has shown so far, so that the oracle knows what it must still look up."""
 
 import hashlib
-import sys
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -102,7 +101,7 @@ def at_colleague(name: str) -> Look:
 
 Showing = Sequence[int]
 """The rows shown, and how many writes had been made when it was first and when it was last shown."""
-NEVER = (0, sys.maxsize, -1)
+NEVER = (0, -1, -1)
 
 
 @dataclass
@@ -115,7 +114,7 @@ class Looks:
     def add(self, look: Look, writes: int) -> None:
         rows, first, _ = before = self.taken.get(look.key, NEVER)
         self._coming.setdefault(look.key, before)
-        self.taken[look.key] = rows | look.rows, min(first, writes), writes
+        self.taken[look.key] = rows | look.rows, writes if first < 0 else first, writes
 
     def end_step(self) -> None:
         self.latest, self._coming = self._coming, {}
@@ -137,7 +136,7 @@ class Looks:
 
     def had(self, look: Look, writes: int) -> bool:
         """Whether it was shown while no more than so many writes had been made."""
-        return self.taken.get(look.key, NEVER)[1] <= writes
+        return 0 <= self.taken.get(look.key, NEVER)[1] <= writes
 
 
 def _unseen(look: Look, taken: Mapping[str, Showing]) -> int:
