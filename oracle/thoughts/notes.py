@@ -65,7 +65,7 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
         if each.name not in overwritten and not any(way.replace("{}", each.label) in account for way in said)
     ]
     texts = [each for each in fields if each.kind is Kind.LONG_TEXT and record[each.name]]
-    if texts and record.table.name in ("ticket", "desk_ticket"):
+    if texts and record.table.name == ("desk_ticket" if moment.instance.shift else "ticket"):
         return _ticket(record, moment, voice)
     values = and_list(
         f"{each.label} {cell(each, record.show(each.name))}" for each in fields if each not in texts
