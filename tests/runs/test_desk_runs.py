@@ -47,7 +47,7 @@ def test_an_export_leaves_out_each_test_split_and_says_why(tmp_path):
     )
     export = ("export", run, "--format", "trl", "--out", tmp_path / "rows", "--overwrite")
     said = command(*export)
-    assert "from 1 episodes" in said
+    assert "from 1 episode to" in said
     assert said.count("the seed is for testing") == 3
     assert "also occur in the curriculum" not in said
     said = command(*export, "--include-curriculum")
