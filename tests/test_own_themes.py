@@ -93,7 +93,7 @@ def test_once_installed_it_runs_in_workers_and_passes_the_audit(tmp_path):
     assert (
         json.loads(command("report", "run", "--json"))["levels"]["3"]["difficulties"]["2"]["successes"] == 1
     )
-    assert "from 1 episodes" in command("export", "run", "--format", "trl", "--out", "rows")
+    assert "from 1 episode to" in command("export", "run", "--format", "trl", "--out", "rows")
     assert json.loads(command("audit", "--task", "L3-buyout-2", "--json"))["failures"] == []
 
 
