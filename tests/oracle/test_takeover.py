@@ -364,7 +364,7 @@ def test_it_finds_its_way_back_from_a_dialog_and_from_outside_the_portal():
         assert len(play.finish()) == 3
 
 
-@pytest.mark.parametrize("skin", ["default", pytest.param("legacy", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("skin", ["default", pytest.param("modern", marks=pytest.mark.slow)])
 def test_with_screenshots_it_scrolls_to_an_element_before_it_acts_on_it(skin):
     with Play(
         "L2-offboard",
