@@ -68,8 +68,9 @@ def _play(env: gymnasium.Env[Any, Any], seed: int) -> tuple[list[str], list[str]
         known.learn(text_of(obs))
         unfounded += known.unfounded(oracle.thought, free_texts(oracle.step))
         # In a browser, a page that it merely passes through does not count.
-        shows_new_record = portal.site.has_desk and portal.store.writes > writes
-        if oracle.read or shows_new_record or "result" in obs:
+        # It reads the number of a new record at the desk, and the result of an import.
+        tables = {table for table, _ in portal.store.written_since(writes)}
+        if oracle.read or "import" in tables or (tables and portal.site.has_desk) or "result" in obs:
             seen.add(oracle.page)
         writes = portal.store.writes
         if oracle.step and oracle.step is not step:
