@@ -17,12 +17,12 @@ from workarena_pp.oracle.files import by_path
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.office_calls import OfficeCaller
 from workarena_pp.oracle.planner import Item
-from workarena_pp.oracle.reading import Shown, check_shown, tasks_of
+from workarena_pp.oracle.reading import Shown, check_shown
 from workarena_pp.oracle.repairs import Edit, Remove
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Decision, Driver, Solver
 from workarena_pp.oracle.thoughts import Moment, think
-from workarena_pp.steps.step import Step
+from workarena_pp.steps.step import Step, tasks_of
 
 _solvers: WeakKeyDictionary[Episode, dict[float, Solver]] = WeakKeyDictionary()
 """By episode and chance of a mistake."""

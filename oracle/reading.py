@@ -18,15 +18,7 @@ from workarena_pp.portal.state import Portal
 from workarena_pp.steps import ReadArticle, ReadChart, desk, files, intents
 from workarena_pp.steps.ledger import ReadRegister
 from workarena_pp.steps.office import ReadTraffic
-from workarena_pp.steps.step import Step
-
-OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
-"""The tables whose records are not shown as forms."""
-
-
-def tasks_of(step: Step) -> list[object]:
-    """Its intents, with the step itself in place of an `Act`."""
-    return [each.step if isinstance(each, intents.Act) else each for each in step.intents()]
+from workarena_pp.tasks.desk.actions import OWN_PAGES
 
 
 def article_of(portal: Portal, step: ReadArticle) -> Article:

@@ -7,7 +7,7 @@ from workarena_pp.oracle import desk, files, ledger, office
 from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.lists import applied, open_list, open_listed, show_list
 from workarena_pp.oracle.moves import Moves
-from workarena_pp.oracle.reading import OWN_PAGES, article_of
+from workarena_pp.oracle.reading import article_of
 from workarena_pp.oracle.repairs import EndImpersonation
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal import looks, menu, operations
@@ -21,6 +21,7 @@ from workarena_pp.steps.ledger import PostEntry, ReadRegister
 from workarena_pp.steps.mail import Mail
 from workarena_pp.steps.office import ReadTraffic
 from workarena_pp.steps.values import texts
+from workarena_pp.tasks.desk.actions import OWN_PAGES
 
 
 @singledispatch

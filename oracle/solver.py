@@ -9,13 +9,13 @@ from typing import Any
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.planner import Item, Plan, Planner
-from workarena_pp.oracle.reading import Shown, is_gone, looks_for, tasks_of
+from workarena_pp.oracle.reading import Shown, is_gone, looks_for
 from workarena_pp.oracle.repairs import Edit, Repairer
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.looks import Look
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps import intents
-from workarena_pp.steps.step import Role, Step
+from workarena_pp.steps.step import Role, Step, tasks_of
 
 
 class Driver(ABC):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import singledispatch
 
 from workarena_pp.common.spreadsheets import read_rows
+from workarena_pp.oracle.reading import article_of
 from workarena_pp.oracle.thoughts.handbook import gist_of
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narration import narrations
@@ -226,8 +227,7 @@ def _is_answered_now(moment: Moment) -> bool:
 
 @note.register
 def _article(step: ReadArticle, moment: Moment, voice: Voice) -> str:
-    wanted, articles = (step.title, step.region, False), moment.instance.start.library.articles.values()
-    body = next(each.body for each in articles if (each.title, each.region, each.superseded) == wanted)
+    body = article_of(moment.instance.start, step).body
     if step.passages:
         prose = plain(re.sub(r"^(?:[|#].*|\d+\. )", "", body, flags=re.MULTILINE))
         sentences = (each.rstrip(";") for each in re.split(r"(?<=[.;]) ", prose))

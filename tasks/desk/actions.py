@@ -15,7 +15,7 @@ from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.skins import MODERN
 from workarena_pp.steps import Order, ReadChart, Step, intents
 from workarena_pp.steps.desk import Browse, PostTransfer, ReadActivity, ReadAttachment, ReadHandbook, SendMail
-from workarena_pp.steps.step import branches
+from workarena_pp.steps.step import branches, tasks_of
 from workarena_pp.steps.values import texts
 
 MODULE = SEARCH = 2
@@ -26,11 +26,7 @@ OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 
 def browser_actions(steps: Sequence[Step], user: str = "") -> int:
     """`user` is who is signed in, whose own lists are in the menu."""
-    work = [
-        each.step if isinstance(each, intents.Act) else each
-        for step in next(branches(steps))
-        for each in step.intents()
-    ]
+    work = [each for step in next(branches(steps)) for each in tasks_of(step)]
     return sum(map(_Walk(user, work).cost, work))
 
 

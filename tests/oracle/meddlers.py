@@ -4,13 +4,12 @@ Each reads `obs`, the present observation, and `advice`, the oracle's action for
 """
 
 from workarena_pp.common.calls import Call, parse_call
-from workarena_pp.oracle.reading import tasks_of
 from workarena_pp.oracle.repairs import OFFICE_APPLICATIONS
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.portal.schema import Kind
 from workarena_pp.steps import intents
 from workarena_pp.steps.mistakes import other_value
-from workarena_pp.steps.step import Role, solutions
+from workarena_pp.steps.step import Role, solutions, tasks_of
 
 ENDINGS = ("send_msg_to_user", "report_infeasible")
 

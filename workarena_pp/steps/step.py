@@ -10,7 +10,7 @@ from typing import ClassVar, Literal
 
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change, Store
-from workarena_pp.steps.intents import Facts, Intent
+from workarena_pp.steps.intents import Act, Facts, Intent
 
 Failure = Literal[
     "false_infeasible", "missed_infeasible", "wrong_value", "side_effect", "missing_step", "format"
@@ -178,6 +178,11 @@ class AnyOf(Passive):
 
     def branches(self) -> Iterator[tuple[Step, ...]]:
         return (branch for each in self.alternatives for branch in branches(each))
+
+
+def tasks_of(step: Step) -> list[object]:
+    """Its intents, with the step itself in place of an `Act`."""
+    return [each.step if isinstance(each, Act) else each for each in step.intents()]
 
 
 def branches(steps: Sequence[Step]) -> Iterator[tuple[Step, ...]]:

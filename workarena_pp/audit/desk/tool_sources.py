@@ -11,7 +11,6 @@ from workarena_pp.audit.seen import Seen
 from workarena_pp.oracle.calls import text_of
 from workarena_pp.oracle.desk_calls import DeskCaller
 from workarena_pp.oracle.moves import Moves
-from workarena_pp.oracle.reading import tasks_of
 from workarena_pp.portal.charts import Chart, Point
 from workarena_pp.portal.entries import Entry
 from workarena_pp.portal.operations import choosable_columns
@@ -19,7 +18,7 @@ from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Kind, Record, Table, Value
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.desk import AddRecord
-from workarena_pp.steps.step import Step
+from workarena_pp.steps.step import Step, tasks_of
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.sources import Sources
 
