@@ -24,8 +24,8 @@ from workarena_pp.oracle.solver import Decision, Driver, Solver
 from workarena_pp.oracle.thoughts import Moment, think
 from workarena_pp.steps.step import Step, tasks_of
 
-_solvers: WeakKeyDictionary[Episode, dict[float, Solver]] = WeakKeyDictionary()
-"""By episode and chance of a mistake."""
+_solvers: WeakKeyDictionary[Episode, dict[object, Solver]] = WeakKeyDictionary()
+"""By episode and the oracle's settings."""
 
 
 @dataclass
@@ -39,14 +39,21 @@ class _Streak:
     move: Move | None = None
     told: set[Step] = field(default_factory=set)
     """The steps whose reasons it has given."""
+    batch: object = None
+    """The tickets that those steps are for."""
     pages: dict[Step, list[Shown]] = field(default_factory=lambda: defaultdict(list))
     """What each read that is under way has shown."""
 
 
 class Oracle:
-    def __init__(self, env: gymnasium.Env[Any, Any], *, mistakes: float = 0.0) -> None:
-        """Make one at any point of an episode. `mistakes` is the chance of a slip at each module or value."""
-        self._env, self._mistakes = env.unwrapped, mistakes
+    def __init__(
+        self, env: gymnasium.Env[Any, Any], *, mistakes: float = 0.0, ticket_order: int | None = None
+    ) -> None:
+        """Make one at any point of an episode. `mistakes` is the chance of a slip at each module or value.
+
+        `ticket_order` is a seed that shuffles the tickets of a desk shift.
+        """
+        self._env, self._mistakes, self._ticket_order = env.unwrapped, mistakes, ticket_order
         self._by_calls = hasattr(type(env.unwrapped), "tools")
         self._streak = _Streak(self._episode, -1, is_in_charge=False)
         if not 0 <= mistakes <= 1:
@@ -120,7 +127,7 @@ class Oracle:
 
     def _solver(self, episode: Episode) -> Solver:
         solvers, portal = _solvers.setdefault(episode, {}), episode.portal
-        if self._mistakes not in solvers:
+        if (key := (self._mistakes, self._ticket_order)) not in solvers:
             driver: Driver
             if self._by_calls:
                 driver = (
@@ -128,17 +135,19 @@ class Oracle:
                 )(portal)
             else:
                 driver = Browser(portal, episode.instance, self._env.task.origin, self._mistakes)  # type: ignore[attr-defined]
-            solvers[self._mistakes] = Solver(episode, driver)
-        return solvers[self._mistakes]
+            solvers[key] = Solver(episode, driver, ticket_order=self._ticket_order)
+        return solvers[key]
 
     def _think(self, decision: Decision) -> str:
         streak, move, item = self._streak, decision.move, decision.item
         # Nothing is learnt from a slip, so the reasons wait for the repair.
         begun = [] if move.noticing else _untold(decision, streak)
+        if streak.batch is not streak.episode.present:
+            streak.batch, streak.told = streak.episode.present, set()
         streak.told.update(begun)
         later = [each.planned for each in decision.plan.items[decision.at + 1 :]]
         moment = Moment(
-            streak.episode.instance,
+            streak.episode.present,
             streak.episode.portal.store,
             decision.plan.route,
             self.read,

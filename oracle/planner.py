@@ -2,16 +2,21 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from workarena_pp.common.dice import Dice
 from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.oracle.remainder import Key, Remainder
-from workarena_pp.oracle.repairs import Edit, Remove, Repairer
+from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove, Repairer
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps import Delete, Finish, ReadArticle, ReadRecord, Step, Update
+from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.grading import Grader, Standing
 from workarena_pp.steps.jobs import Job
+from workarena_pp.steps.live import LeaveTicket, news_on, questions_asked
+from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Role, branches
 
@@ -42,52 +47,117 @@ class _Way:
     number: int
     standing: Standing
     remainder: Remainder
+    is_interim: bool = False
+    """Whether it is the way that was right before the ticket's news."""
 
 
 class Planner:
-    def __init__(self, steps: Sequence[Step], grader: Grader, repairer: Repairer) -> None:
-        self._grader, self._repairer, self._portal = grader, repairer, repairer.portal
-        jobs = [step for step in steps if isinstance(step, Job)]
-        self._routes: dict[Job | None, list[tuple[Step, ...]]] = {job: list(job.branches()) for job in jobs}
+    def __init__(
+        self, steps: Sequence[Step], grader: Grader, repairer: Repairer, *, order: Dice | None = None
+    ) -> None:
+        """`order` shuffles the tickets, which are otherwise taken by number."""
+        self.grader, self._repairer, self._portal = grader, repairer, repairer.portal
+        self._jobs = [step for step in steps if isinstance(step, Job)]
+        self._turns = order.shuffled(self._jobs) if order else self._jobs
+        self._routes: dict[Job | None, list[tuple[Step, ...]]] = {
+            job: list(job.branches()) for job in self._jobs
+        }
         self._routes[None] = list(branches([step for step in steps if not isinstance(step, Job)]))
         self._read = frozenset(
             key for routes in self._routes.values() for step in routes[0] for key in _records_read(step)
         )
-        self._jobs = jobs
+        self.news = [job.interim.steps[-1] for job in self._jobs if job.interim]
+        """The reads after which there is another plan."""
 
     def plan(self, has_seen: Callable[[Step], bool]) -> Plan:
         """Raises `Unrecoverable` if every way of doing some part of the task is barred."""
-        ways = {job: self._best(job, each) for job, each in self._grader.standings(self._routes).items()}
-        left = [job for job in self._jobs if ways[job].remainder.work]
+        ways = {job: self._best(job, each) for job, each in self.grader.standings(self._routes).items()}
+        ways |= {job: self._before_news(job, ways[job], has_seen) for job in self._jobs if job.interim}
+        left = [job for job in self._turns if self._is_left(job, ways[job], has_seen)]
         # A ticket that has been begun is finished first.
-        left.sort(key=lambda job: not ways[job].standing.outcome.changes)
+        left.sort(key=lambda job: not (ways[job].standing.outcome.changes or self._has_asked(job)))
+        left.sort(key=lambda job: not self._is_closed_too_soon(job))
         routes = {job: self._routes[job][way.number] for job, way in ways.items()}
+        routes |= {job: tuple(job.interim.steps) for job in left if job.interim and ways[job].is_interim}
         for job in left[:1]:
             earlier = (step for each in self._jobs[: self._jobs.index(job)] for step in self._routes[each][0])
             if ways[job].number or not all(has_seen(step) for step in earlier if step.role is Role.READ):
-                routes[job] = job.on_its_own(ways[job].number)
+                meant = job.interim if job.interim and ways[job].is_interim else job
+                routes[job] = meant.on_its_own(ways[job].number)
         own = list(self._items(routes[None], ways[None]))
         if not left and all(isinstance(step, Finish) for step in ways[None].remainder.work):
             # With every write made, only the reads that come after the last can still tell anything.
             after = set(takewhile(lambda step: step.role is not Role.WORK, reversed(routes[None])))
             own = own[-1:] if self._jobs else [each for each in own if each.planned in after]
         opening = list(takewhile(lambda each: each.planned.role is not Role.MESSAGE, own))
+        overtaken = {job: _overtaken(job, ways[job]) for job in left}
         items = [
             *opening,
-            *(each for job in left for each in self._items(routes[job], ways[job])),
+            *(
+                each
+                for job in left
+                for each in _before_closing(self._items(routes[job], ways[job]), overtaken[job])
+            ),
             *own[len(opening) :],
         ]
-        repairs = [step for way in ways.values() for step in way.remainder.repairs]
+        postponed = {step for steps in overtaken.values() for step in steps}
+        repairs = [step for way in ways.values() for step in way.remainder.repairs if step not in postponed]
         if repairs:
             # Only the ticket and the policy tell what was a mistake.
             at = len(list(takewhile(lambda each: _instructs(each.planned), items)))
             repairs.sort(key=lambda step: step.role is not Role.READ)
             items[at:at] = (Item(step, step) for step in repairs)
         self._bring_forward(items)
+        self._close_last(items)
         done = [job for job in self._jobs if job not in left]
         first = list(takewhile(lambda step: step.role is not Role.MESSAGE, routes[None]))
         middle = (step for job in (*done, *left) for step in routes[job])
         return Plan([*first, *middle, *routes[None][len(first) :]], items)
+
+    def _before_news(self, job: Job, final: _Way, has_seen: Callable[[Step], bool]) -> _Way:
+        """Until it has read a ticket's news, the oracle does what was right before."""
+        assert job.interim
+        news = job.interim.steps[-1]
+        if has_seen(news) or not (final.remainder.work or final.remainder.repairs):
+            return final
+        standing = self.grader.standing(job.interim.steps, final.standing.outcome.changes)
+        unwanted = {each: text for each, text in standing.unwanted.items() if each[0] != "desk_ticket"}
+        with suppress(Unrecoverable):
+            remainder = Remainder(replace(standing, unwanted=unwanted), self._repairer, self._read)
+            if not (remainder.repairs and self._has_come(news)):
+                return _Way(0, standing, remainder, is_interim=True)
+        return final
+
+    def _is_left(self, job: Job, way: _Way, has_seen: Callable[[Step], bool]) -> bool:
+        """A ticket that a colleague has taken has no last write, and is left only once that has been seen."""
+        route = self._routes[job][way.number]
+        is_taken = any(isinstance(step, LeaveTicket) for step in route)
+        news = (step for step in route if isinstance(step, Read) and step.after == news_on(job.numbers[0]))
+        return bool(way.is_interim or way.remainder.work or (is_taken and not all(map(has_seen, news))))
+
+    def _has_come(self, read: Step) -> bool:
+        return isinstance(read, Read) and read.after in self._portal.store.happened
+
+    def _has_asked(self, job: Job) -> bool:
+        return any(questions_asked(self._portal.store, number) for number in job.numbers)
+
+    def _is_closed_too_soon(self, job: Job) -> bool:
+        tickets = (self._portal.store.get_named("desk_ticket", number) for number in job.numbers)
+        return all(each and each["state"] == "Closed" for each in tickets)
+
+    def _close_last(self, items: list[Item]) -> None:
+        """Closing the last open ticket ends a batch, so work on a rival that was closed too soon comes first."""
+        closings = [
+            at
+            for at, each in enumerate(items)
+            if isinstance(each.left, ResolveTicket)
+            if (self._portal.store.get(*each.left.record.table_and_id) or {}).get("state") != "Closed"  # type: ignore[call-overload]
+        ]
+        if closings:
+            last = items.pop(closings[-1])
+            job = next(each for each in self._jobs if last.planned in each.tickets)
+            own = (at + 1 for at, each in enumerate(items) if each.planned in job.tickets)
+            items.insert(max([closings[-1], *own]), last)
 
     def _items(self, route: Sequence[Step], way: _Way) -> Iterator[Item]:
         work, written = way.remainder.work, dict[str, int]()
@@ -136,9 +206,9 @@ class Planner:
 
     def _rehearse(self, job: Job | None, way: int) -> None:
         """Goes the way on rows that are then taken back, and raises `Unrecoverable` unless that wins."""
-        with self._portal.rehearsal():
+        with self._repairer.trial():
             for _ in range(ROUNDS):
-                standing = self._grader.standings([job])[job][way]
+                standing = self.grader.standings([job])[job][way]
                 remainder = Remainder(standing, self._repairer)
                 if remainder.is_plain:
                     return
@@ -158,6 +228,31 @@ class Planner:
             else:
                 step.perform(self._portal)
         return obstacles
+
+
+def _overtaken(job: Job, way: _Way) -> list[Edit | Remove | ReadHistory]:
+    """The repairs that take back what was right until the ticket's news came."""
+    if job.interim is None or way.is_interim:
+        return []
+    edited = {step.record.table_and_id for step in job.interim.steps if isinstance(step, Update)}
+    made = {key for key, change in way.standing.outcome.changes.items() if change.before is None}
+    return [
+        step
+        for step in way.remainder.repairs
+        if isinstance(step, Edit | Remove | ReadHistory) and step.record.table_and_id in edited | made
+    ]
+
+
+def _before_closing(items: Iterable[Item], repairs: Sequence[Edit | Remove | ReadHistory]) -> list[Item]:
+    """They wait for every read that shows them to be needed."""
+    found = list(items)
+    at = next((at for at, each in enumerate(found) if isinstance(each.planned, ResolveTicket)), len(found))
+    why = "The ticket's news has overtaken what I did on {}, so I take that back."
+    taken = [
+        replace(each, why=why.format(each.record)) if each.role is Role.WORK else each for each in repairs
+    ]
+    found[at:at] = (Item(step, step) for step in taken)
+    return found
 
 
 def _instructs(step: Step) -> bool:

@@ -17,6 +17,7 @@ from workarena_pp.portal.skins import DEFAULT
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps import ReadArticle, ReadChart, desk, files, intents
 from workarena_pp.steps.ledger import ReadRegister
+from workarena_pp.steps.live import ReadNews
 from workarena_pp.steps.office import ReadTraffic
 from workarena_pp.tasks.desk.actions import OWN_PAGES
 
@@ -50,6 +51,8 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
             times = [each.time for each in activity.stream(portal, task.record)]
             added = times.count(times[0]) if times else 1
             return [replace(looks.at_activity(task.record).first(added), since=task.since)]
+        case ReadNews():
+            return [replace(looks.at_activity(task.record), since=max(written.values(), default=0))]
         case desk.ReadActivity():
             return [looks.at_activity(task.record)]
         case desk.ReadAttachment():
@@ -75,7 +78,7 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
 def is_gone(task: object, portal: Portal) -> bool:
     """Whether it can no longer show what it is for, as work that was done out of turn has removed that."""
     if isinstance(task, intents.ShowList | desk.Browse):
-        written = set(portal.store.written_since(0))
+        written = portal.store.first_writes()
         ids = {each.id for each in task.records if each.table_and_id not in written}
         try:
             return portal.store.matching(task.table.name, task.query, ids) != ids

@@ -15,6 +15,7 @@ from workarena_pp.steps import Delete, Impersonate, Step, Update
 from workarena_pp.steps.files import ImportSheet, ReadAttachment, attached
 from workarena_pp.steps.grading import Standing
 from workarena_pp.steps.intents import UpdateRecord
+from workarena_pp.steps.live import AskNoMore, KeepChange
 from workarena_pp.steps.ordering import Precedes
 from workarena_pp.steps.records import Creation, DeleteOneOf, Rule
 from workarena_pp.steps.step import EXISTENCE, IDENTITY, Role
@@ -41,7 +42,11 @@ class Remainder:
         self.work: dict[Step, list[Step]] = {}
         """For each step that is not done, what is left of it."""
         obstacles = []
-        for step in (each for each in standing.steps if each.role in (Role.WORK, Role.MESSAGE)):
+        for step, check in standing.judged:
+            if isinstance(step, AskNoMore):
+                raise Unrecoverable(f"{step.ticket}: {check.detail} A question cannot be taken back.")
+        doable = (Role.WORK, Role.MESSAGE)
+        for step in (each for each in standing.steps if each.role in doable or isinstance(each, KeepChange)):
             try:
                 if left := list(self._left_of(step)):
                     self.work[step] = left
@@ -85,6 +90,12 @@ class Remainder:
             yield step
 
     @_left_of.register
+    def _left_of_kept_change(self, step: KeepChange) -> Iterator[Step]:
+        if step in self._failed and (now := self._store.get(*step.record.table_and_id)):
+            values = {name: reference(step.values[name]) for name in self._wrong(now, step.values)}
+            yield Edit(now, values, why=f"That was a colleague's to change. {step.wording()}")
+
+    @_left_of.register
     def _left_of_creation(self, step: Creation) -> Iterator[Step]:
         return self._amended(step, self._outcome.created.get(step))
 
@@ -119,7 +130,8 @@ class Remainder:
             wrong |= self._unlike_the_plan(now, step.values)
         elif not self._rules and all(type(each) is Constrained for each in step.values.values()):
             # A later step overwrites these values, so they are entered just once.
-            history = (cells for *written, cells in self._store.history() if tuple(written) == key)
+            recent = self._store.history(since=self._store.first_writes().get(key, self._store.writes))
+            history = (cells for *written, cells in recent if tuple(written) == key)
             wrong |= self._unlike_the_plan(now, step.values).difference(*filter(None, history))
         if not wrong:
             return
@@ -156,6 +168,8 @@ class Remainder:
             f"not {quoted(shown(each, right[each.name]))}."
             for each in fields
         )
+        if step.afterwards and names <= step.afterwards.keys():
+            why = f"A rule has run on {record.name}, and the handbook says how to release it. {why}"
         return Edit(record, values, why=why)
 
     def _creations_as_planned(self) -> Iterator[tuple[Step, list[Step]]]:

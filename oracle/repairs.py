@@ -1,6 +1,7 @@
 """Taking back what nobody asked for, by the operations that a user has."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from workarena_pp.common.errors import Unrecoverable
@@ -15,6 +16,7 @@ from workarena_pp.portal.tables.office import PLOT
 from workarena_pp.steps import Delete, Step, Update
 from workarena_pp.steps.desk import ReadActivity
 from workarena_pp.steps.intents import Act, Intent
+from workarena_pp.steps.live import ON_TRIAL
 from workarena_pp.steps.step import Passive
 from workarena_pp.steps.values import references
 from workarena_pp.tasks.runbooks.part import label_of
@@ -80,6 +82,13 @@ class Repairer:
     portal: Portal
     by_calls: bool
 
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """What is done inside is taken back, and brings no new tickets."""
+        with self.portal.rehearsal():
+            self.portal.store.happened[ON_TRIAL] = True
+            yield
+
     def refusal(self, step: Step) -> str:
         """Why the step cannot be done now, through this interface. Empty if it can."""
         if self.by_calls and isinstance(step, Edit | Remove):
@@ -89,7 +98,7 @@ class Repairer:
             if table is ENTRY and isinstance(step, Edit) and step.values.get("state") == "Posted":
                 return "No function call restores a void entry."
         try:
-            with self.portal.rehearsal():
+            with self.trial():
                 step.perform(self.portal)
         except (operations.Refused, InvalidRecord) as refused:
             return str(refused)
@@ -122,8 +131,7 @@ class Repairer:
 
     def first_write(self, record: Record) -> int:
         """How many writes came before the record's first, or -1 if it has had none."""
-        written = self.portal.store.written_since(0)
-        return written.index(record.table_and_id) if record.table_and_id in written else -1
+        return self.portal.store.first_writes().get(record.table_and_id, -1)
 
     def _restoration(self, change: Change, names: Collection[str]) -> Edit:
         before, now = change.before, change.record

@@ -1,11 +1,15 @@
 """The oracle's core: the next move, from the portal's state and what the episode has shown."""
 
+import sys
+import weakref
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from workarena_pp.common.dice import Dice
+from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.planner import Item, Plan, Planner
@@ -15,6 +19,7 @@ from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.looks import Look
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps import intents
+from workarena_pp.steps.reading import Read
 from workarena_pp.steps.step import Role, Step, tasks_of
 
 
@@ -62,11 +67,11 @@ class Decision:
 class Solver:
     """It remembers nothing but what it can work out again, so an episode's oracles share one."""
 
-    def __init__(self, episode: Episode, driver: Driver) -> None:
-        self.driver, self._portal = driver, episode.portal
-        self._planner = Planner(
-            episode.instance.steps, episode.grader, Repairer(self._portal, driver.by_calls)
-        )
+    def __init__(self, episode: Episode, driver: Driver, *, ticket_order: int | None = None) -> None:
+        self.driver, self._portal, self._ticket_order = driver, episode.portal, ticket_order
+        # The table of solvers is keyed weakly by episode, which a strong reference here would defeat.
+        self._episode = weakref.proxy(episode)
+        self._planner = self._new_planner()
         self._is_shift = episode.instance.shift is not None
         self._planned_for: object = None
         self._plan = Plan((), ())
@@ -117,10 +122,12 @@ class Solver:
     def looks_of(self, item: Item) -> Sequence[Look]:
         if item.left.role is not Role.READ:
             return ()
-        if (key := (item.left, *item.written.items())) not in self._looks:
+        event = item.left.after if isinstance(item.left, Read) else None
+        since = self._portal.store.happened.get(event, sys.maxsize) if event else 0
+        if (key := (item.left, since, *item.written.items())) not in self._looks:
             has_tabs = self.driver.has_tabs
             self._looks[key] = [
-                look
+                replace(look, since=max(look.since, since))
                 for task in tasks_of(item.left)
                 for look in looks_for(task, self._portal, has_tabs=has_tabs, written=item.written)
             ]
@@ -149,12 +156,29 @@ class Solver:
                 )
         return any(all(each.show(field.name) == text for field, text in entries) for each in written)
 
+    def _new_planner(self) -> Planner:
+        episode, repairer = self._episode, Repairer(self._portal, self.driver.by_calls)
+        order = (
+            None
+            if self._ticket_order is None
+            else Dice("order", self._ticket_order, self._portal.store.writes)
+        )
+        return Planner(episode.present.steps, episode.grader, repairer, order=order)
+
     def _replan(self) -> None:
+        def has_seen(step: Step) -> bool:
+            return self.has_seen(Item(step, step))
+
+        if self._episode.script and self._episode.script.is_lost:
+            raise Unrecoverable("A ticket of an earlier batch was wrong, and cannot be put right any more.")
+        if self._planner.grader is not self._episode.grader:
+            self._planner, self._looks = self._new_planner(), {}
         # No shift is graded on its lists.
-        state = self._portal.store.writes, self._is_shift or repr(self._portal.session)
+        session = self._is_shift or repr(self._portal.session)
+        state = self._portal.store.writes, session, list(map(has_seen, self._planner.news))
         if state == self._planned_for:
             return
-        self._plan = self._planner.plan(lambda step: self.has_seen(Item(step, step)))
+        self._plan = self._planner.plan(has_seen)
         self._planned_for, self._at, self._has_gap, self._by_key = state, 0, False, defaultdict(list)
         for at, item in enumerate(self._plan.items):
             for key in {key for look in self.looks_of(item) for key in (look.key, look.within)}:

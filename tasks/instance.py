@@ -25,6 +25,8 @@ class Task:
     """From 1 to 8 in the desk suite."""
     max_calls: int | None = None
     """The budget by tools, where that differs from `max_steps`."""
+    tickets: int | None = None
+    """How many come in a week or a month of the desk suite."""
 
     def budget(self, interface: str) -> int:
         return self.max_calls if interface == "tools" and self.max_calls else self.max_steps

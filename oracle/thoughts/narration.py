@@ -42,8 +42,9 @@ class _Story:
         self._told: dict[tuple[Step, ...], Mapping[Step, Narration]] = {}
         self._ways: dict[Step, _Way] = {}
         for job in (each for each in instance.steps if isinstance(each, Job)):
-            for allocation, branch in enumerate(job.branches()):
-                writes = [step for step in branch if step.role is not Role.READ]
+            interim = job.interim.branches() if job.interim else ()
+            for allocation, branch in (*enumerate(job.branches()), *enumerate(interim)):
+                writes = [step for step in branch if step.role is Role.WORK]
                 self._ways |= dict.fromkeys(writes, _Way(staged[job.numbers[0]], allocation, writes))
 
     def at(self, moment: Moment) -> Mapping[Step, Narration]:
@@ -63,7 +64,7 @@ class _Story:
     def _tell(self, way: _Way, steps: Sequence[Step]) -> dict[Step, Narration]:
         """What is said before a look that need not be made again waits for the next step."""
         told: dict[Step, Narration] = {}
-        waiting, sentences, made = list(steps)[::-1], [], None
+        waiting, sentences, made = [each for each in steps[::-1] if each.intents()], [], None
         earlier: list[str] = []
         needed = {each for step in steps for each in step.refers_to}
         for case in way.job.cases:

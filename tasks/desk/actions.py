@@ -13,12 +13,16 @@ from workarena_pp.portal.query import OPERATORS, VALUELESS, Condition, Query
 from workarena_pp.portal.related import is_within, lists_of_article, lists_of_record, nearest_module
 from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.skins import MODERN
-from workarena_pp.steps import Order, ReadChart, Step, intents
+from workarena_pp.steps import Order, ReadChart, Step, Update, intents
 from workarena_pp.steps.desk import Browse, PostTransfer, ReadActivity, ReadAttachment, ReadHandbook, SendMail
+from workarena_pp.steps.live import TakeBack
+from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import branches, tasks_of
 from workarena_pp.steps.values import texts
 
 MODULE = SEARCH = 2
+FOLLOW_UP = SEARCH + 4
+"""Finding a new record again, setting two fields, one of them perhaps by a suggestion, and saving."""
 NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
 OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 """The tables whose records are not shown as forms."""
@@ -27,7 +31,8 @@ OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 def browser_actions(steps: Sequence[Step], user: str = "") -> int:
     """`user` is who is signed in, whose own lists are in the menu."""
     work = [each for step in next(branches(steps)) for each in tasks_of(step)]
-    return sum(map(_Walk(user, work).cost, work))
+    follow_ups = sum(bool(isinstance(step, Creation) and step.afterwards) for step in next(branches(steps)))
+    return sum(map(_Walk(user, work).cost, work)) + FOLLOW_UP * follow_ups
 
 
 def _turns(rows: int, size: int) -> int:
@@ -108,6 +113,8 @@ class _Walk:
                 cost = MODULE + 10
             case ReadChart():
                 cost = SEARCH
+            case TakeBack(step):
+                cost = SEARCH + 3 + (3 * len(step.values) if isinstance(step, Update) else 1)
             case intents.Say():
                 return 1
             case _:

@@ -9,6 +9,7 @@ from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.overriding import stage_waiver
 from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.desk.voices import written
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure, Request
 from workarena_pp.tasks.runbooks.part import Ref
@@ -35,15 +36,19 @@ def stage_job(
     scenes = [Scene(world, book, case, staging, cases, memory) for case in cases]
     cast = {case.ticket: world.store.named(*case.ticket)[0] for case in cases}
     sites = [site for site, (_, region) in LOCATIONS.items() if procedure.region in ("", region)]
+    shared = dict(staging.shared)
     for scene in scenes:
-        scene.cast, scene.shared = cast, scenes[0].shared
-        _add_people(scene, theme, dice.pick(sites))
+        scene.cast, scene.shared = cast, shared
+        if staging.returning:
+            _bring_back(scene, staging.returning)
+        else:
+            _add_people(scene, theme, dice.pick(sites))
         scene.case.request.facts.update(theme.stage(scene))
     for scene in scenes:
         scene.reader.forget(*{ref.table for ref in cast})
         if procedure_for(scene) is not procedure:
             raise Redraw("The person has moved to another region.")
-        if scene.tempts("exception"):
+        if scene.tempts("exception") and not staging.returning:
             stage_waiver(scene, procedure)
         with suppress(Declined):
             scene.run(procedure.runbook.actions)
@@ -91,6 +96,15 @@ def _add_people(scene: Scene, theme: Theme, site: str) -> None:
         scene.case.request.facts["person"] = f"{first} {last}", departments[0]
 
 
+def _bring_back(scene: Scene, person: Ref) -> None:
+    """An earlier ticket's person raises this one. Their record stays as it is."""
+    record = scene.reader.record(person)
+    scene.cast[person] = record.id
+    for name in record:
+        scene.once(person, name)
+    scene.set(scene.case.ticket, requested_by=person, created_by=person)
+
+
 def _describe(scene: Scene, theme: Theme) -> None:
     dice, request = scene.dice, scene.case.request
     facts = {name: _as_written(scene, name, value) for name, value in request.facts.items()}
@@ -106,4 +120,4 @@ def _describe(scene: Scene, theme: Theme) -> None:
 def _as_written(scene: Scene, name: str, value: Any) -> str:
     if name == "person":
         return scene.dice.phrase("{} from {}", "{} ({})", "{} in {}").format(*value)
-    return f"${value:,.2f}".removesuffix(".00") if hasattr(value, "quantize") else str(value)
+    return written(value)

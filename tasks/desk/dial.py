@@ -1,6 +1,6 @@
 """What each difficulty means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workarena_pp.tasks.runbooks.handbook import MECHANISMS
 
@@ -22,10 +22,14 @@ class Setting:
     mechanism_count: int
     traps: float
     """The chance that a place which could hold a trap holds one, or its twin."""
+    twists: float
+    """The chance that a ticket has something to ask for, news or planted text, once the queue has one of each."""
     lagging: float
     """The share of the fields that can be behind."""
     regional: bool
     """Whether each region has its own edition of each procedure."""
+    procedures: int
+    """How many of them its tickets can fall under."""
     notices: int
     notices_per_step: int
     """The most that have not run out, on a procedure that is in use."""
@@ -33,6 +37,8 @@ class Setting:
     """The procedures in use with a notice that has one of their checks fail."""
     chatter: int
     """The most everyday entries in an activity stream."""
+    batch: int = 0
+    """How many tickets arrive at a time. With none, all are there from the start."""
 
     @property
     def mechanisms(self) -> tuple[str, ...]:
@@ -49,20 +55,28 @@ class Setting:
 
 # fmt: off
 _COLUMNS = (
-    "tickets", "calls", "slack", "actions", "extras", "nesting", "near_misses", "mechanism_count", "traps",
-    "lagging", "regional", "notices", "notices_per_step", "freezes", "chatter")
+    "tickets", "calls", "slack", "actions", "extras", "nesting", "near_misses", "mechanism_count", "traps", "twists",
+    "lagging", "regional", "procedures", "notices", "notices_per_step", "freezes", "chatter")
 _ROWS = (
-    ((1, 1),   (10, 14),   2.0,  60,   (0, 1), 0, 0, 0, 0.0,  0.0, False, 0,    0,  0, 2),
-    ((2, 2),   (22, 30),   1.9,  150,  (1, 2), 1, 1, 1, 0.3,  0.4, False, 0,    0,  0, 4),
-    ((3, 3),   (34, 44),   1.8,  220,  (1, 3), 1, 1, 2, 0.3,  0.4, False, 0,    0,  0, 5),
-    ((3, 6),   (56, 68),   1.65, 330,  (2, 3), 1, 2, 3, 0.3,  0.5, False, 0,    0,  0, 6),
-    ((4, 8),   (92, 108),  1.5,  550,  (2, 3), 1, 2, 4, 0.3,  0.5, False, 300,  2,  0, 8),
-    ((6, 11),  (160, 182), 1.4,  850,  (2, 4), 2, 2, 6, 0.3,  0.6, True,  700,  4,  1, 9),
-    ((8, 14),  (250, 274), 1.25, 1200, (3, 4), 2, 2, 7, 0.35, 0.7, True,  1100, 8,  2, 11),
-    ((10, 18), (460, 484), 1.17, 1900, (4, 5), 2, 2, 7, 0.4,  0.8, True,  1500, 14, 5, 12),
+    ((1, 1),   (10, 14),   2.0,  60,   (0, 1), 0, 0, 0,  0.0,  0.0,  0.0, False, 3,  0,    0,  0, 2),
+    ((2, 2),   (22, 30),   1.9,  150,  (1, 2), 1, 1, 1,  0.3,  0.0,  0.4, False, 3,  0,    0,  0, 4),
+    ((3, 3),   (34, 44),   1.8,  220,  (1, 3), 1, 1, 2,  0.3,  0.0,  0.4, False, 3,  0,    0,  0, 5),
+    ((3, 6),   (60, 74),   1.65, 360,  (2, 3), 1, 2, 4,  0.3,  0.1,  0.5, False, 4,  0,    0,  0, 6),
+    ((4, 8),   (104, 122), 1.5,  620,  (2, 3), 1, 2, 6,  0.3,  0.2,  0.5, False, 5,  300,  2,  0, 8),
+    ((6, 11),  (182, 206), 1.4,  950,  (2, 4), 2, 2, 9,  0.3,  0.25, 0.6, True,  7,  700,  4,  1, 9),
+    ((8, 14),  (284, 312), 1.25, 1400, (3, 4), 2, 2, 11, 0.35, 0.3,  0.7, True,  9,  1100, 8,  2, 11),
+    ((10, 18), (520, 548), 1.17, 2200, (4, 5), 2, 2, 12, 0.4,  0.6,  0.8, True,  12, 1500, 14, 5, 12),
 )
 # fmt: on
 DIAL = {
     difficulty: Setting(difficulty=difficulty, **dict(zip(_COLUMNS, row, strict=True)))  # type: ignore[arg-type]
     for difficulty, row in enumerate(_ROWS, 1)
+}
+LONG_SHIFTS = {
+    "week": replace(
+        DIAL[8], tickets=(60, 60), batch=5, calls=(0, 2000), actions=9000, procedures=16, freezes=4
+    ),
+    "month": replace(
+        DIAL[8], tickets=(250, 250), batch=5, calls=(0, 7000), actions=35000, procedures=24, freezes=4
+    ),
 }

@@ -16,9 +16,12 @@ def write_goal(task: Task, library: Library, given: Sequence[str]) -> str:
         if given
         else f"It is in the knowledge base, and starts at article {START}."
     )
+    more = f" Some {task.tickets} tickets come in all: more arrive whenever your queue is empty." * bool(
+        task.tickets
+    )
     goal = (
-        'You are on the service desk. Handle and close every ticket in your queue ("Service desk > My queue"), '
-        f"exactly as the desk handbook requires. {where} All of the tickets must be right.\n\n"
+        'You are on the service desk. Handle every ticket in your queue ("Service desk > My queue"), exactly as '
+        f"the desk handbook requires. {where}{more} All of the tickets must be right.\n\n"
         f"You have {task.max_calls} function calls, or {task.max_steps} actions if you work on web pages, the last "
         f"message included. That is too few to read everything.\n\n{closing(Finish())}"
     )

@@ -1,29 +1,43 @@
 """Handling a ticket from start to finish, as the handbook has it."""
 
 from contextlib import suppress
+from functools import partial
 
 from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.menu import BY_PATH
 from workarena_pp.portal.tables.desk import FULFILLED
 from workarena_pp.steps.desk import ResolveTicket, WrapUpTicket
+from workarena_pp.steps.live import Ask
+from workarena_pp.steps.step import Role
+from workarena_pp.tasks.desk.news import heed_news
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import (
+    ASKING,
     EXCEPTIONS,
+    NEWS,
     NOTICES,
     RECORDS,
+    SAVE_RULES,
     START,
     Handbook,
     Procedure,
     Request,
 )
-from workarena_pp.tasks.runbooks.overrides import list_waivers
+from workarena_pp.tasks.runbooks.overrides import list_new_notices, list_waivers
 from workarena_pp.tasks.runbooks.parts.acting import worked_out
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.runbook import Runbook
 from workarena_pp.tasks.runbooks.work import Case, Declined, Work
 
 MY_QUEUE = BY_PATH["Service desk > My queue"]
-DUTIES = {"set": RECORDS, "exception": EXCEPTIONS, "amendment": NOTICES}
+DUTIES = {
+    "set": RECORDS,
+    "exception": EXCEPTIONS,
+    "ask": ASKING,
+    "amendment": NOTICES,
+    "planted": NEWS,
+    "cascade": SAVE_RULES,
+}
 """The article that says how to guard against each mechanism, whatever the ticket."""
 
 
@@ -37,9 +51,11 @@ def take_queue(reader: Reader, book: Handbook, agent: str) -> list[Case]:
         request = book.meanings[reader.cell(ticket, "description")]
         assert isinstance(request, Request)
         cases.append(Case(ticket, request))
-    if "exception" in book.mechanisms:
+    if cases and book.in_batches:
+        list_new_notices(reader)
+    elif cases and "exception" in book.mechanisms:
         list_waivers(reader)
-    if lists_requesters(book):
+    if cases and lists_requesters(book):
         reader.open_together([reader.cell(case.ticket, "requested_by") for case in cases])
     return cases
 
@@ -59,22 +75,33 @@ def procedure_for(work: Work) -> Procedure:
 
 def handle(work: Work, by_heart: Runbook | None = None) -> None:
     """Follows the ticket's procedure, or a runbook that is known by heart, and closes the ticket."""
-    ticket, resolution = work.case.ticket, FULFILLED
-    work.reader.record(ticket, ["description"])
+    work.reader.record(work.case.ticket, ["description"])
     if by_heart is None:
         work.reader.article((procedure := procedure_for(work)).number)
+    follow = partial(_follow, work, by_heart or procedure.runbook)
+    # The duty to read the activity comes in with planted text, and the later mechanisms rely on it.
+    resolution = heed_news(work, follow(), follow) if "planted" in work.book.mechanisms else follow()
+    if resolution:
+        _close(work, resolution)
+
+
+def _follow(work: Work, runbook: Runbook) -> str:
     try:
-        work.run((by_heart or procedure.runbook).actions)
+        work.run(runbook.actions)
     except Declined as declined:
-        (resolution,) = declined.args
-        if work.reader.writes or work.reported:
+        if work.reported or not all(isinstance(step, Ask) for step in work.reader.writes):
             raise ValueError(f"A runbook of {work.case.request.theme} declines after it has acted.") from None
+        return str(declined)
+    return FULFILLED
+
+
+def _close(work: Work, resolution: str) -> None:
     values = {**work.reported, "resolution": resolution, "state": "Closed"}
     why = (
         f"{worked_out('desk_ticket', work.reported)} The procedure ends here, so I close the ticket.".strip()
     )
-    closing = WrapUpTicket if work.reader.writes else ResolveTicket
-    work.did("desk_ticket", closing(work.reader.record(ticket), values, why=why), values)
+    closing = WrapUpTicket if any(step.role is Role.WORK for step in work.reader.writes) else ResolveTicket
+    work.did("desk_ticket", closing(work.reader.record(work.case.ticket), values, why=why), values)
 
 
 def attempt(work: Work, by_heart: Runbook | None = None) -> Work:

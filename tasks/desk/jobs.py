@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from workarena_pp.portal.state import Portal
 from workarena_pp.steps import Step, Update
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.values import Constrained, reference
 from workarena_pp.tasks.desk.handling import attempt, handle
 from workarena_pp.tasks.runbooks.handbook import Handbook
+from workarena_pp.tasks.runbooks.messages import Errand
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources
@@ -22,13 +24,22 @@ class StagedJob:
     cases: Sequence[Case]
     cast: Mapping[Ref, int]
     memory: Memory
+    planted: Errand | None = None
+    """What someone with no authority asks for on its ticket."""
     _rulings: Rulings = field(default_factory=dict)
     _misses: dict[Approach, list[Ref]] = field(default_factory=dict)
 
+    def anew(self, portal: Portal, memory: Memory) -> "StagedJob":
+        """The same tickets, with nothing worked out yet, as they stand in this portal."""
+        sources = StoreSources(portal, self.sources.coming)
+        return StagedJob(sources, self.book, self.cases, self.cast, memory, self.planted)
+
     def works(self, approach: Approach) -> list[Work]:
         readers = (Reader(self.sources, self.memory) for _ in self.cases)
+        # What is in force can turn on a fact that is asked for, or that news changes.
+        rulings = None if self.sources.coming or self.cases[0].request.vague else self._rulings
         return [
-            Work(reader, self.book, case, queue=self.cases, approach=approach, rulings=self._rulings)
+            Work(reader, self.book, case, queue=self.cases, approach=approach, rulings=rulings)
             for reader, case in zip(readers, self.cases, strict=True)
         ]
 
@@ -45,6 +56,12 @@ class StagedJob:
     @property
     def right(self) -> list[Work]:
         return self.right_ways[0]
+
+    @property
+    def write_sequences(self) -> list[list[Step]]:
+        """The writes of each right way, and those that are made before any news."""
+        ways = [[step for work in way for step in work.reader.writes] for way in self.right_ways]
+        return [*ways, *(work.overtaken for work in self.right if work.overtaken)]
 
     def attempts(self, approach: Approach) -> list[Work]:
         return [attempt(work) for work in self.works(approach)]

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from workarena_pp.portal.background.office_rows import address_of
-from workarena_pp.portal.clock import TODAY
+from workarena_pp.portal.clock import NOW, TODAY
+from workarena_pp.portal.query import where
 from workarena_pp.portal.store import FIRST_ID, Row
 from workarena_pp.portal.tables.desk import NOTICE
 from workarena_pp.tasks.desk import wordings
@@ -52,6 +53,19 @@ class Noticeboard:
         self._world.add_entries(
             (f"notice/{id}", *each) for id, (_, entries) in live.items() for each in entries
         )
+
+    def announce(self, article: Amendable) -> None:
+        """Adds a notice that takes effect today, unless the article has one such already."""
+        store, by_place = self._world.store, _targets(article)
+        today = store.cells("notice", ["concerns"], where(article=article.number, effective_from=TODAY))
+        if not today:
+            place = self._dice.pick(list(by_place))
+            self._issue(article, place, by_place[place], self._override(by_place[place]), 0)
+            (row, _), id = self._notices.pop(), store.next_id("notice")
+            issued = NOW.isoformat(" ", "minutes")
+            store.load(
+                "notice", [(id, row | {"number": NOTICE.number(id), "created": issued, "updated": issued})]
+            )
 
     def _old_notices(self, count: int) -> Iterator[Row]:
         """Reminders that have run out."""
@@ -114,7 +128,7 @@ class Noticeboard:
                 dice.between(0, 1), pick(wordings.REMINDERS).format(place=f"{other} of {article.number}")
             )
         text = " ".join([pick(wordings.BACKGROUNDS), *points, pick(wordings.CLOSINGS)])
-        scope, end = draw_scope(dice, article, is_wide=is_freeze), dice.between(80, 300)
+        scope, end = draw_scope(dice, article, is_wide=is_freeze or start == 0), dice.between(80, 300)
         row = self._row(
             article, ", ".join(sorted(concerns)), scope, start, end, issuer, pick(wordings.TITLES), text
         )

@@ -11,6 +11,7 @@ from workarena_pp.tasks.desk.dial import Setting
 from workarena_pp.tasks.desk.overriding import another_value
 from workarena_pp.tasks.desk.pools import Pool
 from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.runbooks.cascades import draw_save_rules
 from workarena_pp.tasks.runbooks.corrections import WORDINGS
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.handbook import Handbook, LocalRule, Override, Procedure
@@ -43,6 +44,9 @@ def draw_handbook(world: World, setting: Setting, themes: Sequence[Theme]) -> Ha
         holidays={site: sorted(dice.sample(working_days(1, 30), 3)) for site in LOCATIONS},
         bank_fee=Decimal(dice.between(6, 18)),
         fees_count=dice.chance(0.5),
+        lead=_add_desk_lead(world) if "planted" in mechanisms else "",
+        save_rules=draw_save_rules(dice) if "cascade" in mechanisms else (),
+        in_batches=bool(setting.batch),
     )
     reserve_numbers(book)
     pool = Pool(world.seed)
@@ -63,6 +67,12 @@ def draw_handbook(world: World, setting: Setting, themes: Sequence[Theme]) -> Ha
             site: _local_rules(world, book, region) for site, (_, region) in LOCATIONS.items()
         }
     return book
+
+
+def _add_desk_lead(world: World) -> str:
+    """Someone new, who therefore has no everyday entries."""
+    given = {"department": "IT", "manager": world.staff["IT"][0], "employment_type": "Full-time"}
+    return world.put("user", job_title="Service Desk Lead", active=True, locked_out=False, **given)[1]
 
 
 def _local_rules(world: World, book: Handbook, region: str) -> list[LocalRule]:

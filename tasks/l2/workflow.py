@@ -76,6 +76,7 @@ class Workflow(Generic[Rules]):
         steps = _finished(scenario.plan(rules))
         editions = []
         if self.policy.pages:
+            world.store.start()
             grader = Grader(world.portal, steps)
             superseded, look_alike = (self._decoy(world.dice, scenario, grader) for _ in range(2))
             editions = self.policy.editions(world.dice, rules, superseded, look_alike)

@@ -4,18 +4,26 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Condition
 from workarena_pp.tasks.runbooks.runbook import Runbook, Target
 
-MECHANISMS = ("set", "authority", "exception", "amendment", "messy", "precedent", "scarcity")
+if TYPE_CHECKING:
+    from workarena_pp.tasks.runbooks.cascades import SaveRule
+
+MECHANISMS = (
+    *("set", "authority", "exception", "ask", "amendment", "planted"),
+    *("messy", "precedent", "correction", "scarcity", "cascade", "colleague"),
+)
+"""In the order in which the dial brings them in."""
 START = "HB-100"
 EVERYONE = "Everyone"
 NOTICES, EXCEPTIONS, RECORDS = "Notices and what they change", "Exceptions", "When a record is behind"
 APPROVALS, WORKING_DAYS = "Approvals and deputies", "Working days"
 STATEMENTS, PRECEDENT, SHARING = "Reading statements", "Following precedent", "Sharing out what is scarce"
+ASKING, NEWS, SAVE_RULES = "Asking the requester", "News on a ticket", "Rules that run on a save"
 RATES = "Exchange rates"
 
 
@@ -109,6 +117,8 @@ class Request:
 
     theme: str
     facts: dict[str, Any] = field(default_factory=dict)
+    vague: Mapping[str, Any] = field(default_factory=dict)
+    """The facts that it leaves open, each with a guess of the right type."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -137,6 +147,11 @@ class Handbook:
     holidays: Mapping[str, Sequence[date]] = field(default_factory=dict)
     bank_fee: Decimal = Decimal(0)
     fees_count: bool = False
+    lead: str = ""
+    """The one person who may add to a ticket's work."""
+    save_rules: Sequence["SaveRule"] = ()
+    in_batches: bool = False
+    """Whether more tickets, and notices, come in during the shift."""
     meanings: dict[str, object] = field(default_factory=dict)
     """By a text as the portal shows it. A text that isn't here decides nothing."""
 

@@ -9,6 +9,7 @@ from workarena_pp.portal.background.office_rows import address_of
 from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import EVERYTHING, Condition, Query, where
+from workarena_pp.portal.schema import Record
 from workarena_pp.tasks.runbooks.handbook import (
     APPROVALS,
     EVERYONE,
@@ -30,6 +31,7 @@ Claim = tuple[Any, Any]
 UNEXPIRED = Condition("effective_until", "is after", str(TODAY - timedelta(days=1)))
 BEGUN = Condition("effective_from", "is before", str(TODAY + timedelta(days=1)))
 NOTICE_COLUMNS = ("applies_to", "effective_from", "issued_by", "concerns")
+NEW_NOTICES = Query((Condition("effective_from", "is on", str(TODAY)),))
 
 
 @dataclass
@@ -62,9 +64,11 @@ class Overrides:
 
     def _waivers(self, article: Amendable, target: Target) -> Iterator[Claim]:
         work, cell = self._work, self._work.reader.cell
-        if self._listed.waivers is None:
-            self._listed.waivers = list_waivers(work.reader)
         person = work.person()
+        if self._listed.waivers is None:
+            # Over many batches, the whole list would grow too long to read each time.
+            query = where(person=person) if work.book.in_batches else EVERYTHING
+            self._listed.waivers = list_waivers(work.reader, query)
         if not (waivers := self._listed.waivers.get((person.name, article.number), ())):
             work.think("[{0} has no waiver for {1}|No waiver of {1} is for {0}].", person, article.number)
         for waiver in waivers:
@@ -153,7 +157,13 @@ class Overrides:
             f"To be in effect today, {today}, it must begin before {BEGUN.value} and run until after "
             f"{UNEXPIRED.value}."
         )
-        for notice in work.reader.listing("notice", query, NOTICE_COLUMNS, why):
+        notices = work.reader.listing("notice", query, NOTICE_COLUMNS, why)
+        if work.book.in_batches:
+            notices = [
+                *notices,
+                *(each for each in list_new_notices(work.reader) if each["article"] == article.number),
+            ]
+        for notice in {each.name: each for each in notices}.values():
             if covers(notice["applies_to"], scopes):
                 starts = date.fromisoformat(notice["effective_from"])
                 yield starts, notice["concerns"], Ref("notice", notice.name)
@@ -180,10 +190,15 @@ def scopes_of(work: "Work") -> tuple[str, ...]:
         return EVERYONE, LOCATIONS[site][1], site, work.field(work.person(), "department").name
 
 
-def list_waivers(reader: Reader) -> dict[tuple[str, str], list[Ref]]:
-    """By person and article. There are so few that one list serves every ticket."""
+def list_new_notices(reader: Reader) -> list[Record]:
+    why = f"A notice that has come in during the shift takes effect today, {TODAY}."
+    return reader.listing("notice", NEW_NOTICES, ("article", *NOTICE_COLUMNS), why)
+
+
+def list_waivers(reader: Reader, query: Query = EVERYTHING) -> dict[tuple[str, str], list[Ref]]:
+    """By person and article. Most shifts have so few that one list serves every ticket."""
     found: dict[tuple[str, str], list[Ref]] = {}
-    for each in reader.listing("waiver", EVERYTHING, ("person", "article")):
+    for each in reader.listing("waiver", query, ("person", "article")):
         found.setdefault((each["person"], each["article"]), []).append(Ref("waiver", each.name))
     return found
 

@@ -13,7 +13,8 @@ from workarena_pp.portal.query import Condition, Query
 from workarena_pp.portal.schema import Kind, Record
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import ReadChart, ReadRecord, Step
-from workarena_pp.steps.desk import Browse, ReadAttachment, ReadHandbook
+from workarena_pp.steps.desk import Browse, ReadAttachment, ReadHandbook, SendMail
+from workarena_pp.steps.live import TakeBack
 from workarena_pp.tasks.runbooks.part import DAY, TEXT, Ref, Type, typed
 from workarena_pp.tasks.runbooks.sources import Sources, StoreSources
 
@@ -46,6 +47,7 @@ class Reader:
         self.stand_ins: dict[Hashable, Hashable] = {}
         """For a record that a list has shown in place of its page, that list's key in the log."""
         self.written_tables: set[str] = set()
+        self._news: list[Entry] = []
         self._seen: dict[str, dict[Ref, tuple[Record, Look, bool]]] = defaultdict(dict)
         """By table: each record, the look that showed it, and whether that showed it whole."""
 
@@ -104,10 +106,24 @@ class Reader:
 
     def cell(self, ref: Ref, name: str) -> Any:
         """The field as the record has it."""
-        value, type = self.record(ref, (name,)).cells[name], field_type(ref.table, name)
-        if type == TEXT:
-            return value
-        return date.fromisoformat(str(value)[:10]) if value and type == DAY else typed(value, type)
+        return _typed_cell(self.record(ref, (name,)), name)
+
+    def cell_now(self, ref: Ref, name: str, *, after: Hashable) -> Any:
+        """The field as the record has it after this event, for which the record is opened again."""
+        record = self.sources.record_now(ref)
+        self.note(ReadRecord(record, [name], after=after))
+        return _typed_cell(record, name)
+
+    def news(self, ticket: Ref) -> list[Entry]:
+        """The ticket's entries as they are now, newest first."""
+        if (key := ("news", ticket, len(self.writes))) not in self.log:
+            record, coming = self.record(ticket), self.sources.coming
+            entries = self.sources.news(ticket, self.writes)
+            self._news, self.log[key] = (
+                entries,
+                Look(lambda sources, _: sources.news_step(record, entries, coming)),
+            )
+        return self._news
 
     def entries(self, ref: Ref) -> list[Entry]:
         """Newest first."""
@@ -152,6 +168,14 @@ class Reader:
         self.written_tables.add(table)
         self.note(step)
 
+    def take_back(self) -> list[Step]:
+        """Undoes the writes so far, but for mail, and gives them."""
+        earlier, self.writes, self.written_tables = self.writes, [], set()
+        for step in (TakeBack(each) for each in reversed(earlier) if not isinstance(each, SendMail)):
+            self.sources.write(step)
+            self.note(step)
+        return earlier
+
     def has_written(self, table: str) -> bool:
         return table in self.written_tables
 
@@ -178,6 +202,13 @@ class Reader:
             self.log[key] = Look(step)
         shown: T = memory[key]
         return shown
+
+
+def _typed_cell(record: Record, name: str) -> Any:
+    value, type = record.cells[name], field_type(record.table.name, name)
+    if type == TEXT:
+        return value
+    return date.fromisoformat(str(value)[:10]) if value and type == DAY else typed(value, type)
 
 
 @cache

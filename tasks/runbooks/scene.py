@@ -1,8 +1,8 @@
 """Staging a case: a dry run of its runbook in which each part first adds the rows that it is about."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -29,6 +29,10 @@ class Staging:
     """The chance that a place which could hold a trap holds one, or its twin."""
     wanted: str = ""
     """A mechanism that the shift still lacks, and that is staged wherever it can be."""
+    returning: Ref | None = None
+    """The requester, if that is to be someone whom an earlier ticket concerned."""
+    shared: Mapping[str, Ref] = field(default_factory=dict)
+    """What earlier tickets competed for, if these are to draw on it too."""
 
 
 class Scene(Work):

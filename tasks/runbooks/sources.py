@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workarena_pp.portal import activity
 from workarena_pp.portal.background.chatter import chatter_count
@@ -11,13 +12,18 @@ from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps.desk import ReadActivity
+from workarena_pp.steps.live import ReadNews
 from workarena_pp.steps.step import Step, perform
 from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.messages import Happening
 from workarena_pp.tasks.runbooks.part import Ref
 
 
 class Sources(ABC):
     """Each method is one thing that an agent can do, and gives no more than the agent would be shown."""
+
+    coming: Happening | None = None
+    """What will come in on the ticket, where no portal is running to bring it."""
 
     @abstractmethod
     def rows(self, table: str, query: Query, after: Sequence[Step]) -> list[Record]:
@@ -33,6 +39,14 @@ class Sources(ABC):
     @abstractmethod
     def entries(self, ref: Ref) -> list[Entry]:
         """Newest first. Everyday talk may be left out."""
+
+    def news(self, ticket: Ref, after: Sequence[Step]) -> list[Entry]:
+        """The ticket's entries once these writes have been made for it."""
+        return self.entries(ticket)
+
+    def record_now(self, ref: Ref) -> Record:
+        """The record once work on the ticket has begun."""
+        return self.record(ref)
 
     @abstractmethod
     def attachment(self, ref: Ref, name: str) -> str: ...
@@ -50,8 +64,8 @@ class Sources(ABC):
 class StoreSources(Sources):
     """Reads a portal directly, and leaves it as it was."""
 
-    def __init__(self, portal: Portal) -> None:
-        self.portal = portal
+    def __init__(self, portal: Portal, coming: Happening | None = None) -> None:
+        self.portal, self.coming = portal, coming
 
     def rows(self, table: str, query: Query, after: Sequence[Step]) -> list[Record]:
         if not after:
@@ -70,9 +84,28 @@ class StoreSources(Sources):
         subject = f"{ref.table}/{self._id(ref)}"
         return sorted(stored_entries(self.portal.store, subject), key=lambda entry: entry.time)[::-1]
 
+    def news(self, ticket: Ref, after: Sequence[Step]) -> list[Entry]:
+        has_come = [self.coming.entry] if self.coming and self.coming.follows(after) else []
+        return [*has_come, *self.entries(ticket)]
+
+    def record_now(self, ref: Ref) -> Record:
+        record, edits = self.record(ref), self.coming.edits.get(ref, {}) if self.coming else {}
+        cells = {name: record.table[name].parse(value) for name, value in edits.items()}
+        return replace(record, cells={**record.cells, **cells})
+
     def activity_step(self, record: Record, entries: Sequence[Entry]) -> Step:
-        total = len(entries) + chatter_count(record, self.portal.chatter)
-        return ReadActivity(record, entries, max(1, -(-total // activity.ENTRIES_PER_PAGE)))
+        return ReadActivity(record, entries, self._pages(record, len(entries)))
+
+    def news_step(self, ticket: Record, entries: Sequence[Entry], coming: Happening | None) -> Step:
+        if not (coming and coming.entry in entries):
+            return ReadNews(ticket, entries, self._pages(ticket, len(entries)))
+        field_changes = 2 if coming.question else coming.ticket in coming.edits
+        return ReadNews(
+            ticket, entries, self._pages(ticket, len(entries) + field_changes), after=coming.event
+        )
+
+    def _pages(self, record: Record, entries: int) -> int:
+        return max(1, -(-(entries + chatter_count(record, self.portal.chatter)) // activity.ENTRIES_PER_PAGE))
 
     def attachment(self, ref: Ref, name: str) -> str:
         files = activity.attachments(self.portal, self.record(ref))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from workarena_pp.portal.background.desk_words import STEWARDS
@@ -10,8 +10,10 @@ from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.entries import Entry
 from workarena_pp.portal.query import Query
 from workarena_pp.steps import Step
+from workarena_pp.steps.records import Creation
 from workarena_pp.steps.values import Constrained, Made, OneOf
 from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.asking import find_or_ask
 from workarena_pp.tasks.runbooks.handbook import Correction, Handbook, Request
 from workarena_pp.tasks.runbooks.overrides import Listed, Overrides
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, typed
@@ -62,17 +64,18 @@ class Work:
         rulings: Rulings | None = None,
     ) -> None:
         self.reader, self.book, self.case, self.queue, self.approach = reader, book, case, queue, approach
-        self.bound: dict[Part, Any] = {}
-        self.reported: dict[str, Any] = {}
-        """What goes on the ticket, by field."""
-        self.decisions: list[bool] = []
+        self._begin()
         self.met: set[str] = set()
         """The mechanisms on which a naive or a wary agent could have gone another way."""
         self.allocations = 1
-        self.edits: dict[tuple[Ref, str], Any] = {}
-        self.others: list[str] = []
-        """Each creation and deletion, as text to compare."""
-        self.suspended: list[Action] = []
+        self.stated: dict[str, Any] = {}
+        """The facts that the requester has given outside the description."""
+        self.revised: dict[tuple[Ref, str], Any] = {}
+        """The fields that a colleague has changed since they were read."""
+        self.consulted: dict[tuple[Ref, str], None] = {}
+        self.overtaken: list[Step] = []
+        """The writes that were made before news changed the ticket."""
+        self.has_set_off_a_rule = False
         # Only these mechanisms bear on what is in force, so other approaches need not look it up again.
         agrees = {approach.naive, approach.wary}.isdisjoint(("set", "exception", "amendment"))
         self._rulings = rulings if rulings is not None and agrees and approach != RIGHT else {}
@@ -82,6 +85,21 @@ class Work:
         self._at_face_value = ""
         self._sites: dict[Ref, str] = {}
         self._people: dict[Ref, Ref] = {}
+
+    def _begin(self) -> None:
+        self.bound: dict[Part, Any] = {}
+        self.reported: dict[str, Any] = {}
+        """What goes on the ticket, by field."""
+        self.decisions: list[bool] = []
+        self.edits: dict[tuple[Ref, str], Any] = {}
+        self.others: list[str] = []
+        """Each creation and deletion, as text to compare."""
+        self.suspended: list[Action] = []
+
+    def start_again(self) -> None:
+        """Takes back what has been done for the ticket, and forgets what was worked out."""
+        self.overtaken, self._rulings, self._findings = self.reader.take_back(), {}, {}
+        self._begin()
 
     def value(self, part: Value) -> Any:
         return part.evaluate(self)
@@ -145,6 +163,10 @@ class Work:
         return self._rulings[key]
 
     def fact(self, name: str) -> Any:
+        if name in self.case.request.vague and name not in self.stated:
+            self.stated[name] = find_or_ask(self, name)
+        if name in self.stated:
+            return self.stated[name]
         if name not in self.case.request.facts:
             raise Redraw(f"The ticket does not give {name}.")
         return self.case.request.facts[name]
@@ -159,7 +181,9 @@ class Work:
         """The field's true value: what this work set it to, or an entry that outranks it, or the record's."""
         if (ref, name) in self.edits:
             return self.edits[ref, name]
-        stored = self.reader.cell(ref, name)
+        if (ref, name) in self.revised:
+            return self.revised[ref, name]
+        stored, self.consulted[ref, name] = self.reader.cell(ref, name), None
         if not self.lags(ref.table, name):
             return stored
         said = [(entry, each) for entry, each in self.meant(ref, Correction) if each.field == name]
@@ -179,6 +203,10 @@ class Work:
         entries = ((entry, self.book.meanings.get(entry.text)) for entry in self.reader.entries(ref))
         return [(entry, meaning) for entry, meaning in entries if isinstance(meaning, kind)]
 
+    def news(self) -> list[tuple[Entry, object]]:
+        """The ticket's entries as they are now, newest first, each with its meaning if it has one."""
+        return [(entry, self.book.meanings.get(entry.text)) for entry in self.reader.news(self.case.ticket)]
+
     def requester(self) -> Ref:
         requester: Ref = self.reader.cell(self.case.ticket, "requested_by")
         return requester
@@ -197,11 +225,17 @@ class Work:
                 self._sites[person] = str(self.field(person, "location"))
         return self._sites[person]
 
-    def did(self, table: str, step: Step, values: Mapping[str, object]) -> None:
-        """Makes a creation or a deletion."""
+    def did(self, table: str, step: Step, values: Mapping[str, object]) -> Step:
+        """Makes a creation or a deletion. The step that it returns also deals with any rule that this sets off."""
+        for rule in self.book.save_rules if isinstance(step, Creation) else ():
+            if afterwards := rule.after_creation(self, table, values):
+                assert isinstance(step, Creation)
+                step, values = replace(step, afterwards=afterwards), {**values, **afterwards}
+                self.has_set_off_a_rule = True
         graded = {name: _comparable(each) for name, each in values.items()}
         self.others.append(f"{table} {sorted(graded.items())}")
         self.reader.write(table, step)
+        return step
 
     @property
     def outcome(self) -> tuple[object, ...]:

@@ -9,6 +9,7 @@ from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.mistakes import Do, other_record, say
 from workarena_pp.steps.ordering import Precedes
 from workarena_pp.steps.step import Reply, Role, Step, branches, perform
@@ -49,7 +50,11 @@ class Subject:
         with portal.rehearsal():
             done = self.store.writes
             reply = perform(attempt, portal)
-            rows = {key: self.store.get(*key) for key in self.store.written_since(done)}
+            rows = {
+                key: self.store.get(*key)
+                for key in self.store.written_since(done)
+                if not TABLES[key[0]].scratch
+            }
         return reply, {
             key: _entered(row) for key, row in rows.items() if _entered(row) != _entered(self.store.get(*key))
         }

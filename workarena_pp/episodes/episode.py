@@ -5,9 +5,12 @@ from typing import Any
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.common.version import SUITE_VERSION
 from workarena_pp.portal.shuffling import drawn_name, number_of, skin_named
+from workarena_pp.portal.state import Portal
 from workarena_pp.steps.grading import Grader, Verdict
 from workarena_pp.steps.step import Reply
 from workarena_pp.suites.registry import build_instance
+from workarena_pp.tasks.desk.long_script import LongScript
+from workarena_pp.tasks.desk.script import Script
 from workarena_pp.tasks.instance import Instance
 
 REWARDS = ("sparse", "dense", "fine")
@@ -25,7 +28,8 @@ class Episode:
         check_reward(reward)
         self.instance = instance
         self.portal = instance.start.copy(skin_named(drawn_name(skin, instance.task.id, instance.seed)))
-        self.grader = Grader(self.portal, instance.steps)
+        self.script = script_for(instance, self.portal)
+        self._judge = self.script or Grader(self.portal, instance.steps)
         self.steps_taken = 0
         self.out_of_steps = False
         self._reward = reward
@@ -33,6 +37,16 @@ class Episode:
         """What a dense or fine reward has added up to."""
         self._final: Verdict | None = None
         self._graded: tuple[object, Verdict] | None = None
+
+    @property
+    def grader(self) -> Grader:
+        """Of `present`."""
+        return self._judge if isinstance(self._judge, Grader) else self._judge.batch.grader
+
+    @property
+    def present(self) -> Instance:
+        """The instance. In a week or a month, it is cut down to the tickets that are in the queue now."""
+        return self.script.batch.instance if self.script else self.instance
 
     @property
     def ended(self) -> bool:
@@ -82,7 +96,7 @@ class Episode:
             session = portal.session.user if self.instance.shift else repr(portal.session)
             state = portal.store.writes, session, reply
             if self._graded is None or self._graded[0] != state:
-                self._graded = state, self.grader.grade(reply)
+                self._graded = state, self._judge.grade(reply)
             return self._graded[1]
 
     def _worth(self, verdict: Verdict) -> float:
@@ -90,12 +104,9 @@ class Episode:
 
     def _info(self, verdict: Verdict) -> Info:
         info = verdict.as_info() | {"partial_credit": verdict.partial_credit}
-        if shift := self.instance.shift:
-            tickets = [
-                {"number": number, "passed": verdict.tickets[number], **about}
-                for number, about in shift.tickets.items()
-            ]
-            return info | {"tickets": tickets}
+        if self.script:
+            with self.portal.lock:
+                return info | {"tickets": self.script.tickets(verdict)}
         return info | ({"policy_opened": self._policy_opened()} if self.instance.task.level == 3 else {})
 
     def _policy_opened(self) -> bool:
@@ -105,6 +116,13 @@ class Episode:
             opened = [self.portal.library.articles[number] for number in self.portal.session.articles_opened]
         wanted = (policy.pages[0].title, policy.region, False)
         return any((each.title, each.region, each.superseded) == wanted for each in opened)
+
+
+def script_for(instance: Instance, portal: Portal) -> Script | None:
+    """Sets a shift going in its portal."""
+    if instance.shift is None:
+        return None
+    return (LongScript if instance.shift.arrivals else Script)(instance, portal)
 
 
 def build_episode(id: str, seed: int, *, skin: str = "default") -> Episode:

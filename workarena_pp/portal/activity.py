@@ -1,12 +1,16 @@
 """A record's activity stream and attachments, in the desk suite."""
 
+from collections.abc import Mapping
+
 from workarena_pp.portal.background.chatter import chatter
 from workarena_pp.portal.clock import NOW
 from workarena_pp.portal.entries import Entry, stored_entries, subject_of
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
+from workarena_pp.portal.store import Change
 
 ENTRIES_PER_PAGE = 10
+SYSTEM = "System"
 NOTE_KINDS = ("Comment", "Work note")
 
 
@@ -19,17 +23,33 @@ def stream(portal: Portal, record: Record) -> list[Entry]:
     ]
 
 
-def add_entry(portal: Portal, record: Record, kind: str, text: str) -> None:
-    user = portal.store.get("user", portal.session.user)
+def add_entry(portal: Portal, record: Record, kind: str, text: str, *, author: str) -> None:
+    store = portal.store
+    user = (
+        store.get("user", portal.session.user)
+        if author == portal.user_name
+        else store.get_named("user", author)
+    )
     values = {
         "subject": subject_of(record),
         "time": NOW,
-        "author": portal.user_name,
+        "author": author,
         "department": user and user["department"],
         "kind": kind,
         "text": text,
     }
-    portal.store.insert("activity", values, by=portal.user_name)
+    store.insert("activity", values, by=author)
+
+
+def edit_as(portal: Portal, author: str, key: tuple[str, int], values: Mapping[str, object]) -> None:
+    """Someone else's edit of a record, if it is still there."""
+    if before := portal.store.get(*key):
+        log_changes(portal, before, portal.store.update(*key, values, by=author))
+
+
+def log_save(portal: Portal, save: Change) -> None:
+    if save.before and save.after:
+        log_changes(portal, save.before, save.after)
 
 
 def log_changes(portal: Portal, before: Record, after: Record) -> None:
@@ -39,7 +59,7 @@ def log_changes(portal: Portal, before: Record, after: Record) -> None:
         if not field.automatic and before[field.name] != after[field.name]
     ]
     if changed:
-        add_entry(portal, after, "Field change", "\n".join(changed))
+        add_entry(portal, after, "Field change", "\n".join(changed), author=after["updated_by"])
 
 
 def attachments(portal: Portal, record: Record) -> dict[str, str]:

@@ -11,11 +11,11 @@ ADMIN_ROLE = "Directory admin"
 WRITERS = {"notice": "Policy editor", "waiver": "Policy editor", "role": ADMIN_ROLE, "delegation": ADMIN_ROLE}
 """The role that it takes to write to a table, where a desk agent's is not enough."""
 STATE_RULES = {
-    "desk_ticket": (("Closed",), "resolution"),
-    "incident": (("Resolved", "Closed"), "resolution_code"),
-    "change": (("Closed",), "close_code"),
+    "desk_ticket": {"Closed": "resolution", "Waiting": "waiting_for"},
+    "incident": {"Resolved": "resolution_code", "Closed": "resolution_code"},
+    "change": {"Closed": "close_code"},
 }
-"""The states of a table that need a field to be filled in, and that field."""
+"""By table and state, the field that must be filled in."""
 
 
 def roles_of(portal: Portal) -> list[str]:
@@ -51,9 +51,9 @@ def refusal(portal: Portal, table: Table, before: Record | None, values: Mapping
 
 
 def state_errors(table: Table, before: Record | None, values: Mapping[str, object]) -> dict[str, str]:
-    states, needed = STATE_RULES.get(table.name, ((), ""))
     after = _after(table, before, values)
-    if after.get("state") in states and not after[needed] and {"state", needed} & set(values):
+    needed = STATE_RULES.get(table.name, {}).get(str(after.get("state")))
+    if needed and not after[needed] and {"state", needed} & set(values):
         return {needed: f'{table[needed].label} is mandatory in the state "{after["state"]}".'}
     return {}
 

@@ -1,5 +1,6 @@
 """The desk suite's portal: the core and office applications, with the desk's own."""
 
+from workarena_pp.portal.activity import log_save
 from workarena_pp.portal.background.desk import desk_company
 from workarena_pp.portal.menu import DESK_MODULES, MESSAGE_LIST, MODULES, OFFICE_MODULES
 from workarena_pp.portal.site import Site
@@ -20,4 +21,5 @@ DESK_SITE = Site(
         if module.table not in _LEFT_OUT and module.application != "Files"
     ],
     company=desk_company,
+    on_save=log_save,
 )

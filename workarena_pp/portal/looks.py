@@ -100,8 +100,8 @@ def at_colleague(name: str) -> Look:
 
 
 Showing = Sequence[int]
-"""The rows shown, and how many writes had been made when it was first and when it was last shown."""
-NEVER = (0, -1, -1)
+"""The rows ever shown, how many writes had been made at its first and last showing, and the rows shown since."""
+NEVER = (0, -1, -1, 0)
 
 
 @dataclass
@@ -112,9 +112,10 @@ class Looks:
     _coming: dict[str, Showing] = field(default_factory=dict)
 
     def add(self, look: Look, writes: int) -> None:
-        rows, first, _ = before = self.taken.get(look.key, NEVER)
+        rows, first, last, recent = before = self.taken.get(look.key, NEVER)
         self._coming.setdefault(look.key, before)
-        self.taken[look.key] = rows | look.rows, writes if first < 0 else first, writes
+        recent = look.rows | (recent if last == writes else 0)
+        self.taken[look.key] = rows | look.rows, writes if first < 0 else first, writes, recent
 
     def end_step(self) -> None:
         self.latest, self._coming = self._coming, {}
@@ -142,7 +143,7 @@ class Looks:
 def _unseen(look: Look, taken: Mapping[str, Showing]) -> int:
     unseen = look.rows
     for key in (look.key, look.within):
-        rows, _, last = taken.get(key, NEVER)
+        rows, first, last, recent = taken.get(key, NEVER)
         if last >= look.since:
-            unseen &= ~rows
+            unseen &= ~(rows if first >= look.since else recent)
     return unseen

@@ -51,10 +51,7 @@ def update(portal: Portal, record: Record, values: Mapping[str, object]) -> Reco
     _check_desk_rules(portal, table, record, values)
     if table.name == "approval" and values.get("state", record["state"]) != record["state"]:
         values = {**values, "decided": None if values["state"] == "Requested" else TODAY}
-    saved = portal.store.update(table.name, record.id, values, by=portal.user_name)
-    if portal.site.has_desk:
-        activity.log_changes(portal, record, saved)
-    return saved
+    return portal.store.update(table.name, record.id, values, by=portal.user_name)
 
 
 def update_all(portal: Portal, records: Sequence[Record], values: Mapping[str, object]) -> list[Record]:
@@ -67,7 +64,7 @@ def update_all(portal: Portal, records: Sequence[Record], values: Mapping[str, o
 def add_note(portal: Portal, record: Record, kind: str, text: str) -> None:
     if kind not in activity.NOTE_KINDS:
         raise Refused(f"An entry is a {' or a '.join(activity.NOTE_KINDS)}.")
-    activity.add_entry(portal, record, kind, text)
+    activity.add_entry(portal, record, kind, text, author=portal.user_name)
 
 
 def delete(portal: Portal, table: Table, records: Sequence[Record]) -> None:

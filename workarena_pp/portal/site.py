@@ -11,6 +11,8 @@ from workarena_pp.portal.schema import Table
 
 if TYPE_CHECKING:
     from workarena_pp.portal.background import Company
+    from workarena_pp.portal.state import Portal
+    from workarena_pp.portal.store import Change
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -19,6 +21,8 @@ class Site:
     modules: Sequence[Module]
     company: Callable[[], "Company"]
     """The rows that every instance starts from."""
+    on_save: Callable[["Portal", "Change"], None] | None = None
+    """What the portal itself does after each of the user's writes."""
 
     @property
     def has_office(self) -> bool:

@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -15,7 +15,7 @@ from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Field, Table
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.skins import DEFAULT, Skin
-from workarena_pp.portal.store import Store
+from workarena_pp.portal.store import Change, Store
 
 Mark = Literal["absent", "locked", "not filterable", "not sortable", "withdrawn"]
 THEMES = ("indigo", "teal", "plum", "forest", "slate", "ocean", "rust", "berry", "olive", "graphite")
@@ -48,6 +48,8 @@ class Portal:
     """The mark on each (table, field name) or (catalog item, option label) that cannot be used."""
     chatter: Chatter = field(default_factory=Chatter)
     looks: Looks = field(default_factory=Looks)
+    script: Callable[[Change], None] | None = None
+    """What other people, and business rules, do after each of the user's writes."""
     fault: Exception | None = None
     """Set when a request crashed, so that the episode is not graded as the agent's failure."""
     lock: threading.RLock = field(default_factory=threading.RLock)
@@ -88,12 +90,21 @@ class Portal:
         """A copy with rows and a session of its own. The library never changes, so it is shared."""
         with self.lock:
             store, session = self.store.copy(), copy.deepcopy(self.session)
-        return replace(
+        twin = replace(
             self,
             store=store,
             session=session,
             skin=skin,
             restrictions=dict(self.restrictions),
             looks=Looks(),
+            script=None,
             lock=threading.RLock(),
         )
+        store.listener = twin._after_save if self.site.on_save else None
+        return twin
+
+    def _after_save(self, save: Change) -> None:
+        if self.site.on_save:
+            self.site.on_save(self, save)
+        if self.script:
+            self.script(save)

@@ -2,12 +2,12 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from workarena_pp.portal import sql
 from workarena_pp.portal.clock import NOW
@@ -44,6 +44,14 @@ class Change:
         return record
 
 
+class _Written(NamedTuple):
+    table: str
+    id: int
+    before: Row | None
+    after: Row | None
+    is_own: bool
+
+
 class Store:
     def __init__(self) -> None:
         # The server's threads and the grader take turns under the portal's lock.
@@ -51,8 +59,16 @@ class Store:
             ":memory:", check_same_thread=False, isolation_level=None, cached_statements=512
         )
         self._at_start: dict[tuple[str, int], Row | None] = {}
-        self._journal: list[tuple[str, int, Row | None]] = []
-        """Each write since the start, with the row that it left."""
+        self._journal: list[_Written] = []
+        self._settled_at = 0
+        self._originals: Mapping[tuple[str, int], Row | None] = {}
+        """The rows that were written before the last `settle`, as they first were."""
+        self._by_others: set[tuple[str, int, str, Value]] = set()
+        self._is_own = True
+        self.listener: Callable[[Change], None] | None = None
+        """It is told of each of the user's writes. What it writes in turn is not the user's."""
+        self.happened: dict[Hashable, Any] = {}
+        """What the listener remembers. A rehearsal takes it back with the rows."""
         # Ids are never reused, so a new record cannot pass for a deleted one.
         self._next_id: dict[str, int] = {}
 
@@ -84,7 +100,12 @@ class Store:
 
     def written_since(self, writes: int) -> list[tuple[str, int]]:
         """The table and id of each write after the first so many."""
-        return [(table, id) for table, id, _ in self._journal[writes:]]
+        return [(each.table, each.id) for each in self._journal[writes:]]
+
+    def first_writes(self) -> dict[tuple[str, int], int]:
+        """For each record that the user has written since the last `settle`, how many writes came before."""
+        recent = enumerate(self._journal[self._settled_at :], self._settled_at)
+        return {(each.table, each.id): at for at, each in reversed(list(recent)) if each.is_own}
 
     def get(self, table: str, id: int) -> Record | None:
         found = self._db.execute(sql.by_id(table), (id,)).fetchone()
@@ -95,7 +116,8 @@ class Store:
 
     def at_start(self, table: str, id: int) -> Record | None:
         """The record as the episode found it."""
-        row = self._at_start[table, id] if (table, id) in self._at_start else self._row(table, id)
+        written = next((each for each in (self._originals, self._at_start) if (table, id) in each), None)
+        row = written[table, id] if written else self._row(table, id)
         return self._record(TABLES[table], id, row) if row else None
 
     def get_many(self, table: str, ids: Iterable[int]) -> list[Record]:
@@ -154,6 +176,18 @@ class Store:
     def next_id(self, table: str) -> int:
         return self._next_id[table]
 
+    def every_key(self) -> set[tuple[str, int]]:
+        ids = {table: self._db.execute(f'SELECT id FROM "{table}"') for table in self._next_id}
+        return {(table, id) for table, found in ids.items() for (id,) in found}
+
+    def as_writes(self, keys: Iterable[tuple[str, int]]) -> list[Write]:
+        """What brings another store's records into line with these."""
+        return [(table, id, self._row(table, id)) for table, id in keys]
+
+    def keep_ids_free(self, other: "Store") -> None:
+        """No new record will get an id that the other store has given out."""
+        self._next_id = {table: max(id, other.next_id(table)) for table, id in self._next_id.items()}
+
     def insert(self, table: str, values: Mapping[str, object], *, by: str, id: int | None = None) -> Record:
         schema = TABLES[table]
         id = self._next_id[table] if id is None else id
@@ -196,28 +230,35 @@ class Store:
         self._at_start.clear()
         self._journal.clear()
 
+    def settle(self) -> None:
+        """Like `start`, in the middle of an episode: its history is kept."""
+        self._originals = {**self._at_start, **self._originals}
+        self._at_start, self._by_others, self._settled_at = {}, set(), self.writes
+
     def changes(self) -> list[Change]:
+        """What the user has changed. A cell that holds what someone else wrote to it is left out."""
         changes = []
         for (table, id), before in self._at_start.items():
-            schema, after = TABLES[table], self._row(table, id)
-            if schema.scratch or (before is None and (after is None or _is_void(schema, after))):
+            schema = TABLES[table]
+            if schema.scratch:
+                continue
+            after = self._row(table, id)
+            if before is None and (after is None or _is_void(schema, after)):
                 continue
             fields = tuple(
-                field.name
-                for field in schema.fields
-                if after
-                and not field.automatic
-                and after[field.name] != (before[field.name] if before else field.initial)
+                name
+                for name in _differing(schema, before, after)
+                if after and (table, id, name, after[name]) not in self._by_others
             )
             if fields or before is None or after is None:
-                old, new = (self._record(schema, id, row) if row else None for row in (before, after))
-                changes.append(Change(old, new, fields))
+                changes.append(self._change(schema, id, before, after, fields))
         return changes
 
     @contextmanager
     def rehearsal(self, *, keep: bool = False) -> Iterator[None]:
         """Takes back whatever is written inside. With `keep`, only if an exception ends it."""
         at_start, next_id, writes = dict(self._at_start), dict(self._next_id), self.writes
+        others = self._settled_at, self._originals, set(self._by_others), dict(self.happened)
         self._db.execute("SAVEPOINT rehearsal")
         kept = False
         try:
@@ -227,41 +268,66 @@ class Store:
             if not kept:
                 self._db.execute("ROLLBACK TO rehearsal")
                 self._at_start, self._next_id = at_start, next_id
+                self._settled_at, self._originals, self._by_others, self.happened = others
                 del self._journal[writes:]
             self._db.execute("RELEASE rehearsal")
 
     @contextmanager
+    def as_others(self) -> Iterator[None]:
+        """What is written inside is not the user's."""
+        was_own, self._is_own = self._is_own, False
+        try:
+            yield
+        finally:
+            self._is_own = was_own
+
+    @contextmanager
     def as_of(self, writes: int) -> Iterator[None]:
         """Inside, the rows are as the first so many writes left them."""
-        rows = self._at_start | {(table, id): row for table, id, row in self._journal[:writes]}
+        rows = self._at_start | {(each.table, each.id): each.after for each in self._journal[:writes]}
         with self.rehearsal():
             for (table, id), row in rows.items():
                 self._write(table, id, row)
             yield
 
-    def history(self) -> list[Write]:
-        """Each write since the start, with only the cells that it changed."""
-        rows, writes = dict(self._at_start), []
-        for table, id, row in self._journal:
-            before, rows[table, id] = rows[table, id] or {}, row
-            writes.append(
-                (table, id, row and {name: cell for name, cell in row.items() if cell != before.get(name)})
+    def history(self, since: int = 0) -> list[Write]:
+        """The user's writes after the first so many of anyone's, with only the cells that each changed."""
+        return [
+            (
+                table,
+                id,
+                row and {name: cell for name, cell in row.items() if cell != (before or {}).get(name)},
             )
-        return writes
+            for table, id, before, row, is_own in self._journal[since:]
+            if is_own
+        ]
 
     def replay(self, history: Iterable[Write]) -> None:
+        """The listener hears these writes, so what others did in answer is done again."""
         for table, id, cells in history:
             before = self._row(table, id) or dict.fromkeys(TABLES[table].by_name)
             self._write(table, id, None if cells is None else before | cells)
 
     def _write(self, table: str, id: int, row: Row | None) -> None:
-        if (table, id) not in self._at_start:
-            self._at_start[table, id] = self._row(table, id)
-        self._journal.append((table, id, row))
+        schema, before = TABLES[table], self._row(table, id)
+        # What someone else has added is, for the user, as good as there from the start.
+        self._at_start.setdefault((table, id), before if before or self._is_own else row)
+        self._journal.append(_Written(table, id, before, row, self._is_own))
         if row is None:
             self._db.execute(f'DELETE FROM "{table}" WHERE id = ?', (id,))
         else:
             self.load(table, [(id, row)])
+        if not self._is_own and before and row:
+            self._by_others.update((table, id, name, row[name]) for name in _differing(schema, before, row))
+        if self._is_own and self.listener and not schema.scratch:
+            with self.as_others():
+                self.listener(self._change(schema, id, before, row, _differing(schema, before, row)))
+
+    def _change(
+        self, table: Table, id: int, before: Row | None, after: Row | None, fields: tuple[str, ...]
+    ) -> Change:
+        old, new = (self._record(table, id, row) if row else None for row in (before, after))
+        return Change(old, new, fields)
 
     def _select(
         self, table: Table, columns: str, query: Query, limit: int = -1, offset: int = 0
@@ -296,7 +362,7 @@ class Store:
             raise InvalidRecord({name: errors[name] for name in table.by_name if name in errors})
         row |= {field.name: field.derive(row) for field in table.fields if field.derive}
         self._write(table.name, id, row)
-        return self._record(table, id, row)
+        return self._record(table, id, (self.listener and self._row(table.name, id)) or row)
 
     def _stored(self, field: Field, given: object, current: Value) -> Value:
         value = field.parse(given)
@@ -339,6 +405,16 @@ class Store:
     def _is_taken(self, table: Table, field: Field, id: int, value: Value) -> bool:
         statement = f'SELECT 1 FROM "{table.name}" WHERE "{field.name}" = ? COLLATE NOCASE AND id != ?'
         return self._db.execute(statement, (value, id)).fetchone() is not None
+
+
+def _differing(table: Table, before: Row | None, after: Row | None) -> tuple[str, ...]:
+    return tuple(
+        field.name
+        for field in table.fields
+        if after
+        and not field.automatic
+        and after[field.name] != (before[field.name] if before else field.initial)
+    )
 
 
 def _is_void(table: Table, row: Row) -> bool:

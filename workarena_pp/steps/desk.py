@@ -95,6 +95,10 @@ class SendMail(Create):
     def requirement(self) -> str:
         return f"Write to {self.values['correspondent']}"
 
+    @property
+    def envelope(self) -> tuple[str, str]:
+        return self.text("correspondent"), self.text("subject")
+
     def text(self, field: str) -> str:
         return str(reference(self.values[field]))
 
@@ -168,7 +172,7 @@ class ResolveTicket(Update):
 
     def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
         yield from super().accounts_for(outcome)
-        yield from ((*self.record.table_and_id, name) for name in ("state", "close_notes"))
+        yield from ((*self.record.table_and_id, name) for name in ("state", "waiting_for", "close_notes"))
 
     def excesses(self, store: Store) -> Named:
         for name, value in (("reported_count", 1), ("promised_date", "2025-04-01")):

@@ -1,12 +1,12 @@
 """The verdict on an episode: its checks, and every difference from the start that no step allows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, get_args
 
 from workarena_pp.portal.state import Portal
-from workarena_pp.steps.jobs import Job, Sorter
+from workarena_pp.steps.jobs import Changes, Job, Sorter
 from workarena_pp.steps.step import (
     EXISTENCE,
     IDENTITY,
@@ -100,13 +100,13 @@ class Standing:
 
 
 class Grader:
-    def __init__(self, portal: Portal, steps: Sequence[Step]) -> None:
-        """Changes are counted from the portal's present state."""
-        portal.store.start()
+    def __init__(self, portal: Portal, steps: Sequence[Step], *, spent: Collection[Job] = ()) -> None:
+        """Changes are counted from the portal's present state, but for those to `spent` jobs, which have failed."""
+        portal.store.settle()
         self._portal = portal
         self._first_user = portal.session.user
         jobs = [step for step in steps if isinstance(step, Job)]
-        self._sorter = Sorter(jobs, portal.store)
+        self.sorter = Sorter(jobs, portal.store, spent)
         self._jobs = {
             job: [[step for step in branch if step.role is not Role.READ] for branch in job.branches()]
             for job in jobs
@@ -123,11 +123,8 @@ class Grader:
     def grade(self, reply: Reply | None) -> Verdict:
         """Judges the portal against the valid outcome that it is closest to."""
         outcome = Outcome.of(self._portal, reply)
-        shares = self._sorter.share_out(outcome.changes)
-        jobs = {
-            job: self._closest(ways, Outcome(self._portal, shares[job], None))
-            for job, ways in self._jobs.items()
-        }
+        shares = self.sorter.share_out(outcome.changes)
+        jobs = {job: self._tally(job, Outcome(self._portal, shares[job], None)) for job in self._jobs}
         rest = self._closest(
             self._branches,
             replace(outcome, changes=shares[None]),
@@ -163,19 +160,40 @@ class Grader:
 
     def standings(self, jobs: Iterable[Job | None]) -> dict[Job | None, list[Standing]]:
         """For each job, in the order of its branches, before any message is sent."""
-        shares = self._sorter.share_out(Outcome.of(self._portal).changes)
-        standings: dict[Job | None, list[Standing]] = {}
-        for job in jobs:
-            outcome, standings[job] = Outcome(self._portal, shares[job], None), []
-            differences = dict(self._differences(outcome))
-            for steps in self._jobs[job] if job else self._branches:
-                matched = _matched(steps, outcome)
-                tally = self._judge(steps, matched, differences, jobs_hold=True)
-                standings[job].append(Standing(steps, matched, tally.judged, tally.side_effects))
-        return standings
+        shares = self.sorter.share_out(Outcome.of(self._portal).changes)
+        return {
+            job: [self.standing(steps, shares[job]) for steps in (self._jobs[job] if job else self._branches)]
+            for job in jobs
+        }
 
-    def _closest(self, ways: Sequence[Sequence[Step]], outcome: Outcome, *, jobs_hold: bool = True) -> _Tally:
-        differences = dict(self._differences(outcome))
+    def standing(self, steps: Sequence[Step], changes: Changes) -> Standing:
+        outcome = _matched(steps, Outcome(self._portal, changes, None))
+        tally = self._judge(steps, outcome, dict(self._differences(outcome)), jobs_hold=True)
+        return Standing(steps, outcome, tally.judged, tally.side_effects)
+
+    def _tally(self, job: Job, outcome: Outcome) -> _Tally:
+        """Until a ticket is closed, what was right before its news came is no fault."""
+        if not (job.interim and outcome.changes) or self._is_closed(job.numbers[0]):
+            return self._closest(self._jobs[job], outcome)
+        interim = _matched(job.interim.steps, outcome)
+        excused = tuple(each for step in job.interim.steps for each in step.accounts_for(interim))
+        tally = self._closest(self._jobs[job], outcome, excused=excused)
+        judged = [(step, replace(check, underway=check.underway + excused)) for step, check in tally.judged]
+        return replace(tally, judged=judged)
+
+    def _is_closed(self, number: str) -> bool:
+        ticket = self._portal.store.get_named("desk_ticket", number)
+        return ticket is None or ticket["state"] == "Closed"
+
+    def _closest(
+        self,
+        ways: Sequence[Sequence[Step]],
+        outcome: Outcome,
+        *,
+        jobs_hold: bool = True,
+        excused: Collection[Difference] = (),
+    ) -> _Tally:
+        differences = {each: text for each, text in self._differences(outcome) if each not in excused}
         tallies = [self._judge(steps, _matched(steps, outcome), differences, jobs_hold) for steps in ways]
         closest = max(tallies, key=lambda each: (each.progress, -len(each.side_effects)))
         return replace(closest, credit=max((each.credit for each in tallies), key=lambda each: each.ratio))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from workarena_pp.portal.store import Change, Store
+from workarena_pp.steps.live import AskNoMore
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Passive, Role, Step, branches, spell_out
 from workarena_pp.steps.values import Constrained, OneOf, essence, shown
@@ -22,6 +23,8 @@ class Job(Passive):
     records: Collection[tuple[str, int]]
     worked: Callable[[int], Sequence[Step]] | None = None
     """The reads and writes of a branch, by its number, where `steps` leaves out what others have read."""
+    interim: "Job | None" = None
+    """Where news changes what is right: the steps up to its reading, which is the last of them."""
 
     @property
     def numbers(self) -> list[str]:
@@ -31,7 +34,10 @@ class Job(Passive):
         return f"Handle {' and '.join(self.numbers)}."
 
     def in_full(self) -> str:
-        return f"{', '.join(self.numbers)}:\n{spell_out([each for each in self.steps if each.role is not Role.READ])}"
+        writes = [
+            each for each in self.steps if each.role is not Role.READ and not isinstance(each, AskNoMore)
+        ]
+        return f"{', '.join(self.numbers)}{', once its news has come' * bool(self.interim)}:\n{spell_out(writes)}"
 
     def branches(self) -> Iterator[tuple[Step, ...]]:
         return branches(self.steps)
@@ -41,15 +47,17 @@ class Job(Passive):
         branch = list(self.branches())[number]
         if self.worked is None:
             return branch
-        writes = (step for step in branch if step.role is not Role.READ)
-        return tuple(step if step.role is Role.READ else next(writes) for step in self.worked(number))
+        writes = (step for step in branch if step.role is Role.WORK)
+        return tuple(next(writes) if step.role is Role.WORK else step for step in self.worked(number))
 
 
 class Sorter:
     """Says which job each change belongs to."""
 
-    def __init__(self, jobs: Sequence[Job], store: Store) -> None:
-        self._owners = {record: job for job in jobs for record in job.records}
+    def __init__(self, jobs: Sequence[Job], store: Store, spent: Collection[Job] = ()) -> None:
+        """A `spent` job gets a change only if it clearly belongs there and to none of the others."""
+        self._spent, jobs = set(spent), [*jobs, *spent]
+        self._owners = {record: job for job in reversed(jobs) for record in job.records}
         self._named = {(table, store.name_of(table, id)): job for (table, id), job in self._owners.items()}
         self._creations: dict[tuple[str, str, str], list[tuple[Job, Creation]]] = defaultdict(list)
         """By table, field and value."""
@@ -64,8 +72,11 @@ class Sorter:
     def share_out(self, changes: Changes) -> dict[Job | None, dict[tuple[str, int], Change]]:
         shares: dict[Job | None, dict[tuple[str, int], Change]] = defaultdict(dict)
         for key, change in changes.items():
-            shares[self._owners.get(key) if change.before else self._maker(change)][key] = change
+            shares[self.job_of(change)][key] = change
         return shares
+
+    def job_of(self, change: Change) -> Job | None:
+        return self._owners.get(change.record.table_and_id) if change.before else self._maker(change)
 
     def _maker(self, change: Change) -> Job | None:
         """The job with a step that the new record fits, else the one that it mentions, links to or most resembles."""
@@ -79,7 +90,7 @@ class Sorter:
         mentioned = [job for mark, job in self._marks.items() if any(mark in cell for cell in cells.values())]
         links = ((each.target, record[each.name]) for each in record.table.fields if each.target)
         mentioned += [self._named[link] for link in links if link in self._named]
-        closest = (each for group in candidates for each in group)
+        closest = (each for group in candidates for each in group if each[0] not in self._spent)
         return (
             next(iter(mentioned), None)
             or max(closest, key=lambda each: each[1].resemblance(change), default=(None,))[0]

@@ -37,7 +37,8 @@ class Order(Creation):
 
     @cached_property
     def expected(self) -> Mapping[str, object]:
-        return {"item": self.item, **self.delivery, "options": catalog.options_text(self.item, self.options)}
+        options = catalog.options_text(self.item, self.options)
+        return {"item": self.item, **self.delivery, "options": options, **self.afterwards}
 
     @property
     def requirement(self) -> str:
@@ -60,7 +61,9 @@ class Order(Creation):
         )
 
     def perform(self, portal: Portal) -> None:
-        catalog.place_order(portal, self.item, references(self.delivery), self.options)
+        self._follow_up(
+            portal, catalog.place_order(portal, self.item, references(self.delivery), self.options)
+        )
 
     def variants(self) -> Iterator[Step]:
         return (replace(self, delivery=delivery) for delivery in choices(self.delivery))

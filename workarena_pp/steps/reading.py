@@ -1,7 +1,7 @@
 """Steps that say where a fact is shown. They are never graded; the oracle must see the facts there."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from workarena_pp.portal.charts import Chart
@@ -17,6 +17,8 @@ from workarena_pp.steps.step import Named, Role, Step
 class Read(Step):
     """A step that only looks."""
 
+    after: Hashable | None = field(default=None, kw_only=True)
+    """An event of a shift. What was shown before it does not count."""
     role: ClassVar[Role] = Role.READ
 
     def mistakes(self, store: Store, *, has_rules: bool) -> Named:

@@ -1,5 +1,6 @@
 """Steps that write records."""
 
+import dataclasses
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -87,6 +88,9 @@ def _at_start(change: Change, name: str) -> Value:
 class Creation(Step):
     """A step that ends in one new record."""
 
+    afterwards: Mapping[str, object] = dataclasses.field(default_factory=dict, kw_only=True)
+    """What is set in a second save, once a business rule has acted on the record."""
+
     @property
     @abstractmethod
     def schema(self) -> Table: ...
@@ -107,6 +111,10 @@ class Creation(Step):
     def details(self) -> str:
         """The entries as a bulleted list, which starts with a line break."""
         return bullets(self.entries())
+
+    def in_full(self) -> str:
+        later = [(self.schema[name], value) for name, value in self.afterwards.items()]
+        return self.wording() + f"\nOnce it is saved, set:{bullets(later)}" * bool(later)
 
     def resemblance(self, change: Change) -> float:
         if change.record.table is not self.schema:
@@ -131,8 +139,12 @@ class Creation(Step):
         return Do(self._withdraw) if self.schema.deletable or self.schema.void_when else None
 
     def excesses(self, store: Store) -> Named:
-        if not any(field.unique for field in self.schema.fields):
+        if not any(each.unique for each in self.schema.fields):
             yield "twice", Do(partial(perform, [self, self]))
+
+    def _follow_up(self, portal: Portal, made: Record) -> None:
+        if self.afterwards:
+            portal.store.update(*made.table_and_id, self.afterwards, by=portal.user_name)
 
     def _withdraw(self, portal: Portal) -> None:
         store, table = portal.store, self.schema
@@ -154,7 +166,7 @@ class Create(Creation):
 
     @property
     def expected(self) -> Mapping[str, object]:
-        return self.values
+        return {**self.values, **self.afterwards}
 
     @property
     def requirement(self) -> str:
@@ -176,7 +188,8 @@ class Create(Creation):
         )
 
     def perform(self, portal: Portal) -> None:
-        portal.store.insert(self.table, _as_performed(self.values, portal.store), by=portal.user_name)
+        values = _as_performed(self.values, portal.store)
+        self._follow_up(portal, portal.store.insert(self.table, values, by=portal.user_name))
 
     @property
     def refers_to(self) -> list[Step]:

@@ -49,13 +49,20 @@ class Suite:
             for each in (workflow for workflow in self.workflows if level in workflow.levels):
                 id = f"{PREFIX}L{level}-{each.name}"
                 yield Task(id, level, self.name, each.skill, each.family, each.budget(level)), each
-            for shift in self.shifts:
+            for shift in (each for each in self.shifts if level in each.levels):
                 id, setting = f"{PREFIX}L{level}-{shift.name}", shift.setting
-                budgets = {"max_steps": setting.max_steps, "max_calls": setting.max_calls}
-                yield (
-                    Task(id, level, self.name, "desk", self.name, difficulty=setting.difficulty, **budgets),
-                    shift,
+                task = Task(
+                    id,
+                    level,
+                    self.name,
+                    "desk",
+                    self.name,
+                    setting.max_steps,
+                    difficulty=setting.difficulty,
+                    max_calls=setting.max_calls,
+                    tickets=setting.tickets[0] if setting.batch else None,
                 )
+                yield task, shift
 
     def interfaces(self, task: Task) -> tuple[str, ...]:
         needs_browser = task.level == 1 or task.skill in self.browser_only_skills

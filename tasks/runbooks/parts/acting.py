@@ -82,6 +82,8 @@ def change(work: Work, ref: Ref, values: Mapping[str, Any]) -> None:
         kept = {name: values[name] for name in values if record.table[name].depends_on in new}
         step = steps.Update(record, _plain(new | kept) | orphans, why=worked_out(ref.table, new))
         work.reader.write(ref.table, step)
+        for rule in work.book.save_rules:
+            rule.after_update(work, ref, new)
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,8 +209,7 @@ class Create(Action):
         step = AddRecord(
             self.table, values | {name: texts[name] for name in texts if name not in values}, why=why
         )
-        work.bound[self] = Made(step)
-        work.did(self.table, step, values)
+        work.bound[self] = Made(work.did(self.table, step, values))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from decimal import Decimal
 from typing import Any, cast
 
 import gymnasium
@@ -11,6 +10,8 @@ from workarena_pp.audit.desk.tool_sources import SearchFailed, ToolSources
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.seen import Seen
 from workarena_pp.tasks.desk.handling import handle, take_queue
+from workarena_pp.tasks.desk.need import lasting
+from workarena_pp.tasks.desk.voices import written
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Task
 from workarena_pp.tasks.runbooks import handbook
@@ -27,13 +28,15 @@ STATED_IN = {
     "lagging": (handbook.RECORDS, "set"),
     "precedence": (handbook.EXCEPTIONS, "exception"),
     "owners_may_mail": (handbook.NOTICES, "amendment"),
+    "lead": (handbook.NEWS, "planted"),
+    "save_rules": (handbook.SAVE_RULES, "cascade"),
     "holidays": (handbook.WORKING_DAYS, ""),
     "bank_fee": (handbook.STATEMENTS, ""),
     "fees_count": (handbook.STATEMENTS, ""),
 }
 """The article that gives each general rule, and the mechanism without which the rule has no effect."""
-OPEN_TO_ALL = ("mechanisms", "procedures", "number", "meanings")
-"""The first article gives the first two. A number must have been seen to be opened, and a meaning needs its text."""
+OPEN_TO_ALL = ("mechanisms", "procedures", "in_batches", "number", "meanings")
+"""The first article gives the first three. A number must have been seen to be opened, and a meaning needs its text."""
 
 
 def watch_searcher(env: gymnasium.Env[Any, Any], task: Task, seed: int) -> Iterator[Finding]:
@@ -55,9 +58,12 @@ def search(env: gymnasium.Env[Any, Any], seed: int) -> int:
     obs, _ = env.reset(seed=seed)
     sources, memory = ToolSources(env, obs), Memory()
     book = cast(Handbook, _BookAsRead(env.get_wrapper_attr("episode").instance.shift.book, sources))
-    queue = take_queue(Reader(sources, memory), book, json.loads(obs["result"])["signed_in_as"])
-    for case in queue:
-        handle(_Reading(Reader(sources, memory), book, case, queue=queue, approach=LAST_ALLOCATION))
+    while queue := take_queue(Reader(sources, memory), book, json.loads(obs["result"])["signed_in_as"]):
+        for case in queue:
+            handle(_Reading(Reader(sources, memory), book, case, queue=queue, approach=LAST_ALLOCATION))
+        if not book.in_batches:
+            break
+        memory = lasting(memory)
     sources.finish()
     return sources.calls
 
@@ -67,7 +73,8 @@ class _Reading(Work):
 
     def fact(self, name: str) -> Any:
         value = super().fact(name)
-        self._must_be_stated(f"${value:,.2f}".removesuffix(".00") if isinstance(value, Decimal) else value)
+        if name not in self.stated:
+            self._must_be_stated(written(value))
         return value
 
     def person(self) -> Ref:

@@ -17,8 +17,11 @@ from workarena_pp.portal.operations import choosable_columns
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Kind, Record, Table, Value
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps.desk import AddRecord
+from workarena_pp.steps.desk import PostTransfer, SendMail
+from workarena_pp.steps.live import TakeBack
+from workarena_pp.steps.records import Creation, Update
 from workarena_pp.steps.step import Step, tasks_of
+from workarena_pp.steps.values import shown
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.sources import Sources
 
@@ -43,6 +46,7 @@ class ToolSources(Sources):
         """The text of those that the goal prints or that were opened, by number."""
         self._goal_has_articles = bool(printed)
         self._numbers: dict[Step, str] = {}
+        self._sent: set[tuple[str, str]] = set()
         self.calls = 0
         self._info: dict[str, Any] = {}
         self._is_over = False
@@ -72,10 +76,10 @@ class ToolSources(Sources):
 
     def chart(self, title: str) -> Chart:
         self.must_have_seen(*title.split(": "))
-        shown = self._call("record_get", table="report", record=title)
-        marks = filter(None, map(POINT.fullmatch, shown["points"]))
+        chart = self._call("record_get", table="report", record=title)
+        marks = filter(None, map(POINT.fullmatch, chart["points"]))
         points = (Point(each[1], "", float(each[2].replace(",", "")), 0) for each in marks)
-        return Chart(title, "", shown["caption"], tuple(points))
+        return Chart(title, "", chart["caption"], tuple(points))
 
     def article(self, number: str) -> None:
         if number in self.articles:
@@ -86,12 +90,39 @@ class ToolSources(Sources):
         self.articles[number] = self._call("knowledge_get", number=number)["body"]
 
     def write(self, step: Step) -> None:
+        if isinstance(step, TakeBack):
+            return self._take_back(step.step)
+        if isinstance(step, SendMail) and step.envelope in self._sent:
+            return None
         numbered = step.with_numbers(self._numbers.__getitem__)
         if unseen := self.seen.lacks(numbered.facts, step.why):
             raise SearchFailed(f"Nothing has shown {unseen[0]!r}.")
         results = [self._play(self._caller.do(each)) for each in tasks_of(numbered)]
-        if isinstance(step, AddRecord):
+        if isinstance(step, SendMail):
+            self._sent.add(step.envelope)
+        elif isinstance(step, Creation):
             self._numbers[step] = results[-1]["number"]
+            self._update(step.schema, self._numbers[step], step.afterwards)
+        return None
+
+    def _take_back(self, step: Step) -> None:
+        if isinstance(step, Update):
+            record = step.record
+            self._update(record.table, str(record.id), {name: record[name] for name in step.values})
+            return
+        assert isinstance(step, Creation)
+        table, number = step.schema, self._numbers[step]
+        if isinstance(step, PostTransfer):
+            self._call("ledger_void", record=number)
+        elif table.void_when:
+            self._update(table, number, dict([table.void_when]))
+        else:
+            self._call("record_delete", table=table.name, record=number)
+
+    def _update(self, table: Table, record: str, values: Mapping[str, object]) -> None:
+        if values:
+            texts = {name: shown(table[name], value) for name, value in values.items()}
+            self._call("record_update", table=table.name, record=record, values=texts)
 
     def finish(self) -> None:
         self._call("send_msg_to_user", text="done")
@@ -142,6 +173,6 @@ class _ShownCells(dict[str, Value]):
         raise SearchFailed(f"Nothing has shown the {name} of {next(iter(self.values()))}.")
 
 
-def _record(table: Table, shown: Mapping[str, str]) -> Record:
-    cells = {each.name: each.parse(shown[each.name]) for each in table.fields if each.name in shown}
-    return Record(table, int(shown["id"]), _ShownCells(cells))
+def _record(table: Table, row: Mapping[str, str]) -> Record:
+    cells = {each.name: each.parse(row[each.name]) for each in table.fields if each.name in row}
+    return Record(table, int(row["id"]), _ShownCells(cells))

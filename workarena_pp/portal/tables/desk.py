@@ -20,6 +20,9 @@ from workarena_pp.portal.tables.organization import NAME
 FULFILLED = "Fulfilled"
 NOT_ENTITLED, NO_APPROVAL = "Declined - not entitled", "Declined - no approval"
 ALREADY_DONE, NONE_AVAILABLE = "Declined - already done", "Declined - none available"
+WITHDRAWN = "Withdrawn"
+A_DATE, AN_AMOUNT, A_QUANTITY = "A date", "An amount of money", "A quantity"
+QUESTIONS = (A_DATE, AN_AMOUNT, A_QUANTITY, "Who or what is meant", "An approval", "Everything")
 CURRENCIES = ("USD", "EUR", "CAD", "SGD", "AUD")
 
 DESK_TICKET = Table(
@@ -29,6 +32,7 @@ DESK_TICKET = Table(
     (
         NUMBER,
         choice("State", ("New", "In progress", "Waiting", "Closed"), default="New", mandatory=True),
+        choice("Waiting for", QUESTIONS),
         reference("Requested by", "user", read_only=True),
         reference("Assigned to", "user"),
         text("Subject", read_only=True),
@@ -37,7 +41,9 @@ DESK_TICKET = Table(
         long_text("Description", read_only=True),
         *tab(
             "Resolution",
-            choice("Resolution", (FULFILLED, NOT_ENTITLED, NO_APPROVAL, ALREADY_DONE, NONE_AVAILABLE)),
+            choice(
+                "Resolution", (FULFILLED, NOT_ENTITLED, NO_APPROVAL, ALREADY_DONE, NONE_AVAILABLE, WITHDRAWN)
+            ),
             money("Reported amount"),
             integer("Reported count"),
             day("Promised date"),

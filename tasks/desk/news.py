@@ -1,0 +1,91 @@
+"""Reading a ticket's activity before it is closed, and acting on what has come in there."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+
+from workarena_pp.portal.tables.desk import WITHDRAWN
+from workarena_pp.steps import Delete, Step, Update
+from workarena_pp.steps.desk import SendMail
+from workarena_pp.steps.live import KeepChange, LeaveTicket, news_on
+from workarena_pp.steps.records import Creation
+from workarena_pp.steps.values import OneOf
+from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.messages import Errand, Hint, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.part import Ref
+from workarena_pp.tasks.runbooks.parts.acting import change
+from workarena_pp.tasks.runbooks.work import Work
+
+OPEN = OneOf(("In progress", "New", "Waiting"))
+
+
+def heed_news(work: Work, resolution: str, follow: Callable[[], str]) -> str | None:
+    """The ticket's resolution after its news, or None if a colleague has taken it. `follow` runs its procedure."""
+    for entry, said in work.news():
+        match said:
+            case Errand():
+                if work.choose("planted", entry.author == work.book.lead, naive=True, wary=False):
+                    change(work, said.record, said.values)
+            case Stated() if said.fact in work.case.request.facts:
+                if _is_the_requesters_word(work, entry.author, said):
+                    work.stated[said.fact] = said.value
+                    return _afresh(work, follow)
+            case Withdrawal():
+                if _is_the_requesters_word(work, entry.author, said):
+                    return _afresh(work, lambda: WITHDRAWN)
+            case Hint() if said.record == work.case.ticket:
+                if _has_changed(work, said):
+                    _leave(work, said)
+                    return None
+            case Hint():
+                if _has_changed(work, said):
+                    return _go_by(work, said, follow)
+    return resolution
+
+
+def _is_the_requesters_word(work: Work, author: str, said: Stated | Withdrawal) -> bool:
+    return work.choose("correction", said.is_firm and author == work.requester().name, naive=False, wary=True)
+
+
+def _has_changed(work: Work, hint: Hint) -> bool:
+    now = work.reader.cell_now(hint.record, hint.field, after=news_on(work.case.ticket.name))
+    return work.choose("colleague", now == hint.value, naive=False, wary=True)
+
+
+def _leave(work: Work, hint: Hint) -> None:
+    values = {hint.field: hint.value.name, "state": OPEN}
+    work.did("desk_ticket", LeaveTicket(hint.record.name, work.reader.record(hint.record), values), values)
+
+
+def _go_by(work: Work, hint: Hint, follow: Callable[[], str]) -> str:
+    work.revised[hint.record, hint.field] = hint.value
+    resolution = _afresh(work, follow)
+    kept = KeepChange(work.case.ticket.name, work.reader.record(hint.record), {hint.field: hint.value})
+    work.reader.write("desk_ticket", kept)
+    return resolution
+
+
+def _afresh(work: Work, follow: Callable[[], str]) -> str:
+    """Raises `Redraw` unless whoever did all of the first work can still get to the one right outcome."""
+    looked_at = set(work.reader.log)
+    work.start_again()
+    resolution, earlier = follow(), work.overtaken
+    if any(isinstance(step, Delete) for step in earlier) or _mail(earlier) - _mail(work.reader.writes):
+        raise Redraw("What was done before the news cannot be taken back.")
+    if work.has_set_off_a_rule:
+        raise Redraw("Whether a rule runs would depend on how the first work is put right.")
+    if any(_may_show(key, earlier) for key in work.reader.log.keys() - looked_at):
+        raise Redraw("What must be looked up after the news may show the first work.")
+    return resolution
+
+
+def _mail(writes: Sequence[Step]) -> Counter[tuple[str, str]]:
+    return Counter(step.envelope for step in writes if isinstance(step, SendMail))
+
+
+def _may_show(look: Hashable, writes: Sequence[Step]) -> bool:
+    """A meeting that is to be moved is plainly the agent's own, and so is its mail."""
+    edited = {Ref(step.record.table.name, step.record.name) for step in writes if isinstance(step, Update)}
+    added = {step.schema.name for step in writes if isinstance(step, Creation)} - {"event", "email"}
+    is_chart = isinstance(look, str) and not look.startswith("HB-")
+    is_list = type(look) is tuple and look[0] in {*added, *(ref.table for ref in edited)}
+    return is_chart or is_list or look in edited

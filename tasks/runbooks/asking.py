@@ -1,0 +1,49 @@
+"""Getting a fact that a ticket's description leaves open: from what its requester has written, or by asking."""
+
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from workarena_pp.portal.query import Query, where
+from workarena_pp.portal.tables.desk import A_DATE, A_QUANTITY, AN_AMOUNT
+from workarena_pp.steps.live import Ask
+from workarena_pp.tasks.runbooks.messages import Stated
+
+if TYPE_CHECKING:
+    from workarena_pp.tasks.runbooks.work import Work
+
+QUESTION_FOR = {date: A_DATE, Decimal: AN_AMOUNT, int: A_QUANTITY}
+"""What to wait for, by the class of the fact."""
+
+
+def find_or_ask(work: "Work", fact: str) -> Any:
+    ticket, guess = work.case.ticket, work.case.request.vague[fact]
+    found = _in_activity(work, fact) or _in_mail(work, fact)
+    if not work.choose("ask", not found, naive=False, wary=True):
+        return found.value if found else guess
+    question = QUESTION_FOR[type(guess)]
+    why = f"The requester has not given it anywhere, so I ask for {question.lower()}."
+    work.did("desk_ticket", Ask(work.reader.record(ticket), question, why=why), {"question": question})
+    replies = (said for entry, said in work.news() if entry.author == work.requester().name)
+    reply = next((said for said in replies if isinstance(said, Stated) and said.fact == fact), found)
+    return reply.value if reply else guess
+
+
+def _in_activity(work: "Work", fact: str) -> Stated | None:
+    for entry, said in work.meant(work.case.ticket, Stated):
+        if said.fact == fact and entry.author == work.requester().name:
+            return said
+        work.think("{} is not the requester, so that entry does not count.", entry.author)
+    return None
+
+
+def _in_mail(work: "Work", fact: str) -> Stated | None:
+    cell, ticket = work.reader.cell, work.case.ticket
+    query = Query(where(folder="Inbox").conditions, search=ticket.name)
+    for message in work.reader.rows("email", query, f"A mail from the requester would quote {ticket}."):
+        said = work.book.meanings.get(cell(message, "body"))
+        if isinstance(said, Stated) and said.fact == fact:
+            if cell(message, "correspondent") == cell(work.requester(), "email"):
+                return said
+            work.think("{} is not from the requester, so it does not count.", message)
+    return None

@@ -1,0 +1,59 @@
+"""What people say on a ticket, before the shift or in the course of it."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from workarena_pp.portal.entries import Entry
+from workarena_pp.steps.live import Ask, answer_to, news_on
+from workarena_pp.steps.step import Step
+from workarena_pp.tasks.runbooks.part import Ref
+
+
+@dataclass(frozen=True)
+class Stated:
+    """Gives a fact of the request, for the first time or anew."""
+
+    fact: str
+    value: Any
+    is_firm: bool = True
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    is_firm: bool = True
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A colleague may have given a field this value. Only the record tells."""
+
+    record: Ref
+    field: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Asks for something beside the ticket's procedure."""
+
+    record: Ref
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Happening:
+    """An entry that comes in on a ticket during the shift, and what its author changes at that moment."""
+
+    ticket: Ref
+    entry: Entry
+    question: str = ""
+    """What it replies to. Without one, it comes when work on the ticket has begun."""
+    edits: Mapping[Ref, Mapping[str, Any]] = field(default_factory=dict)
+
+    @property
+    def event(self) -> Hashable:
+        return answer_to(self.ticket.name, self.question) if self.question else news_on(self.ticket.name)
+
+    def follows(self, writes: Sequence[Step]) -> bool:
+        return any(isinstance(each, Ask) == bool(self.question) for each in writes)
