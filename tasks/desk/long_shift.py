@@ -1,5 +1,6 @@
 """A week or a month: batch after batch, each staged on the state that right work on the earlier ones leaves."""
 
+import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -35,6 +36,9 @@ BATCHES_PER_ROUND = 3
 """Every mechanism is wanted again after so many, which makes them as dense as in one shift."""
 CALLS_PER_BATCH = 2
 """The list of the queue and that of its requesters."""
+CALLS_PER_TICKET = 18
+"""What one takes on average, once its procedure and the notices on that have been read."""
+MOST_DRIFT = 120
 RETURNS, MOVES, NEW_NOTICE = 0.4, 0.5, 0.5
 
 
@@ -168,6 +172,17 @@ class _BatchQueue(Queue):
     def _check_room(self, need: int, size: int) -> None:
         if size > self._earlier_tickets + self._setting.batch:
             raise Redraw("The batch has no room for so many tickets.")
+        (low, high), left = self._setting.calls, self._setting.tickets[0] - size
+        tolerance = (high - low) / 2 + min(3 * left, MOST_DRIFT)
+        drift, earlier = abs(need - self._usual_need(size)), abs(self.need - self._usual_need(self._size))
+        if drift > tolerance and (drift >= earlier or not left):
+            raise Redraw("The shift's need would drift out of its range.")
+
+    def _usual_need(self, size: int) -> float:
+        """Each ticket takes about the same, and the handbook is learnt at a pace that slows."""
+        total, scale = self._setting.tickets[0], 2 * self._setting.procedures
+        learning = sum(self._setting.calls) / 2 - CALLS_PER_TICKET * total
+        return CALLS_PER_TICKET * size + learning * math.expm1(-size / scale) / math.expm1(-total / scale)
 
 
 @dataclass(frozen=True, eq=False)

@@ -116,8 +116,10 @@ class Queue:
 
     def _twists_to_try(self) -> list[str]:
         dice, offered = self._world.dice, [each for each in TWISTS if each in self._book.mechanisms]
-        others = dice.shuffled(offered) if dice.chance(self._setting.twists) else []
-        return list(dict.fromkeys([*(each for each in offered if each in self._lacking), *others]))
+        # Planted text fits every ticket, so it would crowd out the others as a last resort.
+        others = [each for each in dice.shuffled(offered) if each != "planted" or dice.chance(0.3)]
+        lacking = [each for each in offered if each in self._lacking]
+        return list(dict.fromkeys([*lacking, *others * dice.chance(self._setting.twists)]))
 
     def _spent(self, job: StagedJob) -> dict[Hashable, int]:
         """The costs with this job added. Raises `Redraw` if the queue has no room for it."""

@@ -119,10 +119,10 @@ class _Twister:
     def colleague(self) -> StagedJob:
         self._check_work_begins()
         dice, colleague = self._dice, Ref("user", self._dice.pick(self._world.staff["IT"][8:]))
-        hints = list(islice(self._other_cells(), TRIES))
+        hints = list(islice(self._other_cells(), 2 * TRIES))
         # A batch would end when its last ticket is taken, with steps of that ticket still to do.
-        if not self._book.in_batches:
-            hints.insert(0 if dice.chance(0.35) else TRIES, Hint(self._ticket, "assigned_to", colleague))
+        if not self._book.in_batches and dice.chance(0.5):
+            hints.append(Hint(self._ticket, "assigned_to", colleague))
         for hint in hints:
             ref, edits = hint.record, {hint.field: hint.value}
             if ref == self._ticket:

@@ -117,8 +117,8 @@ ASSIGNED = ("incident", "problem", "change")
 
 def draw_save_rules(dice: Dice) -> list[SaveRule]:
     """Three of the four, each with its own limit."""
-    worth, amount = dice.between(150, 1200, 50), dice.between(150, 450, 50)
-    urgency = dice.pick(("1 - High", "2 - Medium"))
+    worth, amount = dice.between(100, 900, 50), dice.between(100, 300, 50)
+    urgencies = dice.sample(TABLES["incident"]["urgency"].choices, 2)
 
     def is_large_order(cells: Cells, price_of: PriceOf) -> bool:
         return bool(Decimal(str(price_of(cells["item"]) or 0)) * cells["quantity"] > worth)
@@ -146,8 +146,8 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
         Hold(
             name="Triage",
             table="incident",
-            occasion=f'an incident is created with the Urgency "{urgency}"',
-            test=lambda cells, _: cells["urgency"] == urgency,
+            occasion=f'an incident is created with the Urgency "{min(urgencies)}" or "{max(urgencies)}"',
+            test=lambda cells, _: cells["urgency"] in urgencies,
             field="assignment_group",
             held=None,
             state="In progress",
