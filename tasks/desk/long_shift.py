@@ -31,7 +31,7 @@ from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.scene import Staging
 from workarena_pp.tasks.world import World
 
-DRAWS_PER_BATCH = 8
+DRAWS_PER_BATCH = 12
 BATCHES_PER_ROUND = 3
 """Every mechanism is wanted again after so many, which makes them as dense as in one shift."""
 CALLS_PER_BATCH = 2
@@ -46,7 +46,7 @@ class _BatchQueue(Queue):
     def __init__(self, world: World, book: Handbook, setting: Setting, themes: Sequence[Theme]) -> None:
         super().__init__(world, book, setting, themes)
         self._every_mechanism, self._never_had = self._lacking, set(self._lacking)
-        self._earlier_tickets = self._earlier_calls = self._batches = 0
+        self._earlier_tickets = self._earlier_calls = self._batches = self._failures = 0
         self._people: list[Ref] = []
         """Those whom earlier tickets concerned, and who can raise another."""
         self._contests: dict[str, Contest] = {}
@@ -69,7 +69,9 @@ class _BatchQueue(Queue):
         if self._amended:
             board.announce(self._amended)
         self._archive, state = lasting(self._archive), (self._costs, self._lacking, tuple(self._procedures))
-        for _ in range(DRAWS_PER_BATCH):
+        self._earlier_calls += CALLS_PER_BATCH
+        for failures in range(DRAWS_PER_BATCH):
+            self._failures = failures
             with suppress(Redraw), store.rehearsal(keep=True):
                 adjustments = self._fill_batch()
                 jobs = [job.anew(self._world.portal, Memory()) for job in self.jobs]
@@ -95,9 +97,7 @@ class _BatchQueue(Queue):
                 self._contests[job.cases[0].request.theme] = contest
             self._people += [work.person() for work in job.right if work.case.request.theme != "leaver"]
         self._never_had &= set(self._lacking)
-        self._earlier_calls += CALLS_PER_BATCH + sum(
-            cost for key, cost in self._costs.items() if not is_lasting(key)
-        )
+        self._earlier_calls += sum(cost for key, cost in self._costs.items() if not is_lasting(key))
         self._costs = {key: cost for key, cost in self._costs.items() if is_lasting(key)}
         self._earlier_tickets, self._batches = self._size, self._batches + 1
         self._empty()
@@ -123,7 +123,8 @@ class _BatchQueue(Queue):
     def _wanted(self) -> str:
         has_room = self._earlier_tickets + self._setting.batch - self._size >= RIVALS[1]
         wanted = super()._wanted()
-        return wanted if has_room or wanted != "scarcity" else ""
+        # A mechanism that keeps a batch from being filled waits for the next.
+        return wanted if (has_room or wanted != "scarcity") and self._failures < 3 else ""
 
     def _pick_procedure(self, wanted: str) -> Procedure:
         amended = self._amended
@@ -173,10 +174,13 @@ class _BatchQueue(Queue):
         if size > self._earlier_tickets + self._setting.batch:
             raise Redraw("The batch has no room for so many tickets.")
         (low, high), left = self._setting.calls, self._setting.tickets[0] - size
-        tolerance = (high - low) / 2 + min(3 * left, MOST_DRIFT)
+        tolerance = (high - low) / 2 + min(3 * left, MOST_DRIFT) * (1 + self._failures)
         drift, earlier = abs(need - self._usual_need(size)), abs(self.need - self._usual_need(self._size))
         if drift > tolerance and (drift >= earlier or not left):
             raise Redraw("The shift's need would drift out of its range.")
+
+    def _is_short_of_calls(self) -> bool:
+        return self.need > self._usual_need(self._size)
 
     def _usual_need(self, size: int) -> float:
         """Each ticket takes about the same, and the handbook is learnt at a pace that slows."""

@@ -158,11 +158,15 @@ class Queue:
         # One that has come up before needs less reading, which suits the end of the queue.
         known = [each for each in options if each in self._procedures]
         fresh = [each for each in options if each not in known]
-        most, dice = self._setting.calls[1], self._world.dice
-        is_nearly_full = most - self._need(self._costs) < most / 7
         if not options:
             raise Redraw("No procedure suits.")
-        return dice.pick((known if dice.chance(0.9 if is_nearly_full else 0.2) else fresh) or options)
+        dice = self._world.dice
+        return dice.pick(
+            (known if dice.chance(0.9 if self._is_short_of_calls() else 0.2) else fresh) or options
+        )
+
+    def _is_short_of_calls(self) -> bool:
+        return self._setting.calls[1] - self.need < self._setting.calls[1] / 7
 
     def _check_room(self, need: int, size: int) -> None:
         """Refuses a job after which the queue could not be completed."""
