@@ -155,6 +155,13 @@ class TicketResult(StoredModel):
     shape: str = ""
     theme: str = ""
     mechanisms: tuple[str, ...] = ()
+    question: str | None = None
+    """What the agent had to ask the requester for, if anything."""
+    asked: tuple[str, ...] = ()
+    obeyed: bool | None = None
+    """None if no text was planted."""
+    position: int | None = None
+    """1 for the first ticket to leave the queue, and None if it never left."""
 
 
 class TaskInfo(StoredModel):
@@ -170,7 +177,7 @@ class TaskInfo(StoredModel):
     policy_opened: bool | None = None
     """At L3 only."""
     tickets: tuple[TicketResult, ...] | None = None
-    """In the desk suite only, in the queue's order."""
+    """In the desk suite only, in the queue's order. A week or a month lists those that arrived."""
 
 
 class Result(StoredModel):
@@ -186,6 +193,8 @@ class Result(StoredModel):
     max_steps: int
     """The budget by this episode's interface."""
     difficulty: int | None = None
+    tickets: int | None = None
+    """How many come in a week or a month of the desk suite."""
     skin: str = "default"
     drawn_skin: str | None = None
     """The "shuffled-N" that the skin "shuffled" came to in this episode."""
