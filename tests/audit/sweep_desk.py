@@ -1,10 +1,15 @@
-"""Plays the desk tasks as the oracle and as the careful searcher: `python -m tests.audit.sweep_desk --seeds 0-199`."""
+"""Plays the desk tasks as the oracle, with the tickets in a random order, and as the careful searcher.
+
+`python -m tests.audit.sweep_desk --seeds 0-199`
+"""
 
 import argparse
 import sys
 from functools import partial
 from itertools import islice
 from statistics import fmean
+
+import gymnasium
 
 from workarena_pp.audit.desk.searcher import watch_searcher
 from workarena_pp.audit.honesty import open_env, watch_oracle
@@ -15,24 +20,60 @@ from workarena_pp.suites.selection import select_tasks
 from workarena_pp.suites.suite import PREFIX
 
 
-def play(interface, pair):
+class Recording(gymnasium.Wrapper):
+    """Keeps the actions of the present episode."""
+
+    def reset(self, **arguments):
+        self.actions = []
+        return super().reset(**arguments)
+
+    def step(self, action):
+        self.actions.append(action)
+        return super().step(action)
+
+
+def events_of(episode):
+    """Each activity entry that the episode has added, and its verdict, which has `asked` and `obeyed`."""
+    store = episode.portal.store
+    with episode.portal.lock:
+        entries = store.as_writes(key for key in store.written_since(0) if key[0] == "activity")
+    return {"entries": entries, **episode.verdict()}
+
+
+def replay_faults(task, seed, interface, actions, events):
+    with open_env(task, interface) as env:
+        env.reset(seed=seed)
+        for action in actions:
+            if any(env.step(action)[2:4]):
+                break
+        replayed = events_of(env.unwrapped.episode)
+    return [f"its replay differs in {name}" for name in events if replayed[name] != events[name]]
+
+
+def play(interface, replays, pair):
     """The faults, each player's steps, and the counted need. An environment keeps its instance for a second reset."""
     task, seed = pair
-    findings, steps = [], {}
+    faults, steps, recordings = [], {}, {}
     try:
-        with open_env(task, interface) as env:
-            players = {"oracle": watch_oracle(env, task, seed, interface)}
+        with Recording(open_env(task, interface)) as env:
+            players = {"oracle": watch_oracle(env, task, seed, interface, ticket_order=seed)}
             if interface == "tools":
                 players["searcher"] = watch_searcher(env, task, seed)
             for name, watching in players.items():
-                findings += watching
-                steps[name] = env.unwrapped.episode.steps_taken
-            need = env.unwrapped.episode.instance.shift.need
+                failed = [f"{each.probe}: {each.detail}" for each in watching if each.status == "failed"]
+                episode = env.unwrapped.episode
+                steps[name], events = episode.steps_taken, events_of(episode)
+                if task.tickets and not failed and len(events["tickets"]) != task.tickets:
+                    failed.append(f"{name}: {len(events['tickets'])} of {task.tickets} tickets arrived")
+                faults, recordings[name] = faults + failed, (env.actions, events)
+            need = episode.instance.shift.need
+        for name, recording in recordings.items() if replays else ():
+            faults += (f"{name}: {each}" for each in replay_faults(task, seed, interface, *recording))
     except InfrastructureError:
         raise
     except Exception as error:
         return [f"crashed: {error!r}"], {}, 0
-    return [f"{each.probe}: {each.detail}" for each in findings if each.status == "failed"], steps, need
+    return faults, steps, need
 
 
 def summary(task, interface, results):
@@ -53,9 +94,17 @@ def summary(task, interface, results):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--task", action="append", default=[], help="A task id or glob. Default: all 16.")
+    parser.add_argument(
+        "--task",
+        action="append",
+        default=[],
+        help="A task id or glob. Default: all but the week and the month.",
+    )
     parser.add_argument("--seeds", default="0-199", help='Such as "0-19".')
     parser.add_argument("--browser", action="store_true", help="Instead, the oracle alone in a browser.")
+    parser.add_argument(
+        "--replay", action="store_true", help="Also replay the actions and compare the events."
+    )
     parser.add_argument("--jobs", type=int, default=1, help="How many processes to use.")
     options = parser.parse_args(arguments)
     try:
@@ -66,10 +115,11 @@ def main(arguments=None):
         parser.error(f"{others[0]} is no desk task.")
     if options.jobs < 1:
         parser.error("--jobs must be 1 or more.")
-    tasks.sort(key=lambda task: (task.difficulty, task.level))
+    tasks = [task for task in tasks if options.task or not task.tickets]
+    tasks.sort(key=lambda task: (task.difficulty, task.tickets or 0, task.level))
     interface, failed = "browser" if options.browser else "tools", 0
     pairs = [(task, seed) for task in tasks for seed in seeds]
-    played = in_processes(partial(play, interface), pairs, options.jobs)
+    played = in_processes(partial(play, interface, options.replay), pairs, options.jobs)
     for task in tasks:
         results = []
         for seed, result in zip(seeds, islice(played, len(seeds)), strict=True):

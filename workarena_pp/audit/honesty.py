@@ -24,10 +24,12 @@ def open_env(task: Task, interface: str) -> gymnasium.Env[Any, Any]:
     return gymnasium.make(task.id, interface=interface, screenshot=False, disable_env_checker=True)
 
 
-def watch_oracle(env: gymnasium.Env[Any, Any], task: Task, seed: int, interface: str) -> Iterator[Finding]:
+def watch_oracle(
+    env: gymnasium.Env[Any, Any], task: Task, seed: int, interface: str, *, ticket_order: int | None = None
+) -> Iterator[Finding]:
     wins, fits, honest, grounded = (name + " by tools" * (interface == "tools") for name in PROBES)
     try:
-        unseen, unfounded = _play(env, seed)
+        unseen, unfounded = _play(env, seed, ticket_order)
     except OracleError as error:
         yield Finding(wins, "failed", str(error))
         yield from (
@@ -55,11 +57,11 @@ def _budget_for(taken: int, instance: Instance) -> float:
     return max(15 if level == 1 else 50, HEADROOM * taken + (L3_DETOURS if level == 3 else 0))
 
 
-def _play(env: gymnasium.Env[Any, Any], seed: int) -> tuple[list[str], list[str]]:
+def _play(env: gymnasium.Env[Any, Any], seed: int, ticket_order: int | None) -> tuple[list[str], list[str]]:
     """The facts that the oracle used unseen on its way to winning, and what its thoughts said without ground."""
     obs, _ = env.reset(seed=seed)
     portal = env.get_wrapper_attr("episode").portal
-    seen, oracle, writes = Seen(obs["goal"], portal.user_name), Oracle(env), 0
+    seen, oracle, writes = Seen(obs["goal"], portal.user_name), Oracle(env, ticket_order=ticket_order), 0
     unseen: list[str] = []
     known, unfounded = Knowledge(obs["goal"]), list[str]()
     step, over = None, False
