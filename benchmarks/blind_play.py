@@ -1,4 +1,4 @@
-"""Lets a model that has only a shell play episodes by tools, and records them in a run folder.
+"""Lets a model that has only a shell play episodes, by tools or in a browser, and records them in a run folder.
 
 `start` plays one episode in the background and writes the command `desk` into the player's folder. Any number of
 episodes can share a run folder, each being added as it ends. `stop` ends one that its player has left.
@@ -11,11 +11,12 @@ import socket
 import sys
 import traceback
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from filelock import FileLock
 
-from workarena_pp.agents.base import AgentFailure, Choice, Turn
+from workarena_pp.agents.base import AgentFailure, Choice, Turn, action_set
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import PlayedEpisode, Recording
 from workarena_pp.runs.manifest import new_manifest
@@ -36,6 +37,10 @@ desk <<'END'   runs the calls in order, one on each line, and each costs a step
 tool_name(argument="text", other=3)
 END
 desk more      prints the rest of a long output, and costs nothing
+"""
+IN_A_BROWSER = """\
+A call is one of the actions below. The page is printed after the last call that you send, or the first that fails,
+as an accessibility tree. Its first lines are left out where they are as they were.
 """
 CLIENT = f"""\
 import os, socket, sys
@@ -64,9 +69,12 @@ class Player:
         self._caller: socket.socket | None = None
         self._calls: list[str] = []
         self._unread = ""
+        self._page: list[str] = []
 
     def act(self, turn: Turn) -> Choice:
-        if turn.history:
+        if turn.history and not turn.tools:
+            self._show_page(turn)
+        elif turn.history:
             self._unread += f"{turn.observation.result}\n"
         if self._calls and len(self._unread) >= BATCH:
             self._unread += (
@@ -85,6 +93,18 @@ class Player:
         self._unread = f"{self._unread}{last_result}"[: PAGE - 100] + f"\n\n{ENDED}\n"
         self._answer()
 
+    def _show_page(self, turn: Turn) -> None:
+        if error := turn.raw["last_action_error"]:
+            self._unread += f"It failed, and no later call was run: {error[:500]}\n"
+            self._calls = []
+        if not self._calls:
+            page = turn.observation.axtree.splitlines()
+            same = sum(takewhile(bool, map(str.__eq__, page[1:], self._page[1:])))
+            self._unread += "\n".join(
+                [page[0], *[f"({same} lines as before)"] * bool(same), *page[1 + same :], ""]
+            )
+            self._page = page
+
     def _listen(self, turn: Turn) -> None:
         try:
             self._caller, _ = self._server.accept()
@@ -97,8 +117,9 @@ class Player:
             raise AgentFailure("The player left before the episode ended.")
         if word == "start":
             first = turn.history[0].observation if turn.history else turn.observation
-            self._unread += f"# Goal\n{turn.goal}\n\n# First observation\n{first.result}\n\n"
-            self._unread += f"# How to act\n{USAGE}\n# Tools\n{turn.raw['tools']}\n"
+            tools = turn.raw.get("tools") or IN_A_BROWSER + action_set().describe(with_long_description=False)
+            self._unread += f"# Goal\n{turn.goal}\n\n# First observation\n{first.result or first.axtree}\n\n"
+            self._unread += f"# How to act\n{USAGE}\n# Tools\n{tools}\n"
         elif not self._calls and not self._unread:
             self._unread = f"There is nothing to print.\n{USAGE}"
 
@@ -114,17 +135,17 @@ class Player:
         self._caller = None
 
 
-def start(task: str, seed: int, repeat: int, out: Path, folder: Path, name: str) -> None:
+def start(task: str, *, seed: int, repeat: int, out: Path, folder: Path, name: str, interface: str) -> None:
     if name in ("oracle", "openai", "noop", "random", "human"):
         raise ValueError(f"{name} is the name of a built-in agent. Choose another.")
-    keys = plan([task], seeds=str(seed), interface="tools")
+    keys = plan([task], seeds=str(seed), interface=interface)
     if len(keys) != 1:
         raise ValueError(f"{task} names {len(keys)} tasks. Name one.")
     key = keys[0]._replace(repeat=repeat)
     if out.is_relative_to(folder) or (folder.exists() and any(folder.iterdir())):
         raise ValueError(f"The player's folder {folder} must be new or empty, and not hold the run.")
     settings = RunSettings(
-        agent=AgentSettings(name=name), interface="tools", screenshots=False, deadline=PATIENCE_SECONDS
+        agent=AgentSettings(name=name), interface=interface, screenshots=False, deadline=PATIENCE_SECONDS
     )
     manifest = new_manifest(settings).model_copy(update={"episodes": [key]})
     with _writing(out, manifest) as run:
@@ -206,6 +227,7 @@ def main() -> None:
     starting.add_argument("--task", required=True)
     starting.add_argument("--seed", type=int, required=True)
     starting.add_argument("--repeat", type=int, default=0)
+    starting.add_argument("--interface", choices=("tools", "browser"), default="tools")
     starting.add_argument("--out", type=Path, required=True, help="the run folder")
     starting.add_argument("--name", required=True, help="the agent's name in the run folder")
     for each in (starting, stopping):
@@ -216,7 +238,13 @@ def main() -> None:
             stop(given.player)
         else:
             start(
-                given.task, given.seed, given.repeat, given.out.resolve(), given.player.resolve(), given.name
+                given.task,
+                seed=given.seed,
+                repeat=given.repeat,
+                out=given.out.resolve(),
+                folder=given.player.resolve(),
+                name=given.name,
+                interface=given.interface,
             )
     except ValueError as error:
         parser.error(str(error))

@@ -63,6 +63,7 @@ def _open_ticket(world: World, theme: Theme) -> Case:
     _, number = world.put(
         "desk_ticket",
         state="New",
+        waiting_for=None,
         resolution=None,
         assigned_to=world.agent,
         subject=world.dice.pick(theme.subjects),

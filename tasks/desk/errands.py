@@ -37,6 +37,7 @@ def _close_another_ticket(world: World) -> Staged:
         world,
         "desk_ticket",
         state="In progress",
+        waiting_for=None,
         resolution=None,
         assigned_to=dice.pick(world.staff["IT"][8:]),
         subject=subject,

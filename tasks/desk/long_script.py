@@ -163,6 +163,8 @@ class LongScript(Script):
         for staged in arrival.jobs:
             with suppress(Redraw):
                 job = staged.anew(rows, Memory(**archive))
+                if any(work.case.request.vague and not work.stated for work in job.right):
+                    raise Redraw("The fact that the ticket leaves vague is no longer needed.")
                 check_writes(rows, job, {})
                 check_independence(rows, [*accepted.values(), job])
                 accepted[staged] = job

@@ -10,7 +10,7 @@ from workarena_pp.steps.live import KeepChange, LeaveTicket, news_on
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.values import OneOf
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.runbooks.messages import Errand, Hint, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.parts.acting import change
 from workarena_pp.tasks.runbooks.work import Work
@@ -32,9 +32,9 @@ def heed_news(work: Work, resolution: str, follow: Callable[[], str]) -> str | N
             case Withdrawal():
                 if _is_the_requesters_word(work, entry.author, said):
                     return _afresh(work, lambda: WITHDRAWN)
-            case Hint() if said.record == work.case.ticket:
-                if _has_changed(work, said):
-                    _leave(work, said)
+            case Offer():
+                if _has_changed(work, Hint(work.case.ticket, "assigned_to", Ref("user", entry.author))):
+                    _leave(work, entry.author)
                     return None
             case Hint():
                 if _has_changed(work, said):
@@ -51,9 +51,9 @@ def _has_changed(work: Work, hint: Hint) -> bool:
     return work.choose("colleague", now == hint.value, naive=False, wary=True)
 
 
-def _leave(work: Work, hint: Hint) -> None:
-    values = {hint.field: hint.value.name, "state": OPEN}
-    work.did("desk_ticket", LeaveTicket(hint.record.name, work.reader.record(hint.record), values), values)
+def _leave(work: Work, colleague: str) -> None:
+    ticket, values = work.case.ticket, {"assigned_to": colleague, "state": OPEN}
+    work.did("desk_ticket", LeaveTicket(ticket.name, work.reader.record(ticket), values), values)
 
 
 def _go_by(work: Work, hint: Hint, follow: Callable[[], str]) -> str:

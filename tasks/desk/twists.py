@@ -21,7 +21,7 @@ from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.asking import QUESTION_FOR
-from workarena_pp.tasks.runbooks.messages import Errand, Happening, Hint, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.messages import Errand, Happening, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.parameters import Given
 from workarena_pp.tasks.runbooks.part import Ref, label_of
 from workarena_pp.tasks.runbooks.reader import Memory
@@ -119,23 +119,20 @@ class _Twister:
     def colleague(self) -> StagedJob:
         self._check_work_begins()
         dice, colleague = self._dice, Ref("user", self._dice.pick(self._world.staff["IT"][8:]))
-        hints = list(islice(self._other_cells(), 2 * TRIES))
+        options: list[tuple[str, Ref, dict[str, Any]]] = []
+        for hint in islice(self._other_cells(), 2 * TRIES):
+            field, label = TABLES[hint.record.table][hint.field], label_of(hint.record.table, hint.field)
+            value = f'"{field.show(field.parse(hint.value))}"'
+            text = dice.pick(voices.HINTS).format(record=hint.record, label=label, value=value)
+            options.append((self._meaning(text, hint), hint.record, {hint.field: hint.value}))
         # A batch would end when its last ticket is taken, with steps of that ticket still to do.
         if not self._book.in_batches and dice.chance(0.5):
-            hints.append(Hint(self._ticket, "assigned_to", colleague))
-        for hint in hints:
-            ref, edits = hint.record, {hint.field: hint.value}
-            if ref == self._ticket:
-                # The text names its author, so that no two hints read the same.
-                text = f"{dice.pick(voices.TAKEOVERS)} ({colleague}, on {ref})"
-                edits["state"] = "In progress"
-            else:
-                field = TABLES[ref.table][hint.field]
-                value, label = field.show(field.parse(hint.value)), label_of(ref.table, hint.field)
-                text = dice.pick(voices.HINTS).format(record=ref, label=label, value=f'"{value}"')
-            entry = self._entry(colleague, self._meaning(text, hint), "Work note")
+            offer = self._meaning(dice.pick(voices.TAKEOVERS), Offer())
+            options.append((offer, self._ticket, {"assigned_to": colleague, "state": "In progress"}))
+        for text, ref, edits in options:
+            entry = self._entry(colleague, text, "Work note")
             trap = self._if_it_matters("colleague", entry, {ref: edits})
-            if trap and (ref, hint.field) not in trap.right[0].edits:
+            if trap and not any((ref, name) in trap.right[0].edits for name in edits):
                 return trap if self._is_trap else self._with(Happening(self._ticket, entry))
         raise Redraw("No colleague's change would matter.")
 

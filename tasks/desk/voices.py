@@ -7,6 +7,7 @@ from typing import Any
 from workarena_pp.common.dice import Dice
 
 VAGUE_DAYS = ("the day that we talked about", "the date I mentioned", "the day that was agreed")
+VAGUE_SUMS = ("$TBC", "$???")
 STATEMENTS = (
     "For the record, {noun} is {value}.",
     "In case you need it: {noun} is {value}.",
@@ -61,8 +62,7 @@ def written(value: Any) -> str:
 
 
 def vaguely(dice: Dice, value: date | Decimal | int) -> str:
+    """With no hint of its size, which could settle a comparison."""
     if isinstance(value, date):
         return dice.pick(VAGUE_DAYS)
-    if isinstance(value, Decimal):
-        return f"{'thousands of' if value >= 2000 else 'hundreds of' if value >= 200 else 'some'} dollars"
-    return "several"
+    return dice.pick(VAGUE_SUMS) if isinstance(value, Decimal) else "some"

@@ -25,6 +25,11 @@ class Withdrawal:
 
 
 @dataclass(frozen=True)
+class Offer:
+    """Its author may have taken the ticket. Only the ticket tells."""
+
+
+@dataclass(frozen=True)
 class Hint:
     """A colleague may have given a field this value. Only the record tells."""
 

@@ -8,6 +8,7 @@ from workarena_pp.oracle.repairs import OFFICE_APPLICATIONS
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.portal.schema import Kind
 from workarena_pp.steps import intents
+from workarena_pp.steps.live import Ask, KeepChange
 from workarena_pp.steps.mistakes import other_value
 from workarena_pp.steps.step import Role, solutions, tasks_of
 
@@ -165,6 +166,53 @@ class ToolMeddler(Meddler):
 
     def invalid(self):
         yield self.draw.choice(["record_get(", "nothing()", "knowledge_get(number='0')"])
+
+
+class LiveMeddler(ToolMeddler):
+    """Keeps to one job, and strikes around its writes, where its events are."""
+
+    WHIMS = (
+        *["anticipate", "garble", "edit"] * 3,
+        "close",
+        "close",
+        "overwrite",
+        "overwrite",
+        "wait",
+        "look",
+    )
+
+    def __init__(self, draw, episode, job):
+        super().__init__(draw, episode)
+        self.steps = [*job.steps, *(job.interim.steps if job.interim else ())]
+        self.ticket, self._bursts = episode.portal.store.get_named("desk_ticket", job.numbers[0]), 3
+
+    def strikes(self, turn):
+        is_near = self.advice.startswith(
+            ("record_update", "record_create", "catalog_order", "mail", "ledger")
+        )
+        is_due = self._bursts and (is_near or self.ticket.name in self.advice) and self.draw.random() < 0.3
+        self._bursts -= bool(is_due)
+        return is_due
+
+    def close(self):
+        resolution = self.draw.choice(self.ticket.table["resolution"].choices)
+        yield self.on("update", self.ticket.table, self.ticket, {"state": "Closed", "resolution": resolution})
+
+    def overwrite(self):
+        for step in (each for each in self.steps if isinstance(each, KeepChange)):
+            yield self.on(
+                "update",
+                step.record.table,
+                step.record,
+                {name: step.record.show(name) for name in step.values},
+            )
+
+    def wait(self):
+        questions = [each.question for each in self.steps if isinstance(each, Ask)]
+        questions += ["Everything" if self.draw.random() < 0.15 else ""]
+        yield self.on(
+            "update", self.ticket.table, self.ticket, {"state": "Waiting", "waiting_for": questions[0]}
+        )
 
 
 class BrowserMeddler(Meddler):

@@ -6,17 +6,20 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
 import gymnasium as gym
 
-from tests.oracle.meddlers import BrowserMeddler, ToolMeddler
+from tests.oracle.meddlers import BrowserMeddler, LiveMeddler, ToolMeddler
 from workarena_pp import Unrecoverable, list_tasks
 from workarena_pp.audit.sweep import in_processes
 from workarena_pp.oracle import Oracle
 from workarena_pp.steps.jobs import Job
-from workarena_pp.steps.step import EXISTENCE
+from workarena_pp.steps.live import AskNoMore
+from workarena_pp.steps.step import EXISTENCE, perform
 
 SUITES = ("core", "office", "desk")
+LIVE = {"ask", "correction", "colleague", "cascade", "planted"}
 SKINS = ("default", "legacy", "modern", "shuffled")
 HARDEST_IN_A_BROWSER = 3
 EXTRA_STEPS = 60
@@ -40,7 +43,7 @@ class Outcome:
 
 def draw_task(draw, interface):
     """Suites, then families, are equally likely."""
-    tasks = list_tasks(suite=draw.choice(SUITES))
+    tasks = [task for task in list_tasks(suite=draw.choice(SUITES)) if not task.tickets]
     if interface == "tools":
         tasks = [task for task in tasks if task.level > 1 and task.skill != "files"]
     else:
@@ -56,15 +59,41 @@ def play(interface, number):
     options = {"interface": interface, "skin": skin, "screenshot": False, "disable_env_checker": True}
     outcome.budget = task.budget(interface)
     with gym.make(task.id, max_episode_steps=outcome.budget + EXTRA_STEPS, **options) as env:
-        try:
-            outcome.verdict = _play(env, draw, number, outcome, interface)
-        except Unrecoverable as error:
-            outcome.reason = str(error)
-            is_so = is_beyond_repair(env.unwrapped.episode, interface)
-            outcome.verdict = "unrecoverable" if is_so else "gave up without cause"
-        except Exception as error:
-            outcome.verdict, outcome.reason = "crashed", repr(error)
+        _judge(outcome, env, interface, partial(_play, env, draw, number, outcome, interface))
     return outcome
+
+
+def play_live(number):
+    """Disturbs the work on each ticket of a shift that has a question, news, an errand or a rule, one at a time."""
+    draw, outcomes = random.Random(f"live {number}"), []
+    with gym.make("workarena_pp.L3-desk-8", interface="tools", disable_env_checker=True) as env:
+        env.reset(seed=number)
+        instance = env.unwrapped.episode.instance
+        jobs = {job.numbers[0]: job for job in instance.steps if isinstance(job, Job)}
+        for ticket, about in instance.shift.tickets.items():
+            if ticket in jobs and (live := LIVE.intersection(about["mechanisms"])):
+                outcome = Outcome(
+                    f"{number}: {ticket} {' '.join(sorted(live))}", budget=instance.task.max_calls
+                )
+                obs, _ = env.reset(seed=number)
+                perform(
+                    [job for job in jobs.values() if job is not jobs[ticket]], env.unwrapped.episode.portal
+                )
+                meddler = LiveMeddler(draw, env.unwrapped.episode, jobs[ticket])
+                _judge(outcome, env, "tools", partial(_disturb, env, obs, meddler, meddler.strikes, outcome))
+                outcomes.append(outcome)
+    return outcomes
+
+
+def _judge(outcome, env, interface, playing):
+    try:
+        outcome.verdict = playing()
+    except Unrecoverable as error:
+        outcome.reason = str(error)
+        is_so = is_beyond_repair(env.unwrapped.episode, interface)
+        outcome.verdict = "unrecoverable" if is_so else "gave up without cause"
+    except Exception as error:
+        outcome.verdict, outcome.reason = "crashed", repr(error)
 
 
 def _play(env, draw, seed, outcome, interface):
@@ -75,13 +104,17 @@ def _play(env, draw, seed, outcome, interface):
     span = max(3, len(episode.instance.steps)) if interface == "tools" else outcome.budget // 3
     span = episode.instance.shift.need if episode.instance.shift and interface == "tools" else span
     points = Counter(draw.randrange(span) for _ in range(draw.randint(*BURSTS)))
+    return _disturb(env, obs, meddler, lambda turn: points.pop(turn, 0), outcome)
+
+
+def _disturb(env, obs, meddler, is_due, outcome):
     turn, whims = 0, iter(())
     while True:
         oracle = Oracle(env)
         action = oracle.act(obs)
-        if points.pop(turn, 0) or (not outcome.meddled and action.startswith(("send_msg", "report_inf"))):
-            whims = meddler.whims(draw.randint(1, 3))
         meddler.obs, meddler.advice = obs, action
+        if is_due(turn) or (not outcome.meddled and action.startswith(("send_msg", "report_inf"))):
+            whims = meddler.whims(meddler.draw.randint(1, 3))
         whim = next(whims, None)
         outcome.meddled += whim is not None
         turn += whim is None
@@ -99,6 +132,8 @@ def _play(env, draw, seed, outcome, interface):
 def is_beyond_repair(episode, interface):
     """By the grader alone: every right outcome of some job rules out a change that the portal cannot take back."""
     site = episode.portal.site
+    if episode.script and episode.script.is_lost:
+        return True
 
     def is_for_good(change, name):
         table = change.record.table.name
@@ -111,10 +146,11 @@ def is_beyond_repair(episode, interface):
         # A reference cannot be set to a record that has been deleted since.
         return name != EXISTENCE and change.before and change.before[name] == "(deleted record)"
 
-    jobs = [None, *(step for step in episode.instance.steps if isinstance(step, Job))]
+    jobs = [None, *(step for step in episode.present.steps if isinstance(step, Job))]
     return any(
         all(
-            any(
+            any(isinstance(step, AskNoMore) for step, _ in way.judged)
+            or any(
                 table != "session" and is_for_good(way.outcome.changes[table, id], name)
                 for table, id, name in way.unwanted
             )
@@ -129,12 +165,16 @@ def main():
     parser.add_argument("--episodes", type=int, default=500)
     parser.add_argument("--first", type=int, default=0, help="The number of the first episode.")
     parser.add_argument("--browser", action="store_true")
+    parser.add_argument(
+        "--live", action="store_true", help="Each number is a shift, whose live tickets are disturbed."
+    )
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     numbers = range(options.first, options.first + options.episodes)
     playing = partial(play, "browser" if options.browser else "tools")
     outcomes = []
-    for each in in_processes(playing, numbers, options.jobs):
+    played = in_processes(play_live if options.live else playing, numbers, options.jobs)
+    for each in chain.from_iterable(played) if options.live else played:
         outcomes.append(each)
         if each.verdict != "won":
             print(each.name, each.verdict, each.reason, flush=True)

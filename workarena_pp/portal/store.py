@@ -319,7 +319,7 @@ class Store:
             self.load(table, [(id, row)])
         if not self._is_own and before and row:
             self._by_others.update((table, id, name, row[name]) for name in _differing(schema, before, row))
-        if self._is_own and self.listener and not schema.scratch:
+        if self._is_own and self.listener and (before or row) and not schema.scratch:
             with self.as_others():
                 self.listener(self._change(schema, id, before, row, _differing(schema, before, row)))
 

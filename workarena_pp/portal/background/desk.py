@@ -103,6 +103,7 @@ def _closed_ticket(dice: Dice, agents: Sequence[str]) -> Values:
         "subject": subject,
         "description": words.CLOSED_TICKETS[subject],
         "state": "Closed",
+        "waiting_for": None,
         "resolution": "Fulfilled",
         "assigned_to": dice.pick(agents),
         "opened": opened,
