@@ -16,6 +16,7 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import Update
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.jobs import Job
+from workarena_pp.steps.live import Ask
 from workarena_pp.steps.step import Reply, Role, perform
 from workarena_pp.suites.registry import build_instance
 from workarena_pp.tasks.desk.arrivals import contests_of
@@ -103,7 +104,7 @@ def test_a_missed_ticket_is_charged_once_and_mending_it_later_changes_nothing():
 
     episode, job = first_with(undone_update)
     work = [each for each in job.steps if each.role is Role.WORK]
-    skipped = [each for each in work if not isinstance(each, ResolveTicket)]
+    skipped = [each for each in work if not isinstance(each, ResolveTicket | Ask)]
     perform([*(each for each in jobs_of(episode) if each is not job), work[-1]], episode.portal)
     perform([each for each in skipped if not each.refers_to], episode.portal)
     reward, info, missed = finish(episode)
