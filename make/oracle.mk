@@ -4,3 +4,4 @@
 sweep-takeover: setup
 	$(BIN)/python -m tests.oracle.takeover --episodes 500 --jobs $(JOBS)
 	$(BIN)/python -m tests.oracle.takeover --episodes 100 --jobs $(JOBS) --browser
+	$(BIN)/python -m tests.oracle.takeover --episodes 25 --jobs $(JOBS) --live

@@ -119,7 +119,10 @@ class Noticeboard:
         points, concerns = [self._point(article, override)] if is_made else [], [place]
         if not is_made or dice.chance(0.2):
             idea = self._override(targets) if is_made else override
-            if not is_made or (idea.target, idea.value) != (override.target, override.value):
+            is_same = (idea.target, idea.value) == (override.target, override.value) or (
+                idea.restores and override.restores
+            )
+            if not (is_made and is_same):
                 points.insert(0, pick(wordings.IDEAS).format(ruling=ruling(dice, article, idea)))
         other = pick(list(article.places.values()))
         if other != place and not is_freeze and dice.chance(0.3):

@@ -97,6 +97,7 @@ def test_stopping_after_a_right_batch_loses_with_that_share_done():
     assert [each["passed"] for each in info["tickets"]] == [True] * 15 + [False] * 5
 
 
+@pytest.mark.slow
 def test_a_missed_ticket_is_charged_once_and_mending_it_later_changes_nothing():
     def undone_update(episode):
         singles = (job for job in jobs_of(episode) if len(job.numbers) == 1 and not job.interim)
@@ -112,6 +113,7 @@ def test_a_missed_ticket_is_charged_once_and_mending_it_later_changes_nothing():
     assert info["progress"] == pytest.approx(1 - 1 / len(info["tickets"]))
 
 
+@pytest.mark.slow
 def test_a_stray_change_is_charged_to_the_next_ticket_closed_and_not_again_when_it_is_undone():
     episode = Episode(week())
     store, (first, second, *rest) = (
@@ -128,6 +130,7 @@ def test_a_stray_change_is_charged_to_the_next_ticket_closed_and_not_again_when_
     assert len(info["side_effects"]) == 1
 
 
+@pytest.mark.slow
 def test_spoiling_a_ticket_that_has_passed_is_a_new_miss():
     episode = Episode(week())
     ticket = queue_of(episode)[0]
@@ -150,6 +153,7 @@ def contest_with_a_sequel(episode):
     return next((each for each in contests if (each.pool.table, store.named(*each.pool)[0]) in later), None)
 
 
+@pytest.mark.slow
 def test_later_tickets_share_out_what_the_agent_really_left():
     left = {}
     for serves in (True, False):
@@ -205,6 +209,7 @@ def test_a_notice_that_has_come_in_changes_a_later_ticket():
     assert not episode.instance.start.store.has(*notice.table_and_id)
 
 
+@pytest.mark.slow
 def test_a_ticket_whose_requester_the_agent_deleted_never_arrives():
     def returning(episode):
         arrivals = episode.instance.shift.arrivals[episode.script.past.arrivals :][:1]
@@ -229,6 +234,7 @@ def test_a_ticket_whose_requester_the_agent_deleted_never_arrives():
     assert job.cases[0].ticket.name not in [each["number"] for each in info["tickets"]]
 
 
+@pytest.mark.slow
 def test_a_bulk_edit_that_fails_takes_the_next_batch_back_with_it():
     episode = Episode(week())
     portal, queue = episode.portal, queue_of(episode)
@@ -240,6 +246,7 @@ def test_a_bulk_edit_that_fails_takes_the_next_batch_back_with_it():
     assert finish(episode)[0] == 1
 
 
+@pytest.mark.slow
 def test_a_snapshot_in_a_later_batch_restores_its_queue_and_the_misses_before_it():
     with gym.make("workarena_pp.L3-desk-week", interface="tools") as env:
         env.unwrapped._instance = week()
@@ -258,6 +265,7 @@ def test_a_snapshot_in_a_later_batch_restores_its_queue_and_the_misses_before_it
             Oracle(env).act(restored)
 
 
+@pytest.mark.slow
 def test_the_oracle_finishes_a_ticket_that_was_closed_too_soon_before_it_empties_the_queue():
     with gym.make("workarena_pp.L3-desk-week", interface="tools") as env:
         env.unwrapped._instance = week()

@@ -382,3 +382,11 @@ def test_with_screenshots_it_scrolls_to_an_element_before_it_acts_on_it(skin):
             play.do(action)
     assert play.reward == 1
     assert "scroll" in names
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(2))
+def test_it_wins_or_says_why_not_when_a_live_ticket_is_disturbed(number):
+    outcomes = takeover.play_live(number)
+    assert [each for each in outcomes if each.verdict not in ("won", "unrecoverable")] == []
+    assert any(each.verdict == "won" and each.repairs for each in outcomes)
