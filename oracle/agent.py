@@ -21,7 +21,7 @@ from workarena_pp.oracle.reading import Shown, check_shown
 from workarena_pp.oracle.repairs import Edit, Remove
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.solver import Decision, Driver, Solver
-from workarena_pp.oracle.thoughts import Moment, think
+from workarena_pp.oracle.thoughts import Bookmark, Moment, think
 from workarena_pp.steps.step import Step, tasks_of
 
 _solvers: WeakKeyDictionary[Episode, dict[object, Solver]] = WeakKeyDictionary()
@@ -41,6 +41,7 @@ class _Streak:
     """The steps whose reasons it has given."""
     batch: object = None
     """The tickets that those steps are for."""
+    bookmark: Bookmark = field(default_factory=Bookmark)
     pages: dict[Step, list[Shown]] = field(default_factory=lambda: defaultdict(list))
     """What each read that is under way has shown."""
 
@@ -156,6 +157,7 @@ class Oracle:
             item.planned,
             later,
             streak.episode.steps_taken,
+            streak.bookmark,
         )
         noticing = streak.move.noticing if streak.move else ""
         return f"{noticing} {think(moment, move.thought)}".strip()

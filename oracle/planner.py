@@ -9,7 +9,7 @@ from itertools import takewhile
 from workarena_pp.common.dice import Dice
 from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.oracle.remainder import Key, Remainder
-from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove, Repairer
+from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove, Repairer, quoted
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps import Delete, Finish, ReadArticle, ReadRecord, Step, Update
 from workarena_pp.steps.desk import ResolveTicket
@@ -19,6 +19,7 @@ from workarena_pp.steps.live import LeaveTicket, news_on, questions_asked
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Role, branches
+from workarena_pp.steps.values import shown
 
 ROUNDS = 4
 """A repair can lead to another, as when a namesake is marked, but never to so many in a row."""
@@ -247,12 +248,20 @@ def _before_closing(items: Iterable[Item], repairs: Sequence[Edit | Remove | Rea
     """They wait for every read that shows them to be needed."""
     found = list(items)
     at = next((at for at, each in enumerate(found) if isinstance(each.planned, ResolveTicket)), len(found))
-    why = "The ticket's news has overtaken what I did on {}, so I take that back."
-    taken = [
-        replace(each, why=why.format(each.record)) if each.role is Role.WORK else each for each in repairs
-    ]
+    taken = (replace(each, why=_why_taken_back(each)) for each in repairs)
     found[at:at] = (Item(step, step) for step in taken)
     return found
+
+
+def _why_taken_back(repair: Edit | Remove | ReadHistory) -> str:
+    if isinstance(repair, ReadHistory):
+        return f"My change to {repair.record} must be taken back, and its activity says what it held before."
+    entries = repair.entries() if isinstance(repair, Edit) else ()
+    values = ", ".join(f"{each.label} is to be {quoted(shown(each, value))}" for each, value in entries)
+    return (
+        f"After the news, the ticket no longer calls for what I did on {repair.record}, so I take that back"
+        f"{values and ': '}{values}."
+    )
 
 
 def _instructs(step: Step) -> bool:

@@ -166,10 +166,11 @@ class Remainder:
         why = " ".join(
             f"{label_of(record.table.name, each.name)} of {record.name} is {quoted(record.show(each.name)[:100])}, "
             f"not {quoted(shown(each, right[each.name]))}."
-            for each in fields
+            # An order for the wrong item differs in all that goes with the item, too.
+            for each in [each for each in fields if each.name == "item"] or fields
         )
         if step.afterwards and names <= step.afterwards.keys():
-            why = f"A rule has run on {record.name}, and the handbook says how to release it. {why}"
+            why = f"The rule has run on {record.name}, and I deal with that before the next step. {why}"
         return Edit(record, values, why=why)
 
     def _creations_as_planned(self) -> Iterator[tuple[Step, list[Step]]]:

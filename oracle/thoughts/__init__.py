@@ -3,14 +3,15 @@
 import re
 
 from workarena_pp.oracle.thoughts.actions import LACKS_COLUMN, reword
-from workarena_pp.oracle.thoughts.moment import Moment
-from workarena_pp.oracle.thoughts.narration import narrations
-from workarena_pp.oracle.thoughts.notes import bearings, new_record, note
+from workarena_pp.oracle.thoughts.moment import Bookmark, Moment
+from workarena_pp.oracle.thoughts.narration import narrate
+from workarena_pp.oracle.thoughts.notes import bearings, note
 from workarena_pp.oracle.thoughts.outlook import outlook
 from workarena_pp.oracle.thoughts.reasons import all_clear, look_alikes, reason
 from workarena_pp.oracle.thoughts.wording import Voice, joined
+from workarena_pp.steps.step import Role
 
-__all__ = ["Moment", "think"]
+__all__ = ["Bookmark", "Moment", "think"]
 
 
 def think(moment: Moment, about_the_action: str) -> str:
@@ -22,10 +23,19 @@ def think(moment: Moment, about_the_action: str) -> str:
     read = [each for each in moment.read if not (is_partial and each is moment.step)]
     # With the same voice, two steps that read the same thing word it alike, and it is said once.
     sentences = [bearings(moment, voice), *(note(step, moment, Voice(*keys, "note")) for step in read)]
-    for step, (account, purpose, made) in zip(moment.begun, narrations(moment), strict=True):
-        why = reason(step, moment, voice) if purpose is None else purpose
-        sentences += [new_record(made, moment) if made else "", account, why]
+    narration, begun = narrate(moment), moment.begun
+    if narration.story:
+        moment.bookmark.story, moment.bookmark.told = narration.story, narration.told
+    if moment.instance.shift:
+        # A look that was made for an earlier ticket or batch needs no reason now.
+        begun = [each for each in begun if each is moment.step or each.role is not Role.READ]
     sentences += [
+        narration.account,
+        *(
+            reason(each, moment, voice)
+            for each in begun
+            if not (each is moment.step and narration.gives_reason)
+        ),
         look_alikes(moment, about_the_action, voice),
         all_clear(moment, about_the_action, voice),
         outlook(moment, voice),

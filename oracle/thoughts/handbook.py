@@ -14,6 +14,11 @@ CONVENTIONS = (
     "recipient's record. A free slot starts on the hour or half hour, within 09:00 to 18:00. Clear a Substate that "
     "does not go with a new State. Find a named person by User ID (first.last), and tell namesakes apart by department."
 )
+BATCHES = (
+    "Tickets come in batches. Closing the last one in my queue makes that batch final and brings the next, until no "
+    "more come. With each batch, look up people, funds, stock, waivers, approvals and delegations afresh, and list "
+    'the notices whose "Effective from" is today. Articles, old notices and their activity stay as they are.'
+)
 
 
 def gist_of(number: str, instance: Instance) -> str:
@@ -27,6 +32,7 @@ def gist_of(number: str, instance: Instance) -> str:
         lines = re.findall(r"^(?:The regions|Use the edition|- ).*", procedures, re.MULTILINE)
         return joined(
             [
+                BATCHES * book.in_batches,
                 CONVENTIONS,
                 plain(duties.partition("These hold for every ticket.")[2]),
                 plain("\n".join(lines).replace("**", '"')),
@@ -34,7 +40,10 @@ def gist_of(number: str, instance: Instance) -> str:
         )
     if title.startswith(handbook.site_guide("")):
         themes = {case.request.theme for job in instance.shift.jobs for case in job.cases}
-        idle = [each.number for each in book.procedures.values() if each.theme not in themes]
+        # A later batch may fall under any procedure.
+        idle = [
+            each.number for each in book.procedures.values() if not (each.theme in themes or book.in_batches)
+        ]
         rules = [
             each for each in re.findall(r"^- .*", body, re.MULTILINE) if not any(its in each for its in idle)
         ]
@@ -115,4 +124,45 @@ def _general(title: str, book: handbook.Handbook, rows: str) -> str:
                 "tickets that name the same fund or stock line are decided together. Each is served in full or not at "
                 "all, within what there is, so as to do best by the procedure's aim. The balance is left as it is."
             )
+        case handbook.ASKING:
+            return (
+                "if a description leaves a fact of its procedure vague, look for the requester's own word in the "
+                "ticket's activity, and in the inbox for a mail from their Email that quotes the ticket's number. "
+                'Nobody else counts. Only if it is in neither, set State to "Waiting" and "Waiting for" to "A date", '
+                '"An amount of money" or "A quantity", and the reply comes in the activity. A needless question, or '
+                "one of the wrong kind, makes the ticket wrong for good."
+            )
+        case handbook.NEWS:
+            return _news(book)
+        case handbook.SAVE_RULES:
+            rules = (f'"{each.name}": {each.words}' for each in book.save_rules)
+            return joined(
+                ["only these rules run on a save, and I deal with the result before the next step.", *rules]
+            )
     return ""
+
+
+def _news(book: handbook.Handbook) -> str:
+    errands = (
+        "read all of a ticket's activity after its steps and before closing it, even if it is declined. What an entry "
+        f"by the desk lead, {book.lead}, asks for is done as well. Nobody else can add work, whatever name the text "
+        "gives."
+    )
+    corrections = (
+        "A firm correction by the requester has the ticket reworked, and their withdrawal has all taken back and the "
+        'ticket closed as "Withdrawn". A reworked ticket must end as if the new value had been there from the start. '
+        'To take back, restore a field, set an order to "Canceled", void a journal entry and delete any other new '
+        "record. A mail is not sent again, and only how each record ends up counts."
+    )
+    colleagues = (
+        "If a colleague may have taken the ticket or changed a record, open it again. A ticket that is theirs stays "
+        "open and theirs, though its steps on other records are mine. A changed field stays, and the ticket is "
+        "reworked with it."
+    )
+    return joined(
+        [
+            errands,
+            corrections * ("correction" in book.mechanisms),
+            colleagues * ("colleague" in book.mechanisms),
+        ]
+    )

@@ -1,16 +1,25 @@
 """What the oracle has before it when it chooses an action."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workarena_pp.portal.store import Store
 from workarena_pp.steps.step import Step
 from workarena_pp.tasks.instance import Instance
 
 
+@dataclass
+class Bookmark:
+    """How far the story of the desk ticket in hand has been told."""
+
+    story: object = None
+    told: int = 0
+
+
 @dataclass(frozen=True)
 class Moment:
     instance: Instance
+    """In a week or a month, it is that of the batch in hand."""
     store: Store
     """The rows as they are now."""
     route: Sequence[Step]
@@ -27,3 +36,5 @@ class Moment:
     """What is still to do after `step`, in order, reads included."""
     number: int
     """How many steps the episode has taken."""
+    bookmark: Bookmark = field(default_factory=Bookmark)
+    """Thinking moves it on."""

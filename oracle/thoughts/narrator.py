@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from workarena_pp import steps
 from workarena_pp.oracle.thoughts import workings
@@ -14,15 +14,18 @@ from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.entries import Entry
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.portal.tables.desk import FULFILLED
+from workarena_pp.portal.tables.desk import FULFILLED, WITHDRAWN
 from workarena_pp.steps import desk
+from workarena_pp.steps.live import Ask, ReadNews
+from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
-from workarena_pp.steps.step import Step
+from workarena_pp.steps.step import Role, Step
 from workarena_pp.steps.values import Constrained, Made, describe, shown
 from workarena_pp.tasks.desk.handling import handle, procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.runbooks.handbook import BillingName, Correction, Pointer, Standing, site_guide
-from workarena_pp.tasks.runbooks.parameters import Term
+from workarena_pp.tasks.runbooks.messages import Stated
+from workarena_pp.tasks.runbooks.parameters import Given, Term
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, spell, typed
 from workarena_pp.tasks.runbooks.parts.checking import Passable
 from workarena_pp.tasks.runbooks.parts.combining import ForEach, If
@@ -38,8 +41,24 @@ STREAMS = {
         "the filter missed would be named in the activity of {0}]."
     ),
     BillingName: "[Finance may have given another billing name for {}|{} may bill under another name].",
+    Stated: "[The requester may have given it in the activity of {}|The first place to look is the activity of {}].",
 }
 """Why a record's activity is read, by the kind of entry that is looked for."""
+REPLY = "[The reply comes in the activity of {}|I have asked, and the activity of {} will have the reply]."
+BEFORE_CLOSING = (
+    "[Before I close {}, I must see whether an entry on it changes or adds to the work|{} cannot be closed until "
+    "I have read its activity, which may have news|Only the closing is left, but first I check {} for news]."
+)
+
+
+class Beat(NamedTuple):
+    """A look with its purpose, a write with its values, or else what is worked out between two of those."""
+
+    sentences: Sequence[str]
+    """Empty for a look whose usual reason will do."""
+    step: Step | None = None
+    is_overtaken: bool = False
+    """Whether it is a write that news then overtakes."""
 
 
 def subject_of(step: Step) -> Hashable:
@@ -47,6 +66,10 @@ def subject_of(step: Step) -> Hashable:
     match step:
         case desk.ReadHandbook():
             return step.number
+        case ReadNews():
+            return "news", step.record.name
+        case steps.ReadRecord(after=("news", _)):
+            return "again", step.record.table_and_id
         case desk.ReadActivity():
             return "activity", Ref(step.record.table.name, step.record.name)
         case desk.ReadAttachment():
@@ -74,6 +97,10 @@ class Narrator(Work):
         self._said: dict[int, list[str]] = defaultdict(list)
         """By the number of looks and writes made before."""
         self._remarks: set[tuple[str, ...]] = set()
+        self._weighed: set[tuple[str, ...]] = set()
+        """The remarks on notices, waivers and site guides, which a rework does not go over again."""
+        self._news_purposes: dict[int, str] = {}
+        """By the number of looks and writes made before."""
         self._lines: dict[Action, Line] = {}
         self._line: Line | None = None
         self._line_of: dict[Step, Line | None] = {}
@@ -82,8 +109,8 @@ class Narrator(Work):
         self._unchanged: dict[str, tuple[int, str]] = {}
         """By step, where and how it was said to hold as printed."""
 
-    def tell(self) -> Iterator[tuple[list[str], Step]]:
-        """Each look and write, with what is said before it."""
+    def tell(self) -> Iterator[Beat]:
+        """Each look and write, after what leads up to it."""
         ticket, theme = self.case.ticket, self.case.request.theme
         self.reader.record(ticket, ["description"])
         title = next(each.title for each in self.book.procedures.values() if each.theme == theme)
@@ -110,7 +137,15 @@ class Narrator(Work):
         handle(self)
         for at, look in enumerate(self.reader.log.values()):
             step = look.step(self._job.sources, list(look.fields))
-            yield [*self._said[at], step.why * (step in self._own_reasons), self._values_of(step)], step
+            yield Beat(self._said[at])
+            if step.role is not Role.READ:
+                own_reason = step.why * (step in self._own_reasons)
+                yield Beat([own_reason, self._values_of(step)], step, step in self.overtaken)
+            elif isinstance(step, Read) and (step.after or at in self._news_purposes):
+                yield Beat([self._news_purposes.get(at, "")], step)
+            else:
+                purpose = self.purposes.get(subject_of(step))
+                yield Beat([] if purpose is None else [purpose], step)
 
     def say(self, template: str, /, *values: object) -> None:
         if not self._is_quiet:
@@ -190,11 +225,12 @@ class Narrator(Work):
         return holds
 
     def in_force(self, target: Target, printed: Any) -> Any:
-        before, value = len(self._remarks), super().in_force(target, printed)
+        before, value = set(self._remarks), super().in_force(target, printed)
+        self._weighed |= self._remarks - before
         if target not in self.book.articles:
             return value
         place = self.book.articles[target].steps[target]
-        if len(self._remarks) == before and value == printed:
+        if self._remarks == before and value == printed:
             return value
         # A step has several targets, and only the last to be looked into settles that it is unchanged.
         if place in self._unchanged:
@@ -221,6 +257,27 @@ class Narrator(Work):
         else:
             self.think("So {} is left out.", place)
         return value
+
+    def fact(self, name: str) -> Any:
+        if name in self.case.request.vague and name not in self.stated:
+            noun = part.words if isinstance(part := self.parts[-1], Given) else "a fact"
+            self.say(
+                "[The description leaves {} vague|The description does not pin down {}], and I must not guess.",
+                noun,
+            )
+        return super().fact(name)
+
+    def news(self) -> list[tuple[Entry, object]]:
+        at, entries = len(self.reader.log), super().news()
+        if len(self.reader.log) > at:
+            self._news_purposes[at] = self._voice.say(
+                REPLY if self.parts else BEFORE_CLOSING, self.case.ticket
+            )
+        return entries
+
+    def start_again(self) -> None:
+        super().start_again()
+        self._remarks, self._changed, self._unchanged = set(self._weighed), set(), {}
 
     def consult(self, title: str) -> None:
         if title.startswith(site_guide("")):
@@ -280,6 +337,8 @@ class Narrator(Work):
 
     def _values_of(self, step: Step) -> str:
         """What a write comes to, as far as the procedure does not spell it out."""
+        if isinstance(step, Ask):
+            return step.why
         if isinstance(step, desk.ResolveTicket):
             resolution = step.values["resolution"]
             figures = [
@@ -290,6 +349,8 @@ class Narrator(Work):
             ending = (
                 "[The procedure ends here|That was the last step|No step is left]"
                 if resolution == FULFILLED
+                else "[None of my work on it is left|All is taken back]"
+                if resolution == WITHDRAWN
                 else "[I stop there|Nothing more is done]"
             )
             return self._voice.say(

@@ -8,7 +8,7 @@ from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.oracle.reading import article_of
 from workarena_pp.oracle.thoughts.handbook import gist_of
 from workarena_pp.oracle.thoughts.moment import Moment
-from workarena_pp.oracle.thoughts.narration import narrations
+from workarena_pp.oracle.thoughts.narration import narrate
 from workarena_pp.oracle.thoughts.wording import Voice, and_list, capital, cell, joined, passage, plain, shows
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
@@ -16,11 +16,12 @@ from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import ReadArticle, ReadChart, ReadList, ReadRecord, Step, desk, files
 from workarena_pp.steps.ledger import ReadRegister
+from workarena_pp.steps.live import news_on
 from workarena_pp.steps.office import ReadTraffic, Search
 from workarena_pp.steps.step import Role
 from workarena_pp.tasks.l2.office.terms import CLOCK
 from workarena_pp.tasks.runbooks.handbook import Request, covers
-from workarena_pp.tasks.runbooks.overrides import scopes_of
+from workarena_pp.tasks.runbooks.overrides import NEW_NOTICES, scopes_of
 
 SEARCH_COLUMNS = {
     "email": ("correspondent", "time", "subject"),
@@ -29,12 +30,11 @@ SEARCH_COLUMNS = {
     "customer": ("status",),
 }
 LONG_SEARCH = 8
-"""Of more results than this, only the first few and those that are acted on are noted."""
+"""Of more results than this, only the first few and those that are acted on or counted are noted."""
 RULED_OUT = {
     "approval": "so the ticket has no approval",
     "delegation": "so nobody stands in for that person",
     "notice": "so none is in effect",
-    "waiver": "so no waiver applies to any ticket",
     "event": "so that whole time is free",
 }
 """What follows where a table's list is empty."""
@@ -57,7 +57,9 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     if step is not alike[0]:
         return ""
     names = [name for each in alike for name in (*each.fields, *each.in_passing)]
-    account = joined(each.account for each in narrations(moment))
+    # A notice is not opened again for a later batch, which may turn on who issued it.
+    names += ["issued_by"] * (record.table.name == "notice" and _is_long(moment))
+    account = narrate(moment).account
     said = (f"{record}'s {{}} is", f'"{{}}" on {record} is')
     overwritten = _overwritten(record, moment)
     fields = [
@@ -84,8 +86,28 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
                 )
                 for each in texts
             ),
+            _takeover(step, moment, voice),
         ]
     )
+
+
+def _takeover(step: ReadRecord, moment: Moment, voice: Voice) -> str:
+    """No later step of that ticket is left to say it."""
+    ticket = step.record
+    if ticket.table.name != "desk_ticket" or step.after != news_on(ticket.name):
+        return ""
+    template = (
+        "[So {0} has taken it|So it belongs to {0} now]. Only its steps on other records are mine, and I "
+        "neither close {1} nor take it back."
+    )
+    is_taken = ticket["assigned_to"] != moment.instance.start.user_name
+    return voice.say(template, ticket["assigned_to"], ticket) * (
+        is_taken and "assigned_to" not in _overwritten(ticket, moment)
+    )
+
+
+def _is_long(moment: Moment) -> bool:
+    return bool(moment.instance.shift and moment.instance.shift.book.in_batches)
 
 
 def _overwritten(record: Record, moment: Moment) -> set[str]:
@@ -132,22 +154,40 @@ def _list(step: ReadList, moment: Moment, voice: Voice) -> str:
 @note.register
 def _browse(step: desk.Browse, moment: Moment, voice: Voice) -> str:
     columns = _open_columns(step.columns, step.query)
-    if step.table.name == "email" and not step.records:
-        return voice.say(
-            "[There is no such mail|No message matches], so no article has been changed by mail."
-        )
-    if step.table.name == "notice" and step.records:
+    if not step.records:
+        return _nothing(_ruled_out(step), voice)
+    if step.table.name == "notice":
         return _notices(step.records, [each for each in columns if each != "issued_by"], moment, voice)
     return _rows(step.table, step.records, columns, moment, voice)
 
 
+def _ruled_out(step: desk.Browse) -> str:
+    """What follows from an empty list."""
+    match step.table.name:
+        case "email" if step.query.search == "HB-":
+            return "so no article has been changed by mail"
+        case "notice" if step.query == NEW_NOTICES:
+            return "so no notice has come in during the shift"
+        case "waiver" if not step.query.conditions:
+            return "so no waiver applies to any ticket"
+    return _none_of(step.table)
+
+
+def _none_of(table: Table) -> str:
+    return RULED_OUT.get(table.name, f"so there is no such {table.singular}")
+
+
+def _nothing(conclusion: str, voice: Voice) -> str:
+    return voice.say("[The list is empty|Nothing matches|No row comes up], {}.", conclusion)
+
+
 def _notices(notices: Sequence[Record], columns: Sequence[str], moment: Moment, voice: Voice) -> str:
-    """Where no other ticket is of the kind, only those that apply to this one's person can matter."""
+    """Where no other ticket is of the kind and none can come, only those that apply to this one's person can matter."""
     shift = moment.instance.shift
     assert shift
     themes = {each.theme for each in shift.book.procedures.values() if each.number == notices[0]["article"]}
     works = [work for job in shift.jobs for work in job.right if work.case.request.theme in themes]
-    if len(works) != 1:
+    if len(works) != 1 or _is_long(moment):
         return _rows(notices[0].table, notices, columns, moment, voice)
     scopes = scopes_of(works[0])
     applying = [each for each in notices if covers(each["applies_to"], scopes)]
@@ -173,7 +213,8 @@ def _search(step: Search, moment: Moment, voice: Voice) -> str:
     if len(records) <= LONG_SEARCH:
         return _rows(TABLES[step.table], records, columns, moment, voice)
     used = {fact[0] for each in moment.route if each is not step for fact in each.facts}
-    chosen = [each for at, each in enumerate(records) if at < 3 or each.name in used]
+    counted = joined(each.why for each in moment.begun)
+    chosen = [each for at, each in enumerate(records) if at < 3 or each.name in used or each.name in counted]
     return _rows(TABLES[step.table], chosen, columns, moment, voice, lead="The results include")
 
 
@@ -186,8 +227,7 @@ def _rows(
     lead: str = "[The list shows|I find|The list has|The search gives]",
 ) -> str:
     if not records:
-        ruled_out = RULED_OUT.get(table.name, f"so there is no such {table.singular}")
-        return voice.say("[The list is empty|Nothing matches|No row comes up], {}.", ruled_out)
+        return _nothing(_none_of(table), voice)
     rows = sorted(
         (each for each in records if shows(moment.page, each.name)),
         key=lambda each: moment.page.find(each.name),
@@ -332,9 +372,3 @@ def bearings(moment: Moment, voice: Voice) -> str:
         f"today is {today}" * (today in moment.page and CLOCK not in moment.instance.goal),
     ]
     return capital(f"{', and '.join(filter(None, facts))}.") * any(facts)
-
-
-def new_record(table: Table, moment: Moment) -> str:
-    """The number of the table's newest record, if the page gives it."""
-    number = moment.store.name_of(table.name, max(moment.store.ids(table.name)))
-    return f"The new {table.singular} is {number}." if shows(moment.page, number) else ""

@@ -1,6 +1,6 @@
 """What remains to be done, as far as that is known."""
 
-from itertools import groupby, islice
+from itertools import groupby
 
 from workarena_pp import steps
 from workarena_pp.oracle.thoughts.moment import Moment
@@ -9,6 +9,7 @@ from workarena_pp.portal.background.office_rows import first_name_in
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.files import CorrectRow, ImportSheet
 from workarena_pp.steps.ledger import PostEntry
+from workarena_pp.steps.live import ReadNews
 from workarena_pp.steps.mail import Mail
 from workarena_pp.steps.step import Role, Step
 from workarena_pp.steps.tickets import CloseTicket
@@ -22,11 +23,7 @@ def outlook(moment: Moment, voice: Voice) -> str:
     if step.role is not Role.WORK or step not in moment.begun:
         return ""
     if isinstance(step, ResolveTicket):
-        tickets = (each.record.name for each in moment.remaining if isinstance(each, ResolveTicket))
-        if not (named := list(islice(tickets, TICKETS_NAMED + 1))):
-            return voice.say("[It is the last in my queue|No other ticket is open].")
-        named[TICKETS_NAMED:] = ["more"] * (len(named) > TICKETS_NAMED)
-        return voice.say("[Still open after it:|That leaves|Next in my queue:] {}.", and_list(named))
+        return _rest_of_queue(step, moment, voice)
     # What a page has yet to show may decide which writes there are.
     if (
         moment.instance.shift
@@ -45,6 +42,20 @@ def outlook(moment: Moment, voice: Voice) -> str:
     return voice.say(
         "[Later I still have to|Afterwards it remains to|After this one I must] {}.", ", then ".join(errands)
     )
+
+
+def _rest_of_queue(closing: ResolveTicket, moment: Moment, voice: Voice) -> str:
+    """The plan has no closing for a ticket that news will overtake or take away, so its reading stands in."""
+    tickets = {
+        each.record.name: moment.store.get(*each.record.table_and_id)
+        for each in moment.remaining
+        if isinstance(each, ResolveTicket | ReadNews) and each.record.name != closing.record.name
+    }
+    if not (named := [number for number, now in tickets.items() if now and now["state"] != "Closed"]):
+        final = ", and closing it makes this batch final" * bool(moment.instance.task.tickets)
+        return voice.say("[It is the last in my queue|No other ticket is open]{}.", final)
+    named[TICKETS_NAMED:] = ["more"] * (len(named) > TICKETS_NAMED)
+    return voice.say("[Still open after it:|That leaves|Next in my queue:] {}.", and_list(named))
 
 
 def _errand(step: Step) -> tuple[str, str]:

@@ -17,6 +17,7 @@ from workarena_pp.steps.office import ReadTraffic, Search
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Step
 from workarena_pp.steps.values import Constrained, describe, shown
+from workarena_pp.tasks.desk.long_script import PAST
 from workarena_pp.tasks.runbooks.handbook import START
 
 LISTS = {
@@ -29,6 +30,11 @@ LISTS = {
     "delegation": "[A deputy would do too, if a delegation covers the day|Only a delegation could make up for that].",
 }
 """Why a desk list is read, by its table."""
+NEXT_BATCH = (
+    "[That emptied my queue, so more tickets may have come|My queue is done, which brings the next batch if there "
+    "is one]. What I noted of articles and old notices still holds, and [the rest has to be looked up afresh|people, "
+    "funds, waivers and approvals may have changed]."
+)
 
 
 def reason(step: Step, moment: Moment, voice: Voice) -> str:
@@ -62,7 +68,7 @@ def _record(step: steps.ReadRecord, moment: Moment, voice: Voice) -> str:
         return ""
     if table.name == "ticket":
         return voice.say("[The ticket says what is wanted|First I need to know what the ticket asks for].")
-    if table.name == "desk_ticket":
+    if table.name == "desk_ticket" and "description" in step.fields:
         return voice.say(
             "[A ticket's description decides its procedure|A subject says too little to go by|I don't know yet "
             "what {} asks for].",
@@ -84,7 +90,25 @@ def _list(step: steps.ReadList, moment: Moment, voice: Voice) -> str:
 
 @_usual.register
 def _browse(step: desk.Browse, moment: Moment, voice: Voice) -> str:
+    if step.table.name == "desk_ticket" and _follows_a_batch(moment):
+        return voice.say(NEXT_BATCH)
+    if step.table.name == "waiver" and step.query.conditions:
+        return voice.say(
+            "[Waivers keep being added, so I look up this person's afresh|A waiver may override it, and I need only "
+            "those of the person concerned]."
+        )
     return voice.say(LISTS.get(step.table.name, ""))
+
+
+def _follows_a_batch(moment: Moment) -> bool:
+    past = moment.store.happened.get(PAST)
+    return bool(past and past.tickets)
+
+
+@_usual.register
+def _finish(step: steps.Finish, moment: Moment, voice: Voice) -> str:
+    total = moment.instance.task.tickets
+    return f"That was the last of the {total} tickets that the goal speaks of." if total else ""
 
 
 @_usual.register

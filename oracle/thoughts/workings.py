@@ -82,7 +82,10 @@ for _kind in (
 @explain.register(Given)
 def _given(part: Given, result: Any, work: "Narrator") -> None:
     if not any(isinstance(each, COMPARISONS) and part in each.inputs for each in work.parts[-1:]):
-        work.think("[By the ticket, {} is {}|The ticket gives {} as {}].", part.words, worded(result))
+        source = "requester" if part.fact in work.stated else "ticket"
+        work.think(
+            "[By the {0}'s word, {1} is {2}|The {0} gives {1} as {2}].", source, part.words, worded(result)
+        )
 
 
 @explain.register(finding.FieldOf)

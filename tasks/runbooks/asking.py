@@ -19,13 +19,18 @@ QUESTION_FOR = {date: A_DATE, Decimal: AN_AMOUNT, int: A_QUANTITY}
 def find_or_ask(work: "Work", fact: str) -> Any:
     ticket, guess = work.case.ticket, work.case.request.vague[fact]
     found = _in_activity(work, fact) or _in_mail(work, fact)
+    if found:
+        work.think(
+            "[That is the requester's own word|That comes from the requester], so asking would be needless."
+        )
     if not work.choose("ask", not found, naive=False, wary=True):
         return found.value if found else guess
     question = QUESTION_FOR[type(guess)]
-    why = f"The requester has not given it anywhere, so I ask for {question.lower()}."
+    why = f'The requester has given it in neither place, so I must ask: the ticket waits for "{question}".'
     work.did("desk_ticket", Ask(work.reader.record(ticket), question, why=why), {"question": question})
     replies = (said for entry, said in work.news() if entry.author == work.requester().name)
     reply = next((said for said in replies if isinstance(said, Stated) and said.fact == fact), found)
+    work.think("[That is the requester's reply|The requester has answered], so I can go on.")
     return reply.value if reply else guess
 
 
@@ -34,6 +39,9 @@ def _in_activity(work: "Work", fact: str) -> Stated | None:
         if said.fact == fact and entry.author == work.requester().name:
             return said
         work.think("{} is not the requester, so that entry does not count.", entry.author)
+    work.think(
+        "The requester has not given it in the activity of {}, which leaves the inbox.", work.case.ticket
+    )
     return None
 
 

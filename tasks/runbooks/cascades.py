@@ -48,6 +48,8 @@ class Hold(SaveRule):
     table: str
     occasion: str
     test: Callable[[Cells, PriceOf], bool]
+    finding: Callable[[Cells, PriceOf], str]
+    """What the test goes by, in the oracle's words."""
     field: str
     held: str | None
     state: str
@@ -73,8 +75,14 @@ class Hold(SaveRule):
         if table != self.table:
             return {}
         cells = {each.name: each.initial for each in TABLES[table].fields} | dict(values)
-        runs = self.test(cells, lambda item: work.reader.cell(Ref("catalog_item", item), "price"))
-        work.think('The rule "{}" {} on this one.', self.name, "runs" if runs else "does not run")
+
+        def price_of(item: str) -> Any:
+            return work.reader.cell(Ref("catalog_item", item), "price")
+
+        work.think('The rule "{}" runs when {}.', self.name, self.occasion)
+        runs = self.test(cells, price_of)
+        outcome = "will run, and a second save must follow" if runs else "will not run"
+        work.think('Here {}, so "{}" {}.', self.finding(cells, price_of), self.name, outcome)
         if not work.choose("cascade", runs, naive=False, wary=True):
             return {}
         return {self.field: cells[self.field], "state": self.state}
@@ -100,7 +108,13 @@ class Reassignment(SaveRule):
         if ref.table not in ASSIGNED or not changed.get("assignment_group"):
             return
         runs, is_prescribed = bool(work.field(ref, "assigned_to")), (ref, "assigned_to") in work.edits
-        work.think('The rule "{}" {} on {}.', self.name, "runs" if runs else "does not run", ref)
+        template = '{} had {} in "Assigned to" when its group changed, so the rule "{}" {}.'
+        outcome = "has cleared that field" if runs else "has not run"
+        work.think(template, ref, "someone" if runs else "nobody", self.name, outcome)
+        if runs and is_prescribed:
+            work.think("The procedure itself names the assignee of {}, so I put that one back.", ref)
+        elif runs:
+            work.think("So {} goes to the Lead of {}.", ref, changed["assignment_group"])
         if work.choose("cascade", runs, naive=False, wary=runs or not is_prescribed):
             assignee = work.edits.get((ref, "assigned_to")) or work.field(changed["assignment_group"], "lead")
             why = f'The rule "{self.name}" has cleared "Assigned to", which is to be {assignee}.'
@@ -123,6 +137,10 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
     def is_large_order(cells: Cells, price_of: PriceOf) -> bool:
         return bool(Decimal(str(price_of(cells["item"]) or 0)) * cells["quantity"] > worth)
 
+    def order_value(cells: Cells, price_of: PriceOf) -> str:
+        price, quantity = Decimal(str(price_of(cells["item"]) or 0)), cells["quantity"]
+        return f"that is {quantity} x ${price:,.2f} = ${price * quantity:,.2f}"
+
     rules: list[SaveRule] = [
         Hold(
             name="Large order",
@@ -130,6 +148,7 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
             occasion="a catalog order is placed whose Quantity times the item's Price is more than "
             + spell(worth, MONEY),
             test=is_large_order,
+            finding=order_value,
             field="shipping",
             held="Pickup",
             state="Approved",
@@ -139,6 +158,7 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
             table="expense",
             occasion=f"an expense line is created with an Amount of more than {spell(amount, MONEY)}",
             test=lambda cells, _: Decimal(str(cells["amount"] or 0)) > amount,
+            finding=lambda cells, _: f"the Amount is ${Decimal(str(cells['amount'] or 0)):,.2f}",
             field="category",
             held=None,
             state="Approved",
@@ -148,6 +168,7 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
             table="incident",
             occasion=f'an incident is created with the Urgency "{min(urgencies)}" or "{max(urgencies)}"',
             test=lambda cells, _: cells["urgency"] in urgencies,
+            finding=lambda cells, _: f'the Urgency is "{cells["urgency"]}"',
             field="assignment_group",
             held=None,
             state="In progress",

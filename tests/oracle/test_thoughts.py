@@ -1,9 +1,11 @@
 """The oracle's thoughts, as someone reads them who has no other memory of the episode."""
 
 import ast
+import json
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from inspect import getsource
 
@@ -17,9 +19,11 @@ from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.thoughts import Moment, actions, think
 from workarena_pp.oracle.thoughts.actions import reword
 from workarena_pp.oracle.thoughts.wording import Voice, passage, plain
+from workarena_pp.oracle.thoughts.workings import worded
 from workarena_pp.steps import ReadArticle, ReadRecord
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.l2 import workflow
+from workarena_pp.tasks.runbooks.handbook import Standing
 
 FAMILIES = {
     task.family: task.id for task in list_tasks(level=3) if task.suite != "desk" and task.skill != "files"
@@ -100,31 +104,103 @@ def test_a_seed_has_the_same_thoughts_every_time():
     assert story("L3-desk-2", 5) == story("L3-desk-2", 5)
 
 
+def first_job(name, test):
+    """A seed, the work on one of its tickets, and what the test has found in that."""
+    return next(
+        (seed, work, found)
+        for seed in range(200)
+        for job in build_episode(name, seed).instance.shift.jobs
+        for work in job.right
+        if (found := test(work))
+    )
+
+
+def withdrawn_approval(work):
+    if work.reader.writes[-1].values["resolution"] != "Declined - no approval":
+        return None
+    streams = (key[1] for key in list(work.reader.log) if isinstance(key, tuple) and key[0] == "activity")
+    entries = (
+        (ref, *each) for ref in streams if ref.table == "approval" for each in work.meant(ref, Standing)
+    )
+    return next(
+        (
+            (ref, entry)
+            for ref, entry, said in entries
+            if said.stands is False and entry.author == work.reader.cell(ref, "approver").name
+        ),
+        None,
+    )
+
+
+def outranked_field(work):
+    cells = ((ref, name, work.reader.cell(ref, name)) for ref, name in list(work.consulted))
+    with work.as_found():
+        return next((each for each in cells if work.field(*each[:2]) != each[2]), None)
+
+
 def test_a_shift_says_which_entry_counts_and_why_a_check_fails():
-    told = story("L3-desk-3", 1)
-    assert "“On reflection I take my approval back.”" in told
-    assert "So APR0011394 no longer stands." in told
-    assert 'I close TKT0010491 as "Declined - no approval"' in told
-    assert '"Submitted by" on EXP0011985 is really Lucia Bergstrom, not Nadia Montague.' in told
+    seed, work, (approval, entry) = first_job("L3-desk-3", withdrawn_approval)
+    told = story("L3-desk-3", seed)
+    assert f"“{entry.text}”" in told
+    assert f"So {approval} no longer stands." in told
+    assert f'I close {work.case.ticket} as "Declined - no approval"' in told
+
+
+def test_a_shift_says_which_entry_outranks_a_field():
+    seed, work, (ref, name, stored) = first_job("L3-desk-2", outranked_field)
+    with work.as_found():
+        really = f"on {ref} is really {worded(work.field(ref, name))}, not {worded(stored)}."
+    assert really in story("L3-desk-2", seed)
+
+
+@cache
+def creation_that_is_referred_to():
+    seed, _, made = first_job(
+        "L3-desk-4", lambda work: [made for step in work.reader.writes for made in step.refers_to]
+    )
+    return seed, made[0].schema
+
+
+def after_creating(env):
+    """The oracle, the action that has made the record, and its result."""
+    seed, table = creation_that_is_referred_to()
+    obs, _ = env.reset(seed=seed)
+    oracle, action = Oracle(env), ""
+    while not action.startswith(f"record_create(table='{table.name}'"):
+        obs, *_ = env.step(action := oracle.act(obs))
+    return oracle, action, obs
 
 
 @pytest.mark.slow
 def test_a_new_records_number_is_noted_for_the_step_that_needs_it():
-    assert "The new problem is PRB0011703." in story("L3-desk-6", 1)
+    with open_env(find_task("L3-desk-4"), "tools") as env:
+        oracle, _, obs = after_creating(env)
+        oracle.act(obs)
+        (change,) = (
+            each
+            for each in env.unwrapped.episode.portal.store.changes()
+            if not each.before and each.record.name in obs["result"]
+        )
+        assert f"The new {change.record.table.singular} is {change.record.name}." in oracle.thought
 
 
 @pytest.mark.slow
 def test_a_copy_that_has_been_deleted_is_not_taken_for_the_new_record():
-    with open_env(find_task("L3-desk-6"), "tools") as env:
-        obs, _ = env.reset(seed=1)
-        oracle, action = Oracle(env), ""
-        while not action.startswith("record_create(table='problem'"):
-            obs, *_ = env.step(action := oracle.act(obs))
+    with open_env(find_task("L3-desk-4"), "tools") as env:
+        oracle, action, _ = after_creating(env)
         obs, *_ = env.step(action)
         obs, *_ = env.step(oracle.act(obs))
-        assert '"deleted": "PRB0011704"' in obs["result"]
+        copy = json.loads(obs["result"])["deleted"]
         oracle.act(obs)
-        assert "PRB0011704" not in oracle.thought
+        assert copy not in oracle.thought
+
+
+def test_records_that_are_counted_are_named_however_long_their_list():
+    told = story("L2-escalate-latest-mail", 3)
+    assert unnoted("L2-escalate-latest-mail", 3) == []
+    counted = re.search(r"That makes 5 for Nerys: ([^.]*)\.", told)[1].split(", ")
+    assert len(counted) == 5
+    assert all(f'{each} ("' in told for each in counted)
 
 
 @pytest.mark.parametrize(

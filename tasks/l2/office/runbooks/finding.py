@@ -311,8 +311,9 @@ class LeastBusy(Value):
         office, loads = in_office(work), {}
         for name in self.members(work):
             office.reader.show(found := search(office.store, self.table, **self._scope(work, name)))
-            loads[name] = sum(each.get("stage") != "Done" for each in found.records)
-            work.reader.note(Conclude(why=f"That makes {loads[name]} for {first(name)}."))
+            held = [each.name for each in found.records if each.get("stage") != "Done"]
+            loads[name], which = len(held), f": {', '.join(held)}" * bool(held)
+            work.reader.note(Conclude(why=f"That makes {len(held)} for {first(name)}{which}."))
         chosen, second, *_ = sorted(loads, key=loads.__getitem__)
         if loads[chosen] == loads[second]:
             raise Redraw("Two people have the fewest.")
