@@ -78,8 +78,7 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
 def is_gone(task: object, portal: Portal) -> bool:
     """Whether it can no longer show what it is for, as work that was done out of turn has removed that."""
     if isinstance(task, intents.ShowList | desk.Browse):
-        written = portal.store.first_writes()
-        ids = {each.id for each in task.records if each.table_and_id not in written}
+        ids = {each.id for each in task.records if not portal.store.was_written(*each.table_and_id)}
         try:
             return portal.store.matching(task.table.name, task.query, ids) != ids
         except InvalidValue:

@@ -102,6 +102,10 @@ class Store:
         """The table and id of each write after the first so many."""
         return [(each.table, each.id) for each in self._journal[writes:]]
 
+    def was_written(self, table: str, id: int) -> bool:
+        """By anyone, since the last `settle`."""
+        return (table, id) in self._at_start
+
     def first_writes(self) -> dict[tuple[str, int], int]:
         """For each record that the user has written since the last `settle`, how many writes came before."""
         recent = enumerate(self._journal[self._settled_at :], self._settled_at)
