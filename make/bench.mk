@@ -1,5 +1,5 @@
 # Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk bench-thoughts parity
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk bench-month bench-curriculum bench-thoughts parity
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -27,6 +27,12 @@ bench-checkouts: setup
 
 bench-desk: setup
 	$(BIN)/python benchmarks/desk.py $(ARGS)
+
+bench-month: setup
+	$(BIN)/python benchmarks/month.py $(ARGS)
+
+bench-curriculum: setup
+	$(BIN)/python benchmarks/curriculum.py $(ARGS)
 
 bench-thoughts: setup
 	$(BIN)/python benchmarks/thoughts.py $(ARGS)

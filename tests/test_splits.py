@@ -5,7 +5,7 @@ from workarena_pp.episodes.episode import build_episode
 from workarena_pp.runs.planning import plan
 from workarena_pp.steps.step import branches
 from workarena_pp.suites.registry import build_instance, find_task
-from workarena_pp.suites.splits import HELD_OUT_FAMILIES
+from workarena_pp.suites.splits import HELD_OUT_FAMILIES, SPLITS
 from workarena_pp.tasks.desk.pools import HELD_OUT_THEMES, is_held_out
 
 HELD_OUT_TASK = next(task.id for task in list_tasks() if task.family in HELD_OUT_FAMILIES)
@@ -76,12 +76,28 @@ def test_a_desk_split_is_chosen_by_its_suite_or_by_a_task():
     assert [key[:2] for key in keys] == [("workarena_pp.L3-desk-4", 1_000_800 + n) for n in range(10)]
 
 
+def test_the_desk_curriculum_spreads_over_the_difficulties_on_seeds_of_its_own():
+    second, third = curriculum(2, "desk"), curriculum(3, "desk")
+    assert [(task.replace("L2", "L3"), seed) for task, seed in second] == third
+    assert [find_task(task).difficulty for task, _ in third] == [*range(1, 9)] * 3
+    assert len({seed for _, seed in third} & set(range(1_000_100, 1_000_200))) == len(third)
+    assert [key[:2] for key in plan(suite="desk")] == second + third
+
+
 @pytest.mark.parametrize(
-    "ask", [lambda: curriculum(3, "desk"), lambda: plan(suite="desk"), lambda: plan(suite="desk", level=3)]
+    "options", [{}, {"seeds": "0"}, {"tasks": ["L3-*"]}, *({"split": each} for each in SPLITS["desk"])]
 )
-def test_the_desk_suite_has_no_curriculum_and_says_what_to_use(ask):
-    with pytest.raises(ValueError, match=r"no curriculum.*--split test-seeds"):
-        ask()
+def test_the_week_and_the_month_do_not_run_by_surprise(options):
+    assert {find_task(key.task).tickets for key in plan(suite="desk", **options)} == {None}
+
+
+def test_they_run_when_named_in_full_and_are_in_no_split():
+    assert [key.task for key in plan(["L3-desk-month"])] == ["workarena_pp.L3-desk-month"]
+    assert not any(find_task(task).tickets for name in SPLITS["desk"] for task, _, _ in split(name, "desk"))
+    with pytest.raises(ValueError, match="names it in full"):
+        plan(["*-week"], suite="desk")
+    with pytest.raises(ValueError, match="not in the split train"):
+        plan(["L3-desk-week"], split="train")
 
 
 @pytest.mark.parametrize(

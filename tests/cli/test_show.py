@@ -12,8 +12,11 @@ from workarena_pp.env.blocking import blocking
 from workarena_pp.env.browsers import warm_browser
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.steps.step import Reply
+from workarena_pp.suites.registry import build_instance
 
-ONE_OF_EACH_FAMILY = {(task.level, task.family): task.id for task in list_tasks()}.values()
+ONE_OF_EACH_FAMILY = {
+    (task.level, task.family): task.id for task in list_tasks() if not task.tickets
+}.values()
 
 
 def show(*arguments):
@@ -34,9 +37,25 @@ def test_the_answer_is_only_added_when_asked_for(task):
     else:
         assert ("\nTicket TKT" in plain and "Superseded" in plain) == (instance.task.level == 3)
     assert "Expected outcome" not in plain
-    assert show(task, "--seed", "2", "--answer").startswith(
-        f"{plain}\nExpected outcome\n================\n* "
+    before, heading, _ = show(task, "--seed", "2", "--answer").partition(
+        "\nExpected outcome\n================\n* "
     )
+    assert heading
+    assert before.partition("\nTo come on TKT")[0] == plain
+
+
+@pytest.mark.slow
+def test_what_is_to_come_in_a_week_is_shown_only_with_the_answer():
+    plain, whole = show("L3-desk-week"), show("L3-desk-week", "--answer")
+    arrivals = build_instance("L3-desk-week", 0).shift.arrivals
+    for text, batches in ((plain, arrivals[:1]), (whole, arrivals)):
+        numbers = {case.ticket.name for each in batches for job in each.jobs for case in job.cases}
+        assert set(re.findall(r"^Ticket (TKT\d+)", text, re.MULTILINE)) == numbers
+    coming = [job.sources.coming for each in arrivals for job in each.jobs if job.sources.coming]
+    assert coming
+    assert all(f"To come on {each.ticket.name}" in whole and each.entry.text in whole for each in coming)
+    assert "To come" not in plain
+    assert "\nHB-1" in plain
 
 
 def test_the_printed_ticket_and_policies_lead_to_the_printed_answer():

@@ -12,7 +12,7 @@ import pytest
 from workarena_pp.runs.events import Acted, Ended, Recording
 from workarena_pp.runs.local import LocalBackend
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import AgentSettings, Manifest, Observation, RunSettings, TaskInfo, TraceStep
+from workarena_pp.traces.format import AgentSettings, Manifest, Observation, RunSettings, TraceStep
 
 HERE = Path(__file__).parent
 # A shell's background job, and so a test run in one, hands down an ignored SIGINT.
@@ -43,7 +43,7 @@ def outcome(manifest):
     def make(key, ending="finished", thought=""):
         recording = Recording(key, manifest.settings, goal="A goal")
         recording.add(
-            Acted(TraceStep(observation=Observation(), thought=thought, action="noop()"), TaskInfo())
+            Acted(TraceStep(observation=Observation(), thought=thought, action="noop()"), {"success": False})
         )
         return recording.end(Ended(ending, "It broke." if ending == "error" else ""))
 

@@ -25,7 +25,7 @@ def command(
     if as_json:
         typer.echo(json.dumps(rows, indent=2))
         return
-    # Only the desk suite has a difficulty, or another budget by tools.
+    # Only the desk suite has a difficulty, a number of tickets, or another budget by tools.
     columns = [name for name in rows[0] if any(row[name] is not None for row in rows)]
     # Plain columns, so that an id is never wrapped and grep finds it.
     lines = [columns, *([str(row[name] or "-") for name in columns] for row in rows)]

@@ -111,7 +111,7 @@ def command(
     """Run an agent on some episodes. The same command resumes an unfinished run."""
     from workarena_pp.runs.cluster import RayBackend
     from workarena_pp.runs.local import LocalBackend
-    from workarena_pp.runs.long_shifts import check_default_token_budget, deadline_warning
+    from workarena_pp.runs.long_shifts import check_default_token_budget, length_warnings
     from workarena_pp.runs.planning import plan
     from workarena_pp.traces.format import AgentSettings, RunSettings
 
@@ -164,7 +164,7 @@ def command(
     planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
     if token_budget is None:
         check_default_token_budget(planned, settings)
-    if warning := deadline_warning(planned, settings):
+    for warning in length_warnings(planned, settings):
         typer.echo(warning, err=True)
     kind = "-tools" * (interface == "tools") + ("-helped" if settings.is_helped else "-labelled" * labels)
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + kind)

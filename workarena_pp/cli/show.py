@@ -8,7 +8,10 @@ from workarena_pp.cli._shared import Port
 def command(
     task: Annotated[str, typer.Argument(help="A task id, such as L3-onboard.")],
     seed: Annotated[int, typer.Option(min=0, help="Which instance of the task.")] = 0,
-    answer: Annotated[bool, typer.Option("--answer", help="Also print the expected outcome.")] = False,
+    answer: Annotated[
+        bool,
+        typer.Option("--answer", help="Also print the expected outcome, and what is to come in a shift."),
+    ] = False,
     open_browser: Annotated[
         bool, typer.Option("--open", help="Also open the portal in your browser.")
     ] = False,

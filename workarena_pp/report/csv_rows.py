@@ -1,14 +1,16 @@
 """A report as CSV: one row for each group, or one for each episode."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from workarena_pp.common.spreadsheets import write_rows
+from workarena_pp.report.horizon import Horizon, clean_run
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, Score, shown
 from workarena_pp.report.seeds import seed_kind
-from workarena_pp.report.shifts import Tickets, queue
+from workarena_pp.report.shifts import Shifts
 from workarena_pp.report.summary import BREAKDOWNS, Level, Report
+from workarena_pp.report.tickets import Conduct, Misses, Tickets, conduct, queue
 from workarena_pp.traces.format import Result
 
 Row = Mapping[str, object]
@@ -40,29 +42,65 @@ def _score_rows(report: Report) -> Iterator[Row]:
 
 
 def _groups(number: int, level: Level, repeats: int) -> Iterator[tuple[str, object, Row]]:
-    yield "level", f"L{number}", _figures(level.total, repeats)
+    of_desk = _conduct(level.conduct) if level.has_shifts else {}
+    yield "level", f"L{number}", {**_figures(level.total, repeats), **of_desk}
     for plural, scores in level.breakdowns.items():
         for name, score in scores.items():
             yield BREAKDOWNS[plural], name, _figures(score, repeats)
     rated = [("difficulty", *each) for each in level.difficulties.items()]
     for by, group, (score, shifts) in (*rated, *(("split", *each) for each in level.splits.items())):
-        # `out_of_steps` is a reason's column already, which leaves out shifts with mostly failed actions.
-        lost = {
-            f"shifts_{name}": getattr(shifts, name) for name in ("wrong_outcome", "out_of_steps", "stopped")
-        }
-        more = {**lost, "max_steps": shifts.max_steps, **_misses(shifts.tickets)}
-        yield by, group, {**_figures(score, repeats), **more}
+        yield by, group, {**_figures(score, repeats), **_shifts(shifts)}
+    for name, (score, shifts, endurance) in level.long_shifts.items():
+        yield (
+            "long_shift",
+            name,
+            {**_figures(score, repeats), **_shifts(shifts), **_horizon(endurance.horizon)},
+        )
+        for each in endurance.positions:
+            yield (
+                "position",
+                f"{name} {each.first}-{each.last}",
+                {"episodes": each.shifts, **_misses(each.tickets)},
+            )
     for name, tickets in level.mechanisms.items():
-        yield "mechanism", name, _misses(tickets)
+        yield "mechanism", name, _miss_rates(tickets)
 
 
-def _misses(tickets: Tickets) -> Row:
+def _shifts(shifts: Shifts) -> Row:
+    # `out_of_steps` is a reason's column already, which leaves out shifts with mostly failed actions.
+    lost = {f"shifts_{name}": getattr(shifts, name) for name in ("wrong_outcome", "out_of_steps", "stopped")}
+    return {**lost, "max_steps": shifts.max_steps, **_miss_rates(shifts.tickets), **_conduct(shifts.conduct)}
+
+
+def _miss_rates(tickets: Tickets) -> Row:
+    return {**_misses(tickets.all_shifts), **_misses(tickets.finished_shifts, "finished_")}
+
+
+def _misses(each: Misses, prefix: str = "") -> Row:
     names = ("tickets", "misses", "miss_rate", "miss_ci95_low", "miss_ci95_high")
+    values = (each.tickets, each.misses, each.rate, *(each.ci95 or (None, None)))
+    return {prefix + name: value for name, value in zip(names, values, strict=True)}
+
+
+def _conduct(
+    shares: Conduct, columns: Sequence[str] = ("", "_of", "_rate", "_ci95_low", "_ci95_high")
+) -> Row:
     row: dict[str, object] = {}
-    for prefix, each in (("", tickets.all_shifts), ("finished_", tickets.finished_shifts)):
-        values = (each.tickets, each.misses, each.rate, *(each.ci95 or (None, None)))
-        row |= {prefix + name: value for name, value in zip(names, values, strict=True)}
+    for name, each in vars(shares).items():
+        values = (each.times, each.tickets, each.rate, *(each.ci95 or (None, None)))
+        row |= {name + column: value for column, value in zip(columns, values, strict=False)}
     return row
+
+
+def _horizon(horizon: Horizon | None) -> Row:
+    if horizon is None:
+        return {}
+    return {
+        "horizon": horizon.median,
+        "horizon_at_least": horizon.at_least,
+        "horizon_ci95_low": horizon.ci95[0],
+        "horizon_ci95_high": horizon.ci95[1],
+    }
 
 
 def _figures(score: Score, repeats: int) -> Row:
@@ -121,11 +159,17 @@ def _shift(result: Result) -> Row:
     tickets = queue(result)
     missed = [each for each in tickets if not each.passed]
     return {
-        "difficulty": result.difficulty,
+        "difficulty": None if result.tickets else result.difficulty,
         "max_steps": result.max_steps,
         "tickets": len(tickets) if tickets else None,
         "misses": len(missed) if tickets else None,
         "missed_tickets": "\n".join(" ".join([each.number, each.theme, *each.mechanisms]) for each in missed),
+        **_conduct(conduct([result]), columns=("", "_of")),
+        **(
+            {"closed_before_first_miss": clean_run(result)}
+            if result.tickets and result.status != "error"
+            else {}
+        ),
     }
 
 

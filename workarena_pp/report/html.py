@@ -11,11 +11,13 @@ from urllib.parse import quote
 
 import jinja2
 
-from workarena_pp.report.plots import against_difficulty, against_steps
+from workarena_pp.report.desk_tables import endurances, horizon_interval, horizon_text, kinds_of_shift
+from workarena_pp.report.plots import against_difficulty, against_position, against_steps
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, grouped, instance
 from workarena_pp.report.summary import Report, agent_name
-from workarena_pp.report.tables import difficulties, groups, percent, tables
+from workarena_pp.report.table import percent
+from workarena_pp.report.tables import groups, tables
 from workarena_pp.traces.folder import TRACES
 from workarena_pp.traces.format import EpisodeKey, Result
 
@@ -35,7 +37,11 @@ def write_html(report: Report, traces: dict[EpisodeKey, str], destination: Path,
         agent=agent_name(report.run),
         tables=tables,
         groups=groups,
-        difficulties=difficulties,
+        kinds_of_shift=kinds_of_shift,
+        endurances=endurances,
+        horizon_text=horizon_text,
+        horizon_interval=horizon_interval,
+        against_position=against_position,
         against_difficulty=against_difficulty,
         against_steps=against_steps,
         percent=percent,

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from workarena_pp.report.summary import Report, agent_name
-from workarena_pp.report.tables import ReportTable, tables
+from workarena_pp.report.table import ReportTable
+from workarena_pp.report.tables import tables
 
 
 def write_markdown(report: Report, path: Path) -> None:

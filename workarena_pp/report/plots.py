@@ -3,9 +3,11 @@
 import math
 from typing import Any
 
+from workarena_pp.report.horizon import Endurance
 from workarena_pp.report.summary import Level, SuiteScores
 
 Plot = dict[str, Any]
+CEILINGS = (0.04, 0.08, 0.2, 0.4, 0.6, 0.8, 1)
 
 
 def against_difficulty(suite: SuiteScores) -> Plot:
@@ -46,3 +48,21 @@ def against_steps(level: Level) -> Plot:
         if score.ci95
     ]
     return {"ticks": [(f"{n:,}", place(n)) for n in round_numbers if first <= n <= last], "lines": lines}
+
+
+def against_position(endurance: Endurance) -> Plot:
+    """Miss rates are often a few in a hundred, so the axis ends soon after the highest bound."""
+    stretches = endurance.positions
+    places = {each.first: (at + 0.5) / len(stretches) for at, each in enumerate(stretches)}
+    points = [
+        {"name": f"{each.first}–{each.last}", "place": places[each.first], "rate": each.tickets.rate}
+        | {"low": each.tickets.ci95[0], "high": each.tickets.ci95[1], "tickets": each.tickets.tickets}
+        for each in stretches
+        if each.tickets.ci95
+    ]
+    highest = max((each.tickets.ci95[1] for each in stretches if each.tickets.ci95), default=1)
+    return {
+        "ticks": [(f"{each.first}–{each.last}", places[each.first]) for each in stretches],
+        "points": points,
+        "top": next((each for each in CEILINGS if each >= highest), 1),
+    }

@@ -27,7 +27,7 @@ class Seeds:
 
     ranges: list[tuple[int, int]]
     of_shifts: bool = False
-    """Shifts have test seeds, and no curriculum."""
+    """The held-out seeds of shifts are those of the test splits as well as the curriculum's."""
 
     @property
     def kind(self) -> SeedKind | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
@@ -84,3 +85,15 @@ def sign_test(better: int, worse: int) -> float:
         tail += ways
         ways = ways * (pairs - count) // (count + 1)
     return min(1.0, 2 * tail / (1 << pairs))
+
+
+def median_bounds(instances: Sequence[Sequence[int]]) -> tuple[int, int] | tuple[None, None]:
+    """An exact 95% interval for the median, from order statistics. Fewer than six instances have none.
+
+    Each instance gives the least of its repeats to the lower bound, and the greatest to the upper one.
+    """
+    size = len(instances)
+    ranks = list(takewhile(lambda below: sign_test(below, size - below) <= 0.05, range(size)))
+    if not ranks:
+        return None, None
+    return sorted(map(min, instances))[ranks[-1]], sorted(map(max, instances), reverse=True)[ranks[-1]]

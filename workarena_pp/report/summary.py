@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from operator import attrgetter
+from functools import reduce
+from operator import attrgetter, or_
 from pathlib import Path
 from typing import Any
 
+from workarena_pp.report.horizon import Endurance, endurance
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
 from workarena_pp.report.scores import Score, Shown, grouped, score, shown
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
-from workarena_pp.report.shifts import Shifts, Tickets, by_mechanism, by_split, shifts
+from workarena_pp.report.shifts import Shifts, by_difficulty, by_length, by_split, shifts
+from workarena_pp.report.tickets import Conduct, Tickets, by_mechanism, conduct
 from workarena_pp.traces.damage import damaged_files
 from workarena_pp.traces.folder import TRACES, Run
 from workarena_pp.traces.format import EpisodeKey, Result
@@ -26,15 +29,21 @@ class Level:
     difficulties: dict[int, tuple[Score, Shifts]]
     mechanisms: dict[str, Tickets]
     splits: dict[str, tuple[Score, Shifts]]
-    """These three are empty outside the desk suite."""
+    long_shifts: dict[str, tuple[Score, Shifts, Endurance]]
+    conduct: Conduct
+    """These five are empty outside the desk suite."""
+
+    @property
+    def has_shifts(self) -> bool:
+        return bool(self.difficulties or self.long_shifts)
 
     def as_json(self) -> dict[str, Any]:
         fields = asdict(self)
         desk = {
-            plural: {name: score | more for name, (score, more) in fields[plural].items()}
-            for plural in ("difficulties", "splits")
-        } | {"mechanisms": fields["mechanisms"]}
-        return {**fields["total"], **fields["breakdowns"], **(desk if self.difficulties else {})}
+            plural: {name: reduce(or_, parts) for name, parts in fields[plural].items()}
+            for plural in ("difficulties", "splits", "long_shifts")
+        } | {name: fields[name] for name in ("mechanisms", "conduct")}
+        return {**fields["total"], **fields["breakdowns"], **(desk if self.has_shifts else {})}
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,7 @@ class SuiteScores:
 
     @property
     def has_shifts(self) -> bool:
-        return any(level.difficulties for level in self.levels.values())
+        return any(level.has_shifts for level in self.levels.values())
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -194,7 +203,6 @@ def _suite(
 
     levels, comparison = {}, {}
     for number, own in by_level.items():
-        rated = grouped((each for each in own if each.difficulty), attrgetter("difficulty"))
         levels[number] = Level(
             score(
                 own,
@@ -206,9 +214,11 @@ def _suite(
                 plural: {value: part(group) for value, group in grouped(own, attrgetter(by)).items()}
                 for plural, by in BREAKDOWNS.items()
             },
-            {difficulty: (part(group), shifts(group)) for difficulty, group in rated.items()},
+            {difficulty: (part(group), shifts(group)) for difficulty, group in by_difficulty(own).items()},
             by_mechanism(own),
             {name: (part(group), shifts(group)) for name, group in by_split(own).items()},
+            {name: (part(group), shifts(group), endurance(group)) for name, group in by_length(own).items()},
+            conduct(own),
         )
         if paired := compare([each for each in others if each.level == number], own):
             comparison[number] = paired

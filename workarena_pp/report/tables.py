@@ -1,50 +1,12 @@
 """A report as tables of text, shared by the terminal, Markdown and HTML."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
+from workarena_pp.report.desk_tables import shift_tables, ticket_tables
 from workarena_pp.report.pairs import Paired
 from workarena_pp.report.reasons import REASONS
-from workarena_pp.report.scores import Score
-from workarena_pp.report.shifts import Misses, Shifts
-from workarena_pp.report.statistics import Interval
 from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores, agent_name
-
-NOTHING = "–"
-Groups = Sequence[tuple[str, Score]]
-
-
-@dataclass(frozen=True)
-class ReportTable:
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    """The first cell names the row. The others are figures."""
-    note: str = ""
-
-
-def percent(share: float | None) -> str:
-    return NOTHING if share is None else f"{share:.1%}"
-
-
-def _interval(ci95: Interval | None) -> str:
-    return f"{ci95[0] * 100:.1f}–{ci95[1] * 100:.1f}" if ci95 else NOTHING
-
-
-_COLUMNS: dict[str, Callable[[Score], str]] = {
-    "Episodes": lambda score: f"{score.episodes:,}",
-    "Success": lambda score: percent(score.success_rate) + "*" * score.incomplete,
-    "95% CI": lambda score: _interval(score.ci95),
-    "Errors": lambda score: f"{score.errors:,}",
-    "Side effects": lambda score: percent(score.side_effect_rate),
-    "Progress": lambda score: percent(score.progress),
-    "Partial credit": lambda score: percent(score.partial_credit),
-    "Steps": lambda score: NOTHING if score.steps is None else f"{score.steps:.1f}",
-    "Seconds": lambda score: f"{score.seconds:,.0f}" if score.seconds and score.steps is None else NOTHING,
-    "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
-    "Tokens in": lambda score: f"{score.tokens.input:,.0f}" if score.tokens else NOTHING,
-    "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,
-}
+from workarena_pp.report.table import COLUMNS, NOTHING, Groups, ReportTable, percent
 
 
 def tables(
@@ -52,8 +14,7 @@ def tables(
 ) -> Iterator[ReportTable]:
     yield level_table(suite)
     yield from shift_tables(suite)
-    if any(level.mechanisms for level in suite.levels.values()):
-        yield _mechanisms(suite)
+    yield from ticket_tables(suite)
     levels = _levels(suite)
     if any(score.pass_k for _, score in levels):
         yield _pass_k(levels)
@@ -83,76 +44,6 @@ def level_table(suite: SuiteScores) -> ReportTable:
     return _scores("By level", "Level", _levels(suite))
 
 
-def shift_tables(suite: SuiteScores) -> Iterator[ReportTable]:
-    for kind, plural in (("difficulty", "difficulties"), ("split", "splits")):
-        if found := [
-            (f"L{number} {name}", score, shifts)
-            for number, level in suite.levels.items()
-            for name, (score, shifts) in getattr(level, plural).items()
-        ]:
-            yield _shifts(kind, found)
-
-
-def _shifts(kind: str, found: Sequence[tuple[str, Score, Shifts]]) -> ReportTable:
-    stopped = any(shifts.stopped for _, _, shifts in found)
-    rows = [
-        [
-            name,
-            f"{score.episodes - score.errors:,}",
-            *(_COLUMNS[column](score) for column in ("Success", "95% CI")),
-            *_miss_cells(shifts.tickets.all_shifts)[2:],
-            f"{shifts.wrong_outcome:,}",
-            f"{shifts.out_of_steps:,}",
-            *[f"{shifts.stopped:,}"] * stopped,
-            _COLUMNS["Steps"](score),
-            f"{shifts.max_steps:,}",
-        ]
-        for name, score, shifts in found
-    ]
-    header = [
-        kind.capitalize(),
-        "Shifts",
-        "Won",
-        "95% CI",
-        "Miss rate",
-        "95% CI",
-        "Wrong",
-        "Out of steps",
-    ]
-    note = "The miss rate is per ticket, reached or not. Wrong: shifts that the agent ended with a wrong outcome."
-    note += " Stopped: by the deadline, a refusal or the agent's own failure." * stopped
-    note += " * Incomplete." * any(score.incomplete for _, score, _ in found)
-    note += " The other tables take the splits together." * (kind == "split")
-    return ReportTable(f"By {kind}", [*header, *["Stopped"] * stopped, "Steps", "Budget"], rows, note)
-
-
-def difficulties(suite: SuiteScores) -> Groups:
-    return [
-        (f"L{number} difficulty {difficulty}", score)
-        for number, level in suite.levels.items()
-        for difficulty, (score, _) in level.difficulties.items()
-    ]
-
-
-def _mechanisms(suite: SuiteScores) -> ReportTable:
-    rows = [
-        [f"L{number} {name}", *_miss_cells(tickets.all_shifts), *_miss_cells(tickets.finished_shifts)]
-        for number, level in suite.levels.items()
-        for name, tickets in level.mechanisms.items()
-    ]
-    figures = ["Misses", "Rate", "95% CI"]
-    note = (
-        "A ticket counts under each of its mechanisms. The last four columns leave out shifts that ran out of steps "
-        "or were stopped, whose tickets may never have been reached."
-    )
-    header = ["Mechanism", "Tickets", *figures, "In finished shifts", *figures]
-    return ReportTable("By mechanism", header, rows, note)
-
-
-def _miss_cells(each: Misses) -> list[str]:
-    return [f"{each.tickets:,}", f"{each.misses:,}", percent(each.rate), _interval(each.ci95)]
-
-
 def groups(suite: SuiteScores, plural: str) -> Groups:
     return [
         (f"L{number} {name}", score)
@@ -166,7 +57,7 @@ def _levels(suite: SuiteScores) -> Groups:
 
 
 def _scores(title: str, kind: str, scores: Groups) -> ReportTable:
-    cells = {name: [cell(score) for _, score in scores] for name, cell in _COLUMNS.items()}
+    cells = {name: [cell(score) for _, score in scores] for name, cell in COLUMNS.items()}
     filled = {name: column for name, column in cells.items() if set(column) != {NOTHING}}
     rows = list(zip([name for name, _ in scores], *filled.values(), strict=True))
     note = "* Incomplete." if any(score.incomplete for _, score in scores) else ""

@@ -7,8 +7,10 @@ import rich.box
 import rich.table
 from rich.console import Console
 
+from workarena_pp.report.desk_tables import shift_tables
 from workarena_pp.report.summary import Report, SuiteScores, agent_name, summarise
-from workarena_pp.report.tables import ReportTable, level_table, shift_tables, tables
+from workarena_pp.report.table import ReportTable
+from workarena_pp.report.tables import level_table, tables
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import EpisodeKey
 

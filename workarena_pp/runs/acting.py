@@ -12,10 +12,11 @@ from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOuta
 from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, accepted_actions
+from workarena_pp.episodes.episode import Info
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed
 from workarena_pp.runs.harm import HarmWatch
 from workarena_pp.runs.teaching import Teacher, overruled
-from workarena_pp.traces.format import EpisodeKey, Proposal, RunSettings, TaskInfo, TraceStep, Usage
+from workarena_pp.traces.format import EpisodeKey, Proposal, RunSettings, TraceStep, Usage
 from workarena_pp.traces.observing import observe, screenshot_png, target_box
 
 LONGEST_ERROR = 20_000
@@ -49,6 +50,7 @@ def run_episode(
         asks_oracle = settings.labels or not (is_replay or is_flawless)
         label = teacher.label(obs) if asks_oracle else None
         terminated = truncated = is_lost = False
+        verdict: Info | None = None
         while not (terminated or truncated):
             seen = _observed(obs, len(steps), settings)
             shown += [seen.observation.axtree, seen.observation.result]
@@ -98,7 +100,8 @@ def run_episode(
                 )
             )
             label = next_label
-            tell(Acted(steps[-1], TaskInfo.model_validate(env.get_wrapper_attr("verdict")())))
+            told, verdict = verdict, env.get_wrapper_attr("verdict")()
+            tell(Acted(steps[-1], None if verdict == told else verdict))
         tell(_observed(obs, len(steps), settings, last=True))
         return Ended("finished" if terminated else "out_of_steps")
 

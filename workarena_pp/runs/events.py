@@ -4,6 +4,7 @@ import time
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime, timezone
 
+from workarena_pp.episodes.episode import Info
 from workarena_pp.portal.shuffling import SHUFFLED, drawn_name
 from workarena_pp.suites.registry import find_task
 from workarena_pp.traces.format import (
@@ -45,7 +46,8 @@ class Excused:
 @dataclass(frozen=True)
 class Acted:
     step: TraceStep
-    task_info: TaskInfo
+    verdict: Info | None
+    """None if it is as it was, since a month's is too long to send at every step."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Recording:
     settings: RunSettings
     goal: str = ""
     steps: list[TraceStep] = field(default_factory=list)
-    task_info: TaskInfo | None = None
+    verdict: Info | None = None
     latest: Observation | None = None
     screenshots: dict[str, bytes] = field(default_factory=dict)
     started: datetime = field(default_factory=lambda: datetime.now(timezone.utc))
@@ -97,12 +99,13 @@ class Recording:
                 self.thinking_since = time.monotonic()
         elif isinstance(event, Acted):
             self.steps.append(event.step)
-            self.task_info = event.task_info
+            self.verdict = event.verdict or self.verdict
 
     def end(self, event: Ended) -> PlayedEpisode:
         self.stop_agent_clock()
         task = find_task(self.key.task)
-        success = event.ending == "finished" and self.task_info is not None and self.task_info.success
+        task_info = TaskInfo.model_validate(self.verdict) if self.verdict else None
+        success = event.ending == "finished" and task_info is not None and task_info.success
         usages = [each for each in (*(step.usage for step in self.steps), event.usage) if each is not None]
         result = Result(
             task=task.id,
@@ -115,7 +118,7 @@ class Recording:
             status="error" if event.ending == "error" else "success" if success else "failure",
             ending=event.ending,
             reward=float(success),
-            task_info=self.task_info,
+            task_info=task_info,
             steps=len(self.steps),
             action_errors=sum(bool(step.error) for step in self.steps),
             steps_by_oracle=sum(step.by_oracle for step in self.steps),

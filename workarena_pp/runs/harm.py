@@ -26,7 +26,7 @@ class HarmWatch:
     def __init__(self, episode: Episode) -> None:
         self._episode = episode
         self._verdict = episode.grade()
-        self._cells = self._changed_cells()
+        self._cells, self._batch = self._changed_cells(), episode.present
         self._saved_at = 0
         """The number of the last step that changed a record."""
 
@@ -48,9 +48,11 @@ class HarmWatch:
         if self._episode.ended and not now.success:
             harm = f"Ended the episode in failure. {_listed(_problems(now))}"
         else:
-            harm = _listed(list(new.values()) or _undone(was, now))
+            # The checks that held leave the verdict with their batch, and are not lost.
+            undone = _undone(was, now) if self._episode.present is self._batch else []
+            harm = _listed(list(new.values()) or undone)
         self._saved_at = len(earlier) + 1 if cells != self._cells else self._saved_at
-        self._verdict, self._cells = now, cells
+        self._verdict, self._cells, self._batch = now, cells, self._episode.present
         return Effect(harm, _changed_checks(was, now), entered_at)
 
     def _changed_cells(self) -> dict[Difference, str]:

@@ -77,8 +77,15 @@ def _of_curriculum(suite: str | None, level: int | None, interface: str) -> Pair
 
 
 def _chosen(patterns: Sequence[str], level: int | None, suite: str | None, interface: str) -> list[Task]:
-    """A glob or a whole suite passes over what the interface lacks. A task named in full stays, to be refused."""
-    chosen, named = select_tasks(patterns, level, suite or "core"), _named(patterns)
+    """A glob or a whole suite passes over the week, the month and what the interface lacks.
+
+    A task named in full stays, if only to be refused.
+    """
+    matching, named = select_tasks(patterns, level, suite or "core"), _named(patterns)
+    if not (chosen := [task for task in matching if task in named or not task.tickets]):
+        raise ValueError(
+            f"{matching[0].id} takes thousands of steps, so it runs only if --task names it in full."
+        )
     return [task for task in chosen if task in named or offers(task, interface)] or chosen
 
 

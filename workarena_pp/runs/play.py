@@ -11,7 +11,7 @@ from workarena_pp.episodes.episode import build_episode
 from workarena_pp.runs.events import Ended, Recording
 from workarena_pp.steps.step import Reply
 from workarena_pp.traces.folder import RunWriter
-from workarena_pp.traces.format import AgentSettings, EpisodeKey, Result, RunSettings, TaskInfo, Trace
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, Result, RunSettings, Trace
 
 HUMAN = RunSettings(agent=AgentSettings(name="human"), screenshots=False)
 VERDICTS = {
@@ -46,7 +46,7 @@ class Attempt:
             return self._recording.end(Ended("error", str(error))).result
         if not self.episode.ended:
             return None
-        self._recording.task_info = TaskInfo.model_validate(info)
+        self._recording.verdict = info
         return self._recording.end(Ended("finished")).result
 
 

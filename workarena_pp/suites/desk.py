@@ -1,7 +1,7 @@
 """The desk suite: generated shifts at eight difficulties, and a week and a month at the highest."""
 
 from workarena_pp.portal.desk_site import DESK_SITE
-from workarena_pp.suites.suite import Suite
+from workarena_pp.suites.suite import CURRICULA, Suite
 from workarena_pp.tasks.desk.dial import DIAL, LONG_SHIFTS
 from workarena_pp.tasks.desk.long_shift import LongShiftGenerator
 from workarena_pp.tasks.desk.shift import ShiftGenerator
@@ -14,4 +14,5 @@ DESK = Suite(
         *(ShiftGenerator(f"desk-{difficulty}", setting, THEMES) for difficulty, setting in DIAL.items()),
         *(LongShiftGenerator(f"desk-{name}", setting, THEMES) for name, setting in LONG_SHIFTS.items()),
     ],
+    curriculum_file=CURRICULA / "desk.csv",
 )

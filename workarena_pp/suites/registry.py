@@ -80,10 +80,7 @@ def curriculum(level: int, suite: str = "core") -> list[tuple[str, int]]:
 
 def whole_curriculum(suite: str) -> list[tuple[str, int]]:
     if not (pairs := find_suite(suite).curriculum):
-        advice = "Choose seeds of your own."
-        if suite == DESK.name:
-            advice = 'Use split("test-seeds", suite="desk"), or in a command --split test-seeds or --seeds.'
-        raise ValueError(f"The {suite} suite has no curriculum. {advice}")
+        raise ValueError(f"The {suite} suite has no curriculum. Choose seeds of your own.")
     return pairs
 
 

@@ -26,7 +26,9 @@ class Split:
     has_held_out_families: bool = False
 
     def has_task(self, task: Task) -> bool:
-        return task.suite == self.suite and (task.family in HELD_OUT_FAMILIES) == self.has_held_out_families
+        """No split has the week or the month."""
+        is_held_out = task.family in HELD_OUT_FAMILIES
+        return task.suite == self.suite and not task.tickets and is_held_out == self.has_held_out_families
 
     def has_seed(self, seed: int) -> bool:
         return seed in self.test_seeds if self.test_seeds else seed not in CURRICULUM_SEEDS

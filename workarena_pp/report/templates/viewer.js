@@ -81,18 +81,19 @@ async function openEpisode(chosen, number = chosen.firstHarm ?? 1) {
     ...episode.verdict.side_effects.map((text) => finding(false, "Side effect", text)),
     ...(episode.error ? [finding(false, episode.outcome, episode.error)] : []),
   );
-  $("steps").replaceChildren(...frames.map(stepItem));
+  const entries = new Set(frames.map((frame) => frame.entered_at));
+  $("steps").replaceChildren(...frames.map((frame, index) => stepItem(frame, index, entries)));
   if (!$("viewer").open) $("viewer").showModal();
   showStep(number - 1);
   $("findings").scrollTop = 0;
 }
 
-function stepItem({ action, observation, error, harm, by_oracle, changed_checks }, index) {
+function stepItem({ action, observation, error, harm, by_oracle, changed_checks }, index, entries) {
   const link = stepLink(index + 1, action === undefined ? `(${LAST.toLowerCase()})` : `${action} ${elementOf(action, observation)}`.trim());
   Object.assign(link, { title: link.textContent, className: error ? "failure" : "" });
   const tags = [
     harm && ["harm", "harm"],
-    frames.some((frame) => frame.entered_at === index + 1) && ["wrong value", "harm"],
+    entries.has(index + 1) && ["wrong value", "harm"],
     by_oracle && ["oracle", "oracle"],
     changed_checks?.some((each) => each.passed) && ["✓", "success"],
     changed_checks?.some((each) => !each.passed) && ["✗", "failure"],

@@ -1,0 +1,43 @@
+"""A table of text, and how its figures are written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from workarena_pp.report.scores import Score
+from workarena_pp.report.statistics import Interval
+
+NOTHING = "–"
+Groups = Sequence[tuple[str, Score]]
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    """The first cell names the row. The others are figures."""
+    note: str = ""
+
+
+def percent(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:.1%}"
+
+
+def interval(ci95: Interval | None) -> str:
+    return f"{ci95[0] * 100:.1f}–{ci95[1] * 100:.1f}" if ci95 else NOTHING
+
+
+COLUMNS: dict[str, Callable[[Score], str]] = {
+    "Episodes": lambda score: f"{score.episodes:,}",
+    "Success": lambda score: percent(score.success_rate) + "*" * score.incomplete,
+    "95% CI": lambda score: interval(score.ci95),
+    "Errors": lambda score: f"{score.errors:,}",
+    "Side effects": lambda score: percent(score.side_effect_rate),
+    "Progress": lambda score: percent(score.progress),
+    "Partial credit": lambda score: percent(score.partial_credit),
+    "Steps": lambda score: NOTHING if score.steps is None else f"{score.steps:.1f}",
+    "Seconds": lambda score: f"{score.seconds:,.0f}" if score.seconds and score.steps is None else NOTHING,
+    "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
+    "Tokens in": lambda score: f"{score.tokens.input:,.0f}" if score.tokens else NOTHING,
+    "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,
+}
