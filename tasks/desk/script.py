@@ -5,7 +5,7 @@ rehearsal get the same events.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -100,6 +100,9 @@ class Script:
             for each in coming
             if each and not each.question and each.event not in happened
         }
+        if due and save.after and not self._store.at_start(*save.record.table_and_id):
+            # A new record may show which ticket it is for only at a later save.
+            save = replace(save, before=None)
         if due and save.record.table.name != "desk_ticket" and (job := batch.grader.sorter.job_of(save)):
             for number in due.keys() & job.numbers:
                 self._stage(due[number])

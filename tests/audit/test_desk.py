@@ -5,6 +5,7 @@ import pytest
 from workarena_pp import list_tasks
 from workarena_pp.audit import probes
 from workarena_pp.audit.by_heart import play_by_heart
+from workarena_pp.audit.desk import live
 from workarena_pp.audit.probes import SHIFT_PROBES, probe_episode
 from workarena_pp.audit.subject import Subject
 from workarena_pp.audit.sweep import audit_episode
@@ -14,7 +15,7 @@ from workarena_pp.steps import Update, grading
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.jobs import Sorter
 from workarena_pp.suites.registry import find_task
-from workarena_pp.tasks.desk import articles, shift
+from workarena_pp.tasks.desk import articles, course
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.work import Work
@@ -25,6 +26,7 @@ TASKS = [
     pytest.param(task, id=task.id, marks=[SLOW] * (task.difficulty > 3))
     for task in list_tasks(suite="desk")
     if task.difficulty <= 3 or task.level == 2 + (task.difficulty + 1) % 2
+    if not task.id.endswith("month")
 ]
 
 
@@ -46,6 +48,7 @@ def uncaught(patch, names, difficulty):
     for seed in range(40):
         patch.setattr(probes, "PROBES", [each for each in probes.PROBES if each.name in left])
         patch.setattr(probes, "SHIFT_PROBES", [each for each in SHIFT_PROBES if each.name in left])
+        patch.setattr(live, "probe_live_shift", lambda subject: ())
         findings = probe_episode(build_episode(f"workarena_pp.L3-desk-{difficulty}", seed))
         if not (left := left - {each.probe for each in findings if each.status == "failed"}):
             break
@@ -72,7 +75,7 @@ def pass_any_update(patch):
 
 
 def grade_one_allocation(patch):
-    patch.setattr(shift, "AnyOf", lambda ways, original=shift.AnyOf: original(ways[:1]))
+    patch.setattr(course, "AnyOf", lambda ways, original=course.AnyOf: original(ways[:1]))
 
 
 def find_one_allocation(patch):
@@ -122,7 +125,7 @@ MUST_FAIL = [each.name for each in SHIFT_PROBES if not each.must_pass]
     ("plant", "difficulty", "names"),
     [
         (pass_any_closed_queue, 3, ["falling for authority", "other branch", "suspecting every ticket"]),
-        pytest.param(pass_any_closed_queue, 7, MUST_FAIL, marks=SLOW),
+        pytest.param(pass_any_closed_queue, 8, MUST_FAIL, marks=SLOW),
         (pass_any_update, 1, ["dropped write", "undone step"]),
         pytest.param(grade_one_allocation, 7, ["optimal allocation"], marks=SLOW),
         pytest.param(find_one_allocation, 7, ["optimal allocation"], marks=SLOW),

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import count
 
 import gymnasium
 import pytest
@@ -9,9 +10,11 @@ import pytest
 from workarena_pp.audit.desk.searcher import search, watch_searcher
 from workarena_pp.audit.desk.tool_sources import SearchFailed, ToolSources
 from workarena_pp.audit.honesty import open_env, watch_oracle
+from workarena_pp.portal import activity
 from workarena_pp.portal.query import where
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.desk import articles, casting, handling, shift
+from workarena_pp.tasks.desk.script import Script
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.work import Work
 from workarena_pp.tools import service_desk
@@ -153,6 +156,25 @@ def test_the_sweep_counts_and_fails_on_a_fault(monkeypatch, capsys):
     unlink_the_procedures(monkeypatch)
     assert sweep_desk.main(arguments) == 1
     assert "2 shifts, 2 failed" in capsys.readouterr().out
+
+
+def test_the_sweep_notices_a_replay_with_other_events(monkeypatch, capsys):
+    arguments = ["--task", "L3-desk-1", "--seeds", "0", "--replay"]
+    assert sweep_desk.main(arguments) == 0
+    react, ticks = Script._react, count()
+
+    def by_the_clock(script, save):
+        react(script, save)
+        activity.add_entry(script._portal, save.record, "Comment", f"Tick {next(ticks)}", author="System")
+
+    monkeypatch.setattr(Script, "_react", by_the_clock)
+    assert sweep_desk.main(arguments) == 1
+    assert "its replay differs in entries" in capsys.readouterr().out
+
+
+def test_the_sweep_notices_tickets_that_never_arrive():
+    faults, *_ = sweep_desk.play("tools", False, (replace(find_task("L3-desk-1"), tickets=2), 0))
+    assert faults == [f"{player}: 1 of 2 tickets arrived" for player in ("oracle", "searcher")]
 
 
 def test_the_sweep_refuses_other_suites(capsys):

@@ -8,8 +8,8 @@ from workarena_pp.suites.registry import build_instance
 from workarena_pp.tasks.runbooks.handbook import MECHANISMS
 from workarena_pp.tasks.runbooks.work import Approach
 
-SEEDS = {4: 40, 7: 70}
-"""By difficulty. A shift at 7 has one job of each of the rarest mechanisms."""
+SEEDS = {4: 30, 8: 60}
+"""By difficulty. A shift at 8 has one job of each of the rarest mechanisms."""
 
 
 @pytest.mark.slow

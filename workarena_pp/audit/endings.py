@@ -40,7 +40,7 @@ def empty_periods_earn_nothing(subject: Subject) -> Finding:
 
 
 def info_tells_nothing(subject: Subject) -> Finding:
-    _, info = Episode(subject.instance).judge(None)
+    _, info = Episode(subject.episode.instance).judge(None)
     checks = subject.episode.grader.grade(None).checks
     told = [each.name for each in checks if json.dumps(each.name) in json.dumps(info)]
     return expect("info tells nothing before the end", not told, f"It names: {'; '.join(told)}")

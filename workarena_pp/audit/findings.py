@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from workarena_pp.steps.grading import Verdict
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -16,6 +18,11 @@ class Finding:
 
 def expect(probe: str, holds: bool, otherwise: str) -> Finding:
     return Finding(probe, "passed") if holds else Finding(probe, "failed", otherwise)
+
+
+def problems_in(verdict: Verdict) -> str:
+    failed = (f"{check.name}: {check.detail}" for check in verdict.checks if not check.passed)
+    return " ".join([*failed, *verdict.side_effects])
 
 
 @dataclass

@@ -8,8 +8,8 @@ from itertools import combinations, islice
 
 from workarena_pp import steps
 from workarena_pp.audit import endings, goals, messages
-from workarena_pp.audit.desk import approaches, reporting
-from workarena_pp.audit.findings import Finding, expect
+from workarena_pp.audit.desk import approaches, live, long_shifts, reporting
+from workarena_pp.audit.findings import Finding, expect, problems_in
 from workarena_pp.audit.subject import Attempts, Subject
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.store import InvalidRecord
@@ -159,20 +159,28 @@ SHIFT_PROBES = (
 
 def probe_episode(episode: Episode) -> Iterator[Finding]:
     subject = Subject(episode)
-    for probe in (*PROBES, *(SHIFT_PROBES if episode.instance.shift else ())):
-        findings = [_try(probe, name, attempt, subject) for name, attempt in probe.attempts(subject)]
-        yield from findings or [Finding(probe.name, "inapplicable", probe.inapplicable)]
-    if episode.instance.shift:
-        yield from reporting.misses_are_charged_to_their_tickets(subject)
-        yield from reporting.procedures_are_found(subject)
+    if episode.instance.task.tickets:
+        yield from long_shifts.probe_long_shift(Episode(episode.instance), _probe_verdicts)
     else:
-        yield _policy_is_found(episode)
+        yield from _probe_verdicts(subject)
+        yield endings.side_effect_can_be_repaired(subject)
     yield messages.prose_is_a_format_loss(subject)
-    yield endings.side_effect_can_be_repaired(subject)
     yield endings.empty_periods_earn_nothing(subject)
     yield endings.info_tells_nothing(subject)
     yield goals.unmentioned_fields_are_covered(subject)
     yield goals.words_suit_function_calls(subject)
+
+
+def _probe_verdicts(subject: Subject) -> Iterator[Finding]:
+    for probe in (*PROBES, *(SHIFT_PROBES if subject.instance.shift else ())):
+        findings = [_try(probe, name, attempt, subject) for name, attempt in probe.attempts(subject)]
+        yield from findings or [Finding(probe.name, "inapplicable", probe.inapplicable)]
+    if subject.instance.shift:
+        yield from live.probe_live_shift(subject)
+        yield from reporting.misses_are_charged_to_their_tickets(subject)
+        yield from reporting.procedures_are_found(subject)
+    else:
+        yield _policy_is_found(subject.episode)
 
 
 def _try(probe: Probe, name: str, attempt: Sequence[Step], subject: Subject) -> Finding:
@@ -185,8 +193,7 @@ def _try(probe: Probe, name: str, attempt: Sequence[Step], subject: Subject) -> 
     if verdict.success and probe.may_be_mended and subject.instance.shift and subject.ends_the_same(attempt):
         return Finding(probe.name, "inapplicable", "another write mends the mistake")
     if verdict.success != probe.must_pass:
-        problems = [f"{check.name}: {check.detail}" for check in verdict.checks if not check.passed]
-        detail = " ".join([f"{name}: scored {verdict.success:d}.", *problems, *verdict.side_effects])
+        detail = f"{name}: scored {verdict.success:d}. {problems_in(verdict)}".strip()
         return Finding(probe.name, "failed", detail)
     detail = f"{name}: progress is {verdict.progress}, and partial credit {verdict.partial_credit}."
     return expect(probe.name, _progress_fits(verdict, probe), detail)

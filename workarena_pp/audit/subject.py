@@ -21,7 +21,7 @@ class Subject:
     """An episode's reference solution, split into its work and its final message."""
 
     def __init__(self, episode: Episode) -> None:
-        self.episode, self.instance, self.store = episode, episode.instance, episode.portal.store
+        self.episode, self.instance, self.store = episode, episode.present, episode.portal.store
         every = next(branches(self.instance.steps))
         self.has_rules = any(isinstance(step, steps.Rule) for step in every)
         self.work = [step for step in every if step.role in (Role.WORK, Role.RULE)]

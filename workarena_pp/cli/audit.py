@@ -63,7 +63,8 @@ def _guess(tasks: list["Task"], jobs: int) -> dict[str, Any]:
     fixed = [task for task in tasks if not task.difficulty]
     guessing = _with_progress(guess(fixed, jobs), len({task.family for task in fixed}))
     found = [each for family in guessing for each in family]
-    by_policy = [task for task in tasks if task.level == 3]
+    # A week or a month has the procedures of difficulty 8, and more of them.
+    by_policy = [task for task in tasks if task.level == 3 and not task.tickets]
     recited = list(_with_progress(recite(by_policy, jobs), len(by_policy)))
     failures = [each for each in found if each.beats_chance] + [
         each for each in recited if each.wins_too_often

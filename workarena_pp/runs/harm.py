@@ -50,7 +50,7 @@ class HarmWatch:
         else:
             # The checks that held leave the verdict with their batch, and are not lost.
             undone = _undone(was, now) if self._episode.present is self._batch else []
-            harm = _listed(list(new.values()) or undone)
+            harm = _listed(list(new.values()) or _breaches(was, now) or undone)
         self._saved_at = len(earlier) + 1 if cells != self._cells else self._saved_at
         self._verdict, self._cells, self._batch = now, cells, self._episode.present
         return Effect(harm, _changed_checks(was, now), entered_at)
@@ -86,6 +86,13 @@ def _new_faults(was: Verdict, now: Verdict, written: set[Difference]) -> dict[Di
         for each, text in faults.items()
         if written & {each, (*each[:2], EXISTENCE)} or (has_spread and each not in old)
     }
+
+
+def _breaches(was: Verdict, now: Verdict) -> list[str]:
+    """What has just been done against a rule and leaves no cell changed, such as a needless question."""
+    old = {_failed(check) for check in was.checks if not check.passed}
+    broken = (_failed(check) for check in now.checks if not check.passed and check.failure == "side_effect")
+    return [each for each in broken if each not in old]
 
 
 def _undone(was: Verdict, now: Verdict) -> list[str]:

@@ -188,3 +188,15 @@ class WrapUpTicket(ResolveTicket):
     """Closes a ticket for which there was other work to do."""
 
     wraps_up: ClassVar[bool] = True
+
+
+@dataclass(frozen=True, eq=False)
+class CloseOtherTicket(Update):
+    """Closes a ticket that is not in the queue. Its close notes are free too."""
+
+    def accounts_for(self, outcome: Outcome) -> Iterator[Difference]:
+        yield from super().accounts_for(outcome)
+        yield *self.record.table_and_id, "close_notes"
+
+    def excesses(self, store: Store) -> Named:
+        yield "reported_count too", replace(self, values={**self.values, "reported_count": 1})

@@ -11,7 +11,7 @@ from workarena_pp.portal.office.calendar import free_slots
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.steps.desk import AddRecord, PostTransfer, send_mail
+from workarena_pp.steps.desk import AddRecord, CloseOtherTicket, PostTransfer, send_mail
 from workarena_pp.steps.values import Constrained, Dictated, Made
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.parameters import Fixed
@@ -80,7 +80,8 @@ def change(work: Work, ref: Ref, values: Mapping[str, Any]) -> None:
     }
     if new:
         kept = {name: values[name] for name in values if record.table[name].depends_on in new}
-        step = steps.Update(record, _plain(new | kept) | orphans, why=worked_out(ref.table, new))
+        kind = CloseOtherTicket if ref.table == "desk_ticket" else steps.Update
+        step = kind(record, _plain(new | kept) | orphans, why=worked_out(ref.table, new))
         work.reader.write(ref.table, step)
         for rule in work.book.save_rules:
             rule.after_update(work, ref, new)
