@@ -80,11 +80,14 @@ class Planner:
         left.sort(key=lambda job: not self._is_closed_too_soon(job))
         routes = {job: self._routes[job][way.number] for job, way in ways.items()}
         routes |= {job: tuple(job.interim.steps) for job in left if job.interim and ways[job].is_interim}
-        for job in left[:1]:
+        for job in left:
             earlier = (step for each in self._jobs[: self._jobs.index(job)] for step in self._routes[each][0])
             if ways[job].number or not all(has_seen(step) for step in earlier if step.role is Role.READ):
                 meant = job.interim if job.interim and ways[job].is_interim else job
                 routes[job] = meant.on_its_own(ways[job].number)
+            # A write or news brings a new plan. A ticket that a colleague has taken ends with neither.
+            if ways[job].remainder.work or ways[job].is_interim:
+                break
         own = list(self._items(routes[None], ways[None]))
         if not left and all(isinstance(step, Finish) for step in ways[None].remainder.work):
             # With every write made, only the reads that come after the last can still tell anything.

@@ -84,9 +84,9 @@ def _general(title: str, book: handbook.Handbook, rows: str) -> str:
             )
             return (
                 "before relying on a step or a row, list the notices on its article. One counts if it "
-                "concerns that step, is in effect today, applies to the region, site or department of the "
-                "person concerned, really changes the step, and its issuer has not withdrawn it or "
-                "exempted the site in its activity, where a value may also be corrected. Of those that "
+                'concerns that step, is in effect today, applies to "Everyone" or to the region, site or '
+                "department of the person concerned, really changes the step, and its issuer has not withdrawn "
+                "it or exempted the site in its activity, where a value may also be corrected. Of those that "
                 'count, only the latest "Effective from" has effect.'
             ) + mail * book.owners_may_mail
         case handbook.APPROVALS:
@@ -135,7 +135,8 @@ def _general(title: str, book: handbook.Handbook, rows: str) -> str:
         case handbook.NEWS:
             return _news(book)
         case handbook.SAVE_RULES:
-            rules = (f'"{each.name}": {each.words}' for each in book.save_rules)
+            rules = [f'"{each.name}": {each.words}' for each in book.save_rules]
+            rules.append("A record that is put right must end as if it had been saved right the first time.")
             return joined(
                 ["only these rules run on a save, and I deal with the result before the next step.", *rules]
             )
@@ -152,7 +153,7 @@ def _news(book: handbook.Handbook) -> str:
         "A firm correction by the requester has the ticket reworked, and their withdrawal has all taken back and the "
         'ticket closed as "Withdrawn". A reworked ticket must end as if the new value had been there from the start. '
         'To take back, restore a field, set an order to "Canceled", void a journal entry and delete any other new '
-        "record. A mail is not sent again, and only how each record ends up counts."
+        "record. A mail is not sent again."
     )
     colleagues = (
         "If a colleague may have taken the ticket or changed a record, open it again. A ticket that is theirs stays "

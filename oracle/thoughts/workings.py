@@ -84,7 +84,7 @@ def _given(part: Given, result: Any, work: "Narrator") -> None:
     if not any(isinstance(each, COMPARISONS) and part in each.inputs for each in work.parts[-1:]):
         source = "requester" if part.fact in work.stated else "ticket"
         work.think(
-            "[By the {0}'s word, {1} is {2}|The {0} gives {1} as {2}].", source, part.words, worded(result)
+            "[According to the {0}, {1} is {2}|The {0} gives {1} as {2}].", source, part.words, worded(result)
         )
 
 

@@ -19,10 +19,6 @@ QUESTION_FOR = {date: A_DATE, Decimal: AN_AMOUNT, int: A_QUANTITY}
 def find_or_ask(work: "Work", fact: str) -> Any:
     ticket, guess = work.case.ticket, work.case.request.vague[fact]
     found = _in_activity(work, fact) or _in_mail(work, fact)
-    if found:
-        work.think(
-            "[That is the requester's own word|That comes from the requester], so asking would be needless."
-        )
     if not work.choose("ask", not found, naive=False, wary=True):
         return found.value if found else guess
     question = QUESTION_FOR[type(guess)]
@@ -30,13 +26,14 @@ def find_or_ask(work: "Work", fact: str) -> Any:
     work.did("desk_ticket", Ask(work.reader.record(ticket), question, why=why), {"question": question})
     replies = (said for entry, said in work.news() if entry.author == work.requester().name)
     reply = next((said for said in replies if isinstance(said, Stated) and said.fact == fact), found)
-    work.think("[That is the requester's reply|The requester has answered], so I can go on.")
+    work.think("[The requester has replied|I have the requester's answer], so I can go on.")
     return reply.value if reply else guess
 
 
 def _in_activity(work: "Work", fact: str) -> Stated | None:
     for entry, said in work.meant(work.case.ticket, Stated):
         if said.fact == fact and entry.author == work.requester().name:
+            work.think("{} is the requester, so asking would be needless.", entry.author)
             return said
         work.think("{} is not the requester, so that entry does not count.", entry.author)
     work.think(
@@ -52,6 +49,7 @@ def _in_mail(work: "Work", fact: str) -> Stated | None:
         said = work.book.meanings.get(cell(message, "body"))
         if isinstance(said, Stated) and said.fact == fact:
             if cell(message, "correspondent") == cell(work.requester(), "email"):
+                work.think("{} is from the requester, so asking would be needless.", message)
                 return said
             work.think("{} is not from the requester, so it does not count.", message)
     return None

@@ -139,7 +139,7 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
 
     def order_value(cells: Cells, price_of: PriceOf) -> str:
         price, quantity = Decimal(str(price_of(cells["item"]) or 0)), cells["quantity"]
-        return f"that is {quantity} x ${price:,.2f} = ${price * quantity:,.2f}"
+        return f"Quantity times Price is {quantity} x ${price:,.2f} = ${price * quantity:,.2f}"
 
     rules: list[SaveRule] = [
         Hold(

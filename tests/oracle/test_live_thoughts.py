@@ -11,14 +11,16 @@ import pytest
 
 from workarena_pp.audit.honesty import open_env, watch_oracle
 from workarena_pp.audit.thoughts import Knowledge, free_texts, text_of
+from workarena_pp.common.dice import Dice
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.repairs import Edit, Remove
 from workarena_pp.oracle.thoughts.narrator import Narrator
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.live import Ask, LeaveTicket, ReadNews
+from workarena_pp.steps.step import Role
 from workarena_pp.suites.registry import find_task
-from workarena_pp.tasks.desk.handling import MY_QUEUE
+from workarena_pp.tasks.desk.handling import MY_QUEUE, procedure_for
 from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.sources import StoreSources
 
@@ -159,6 +161,31 @@ def test_a_shuffled_shift_with_a_takeover_and_a_withdrawal_is_told_once_and_fore
     assert re.search("withdraws the request|rework the ticket", taken_back[0])
     assert "nor take it back" in told
     assert "mistake" not in re.sub("“[^”]*”", "", told)
+
+
+def test_the_ticket_after_a_takeover_has_its_procedure_read_first():
+    def article(job):
+        return procedure_for(job.right[0]).number
+
+    def rests_on_a_later_ticket(order):
+        """Whether the job after the takeover is the first of its procedure in this order, but not by number."""
+        turns = Dice("order", order, 0).shuffled(jobs)
+        after = turns[1]
+        return turns[0] is taken and any(
+            article(each) == article(after) != article(taken) for each in jobs[: jobs.index(after)]
+        )
+
+    seed, taken = first(lambda job: has_news(job, Offer, is_trap=True))
+    jobs = sorted(jobs_of(seed), key=lambda job: min(case.ticket for case in job.cases))
+    order = next(filter(rests_on_a_later_ticket, range(5000)))
+    known, taken_up = Knowledge(), set()
+    for obs, _, oracle in play(TASK, seed, ticket_order=order):
+        known.learn(f"{obs['goal']} {text_of(obs)}")
+        assert known.unfounded(oracle.thought, free_texts(oracle.step)) == []
+        taken_up |= set(re.findall(r"(TKT\d+), a case of", oracle.thought))
+        if len(taken_up) > 1 and oracle.step.role is Role.WORK:
+            break
+    assert taken.cases[0].ticket.name in taken_up
 
 
 @pytest.mark.parametrize("name", ["L3-desk-4", "L2-desk-5", "L3-desk-6"])
