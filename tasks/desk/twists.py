@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from workarena_pp.portal.clock import NOW, TODAY
+from workarena_pp.portal.desk_rules import STATE_RULES
 from workarena_pp.portal.entries import Entry
 from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.tables import TABLES
@@ -167,7 +168,9 @@ class _Twister:
             is_plain = _stands_alone(ref, table[name]) and (ref.table, name) not in self._book.lagging
             # A chart counts records by fields that the work does not see.
             if is_free and is_plain and value is not None and not self._job.memory["report"]:
-                others = [each for each in table[name].choices if each != value]
+                # A form could not be saved in a state whose code is missing.
+                barred = (value, *STATE_RULES.get(ref.table, ()))
+                others = [each for each in table[name].choices if each not in barred]
                 yield Hint(ref, name, self._dice.pick(others) if others else self._another(value))
 
     def _another(self, value: Any) -> Any:

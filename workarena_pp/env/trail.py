@@ -14,21 +14,20 @@ from workarena_pp.env.driver import driver
 from workarena_pp.env.observation import PageView, glance
 from workarena_pp.env.tabs import Tab, Tabs
 from workarena_pp.episodes.episode import Episode
-from workarena_pp.episodes.snapshots import State
+from workarena_pp.episodes.snapshots import State, session_of
 
 
 def moment_of(episode: Episode) -> Json:
     """Enough to find the present rows and session again, given all of the episode's writes."""
-    state = State.of(episode)
-    return {"writes": len(state.writes), "session": state.session}
+    with episode.portal.lock:
+        return {"writes": episode.portal.store.writes, "session": session_of(episode)}
 
 
 def episode_at(moment: Json, episode: Episode) -> Episode:
     """A copy of `episode` as it was then."""
-    state, earlier = State.of(episode), Episode(episode.instance, skin=episode.portal.skin.name)
-    replace(state, writes=state.writes[: moment["writes"]], session=deepcopy(moment["session"])).restore(
-        earlier
-    )
+    earlier = Episode(episode.instance, skin=episode.portal.skin.name)
+    writes = episode.portal.store.history(until=moment["writes"])
+    replace(State.of(episode), writes=writes, session=deepcopy(moment["session"])).restore(earlier)
     return earlier
 
 

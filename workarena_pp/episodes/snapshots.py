@@ -27,13 +27,9 @@ class State:
 
     @classmethod
     def of(cls, episode: Episode) -> "State":
-        portal = episode.portal
-        with portal.lock:
-            session = asdict(portal.session) | {
-                "lists": {table: query.encode() for table, query in portal.session.lists.items()},
-                "articles_opened": sorted(portal.session.articles_opened),
-            }
-            return cls(_digest(episode.instance.goal), episode.steps_taken, portal.store.history(), session)
+        with episode.portal.lock:
+            writes, session = episode.portal.store.history(), session_of(episode)
+        return cls(_digest(episode.instance.goal), episode.steps_taken, writes, session)
 
     def restore(self, episode: Episode) -> None:
         """Puts this state into an episode in which nothing has been done."""
@@ -51,6 +47,14 @@ class State:
                 UserSession(**session), lists=lists, articles_opened=set(session["articles_opened"])
             )
         episode.resume(self.steps_taken)
+
+
+def session_of(episode: Episode) -> dict[str, Any]:
+    session = episode.portal.session
+    return asdict(session) | {
+        "lists": {table: query.encode() for table, query in session.lists.items()},
+        "articles_opened": sorted(session.articles_opened),
+    }
 
 
 def write_snapshot(episode: Episode, view: Mapping[str, Any]) -> Snapshot:

@@ -294,15 +294,15 @@ class Store:
                 self._write(table, id, row)
             yield
 
-    def history(self, since: int = 0) -> list[Write]:
-        """The user's writes after the first so many of anyone's, with only the cells that each changed."""
+    def history(self, since: int = 0, until: int | None = None) -> list[Write]:
+        """The user's writes in this stretch of anyone's, with only the cells that each changed."""
         return [
             (
                 table,
                 id,
                 row and {name: cell for name, cell in row.items() if cell != (before or {}).get(name)},
             )
-            for table, id, before, row, is_own in self._journal[since:]
+            for table, id, before, row, is_own in self._journal[since:until]
             if is_own
         ]
 
