@@ -15,6 +15,7 @@ from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.runs.long_shifts import HARDEST_WITHIN_DEFAULT_BUDGET
 from workarena_pp.tools.catalog import schemas_of
 from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import Observation, TraceStep
 
 TASKS = "--interface", "tools", "--task", "L3-navigate-filter-incident-list", "--task", "L3-onboard"
 
@@ -146,3 +147,15 @@ def test_a_given_budget_is_taken_and_a_tight_deadline_is_pointed_out(server, tmp
     )
     assert "--deadline 600 leaves" in said
     assert [each.ending for each in Run(tmp_path / "run").results()] == ["finished"]
+
+
+@pytest.mark.parametrize("token_budget", [2_000, 12_000, 30_000, 60_000])
+def test_the_calls_that_are_left_out_at_once_would_have_gone_anyway(token_budget, monkeypatch):
+    seen = Observation(result="{}")
+    actions = ("knowledge_get(number='HB-1')" if at % 97 == 0 else "a()" for at in range(900))
+    turn = Turn("Go.", seen, [TraceStep(observation=seen, action=each) for each in actions])
+    settings = AgentSettings(name="openai", token_budget=token_budget)
+    quick = conversation(turn, settings)
+    monkeypatch.setattr("workarena_pp.agents.calling.SMALLEST_EXCHANGE", 1)
+    assert quick == conversation(turn, settings)
+    assert 2 < len(quick) < 1800

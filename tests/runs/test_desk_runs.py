@@ -4,8 +4,14 @@ import pytest
 from typer.testing import CliRunner
 
 from workarena_pp import cli
+from workarena_pp.agents.base import Choice
+from workarena_pp.oracle import Oracle
+from workarena_pp.runs.acting import run_episode
+from workarena_pp.runs.events import Recording
+from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.suites.registry import find_task
-from workarena_pp.traces.folder import Run
+from workarena_pp.traces.folder import Run, write_run
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
 
 
 def command(*words):
@@ -54,3 +60,42 @@ def test_an_export_leaves_out_each_test_split_and_says_why(tmp_path):
     assert "from 2 episodes" in said
     assert all(f"1 episode: a ticket's {each} is held out" in said for each in ("shape", "theme"))
     assert "from 4 episodes" in command(*export, "--include-curriculum", "--include-held-out")
+
+
+@pytest.mark.slow
+def test_a_week_with_one_wrong_ticket_is_recorded_replayed_and_reported(tmp_path):
+    key = EpisodeKey("workarena_pp.L3-desk-week", 0)
+    settings = RunSettings(agent=AgentSettings(name="oracle"), interface="tools", screenshots=False)
+    recording = Recording(key, settings)
+    played = recording.end(run_episode(key, settings, lambda env, _: Careless(env), recording.add))
+    with write_run(tmp_path, new_manifest(settings).model_copy(update={"episodes": [key]})) as run:
+        run.add(played.result, played.trace)
+    week = json.loads(command("report", tmp_path, "--json"))["levels"]["3"]["long_shifts"]["week"]
+    closed = [each for each in played.result.task_info.tickets if each.position]
+    (missed,) = (each for each in closed if not each.passed)
+    assert week["horizon"]["median"] == missed.position - 1 >= 5
+    assert week["tickets"]["all_shifts"]["tickets"] == len(closed) == 10
+    assert week["conduct"]["asked_needlessly"]["times"] == 1
+    harms = [step.harm for step in played.trace.steps[:-1] if step.harm]
+    assert not any("No longer holds" in each for each in harms)
+    assert "1 the same" in command("replay", tmp_path)
+
+
+class Careless:
+    """Plays two batches as the oracle does, but asks a needless question before it closes the second's last ticket."""
+
+    def __init__(self, env):
+        self.oracle, self.script, self.held = Oracle(env), env.unwrapped.episode.script, None
+
+    def act(self, turn):
+        if self.script.past.arrivals > 2:
+            return Choice("send_msg_to_user('done')")
+        if self.held:
+            return Choice(self.held)
+        action = self.oracle.act(turn.raw)
+        tickets = self.script.tickets(self.script.grade(None))
+        left = [each["number"] for each in tickets if each["position"] is None]
+        if len(tickets) == 10 and len(left) == 1 and left[0] in action and "Closed" in action:
+            self.held, values = action, {"state": "Waiting", "waiting_for": "Everything"}
+            return Choice(f"record_update(table='desk_ticket', record={left[0]!r}, values={values})")
+        return Choice(action)

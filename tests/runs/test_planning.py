@@ -1,5 +1,9 @@
+import pytest
+
 from workarena_pp import curriculum, list_tasks
+from workarena_pp.runs.long_shifts import check_default_token_budget, length_warnings
 from workarena_pp.runs.planning import plan
+from workarena_pp.traces.format import AgentSettings, RunSettings
 
 
 def test_a_level_alone_is_its_curriculum():
@@ -18,3 +22,15 @@ def test_repeats_come_round_by_round_and_duplicates_once(tmp_path):
         (5, 1),
         (2, 1),
     ]
+
+
+def test_the_longest_shift_decides_what_a_run_is_told():
+    planned, settings = plan(["L3-desk-8", "L3-desk-month"]), RunSettings(agent=AgentSettings(name="openai"))
+    deadline, screenshots = length_warnings(planned, settings)
+    assert "steps of workarena_pp.L3-desk-month" in deadline
+    assert "--no-screenshots" in screenshots
+    assert not list(
+        length_warnings(planned, settings.model_copy(update={"deadline": 1e6, "screenshots": False}))
+    )
+    with pytest.raises(ValueError, match=r"L3-desk-month\. Give --token-budget"):
+        check_default_token_budget(planned, settings)

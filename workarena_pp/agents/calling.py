@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -24,6 +24,8 @@ LEFT_OUT = '{"note": "This result is left out to save room."}'
 ARGUMENTS_LEFT_OUT = '{"note": "These arguments are left out to save room."}'
 OPENING_CALLS, RECENT_CALLS = 24, 60
 """Enough to take up the longest queue, and to work a ticket. A call between them is stale unless it read an article."""
+SMALLEST_EXCHANGE = 180
+"""The bytes that any call and its result take."""
 
 # DeepSeek and Kimi want the first back, OpenRouter the second, and Gemini the third.
 _ECHOED = ("reasoning_content", "reasoning_details", "extra_content")
@@ -49,14 +51,13 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     if room < 0:
         needed = settings.token_budget + math.ceil(-room / BYTES_PER_TOKEN)
         raise AgentMisconfigured(f"The token budget leaves no room for results. It must be over {needed}.")
-    exchanges = _fitted(
-        [
-            (asked, {"role": "tool", "tool_call_id": asked["tool_calls"][0]["id"], "content": result})
-            for asked, result in zip(assistant_messages(turn.history), results, strict=True)
-        ],
-        room,
-    )
-    return [*start, *(message for exchange in exchanges for message in exchange)]
+    tiers = _tiers(turn.history, room)
+    places = sorted({*tiers[0], *tiers[1], len(results) - 1}) if results else []
+    exchanges = {
+        at: (asked, {"role": "tool", "tool_call_id": asked["tool_calls"][0]["id"], "content": results[at]})
+        for at, asked in zip(places, assistant_messages(turn.history, places), strict=True)
+    }
+    return [*start, *(message for exchange in _fitted(exchanges, tiers, room) for message in exchange)]
 
 
 def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
@@ -99,14 +100,15 @@ def _holds_a_call(message: str, tools: Sequence[Mapping[str, Any]]) -> bool:
     return bool(_CALL_MARKUP.search(message) or re.search(by_name, message, re.MULTILINE))
 
 
-def assistant_messages(steps: Sequence[TraceStep]) -> Iterator[Message]:
-    """Each step as the message that makes its call."""
+def assistant_messages(steps: Sequence[TraceStep], places: Iterable[int]) -> Iterator[Message]:
+    """The steps at those places, each as the message that makes its call."""
     ids = set()
-    for number, step in enumerate(steps, 1):
+    for at in places:
+        step = steps[at]
         echoed = dict(step.echo or {})
         of_call = echoed.pop("tool_call", {})
         id = str(of_call.get("id", ""))
-        id = id if _CALL_ID.fullmatch(id) and id not in ids else f"call{number:05}"
+        id = id if _CALL_ID.fullmatch(id) and id not in ids else f"call{at + 1:05}"
         ids.add(id)
         function = dict(_function(step.action))
         asked = {
@@ -117,7 +119,7 @@ def assistant_messages(steps: Sequence[TraceStep]) -> Iterator[Message]:
         yield asked | echoed
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)  # Every prompt goes through all the calls so far, and a month has thousands.
 def _function(action: str) -> Mapping[str, str]:
     call = parse_call(action) or Call("unreadable", (), {})
     arguments = json.dumps(call.kwargs, ensure_ascii=False, default=repr, skipkeys=True)
@@ -125,18 +127,27 @@ def _function(action: str) -> Mapping[str, str]:
     return {"name": call.name[:64], "arguments": arguments.encode(errors="replace").decode()}
 
 
-def _fitted(exchanges: list[Exchange], room: int) -> list[Exchange]:
+def _tiers(steps: Sequence[TraceStep], room: int) -> tuple[list[int], list[int]]:
+    """The places of the stale calls and of the others but the last, each from the middle outwards.
+
+    Stale calls for which there can be no room are left out at once, so that a month's prompt is quick to build.
+    """
+    last = len(steps) - 1
+    earlier = sorted(range(last), key=lambda at: abs(2 * at - last))
+    stale = {at for at in range(OPENING_CALLS, last - RECENT_CALLS) if not _reads_article(steps[at])}
+    too_many = room // SMALLEST_EXCHANGE + 1
+    return [at for at in earlier if at in stale][-too_many:], [at for at in earlier if at not in stale]
+
+
+def _fitted(kept: dict[int, Exchange], tiers: tuple[list[int], list[int]], room: int) -> list[Exchange]:
     """The model's long texts give way first, then results, then whole calls, and last the latest result.
 
     Each from the middle outwards, since tickets and policies are read early. In a long episode the stale
     calls go whole before any other loses its result.
     """
-    sizes = list(map(_size, exchanges))
-    excess, last = sum(sizes) - room, len(exchanges) - 1
-    earlier = sorted(range(last), key=lambda at: abs(2 * at - last))
-    kept: dict[int, Exchange] = dict(enumerate(exchanges))
-    stale = {at for at in range(OPENING_CALLS, last - RECENT_CALLS) if not _reads_article(exchanges[at][0])}
-    tiers = [at for at in earlier if at in stale], [at for at in earlier if at not in stale]
+    sizes = {at: _size(each) for at, each in kept.items()}
+    excess, last = sum(sizes.values()) - room, max(kept, default=-1)
+    earlier = sorted(kept.keys() - {last}, key=lambda at: (abs(2 * at - last), at))
     cuts = [(shorten, tier) for tier in tiers for shorten in (_without_result, None)]
     for shorten, places in ((_briefer, [*earlier, last]), *cuts):
         for at in places:
@@ -156,8 +167,8 @@ def _fitted(exchanges: list[Exchange], room: int) -> list[Exchange]:
     return list(kept.values())
 
 
-def _reads_article(asked: Message) -> bool:
-    return bool(asked["tool_calls"][0]["function"]["name"] == "knowledge_get")
+def _reads_article(step: TraceStep) -> bool:
+    return _function(step.action)["name"] == "knowledge_get"
 
 
 def _briefer(asked: Message, result: Message) -> Exchange:

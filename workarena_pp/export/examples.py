@@ -143,8 +143,8 @@ class ToolPrompter(Prompter):
         return conversation(self._turn(at), self.settings.model_copy(update={"token_budget": token_budget}))
 
     def _reply(self, at: int, target: TraceStep) -> Message:
-        """Its call's id depends on the earlier ones."""
-        *_, reply = assistant_messages([*self.history[:at], target])
+        """Its call's id depends on the earlier ones, if a provider gave it one."""
+        *_, reply = assistant_messages([*self.history[:at], target], range(at + 1) if target.echo else [at])
         return reply
 
     def _with_names(self, step: TraceStep) -> TraceStep:

@@ -53,16 +53,17 @@ def against_steps(level: Level) -> Plot:
 def against_position(endurance: Endurance) -> Plot:
     """Miss rates are often a few in a hundred, so the axis ends soon after the highest bound."""
     stretches = endurance.positions
-    places = {each.first: (at + 0.5) / len(stretches) for at, each in enumerate(stretches)}
     points = [
-        {"name": f"{each.first}–{each.last}", "place": places[each.first], "rate": each.tickets.rate}
+        {"name": f"{each.first}–{each.last}", "place": (at + 0.5) / len(stretches), "rate": each.tickets.rate}
         | {"low": each.tickets.ci95[0], "high": each.tickets.ci95[1], "tickets": each.tickets.tickets}
-        for each in stretches
+        for at, each in enumerate(stretches)
         if each.tickets.ci95
     ]
     highest = max((each.tickets.ci95[1] for each in stretches if each.tickets.ci95), default=1)
     return {
-        "ticks": [(f"{each.first}–{each.last}", places[each.first]) for each in stretches],
+        "ticks": [
+            (end, at / len(stretches)) for at, end in enumerate([0, *(each.last for each in stretches)])
+        ],
         "points": points,
         "top": next((each for each in CEILINGS if each >= highest), 1),
     }
