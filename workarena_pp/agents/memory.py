@@ -13,11 +13,18 @@ _CONTROLS = ("button", "tab", "LabelText", "MenuListPopup", "listbox", "navigati
 _LAYOUT = ("RootWebArea", "Iframe", "tablist", "tabpanel")
 
 
-@lru_cache(maxsize=256)
 def new_text(axtree: str, earlier: str = "") -> str:
     """The content of a page that the `earlier` one lacked, without bids, controls or layout."""
-    seen = set(_lines(earlier))
-    return "\n".join(line for line in _lines(axtree) if line not in seen)
+    if not (known := _known_text(hash(axtree), hash(earlier))):
+        seen = set(_lines(earlier))
+        known.append("\n".join(line for line in _lines(axtree) if line not in seen))
+    return known[0]
+
+
+@lru_cache(maxsize=50_000)
+def _known_text(*hashes: int) -> list[str]:
+    """Every prompt goes through all the earlier pages. A month's are too large to stay as keys once it is over."""
+    return []
 
 
 @lru_cache(maxsize=256)

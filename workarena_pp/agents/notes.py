@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 _BETWEEN_SENTENCES = re.compile(r"""(?<=[.!?])\s+(?=[A-Z"])|(?:(?<=[.!?]")|(?<=”))\s+(?=[A-Z])""")
 _FACT = re.compile(r'"[^"]+"|[\w#-]*\d[\w-]*')
+FIRST_THOUGHTS, LAST_THOUGHTS = 100, 300
+"""Far more than there is room for. Sifting all those of a long shift would take seconds at every step."""
 
 
 def notes(thoughts: Sequence[str], room: int) -> list[str]:
@@ -14,7 +16,7 @@ def notes(thoughts: Sequence[str], room: int) -> list[str]:
     room is short, sentences are kept from both ends, most from the latest: tickets and policies are read early.
     """
     noted: dict[str, None] = {}
-    for thought in thoughts:
+    for thought in (*thoughts[:FIRST_THOUGHTS], *thoughts[FIRST_THOUGHTS:][-LAST_THOUGHTS:]):
         *reasons, last = sentences(thought)
         noted |= dict.fromkeys(reasons)
         if any(all(fact.strip('"') not in each for each in noted) for fact in _FACT.findall(last)):
