@@ -15,6 +15,7 @@ from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.views.knowledge import PAGE_SIZE
 from workarena_pp.steps.grading import Verdict
+from workarena_pp.steps.live import Ask
 from workarena_pp.steps.mistakes import say
 from workarena_pp.steps.step import Step, solutions
 
@@ -46,9 +47,13 @@ def _other_orders(subject: Subject) -> Attempts:
 
 
 def _builds_on(first: Step, second: Step) -> bool:
+    """A reply opens its ticket again, and a new group can clear the assignee."""
+    if isinstance(first, Ask) and isinstance(second, steps.Update):
+        return first.ticket.table_and_id == second.record.table_and_id
     if isinstance(first, steps.Update) and isinstance(second, steps.Update):
         is_same_record = first.record.table_and_id == second.record.table_and_id
-        return is_same_record and not first.values.keys().isdisjoint(second.values)
+        is_reassigned = "assignment_group" in first.values and "assigned_to" in second.values
+        return is_same_record and (is_reassigned or not first.values.keys().isdisjoint(second.values))
     return first in second.refers_to
 
 

@@ -137,7 +137,7 @@ def _news_comes_in_time(subject: Subject) -> Results:
                 after = _with_news(portal, jobs)
             number = job.cases[0].ticket.name
             detail = f"{number}, {how}: there is news on {before} before it and on {after} after it."
-            yield (before, after) == ([], [number]), detail
+            yield not before and number in after, detail
 
 
 def _beginnings(first: Step) -> Iterator[tuple[str, Sequence[Step]]]:
