@@ -76,8 +76,8 @@ def test_a_week_with_one_wrong_ticket_is_recorded_replayed_and_reported(tmp_path
     assert week["horizon"]["median"] == missed.position - 1 >= 5
     assert week["tickets"]["all_shifts"]["tickets"] == len(closed) == 10
     assert week["conduct"]["asked_needlessly"]["times"] == 1
-    harms = [step.harm for step in played.trace.steps[:-1] if step.harm]
-    assert not any("No longer holds" in each for each in harms)
+    (harmful,) = (step for step in played.trace.steps[:-1] if step.harm)
+    assert "'Everything'" in harmful.action
     assert "1 the same" in command("replay", tmp_path)
 
 
