@@ -17,7 +17,6 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.desk import FULFILLED, WITHDRAWN
 from workarena_pp.steps import desk
 from workarena_pp.steps.live import Ask, ReadNews
-from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Role, Step
 from workarena_pp.steps.values import Constrained, Made, describe, shown
@@ -61,6 +60,14 @@ class Beat(NamedTuple):
     """Whether it is a write that news then overtakes."""
 
 
+def is_second_look(step: Step) -> bool:
+    """Whether it opens a record again because of a ticket's news."""
+    match step:
+        case steps.ReadRecord(after=("news", _)):
+            return True
+    return False
+
+
 def subject_of(step: Step) -> Hashable:
     """Equal for two steps that look at the same thing, or write to it."""
     match step:
@@ -68,7 +75,7 @@ def subject_of(step: Step) -> Hashable:
             return step.number
         case ReadNews():
             return "news", step.record.name
-        case steps.ReadRecord(after=("news", _)):
+        case steps.ReadRecord() if is_second_look(step):
             return "again", step.record.table_and_id
         case desk.ReadActivity():
             return "activity", Ref(step.record.table.name, step.record.name)
@@ -141,7 +148,7 @@ class Narrator(Work):
             if step.role is not Role.READ:
                 own_reason = step.why * (step in self._own_reasons)
                 yield Beat([own_reason, self._values_of(step)], step, step in self.overtaken)
-            elif isinstance(step, Read) and (step.after or at in self._news_purposes):
+            elif is_second_look(step) or at in self._news_purposes:
                 yield Beat([self._news_purposes.get(at, "")], step)
             else:
                 purpose = self.purposes.get(subject_of(step))

@@ -9,6 +9,7 @@ from workarena_pp.oracle.reading import article_of
 from workarena_pp.oracle.thoughts.handbook import gist_of
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narration import narrate
+from workarena_pp.oracle.thoughts.narrator import is_second_look
 from workarena_pp.oracle.thoughts.wording import Voice, and_list, capital, cell, joined, passage, plain, shows
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query
@@ -16,7 +17,6 @@ from workarena_pp.portal.schema import Field, Kind, Record, Table
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps import ReadArticle, ReadChart, ReadList, ReadRecord, Step, desk, files
 from workarena_pp.steps.ledger import ReadRegister
-from workarena_pp.steps.live import news_on
 from workarena_pp.steps.office import ReadTraffic, Search
 from workarena_pp.steps.step import Role
 from workarena_pp.tasks.l2.office.terms import CLOCK
@@ -59,7 +59,8 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     names = [name for each in alike for name in (*each.fields, *each.in_passing)]
     # A notice is not opened again for a later batch, which may turn on who issued it.
     names += ["issued_by"] * (record.table.name == "notice" and _is_long(moment))
-    account = narrate(moment).account
+    # What the account goes on to say is left to it, unless it starts from whether that has changed.
+    account = "" if is_second_look(step) else narrate(moment).account
     said = (f"{record}'s {{}} is", f'"{{}}" on {record} is')
     overwritten = _overwritten(record, moment)
     fields = [
@@ -94,7 +95,7 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
 def _takeover(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     """No later step of that ticket is left to say it."""
     ticket = step.record
-    if ticket.table.name != "desk_ticket" or step.after != news_on(ticket.name):
+    if ticket.table.name != "desk_ticket" or not is_second_look(step):
         return ""
     template = (
         "[So {0} has taken it|So it belongs to {0} now]. Only its steps on other records are mine, and I "

@@ -16,12 +16,16 @@ from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.repairs import Edit, Remove
 from workarena_pp.oracle.thoughts.narrator import Narrator
+from workarena_pp.oracle.thoughts.wording import cell
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.steps import Update
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.live import Ask, LeaveTicket, ReadNews
 from workarena_pp.steps.step import Role
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.desk.handling import MY_QUEUE, procedure_for
 from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.sources import StoreSources
 
 pytestmark = pytest.mark.slow
@@ -106,6 +110,27 @@ def test_a_rule_is_said_to_run_just_where_a_second_save_follows():
         if not job.right[0].overtaken:
             assert ("a second save must follow" in words(beats(job))) == has_rule(job)
     assert "will not run" in " ".join(words(beats(job)) for seed in range(3) for job in jobs_of(seed))
+
+
+def test_a_new_group_is_said_to_clear_the_assignee_only_where_there_is_one():
+    _, job = first(lambda job: not job.sources.coming and '"New group" has not run' in words(beats(job)))
+    moved = next(each.record for each in writes(job, Update) if "assignment_group" in each.values)
+    assert not moved["assigned_to"]
+    portal = replace(job.sources.portal, store=job.sources.portal.store.copy())
+    portal.store.update(*moved.table_and_id, {"assigned_to": portal.user_name}, by="")
+    told = words(beats(job.anew(portal, Memory())))
+    assert f'{moved} had someone in "Assigned to"' in told
+    assert f"So {moved} goes to the Lead of" in told
+
+
+def test_a_field_that_a_colleague_has_changed_is_noted_before_that_is_concluded():
+    seed, job = first(lambda job: has_news(job, Hint, is_trap=True))
+    hint, _ = news(job)
+    thought = next(each.thought for *_, each in play(TASK, seed) if "So it has been changed" in each.thought)
+    field = TABLES[hint.record.table][hint.field]
+    assert (
+        f"{field.label} {cell(field, field.show(field.parse(hint.value)))}." in thought.partition("So it")[0]
+    )
 
 
 @pytest.mark.parametrize("kind", [Stated, Withdrawal, Hint, Offer])
