@@ -32,7 +32,7 @@ def _stage(scene: Scene) -> dict[str, Any]:
         state="In review",
         requested_by=scene.requester(),
         assignment_group=None,
-        assigned_to=None,
+        assigned_to=common.present_assignee(scene),
         board_review=False,
         review_date=None,
         planned_start=start,

@@ -10,7 +10,7 @@ from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables.organization import USER
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.parameters import Today
-from workarena_pp.tasks.runbooks.part import COUNT, TEXT, Condition, Value, record_of
+from workarena_pp.tasks.runbooks.part import COUNT, TEXT, Condition, Ref, Value, record_of
 from workarena_pp.tasks.runbooks.parts.acting import Book, Post
 from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, Percentage, WorkingDaysAfter
 from workarena_pp.tasks.runbooks.parts.conditions import Is
@@ -38,6 +38,11 @@ STARTER_ROLES = ("Expense submitter", "Lab booker", "Report viewer", "Travel boo
 
 def weekday(scene: Scene, earliest: int, latest: int) -> date:
     return scene.dice.pick(working_days(earliest, latest))
+
+
+def present_assignee(scene: Scene) -> Ref | None:
+    """A record has one only where a rule may clear it."""
+    return scene.someone("IT") if scene.tempts("cascade", 1.4) else None
 
 
 def last_month(scene: Scene) -> dict[str, object]:

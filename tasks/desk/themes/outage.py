@@ -31,7 +31,7 @@ def _unlinked(scene: Scene) -> dict[str, object]:
     return {
         "problem": None,
         "escalated": False,
-        "assigned_to": None,
+        "assigned_to": common.present_assignee(scene),
         "users_affected": scene.dice.between(2, 40),
     }
 
