@@ -37,6 +37,7 @@ desk <<'END'   runs the calls in order, one on each line, and each costs a step
 tool_name(argument="text", other=3)
 END
 desk more      prints the rest of a long output, and costs nothing
+Once a batch's output is full, its remaining calls are not run, and it says so.
 """
 IN_A_BROWSER = """\
 A call is one of the actions below. The page is printed after the last call that you send, or the first that fails,

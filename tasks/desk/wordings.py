@@ -67,11 +67,13 @@ REMINDERS = (
     "We are collecting figures on how long {place} takes.",
 )
 IDEAS = (
-    "One team has asked us to rule that {ruling}. We have said no.",
-    "A draft now out for comment says that {ruling}. That draft has no force.",
-    "You may have heard that {ruling}. That is only a rumor.",
+    "As a result, one team has asked us to rule that {ruling}. We have said no.",
+    "It has been decided that we will not take up the proposal that {ruling}. Nothing comes of it.",
+    "Please note that a draft now out for comment says that {ruling}. That draft has no force.",
+    "For now, some are saying that {ruling}. That is only a rumor.",
+    "The upshot is that we were urged to rule that {ruling}. We have turned that down.",
 )
-"""These quote a change, and make none."""
+"""These quote a change, and make none. Each opens as a real change can, so that no search tells the two apart."""
 CLOSINGS = (
     "Questions to the issuer, please.",
     "Please pass this on to anyone who is away.",
