@@ -7,7 +7,7 @@ from workarena_pp.tasks.instance import Task
 from workarena_pp.traces.format import EpisodeKey, RunSettings
 
 HARDEST_WITHIN_DEFAULT_BUDGET = 3
-TOKENS_PER_STEP = {"tools": 750, "browser": 230}
+TOKENS_PER_STEP = {"tools": 900, "browser": 230}
 """As the agent counts them, in the oracle's shifts."""
 SECONDS_PER_STEP = 20
 SCREENSHOT_BYTES = 100_000
