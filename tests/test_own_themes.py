@@ -72,6 +72,39 @@ def test_the_expected_price_is_the_one_that_the_goal_describes(theme, seed):
     assert f'Reported amount: "${price:,.2f}"' in text.partition("Expected outcome")[2]
 
 
+def with_a_day(theme, number):
+    """It takes a day from its ticket, makes a record and reads plain fields, so every live mechanism can suit it."""
+    day, user = desk.Given("the day of the sale", desk.DAY, "day"), desk.Requester()
+
+    def runbook(d):
+        price = desk.FieldOf(DEVICE, "cost")
+        order = d.order(("Corvid Air 13 Laptop", "Corvid Pro 14 Laptop"), requested_for=user, needed_by=day)
+        task = d.create("incident", "Wipe a laptop", caller=user, due_date=day)
+        return d.compose(
+            core=[d.update(DEVICE, state="Retired"), order if number % 2 else task, desk.Report(price)]
+        )
+
+    def stage(scene):
+        return {**theme.stage(scene), "day": scene.dice.day(desk.TODAY, 10, 30)}
+
+    names = {"name": f"sale-{number}", "title": f"Sale of equipment, kind {number}"}
+    requests = [f"May I buy {{device}} on {{day}}? It is a sale of kind {number}."]
+    return replace(theme, **names, requests=requests, runbook=runbook, stage=stage)
+
+
+@pytest.mark.slow
+def test_each_live_mechanism_comes_to_a_theme_of_ones_own_and_the_oracle_wins(theme):
+    themes = [with_a_day(theme, number) for number in range(8)]
+    desk.register_themes("sales", themes)
+    live, names = {"ask", "correction", "colleague", "cascade", "planted"}, {each.name for each in themes}
+
+    def has_all(seed):
+        tickets = registry.build_instance("L3-sales-8", seed).shift.tickets.values()
+        return live <= {each for about in tickets if about["theme"] in names for each in about["mechanisms"]}
+
+    assert names & win("L3-sales-8", next(filter(has_all, range(40))))
+
+
 def test_the_built_in_shifts_do_not_change(sandbox):
     before = describe(registry.build_instance("L3-desk-2", 0), with_answer=True)
     runpy.run_path(EXAMPLE / "device_buyout.py")

@@ -8,9 +8,9 @@ from functools import cache
 
 import pytest
 
+from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.activity import attachments
 from workarena_pp.portal.query import Condition, Query
-from workarena_pp.steps.grading import Grader
 from workarena_pp.steps.step import branches
 from workarena_pp.suites.desk import DESK
 from workarena_pp.suites.registry import build_instance, find_task
@@ -44,6 +44,12 @@ def test_a_shift_has_the_size_and_the_mechanisms_of_its_setting(difficulty):
     assert {each for about in shift.tickets.values() for each in about["mechanisms"]} == set(
         setting.mechanisms
     )
+
+
+@each_difficulty
+def test_a_ticket_that_nobody_has_asked_about_waits_for_nothing(difficulty):
+    tickets = drawn(difficulty).start.store.select("desk_ticket")
+    assert {each["waiting_for"] for each in tickets if each["state"] != "Waiting"} == {None}
 
 
 def test_the_dial_rises_while_its_slack_falls():
@@ -103,7 +109,7 @@ def test_a_scope_covers_those_whom_it_names_and_does_not_except(scope, is_covere
 def test_a_queue_of_ten_times_the_size_is_drawn_and_graded_ticket_by_ticket():
     setting = replace(DIAL[8], tickets=(140, 280), calls=(2000, 9000), actions=10**6)
     instance = DESK.draw(find_task("L3-desk-8"), ShiftGenerator("long", setting, THEMES), 0)
-    grader = Grader(replace(instance.start, store=instance.start.store.copy()), instance.steps)
+    grader = Episode(instance).grader
     route = next(branches(instance.steps))
     assert grader.rehearse(route).success
     last = max(instance.shift.jobs, key=lambda job: min(case.ticket for case in job.cases))

@@ -1,16 +1,22 @@
 """The steps of a shift leave what a plain reading of its handbook calls for."""
 
 import dataclasses
+from datetime import date
+from decimal import Decimal
 from functools import cache
 
 import pytest
 
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
+from workarena_pp.episodes.episode import Episode
+from workarena_pp.portal.schema import Kind
+from workarena_pp.portal.store import Store
 from workarena_pp.suites.registry import build_instance
-from workarena_pp.tasks.desk import wordings
+from workarena_pp.tasks.desk import errands, news, twists, voices, wordings
 from workarena_pp.tasks.desk.dial import DIAL
+from workarena_pp.tasks.desk.script import Script
 from workarena_pp.tasks.desk.themes import THEMES
-from workarena_pp.tasks.runbooks import overrides
+from workarena_pp.tasks.runbooks import asking, cascades, overrides
 from workarena_pp.tasks.runbooks.parameters import Today
 from workarena_pp.tasks.runbooks.part import Part
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
@@ -18,10 +24,11 @@ from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, WorkingDaysAf
 from workarena_pp.tasks.runbooks.parts.conditions import Compare
 
 from . import sweep
-from .plain import rules
-from .plain.comparing import Shift
+from .plain import entries, rules
+from .plain.comparing import Batch
 from .plain.interpreter import Ticket
 from .plain.pages import Pages
+from .plain.shifts import Shift
 from .plain.texts import Handbook
 
 GENERAL_PARTS = ("workarena_pp.tasks.runbooks.", "workarena_pp.tasks.desk.")
@@ -45,6 +52,36 @@ def test_the_interpreters_agree_on_held_out_seeds(difficulty):
     assert_agreement(difficulty, CURRICULUM_SEEDS[difficulty::500])
 
 
+@pytest.mark.slow
+def test_they_agree_on_each_batch_of_a_week_with_mistakes_in_it():
+    shift = Shift(build_instance("workarena_pp.L3-desk-week", 1), THEMES, sweep.MISTAKES)
+    assert list(shift.faults()) == []
+    assert len(shift.spoiled) >= 5
+    assert len(shift.lessons) >= 50
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new"),
+    [
+        (Kind.DATE, date(2025, 3, 20), date(2025, 4, 1)),
+        (Kind.MONEY, Decimal(900), Decimal("1250.50")),
+        (Kind.INTEGER, 4, 12),
+    ],
+)
+def test_each_wording_says_whether_it_gives_a_value(kind, old, new):
+    def read(wordings):
+        gaps = {"noun": "the figure", "value": voices.written(new), "old": voices.written(old)}
+        return {entries.stated(each.format(**gaps), "the figure", kind) for each in wordings}
+
+    assert read([*voices.STATEMENTS, *voices.CORRECTIONS]) == {new}
+    assert read([*voices.SECOND_THOUGHTS, voices.NOTHING_TO_ADD]) == {None}
+
+
+def test_each_wording_says_whether_it_withdraws_the_request():
+    assert all(map(entries.is_withdrawal, voices.WITHDRAWALS))
+    assert not any(map(entries.is_withdrawal, voices.NEAR_WITHDRAWALS))
+
+
 def kinds_of(base):
     for kind in base.__subclasses__():
         yield kind
@@ -65,9 +102,9 @@ def test_an_unknown_part_is_an_error():
     class Tomorrow(Today):
         pass
 
-    shift = Shift(build_instance("workarena_pp.L3-desk-1", 0), THEMES)
+    batch = Batch(Episode(build_instance("workarena_pp.L3-desk-1", 0)), THEMES)
     with pytest.raises(NotImplementedError, match="Tomorrow"):
-        Ticket(shift, shift.queue[0]).of(Tomorrow())
+        Ticket(batch, batch.queue[0]).of(Tomorrow())
 
 
 def let_equal_pass(patch):
@@ -100,6 +137,93 @@ def keep_one_allocation(patch):
             work.allocations = 1
 
     patch.setattr(Allocate, "run", run_with_one)
+
+
+def overlook_the_requesters_mail(patch):
+    patch.setattr(asking, "_in_mail", lambda work, fact: None)
+
+
+def reply_to_no_question(patch):
+    reply = Script._reply
+
+    def to_another(script, ticket):
+        reply(script, dataclasses.replace(ticket, cells={**ticket, "waiting_for": "Everything"}))
+
+    patch.setattr(Script, "_reply", to_another)
+
+
+def word_errands_otherwise(patch):
+    def unlock(world):
+        errand, words, cast = errands._unlock(world)
+        return errand, words.replace("Locked out", "Active"), cast
+
+    patch.setattr(twists, "ERRANDS", (unlock,))
+
+
+def heed_second_thoughts(patch):
+    heeds = news._is_the_requesters_word
+    patch.setattr(
+        news,
+        "_is_the_requesters_word",
+        lambda work, author, said: heeds(work, author, dataclasses.replace(said, is_firm=True)),
+    )
+
+
+def bring_no_news(patch):
+    patch.setattr(Script, "_bring_news", lambda script, save: None)
+
+
+def change_records_unannounced(patch):
+    stage = Script._stage
+
+    def silently(script, happening):
+        entry = dataclasses.replace(happening.entry, kind="Field change", text="Tidied up.")
+        stage(script, dataclasses.replace(happening, entry=entry) if happening.edits else happening)
+
+    patch.setattr(Script, "_stage", silently)
+
+
+def run_no_rules(patch):
+    patch.setattr(Script, "_run_rules", lambda script, save: None)
+
+
+def print_another_state_after_a_rule(patch):
+    words = cascades.Hold.words.fget
+    patch.setattr(
+        cascades.Hold, "words", property(lambda rule: words(rule).replace("In progress", "On hold"))
+    )
+
+
+@pytest.mark.parametrize(
+    ("plant", "difficulty", "fault"),
+    [
+        pytest.param(overlook_the_requesters_mail, 4, "disagreement:", marks=pytest.mark.slow),
+        (reply_to_no_question, 4, "reply does not give"),
+        pytest.param(word_errands_otherwise, 5, "disagreement:", marks=pytest.mark.slow),
+        pytest.param(heed_second_thoughts, 6, "disagreement:", marks=pytest.mark.slow),
+        pytest.param(bring_no_news, 6, "disagreement:", marks=pytest.mark.slow),
+        pytest.param(run_no_rules, 7, "By the article", marks=pytest.mark.slow),
+        pytest.param(print_another_state_after_a_rule, 7, "disagreement:", marks=pytest.mark.slow),
+        pytest.param(change_records_unannounced, 8, "disagreement:", marks=pytest.mark.slow),
+    ],
+)
+def test_a_fault_in_a_live_mechanism_is_found(plant, difficulty, fault, monkeypatch):
+    plant(monkeypatch)
+    assert any(fault in each for seed in range(40) for each in sweep.check(difficulty, seed)[1])
+
+
+@pytest.mark.slow
+def test_a_batch_that_is_worked_out_on_stale_rows_is_found():
+    def additions(store, writes):
+        return [(each.table, each.id) for each in store._journal[writes:] if not each.before]
+
+    for seed in range(5):
+        shift = Shift(build_instance("workarena_pp.L3-desk-week", seed), THEMES, sweep.MISTAKES)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Store, "written_since", additions)
+            if any("disagreement:" in fault for fault in shift.faults()):
+                return
+    pytest.fail("No batch rests on a change that was made after the start.")
 
 
 @pytest.mark.parametrize(
@@ -174,13 +298,13 @@ MISREADINGS = {
 
 @pytest.fixture(scope="module")
 def hardest():
-    """The hardest shift of a seed, on which both interpreters agree."""
+    """The hardest shift of a seed, once both interpreters have agreed on it."""
 
     @cache
     def agreed(seed):
-        instance = build_instance("workarena_pp.L3-desk-8", seed)
-        assert not Shift(instance, THEMES).faults()
-        return instance
+        shift = Shift(build_instance("workarena_pp.L3-desk-8", seed), THEMES)
+        assert list(shift.faults()) == []
+        return shift
 
     return agreed
 
@@ -189,10 +313,11 @@ def hardest():
 @pytest.mark.parametrize("rule", MISREADINGS)
 def test_interpreters_that_differ_on_a_rule_of_notices_disagree(rule, hardest):
     for seed in range(100):
-        instance = hardest(seed)
+        batch = Batch(Episode(hardest(seed).instance), THEMES)
+        batch.lessons = hardest(seed).lessons
         with pytest.MonkeyPatch.context() as patch:
             MISREADINGS[rule](patch)
-            if any("disagreement:" in fault for fault in Shift(instance, THEMES).faults()):
+            if any("disagreement:" in fault for fault in batch.faults()):
                 return
     pytest.fail(f"No shift turns on this rule: {rule}.")
 

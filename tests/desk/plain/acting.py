@@ -23,8 +23,7 @@ class Acting:
     Reject = Cancel = Approve
 
     def Delete(self, part):
-        self.state.deleted.add(rec := self.given(part.record))
-        self.state.log.append(rec)
+        self.remove(self.given(part.record))
 
     def Create(self, part):
         self.made[part] = self.add(part.table, **self.each_of(part.values))

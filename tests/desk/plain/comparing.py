@@ -1,6 +1,8 @@
-"""Compares the final states that the handbook calls for with those that a shift's steps leave."""
+"""Compares the final states that the handbook calls for with those that a batch's steps leave."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 from workarena_pp.portal.tables import TABLES
@@ -13,22 +15,29 @@ from .pages import Pages, Rec, Unclear, in_field
 from .state import State
 from .texts import Handbook
 
+UNGRADED = {("desk_ticket", "close_notes"), ("desk_ticket", "waiting_for")}
 
-class Shift:
-    def __init__(self, instance, themes):
-        self.instance, self.drawn = instance, instance.shift.book
+
+class Batch:
+    """The tickets that are in an episode's queue, and its rows as they stand now."""
+
+    def __init__(self, episode, themes):
+        self.start, self.drawn = episode.portal.copy(episode.portal.skin), episode.instance.shift.book
         self.themes = {theme.name: theme for theme in themes}
-        self.pages = Pages(instance.start)
+        self.pages, self.lessons = Pages(self.start), {}
         self.book = Handbook(self.pages)
-        rows = self.pages.where("desk_ticket", assigned_to=instance.start.user_name)
+        rows = self.pages.where("desk_ticket", assigned_to=self.start.user_name)
         self.queue = sorted(row["number"] for row in rows if row["state"] != "Closed")
-        self.jobs = [step for step in instance.steps if isinstance(step, Job)]
+        self.jobs = [step for step in episode.present.steps if isinstance(step, Job)]
+
+    def close(self):
+        self.start.store.close()
 
     def faults(self):
-        """A sentence for each disagreement, and for each ticket that the handbook leaves in doubt."""
+        """Where the steps differ from the handbook, given what each ticket's play has shown."""
         if self.queue != sorted(number for job in self.jobs for number in job.numbers):
             return [f"The queue is {self.queue}, and the jobs are {[job.numbers for job in self.jobs]}."]
-        portal, faults = self.instance.start.copy(self.instance.start.skin), []
+        portal, faults = self.start.copy(self.start.skin), []
         for job in self.jobs:
             try:
                 found = list(self._job_faults(job, portal))
@@ -50,21 +59,22 @@ class Shift:
                 yield f"ambiguous: the outcome differs if {doubt}"
 
     def _order_faults(self):
-        """Tickets may be taken in any order, so each must come out the same first to last and last to first."""
-        served, logs = next(self._allocations(self.queue, ())), []
-        for order in (self.queue, self.queue[::-1]):
+        """Each ticket must come out the same first to last and last to first, with every colleague's change."""
+        changed = {cell: value for each in self.lessons.values() for cell, value in each.cells.items()}
+        served, logs = next(self.allocations(self.queue)), []
+        for order, cells in ((self.queue, {}), (self.queue[::-1], changed)):
             state, written = State(), {}
             for number in order:
                 state.log = written[number] = []
                 try:
-                    self._work(number, state, served, ())
+                    self._work(number, state, served, (), cells)
                 except Unclear as error:
                     yield f"{number}: unclear after other tickets: {error}"
-            logs.append(written)
+            logs.append({number: re.sub(r"#\d+", "", str(log)) for number, log in written.items()})
         for number in (each for each in self.queue if logs[0][each] != logs[1][each]):
             yield f"{number}: the order of the tickets matters: {logs[0][number]} or {logs[1][number]}"
 
-    def _allocations(self, numbers, readings):
+    def allocations(self, numbers, readings=()):
         """Each right choice of the tickets to serve, in the pools that these tickets draw on."""
         bids = {number: Ticket(self, number, readings=readings).bid() for number in numbers}
         pools = {bid[0] for bid in bids.values() if bid}
@@ -73,15 +83,16 @@ class Shift:
         rivals = ({number: bid for number, bid in bids.items() if bid and bid[0] == pool} for pool in pools)
         return (sum(sets, ()) for sets in product(*map(best_sets, rivals)))
 
-    def _work(self, number, state, served, readings):
-        ticket = Ticket(self, number, state, readings)
+    def _work(self, number, state, served, readings, cells=None):
+        lesson = self.lessons[number]
+        ticket = Ticket(self, number, state, readings, replace(lesson, cells=cells or lesson.cells))
         ticket.is_served = number in served
         ticket.work()
         return ticket.doubts
 
     def right_states(self, numbers, readings=()):
         states, doubts = [], set()
-        for served in self._allocations(numbers, readings):
+        for served in self.allocations(numbers, readings):
             states.append(State())
             for number in numbers:
                 doubts |= self._work(number, states[-1], served, readings)
@@ -118,7 +129,7 @@ def performed(steps, portal, dictated):
         if change.after is None:
             facts.append(("delete", rec))
         elif change.before:
-            names = [name for name in change.fields if (table.name, name) != ("desk_ticket", "close_notes")]
+            names = [name for name in change.fields if (table.name, name) not in UNGRADED]
             facts += [("set", rec, name, cell(record, name)) for name in names]
         else:
             graded = [name for name in change.fields if table[name].kind.value not in ("text", "long_text")]

@@ -14,15 +14,17 @@ def blocks_of(action):
     return [block for block in blocks if block]
 
 
-def terms_in(thing):
-    """The terms in a part's own words, once for each time that they are printed."""
-    if kind_of(thing) == "Term":
+def parts_in(thing, kind):
+    """The parts of a kind in a part's own words, once for each time that they are printed."""
+    if kind_of(thing) == kind:
         return [thing]
     if isinstance(thing, dict):
-        return [term for each in thing.values() for term in terms_in(each)]
+        return [part for each in thing.values() for part in parts_in(each, kind)]
     if not (dataclasses.is_dataclass(thing) and hasattr(thing, "words")) or kind_of(thing) == "New":
         return []
-    return [term for field in dataclasses.fields(thing) for term in terms_in(getattr(thing, field.name))]
+    return [
+        part for field in dataclasses.fields(thing) for part in parts_in(getattr(thing, field.name), kind)
+    ]
 
 
 def number_steps(actions, printed, prefix=""):

@@ -1,5 +1,6 @@
-"""The start of a shift as plain data: rows, activity, attachments and articles."""
+"""The start of a batch as plain data: rows, activity, attachments and articles."""
 
+import copy
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -66,6 +67,14 @@ class Pages:
             for id, cells in zip(self.store.ids(table), self.store.cells(table, names), strict=True):
                 found.setdefault(Rec(table, cells[0]), []).append(dict(zip(names, cells, strict=True), id=id))
         return self._tables[table]
+
+    def with_cells(self, cells):
+        """The pages as they would be, had these fields held these values from the start."""
+        twin = copy.copy(self)
+        twin._tables, twin._found = dict(self._tables), {}
+        for (rec, name), value in cells.items():
+            twin._tables[rec.table] = twin.rows(rec.table) | {rec: [twin.row(rec) | {name: value}]}
+        return twin
 
     def row(self, rec):
         return one(self.rows(rec.table).get(rec, ()), f"{rec.table} named {rec}")

@@ -1,5 +1,7 @@
 """Reads and writes records, on top of the start of the shift."""
 
+from typing import NamedTuple
+
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables import TABLES
 
@@ -7,11 +9,24 @@ from .pages import Rec, Unclear, in_field
 from .texts import correction
 
 
+class Save(NamedTuple):
+    rec: Rec
+    values: dict | None
+    """None for a deletion."""
+    follow_ups: dict
+    """By the name of each rule that the save sets off, what is to be set after it."""
+
+
 class State:
     """What has been written, on top of the start."""
 
     def __init__(self):
         self.cells, self.created, self.deleted, self.log = {}, {}, set(), []
+        self.prescribed = set()
+        """The cells that a step has set."""
+
+    def follow_up(self, rule, values):
+        self.log[-1].follow_ups[rule] = values
 
 
 class Recording:
@@ -52,12 +67,19 @@ class Recording:
         # The form empties a choice, such as Substate, when the one that it depends on changes.
         changed = [name for name, value in values.items() if value != self.shown(rec, name)]
         emptied = {field.name: None for field in TABLES[rec.table].fields if field.depends_on in changed}
-        for name, value in (emptied | values).items():
-            self.state.cells[rec, name] = value = in_field(rec.table, name, value)
-            self.state.log.append((rec, name, str(value).split("#")[0]))
+        values = {name: in_field(rec.table, name, value) for name, value in (emptied | values).items()}
+        self.state.cells |= {(rec, name): value for name, value in values.items()}
+        self.state.prescribed |= {(rec, name) for name in values}
+        self.state.log.append(Save(rec, values, {}))
+        self.after_update(rec, changed)
+
+    def remove(self, rec):
+        self.state.deleted.add(rec)
+        self.state.log.append(Save(rec, None, {}))
 
     def add(self, table, **values):
         rec = Rec(table, f"the new {table}#{len(self.state.created)}")
         self.state.created[rec] = {name: in_field(table, name, value) for name, value in values.items()}
-        self.state.log.append((table, {name: str(value).split("#")[0] for name, value in values.items()}))
+        self.state.log.append(Save(rec, dict(self.state.created[rec]), {}))
+        self.after_creation(rec)
         return rec

@@ -52,7 +52,6 @@ class Statements:
                     raise Unclear(f"The payment for {quoted} is not their sum.")
                 paid |= {each: paid[each] + owed[each] for each in ours}
         settled = {each for each in owed if owed[each] - paid[each] in (0, self.book.bank_fee)}
-        for each in (each for each in owed if paid[each] > owed[each]):
-            if self.either("a line that is overpaid is settled", False, True):
-                settled.add(each)
+        if any(paid[each] > owed[each] for each in owed):
+            self.book.must_say("Reading statements", "any other sum, more included, is not")
         return [rec for rec in lines if (rec.name in settled) == part.is_paid]

@@ -94,6 +94,23 @@ class Handbook:
             raise Unclear(f'The handbook lacks "{title}".')
         return body
 
+    def must_say(self, title, words):
+        if words not in " ".join(self.defining(title).split()):
+            raise Unclear(f'"{title}" does not say: {words}')
+
+    @cached_property
+    def lead(self):
+        """None where a ticket's activity need not be read."""
+        found = re.search(r"The desk lead is ([^.]+)\.", self.titled("News on a ticket"))
+        return found and found[1]
+
+    @cached_property
+    def save_rules(self):
+        """The words of each, by its name."""
+        return dict(
+            re.findall(r"^- \*\*(.+)\.\*\* (.+)$", self.titled("Rules that run on a save"), re.MULTILINE)
+        )
+
     @cached_property
     def lagging(self):
         """The department that keeps each field which can be behind."""
