@@ -139,3 +139,10 @@ def test_a_failed_draw_leaves_the_garbage_collector_as_it_was(was_on):
         assert gc.isenabled() is was_on
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("opening", wordings.LEAD_INS)
+def test_no_opening_phrase_marks_the_notices_that_make_a_change(opening):
+    instance = build_instance("L3-desk-7", 0)
+    texts = [each["text"] for each in instance.start.store.select("notice") if opening in each["text"]]
+    assert {text in instance.shift.book.meanings for text in texts} == {True, False}
