@@ -78,9 +78,10 @@ class StagedJob:
             self._misses[approach] = [case.ticket for case, got, wanted in pairs if got != wanted]
         return self._misses[approach]
 
-    def has(self, mechanism: str) -> bool:
-        """Whether falling for the mechanism's trap, or taking its twin for one, gets a ticket wrong."""
-        return bool(self.misses(Approach(naive=mechanism)) or self.misses(Approach(wary=mechanism)))
+    def has(self, mechanism: str, ticket: Ref | None = None) -> bool:
+        """Whether falling for the mechanism's trap, or taking its twin for one, gets this ticket wrong, or any."""
+        missed = map(self.misses, (Approach(naive=mechanism), Approach(wary=mechanism)))
+        return any(ticket in each if ticket else each for each in missed)
 
     def has_idle_decision(self) -> bool:
         """Whether some decision on a taken path could go the other way and change nothing."""

@@ -19,7 +19,7 @@ from workarena_pp.tasks.desk.arrivals import Adjustment, Arrival, drawings
 from workarena_pp.tasks.desk.course import Course
 from workarena_pp.tasks.desk.independence import check_independence, check_writes
 from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.need import ARCHIVE
+from workarena_pp.tasks.desk.need import lasting
 from workarena_pp.tasks.desk.script import BATCH, LEFT, Batch, Script
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.reader import Memory
@@ -159,18 +159,27 @@ class LongScript(Script):
         rows.store.replay([*store.as_writes(dict.fromkeys(store.written_since(past.writes))), *tickets])
         rows.store.start()
         store.happened[PAST] = replace(past, rows=rows, writes=store.writes, arrivals=past.arrivals + 1)
-        archive, accepted = {each: {} for each in ARCHIVE}, dict[StagedJob, StagedJob]()  # type: ignore[var-annotated]
-        for staged in arrival.jobs:
-            with suppress(Redraw):
-                job = staged.anew(rows, Memory(**archive))
-                if any(work.case.request.vague and not work.stated for work in job.right):
-                    raise Redraw("The fact that the ticket leaves vague is no longer needed.")
-                check_writes(rows, job, {})
-                check_independence(rows, [*accepted.values(), job])
-                accepted[staged] = job
+        accepted = _well_posed(arrival.jobs, rows)
         for table, id, cells in tickets:
             if numbers[table, id] in accepted:
                 store.replay([(table, id, cells)])
             else:
                 rows.store.delete(table, id)
         return list(accepted.values())
+
+
+def _well_posed(staged: Sequence[StagedJob], rows: Portal) -> dict[StagedJob, StagedJob]:
+    """For each job that has one right outcome on these rows, that job as it stands there."""
+    archive, accepted = lasting(Memory()), {}
+    for each in staged:
+        with suppress(Redraw):
+            job = each.anew(rows, Memory(**archive))
+            if any(work.case.request.vague and not work.stated for work in job.right):
+                raise Redraw("The fact that the ticket leaves vague is no longer needed.")
+            check_writes(rows, job, {})
+            accepted[each] = job
+    while True:
+        with suppress(Redraw):
+            check_independence(rows, list(accepted.values()))
+            return accepted
+        accepted.popitem()

@@ -27,7 +27,7 @@ from workarena_pp.tasks.drawing import Redraw, collector_paused
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook, Procedure
 from workarena_pp.tasks.runbooks.sources import StoreSources
-from workarena_pp.tasks.runbooks.work import Approach, Work
+from workarena_pp.tasks.runbooks.work import Work
 from workarena_pp.tasks.world import World
 
 if TYPE_CHECKING:
@@ -53,16 +53,12 @@ class Shift:
         """
         about = {}
         for job in self.jobs:
-            missed = {
-                each: [*job.misses(Approach(naive=each)), *job.misses(Approach(wary=each))]
-                for each in MECHANISMS
-            }
             for work in job.right:
                 ticket, procedure = work.case.ticket, procedure_for(work)
                 about[ticket.name] = {
                     "shape": procedure.runbook.shape,
                     "theme": procedure.theme,
-                    "mechanisms": [each for each in MECHANISMS if ticket in missed[each]],
+                    "mechanisms": [each for each in MECHANISMS if job.has(each, ticket)],
                     "question": next(
                         (each.question for each in work.reader.writes if isinstance(each, Ask)), None
                     ),

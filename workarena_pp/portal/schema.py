@@ -85,6 +85,9 @@ class Field:
         """What a new record holds."""
         return bool(self.default) if self.kind is Kind.BOOLEAN else self.default
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def parse(self, given: object) -> Value:
         """The stored form of typed text or of a Python value. References stay names."""
         text = self._clean("" if given is None else str(given))

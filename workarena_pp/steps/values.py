@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from workarena_pp.portal.schema import Field, Kind, Value
@@ -72,7 +73,13 @@ def accepts(field: Field, wanted: object, actual: Value) -> bool:
         return True
     if isinstance(wanted, Dictated):
         return actual is not None and essence(actual) == essence(wanted)
-    return any(field.parse(option) == actual for option in _options(wanted))
+    if isinstance(wanted, OneOf):
+        return any(accepts(field, option, actual) for option in wanted.options)
+    return _parsed(field, "" if wanted is None else str(wanted)) == actual
+
+
+# Every verdict compares with the same few values.
+_parsed = lru_cache(maxsize=4096)(Field.parse)
 
 
 def shown(field: Field, wanted: object) -> str:
