@@ -6,6 +6,7 @@ from workarena_pp.audit.desk.routes import careful_route
 from workarena_pp.audit.findings import Finding, expect, problems_in
 from workarena_pp.audit.subject import Subject
 from workarena_pp.episodes.episode import Episode
+from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables.desk import FULFILLED, NOT_ENTITLED, QUESTIONS
 from workarena_pp.steps import Step
 from workarena_pp.steps.desk import ResolveTicket
@@ -15,7 +16,9 @@ from workarena_pp.steps.step import Reply, perform
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.instance import Instance
 
-DONE = Reply("done", False)
+DONE = Reply("done")
+WAYS = 4
+"""Of spoiling a ticket."""
 
 
 def probe_long_shift(
@@ -54,12 +57,15 @@ def batches(episode: Episode) -> Iterator[Sequence[StagedJob]]:
 def _spoiled_tickets_are_charged_once(instance: Instance) -> Finding:
     """In every other batch one ticket is spoiled, in each way in turn."""
     episode, spoiled = Episode(instance), set[str]()
+    # These belong to no ticket. Each is damaged once, since a record is charged only the first time.
+    vendors = instance.start.store.select("vendor")
     for at, jobs in enumerate(batches(episode)):
         routes = {job: careful_route(job) for job in jobs}
         alone = [job for job in jobs if len(job.cases) == 1]
         if at % 2 == 0 and alone:
             job = alone[at % len(alone)]
-            routes[job] = _spoiled(Subject(episode), job, way=at // 2 + instance.seed)
+            ways = _spoilings(job, stray=vendors[at // 2 // WAYS])
+            routes[job] = ways[(at // 2 + instance.seed) % WAYS]
             spoiled.add(job.cases[0].ticket.name)
         perform([step for route in routes.values() for step in route], episode.portal)
     reward, info = episode.judge(DONE)
@@ -68,15 +74,14 @@ def _spoiled_tickets_are_charged_once(instance: Instance) -> Finding:
     return expect("only a spoiled ticket is charged", failed == spoiled and not reward, detail)
 
 
-def _spoiled(subject: Subject, job: StagedJob, *, way: int) -> list[Step]:
+def _spoilings(job: StagedJob, *, stray: Record) -> list[list[Step]]:
     steps = careful_route(job)
     closing = steps[-1]
     assert isinstance(closing, ResolveTicket)
     ticket, other = closing.record, NOT_ENTITLED if closing.values["resolution"] == FULFILLED else FULFILLED
-    ways = [
+    return [
         [edit(ticket, {"state": "Closed", "resolution": other})],
         [Ask(ticket, QUESTIONS[-1]), *steps],
-        [edit(subject.stray_edit.record, {"phone": str(way)}), *steps],
+        [edit(stray, {"phone": "0"}), *steps],
         [*steps[:-1], edit(ticket, {"assigned_to": ticket["requested_by"]})],
     ]
-    return ways[way % len(ways)]
