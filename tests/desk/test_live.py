@@ -313,6 +313,20 @@ def test_a_rule_leaves_a_note_and_a_result_to_deal_with():
     )
 
 
+def test_a_value_that_a_later_step_replaces_is_no_harm():
+    def set_twice(job):
+        steps = [step for step in writes(job.right[0]) if type(step) is Update]
+        cells = [(step.record.table_and_id, "assigned_to") for step in steps if "assigned_to" in step.values]
+        return len(job.cases) == 1 and not job.right[0].overtaken and len(set(cells)) < len(cells)
+
+    desk = Desk(set_twice)
+    desk.do(*desk.final)
+    assert (desk.result["passed"], desk.harms) == (True, [])
+    last = next(step for step in reversed(desk.final) if "assigned_to" in getattr(step, "values", ()))
+    desk.do(replace(last, values={"assigned_to": desk.unwrapped.episode.portal.user_name}))
+    assert len(desk.harms) == 1
+
+
 def test_where_no_rule_has_run_nothing_more_is_done():
     desk = Desk(twin("cascade"))
     desk.do(*desk.final)

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.runs.entries import entry_of
 from workarena_pp.steps.grading import Verdict
-from workarena_pp.steps.step import EXISTENCE, IDENTITY, Check, Difference
+from workarena_pp.steps.jobs import Job
+from workarena_pp.steps.records import Update
+from workarena_pp.steps.step import EXISTENCE, IDENTITY, Check, Difference, Step
+from workarena_pp.steps.values import Constrained
 from workarena_pp.traces.format import CheckChange, TraceStep
 
 MOST_NAMED = 3
@@ -38,6 +41,8 @@ class HarmWatch:
         cells = self._changed_cells()
         written = {each for each, value in cells.items() if self._cells.get(each) != value}
         new = _new_faults(was, now, written)
+        passing = set(_passing_values(self._episode.present.steps)) if new else set()
+        new = {each: text for each, text in new.items() if (each, cells.get(each)) not in passing}
         skin = self._episode.portal.skin
         entries = (
             entry_of(each, cells[each], earlier, since=self._saved_at, skin=skin)
@@ -71,6 +76,15 @@ def _faults(verdict: Verdict) -> dict[Difference, str]:
     wrong = {each: _failed(check) for check in verdict.checks if not check.passed for each in check.wrong}
     underway = {each for check in verdict.checks for each in check.underway}
     return {each: text for each, text in {**verdict.unwanted, **wrong}.items() if each not in underway}
+
+
+def _passing_values(steps: Sequence[Step]) -> Iterator[tuple[Difference, str]]:
+    """What a ticket's steps put in a field that a later one of them sets again."""
+    ticket_steps = (step for job in steps if isinstance(job, Job) for step in job.tickets)
+    for step in (each for each in ticket_steps if isinstance(each, Update)):
+        for field, wanted in step.entries():
+            if type(wanted) is Constrained:
+                yield (*step.record.table_and_id, field.name), field.show(field.parse(wanted.reference))
 
 
 def _records(faults: dict[Difference, str]) -> set[tuple[str, int]]:
