@@ -133,7 +133,9 @@ class _Twister:
         for text, ref, edits in options:
             entry = self._entry(colleague, text, "Work note")
             trap = self._if_it_matters("colleague", entry, {ref: edits})
-            if trap and not any((ref, name) in trap.right[0].edits for name in edits):
+            # The change comes with the first write, so a later look could not show the old value.
+            is_seen = self._work.reader.saw_before_writing(ref)
+            if trap and is_seen and not any((ref, name) in trap.right[0].edits for name in edits):
                 return trap if self._is_trap else self._with(Happening(self._ticket, entry))
         raise Redraw("No colleague's change would matter.")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from workarena_pp.portal.charts import Chart
@@ -175,6 +176,11 @@ class Reader:
             self.sources.write(step)
             self.note(step)
         return earlier
+
+    def saw_before_writing(self, ref: Ref) -> bool:
+        """Whether the look that shows the record came before the first write."""
+        looks = takewhile(lambda each: each[0] not in self.writes, self.log.items())
+        return any(look is self._seen[ref.table][ref][1] for _, look in looks)
 
     def has_written(self, table: str) -> bool:
         return table in self.written_tables
