@@ -40,7 +40,7 @@ class Course:
         )
         self._first = itinerary.steps(self._opening)
         self._taken = {work: itinerary.steps(work.reader) for work in self._works}
-        self._alone: dict[Work, list[Step]] = {}
+        self._alone: dict[tuple[StagedJob, int], dict[Work, list[Step]]] = {}
         """Kept, so that a read is the same step before and after a ticket's news."""
 
     def steps(self) -> list[Step]:
@@ -95,15 +95,16 @@ class Course:
 
     def _worked(self, job: StagedJob, way: int, *, is_interim: bool) -> list[Step]:
         """The job's steps under one allocation, if nothing but the opening has been read before it."""
-        works = job.right_ways[way]
-        if works[0] not in self._alone:
-            readers = [self._opening, *(work.reader for work in works)]
-            itinerary = Itinerary(job.sources, readers, after=self._after)
-            self._alone |= {work: itinerary.steps(work.reader) for work in works}
-        taken = self._alone
+        if (job, way) not in self._alone:
+            works = job.read_in_full(way)
+            itinerary = Itinerary(
+                job.sources, [self._opening, *(work.reader for work in works)], after=self._after
+            )
+            self._alone[job, way] = {work: itinerary.steps(work.reader) for work in works}
+        taken = self._alone[job, way]
         if is_interim:
-            return self._interim(taken[works[0]])
-        return [step for work in works for step in self._final(work, taken[work])]
+            return self._interim(taken[job.right[0]])
+        return [step for work, steps in taken.items() for step in self._final(work, steps)]
 
     def _final(self, work: Work, taken: Sequence[Step]) -> list[Step]:
         """Without what news has overtaken."""

@@ -63,6 +63,12 @@ class StagedJob:
         ways = [[step for work in way for step in work.reader.writes] for way in self.right_ways]
         return [*ways, *(work.overtaken for work in self.right if work.overtaken)]
 
+    def read_in_full(self, allocation: int) -> list[Work]:
+        """A right way with every look that it takes. In `right_ways`, the later ones lean on the first one's rulings."""
+        if not allocation:
+            return self.right
+        return self.anew(self.sources.portal, self.memory).attempts(Approach(allocation=allocation))
+
     def attempts(self, approach: Approach) -> list[Work]:
         return [attempt(work) for work in self.works(approach)]
 
