@@ -64,7 +64,7 @@ class StagedJob:
         return [*ways, *(work.overtaken for work in self.right if work.overtaken)]
 
     def read_in_full(self, allocation: int) -> list[Work]:
-        """A right way with every look that it takes. In `right_ways`, the later ones lean on the first one's rulings."""
+        """A right way with all of its looks. In `right_ways`, later ones lean on the first one's rulings."""
         if not allocation:
             return self.right
         return self.anew(self.sources.portal, self.memory).attempts(Approach(allocation=allocation))
