@@ -65,18 +65,15 @@ _ROWS = (
     ((4, 8),   (104, 122), 1.5,  570,  (2, 3), 1, 2, 6,  0.3,  0.2,  0.5, False, 5,  300,  2,  0, 8),
     ((6, 11),  (182, 206), 1.4,  880,  (2, 4), 2, 2, 9,  0.3,  0.25, 0.6, True,  7,  700,  4,  1, 9),
     ((8, 14),  (284, 312), 1.25, 1230, (3, 4), 2, 2, 11, 0.35, 0.3,  0.7, True,  9,  1100, 8,  2, 11),
-    ((10, 18), (520, 548), 1.17, 1950, (4, 5), 2, 2, 12, 0.4,  0.6,  0.8, True,  12, 1500, 14, 5, 12),
+    ((10, 18), (520, 548), 1.08, 1950, (4, 5), 2, 2, 12, 0.4,  0.6,  0.8, True,  12, 1500, 14, 5, 12),
 )
 # fmt: on
 DIAL = {
     difficulty: Setting(difficulty=difficulty, **dict(zip(_COLUMNS, row, strict=True)))  # type: ignore[arg-type]
     for difficulty, row in enumerate(_ROWS, 1)
 }
+_LONG = replace(DIAL[8], batch=5, slack=1.17, freezes=4)
 LONG_SHIFTS = {
-    "week": replace(
-        DIAL[8], tickets=(60, 60), batch=5, calls=(1660, 1720), actions=8700, procedures=16, freezes=4
-    ),
-    "month": replace(
-        DIAL[8], tickets=(250, 250), batch=5, calls=(5560, 5700), actions=36500, procedures=24, freezes=4
-    ),
+    "week": replace(_LONG, tickets=(60, 60), calls=(1660, 1720), actions=8700, procedures=16),
+    "month": replace(_LONG, tickets=(250, 250), calls=(5560, 5700), actions=36500, procedures=24),
 }
