@@ -48,9 +48,9 @@ def take_queue(reader: Reader, book: Handbook, agent: str) -> list[Case]:
         reader.article(book.number(title))
     cases = []
     for ticket in reader.rows("desk_ticket", MY_QUEUE.query_for(agent)):
-        request = book.meanings[reader.cell(ticket, "description")]
-        assert isinstance(request, Request)
-        cases.append(Case(ticket, request))
+        # In an earlier batch the agent may have taken a ticket that is no part of the shift.
+        if isinstance(request := book.meanings.get(reader.cell(ticket, "description")), Request):
+            cases.append(Case(ticket, request))
     if cases and book.in_batches:
         list_new_notices(reader)
     elif cases and "exception" in book.mechanisms:

@@ -22,10 +22,13 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.need import lasting
 from workarena_pp.tasks.desk.script import BATCH, LEFT, Batch, Script
 from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.handbook import MECHANISMS
 from workarena_pp.tasks.runbooks.reader import Memory
+from workarena_pp.tasks.runbooks.work import Approach
 
 PAST = "past"
 TO_COME = Check("Handle the tickets that are still to come", False, "The shift is not over.")
+WRONG_APPROACHES = [each for name in MECHANISMS for each in (Approach(naive=name), Approach(wary=name))]
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Past:
     spent: tuple[Job, ...] = ()
     """What has been charged already. Mending it earns nothing and costs nothing."""
     passed: int = 0
+    forfeited: int = 0
+    """The tickets that a mistake has kept from arriving. They earn nothing, or damage would pay."""
 
 
 class LongScript(Script):
@@ -58,11 +63,11 @@ class LongScript(Script):
     def grade(self, reply: Reply | None) -> Verdict:
         past, now = self.past, self._charged(self.batch.grader.grade(reply))
         to_come = sum(len(job.cases) for each in self._arrivals[past.arrivals :] for job in each.jobs)
-        size = len(now.tickets)
+        # If none of the last batch arrives, a shift that can still be won has only its last message left.
+        size = len(now.tickets) or not self.is_lost
 
         def overall(share: float) -> float:
-            # An excused batch leaves only the last message.
-            return (past.passed + share * (size or 1)) / (len(past.tickets) + (size or 1) + to_come)
+            return (past.passed + share * size) / (len(past.tickets) + past.forfeited + size + to_come)
 
         return replace(
             now,
@@ -158,8 +163,15 @@ class LongScript(Script):
         rows = replace(past.rows, store=past.rows.store.copy())
         rows.store.replay([*store.as_writes(dict.fromkeys(store.written_since(past.writes))), *tickets])
         rows.store.start()
-        store.happened[PAST] = replace(past, rows=rows, writes=store.writes, arrivals=past.arrivals + 1)
-        accepted = _well_posed(arrival.jobs, rows)
+        accepted = _well_posed(arrival.jobs, rows, may_be_damaged=self.is_lost)
+        missing = sum(job not in accepted for job in numbers.values())
+        store.happened[PAST] = replace(
+            past,
+            rows=rows,
+            writes=store.writes,
+            arrivals=past.arrivals + 1,
+            forfeited=past.forfeited + missing * self.is_lost,
+        )
         for table, id, cells in tickets:
             if numbers[table, id] in accepted:
                 store.replay([(table, id, cells)])
@@ -168,18 +180,25 @@ class LongScript(Script):
         return list(accepted.values())
 
 
-def _well_posed(staged: Sequence[StagedJob], rows: Portal) -> dict[StagedJob, StagedJob]:
+def _well_posed(
+    staged: Sequence[StagedJob], rows: Portal, *, may_be_damaged: bool
+) -> dict[StagedJob, StagedJob]:
     """For each job that has one right outcome on these rows, that job as it stands there."""
     archive, accepted = lasting(Memory()), {}
+    # No procedure provides for a renamed site or an emptied field, so on such rows it can fail in any way.
+    ill_posed = Exception if may_be_damaged else Redraw
     for each in staged:
-        with suppress(Redraw):
+        with suppress(ill_posed):
             job = each.anew(rows, Memory(**archive))
             if any(work.case.request.vague and not work.stated for work in job.right):
                 raise Redraw("The fact that the ticket leaves vague is no longer needed.")
             check_writes(rows, job, {})
+            # The wrong approaches, which label a ticket, read other rows than the right one.
+            for approach in WRONG_APPROACHES if may_be_damaged else ():
+                job.misses(approach)
             accepted[each] = job
     while True:
-        with suppress(Redraw):
+        with suppress(ill_posed):
             check_independence(rows, list(accepted.values()))
             return accepted
         accepted.popitem()

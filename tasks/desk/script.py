@@ -5,6 +5,7 @@ rehearsal get the same events.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from workarena_pp.portal import activity
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.state import Portal
-from workarena_pp.portal.store import Change
+from workarena_pp.portal.store import Change, InvalidRecord
 from workarena_pp.steps.grading import Grader, Verdict
 from workarena_pp.steps.live import answer_to, questions_asked
 from workarena_pp.steps.step import Reply
@@ -105,7 +106,9 @@ class Script:
             save = replace(save, before=None)
         if due and save.record.table.name != "desk_ticket" and (job := batch.grader.sorter.job_of(save)):
             for number in due.keys() & job.numbers:
-                self._stage(due[number])
+                # The news waits while its author cannot be assigned, because the agent has renamed them.
+                with suppress(InvalidRecord), self._store.rehearsal(keep=True):
+                    self._stage(due[number])
                 self._note_if_gone(number)
 
     def _stage(self, news: Happening) -> None:

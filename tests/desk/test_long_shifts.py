@@ -234,6 +234,43 @@ def test_a_ticket_whose_requester_the_agent_deleted_never_arrives():
     assert job.cases[0].ticket.name not in [each["number"] for each in info["tickets"]]
 
 
+def rename_every_site(portal):
+    for site in portal.store.select("location"):
+        operations.update(portal, site, {"name": f"Site {site.id}"})
+
+
+def delete_every_group(portal):
+    operations.delete(portal, TABLES["group"], portal.store.select("group"))
+
+
+def take_an_old_ticket(portal):
+    (ticket,) = portal.store.select("desk_ticket", where(state="Closed"), limit=1)
+    operations.update(portal, ticket, {"state": "New", "assigned_to": portal.user_name})
+
+
+def take_the_longest_name(portal):
+    me = portal.store.get("user", portal.session.user)
+    operations.update(portal, me, {"first_name": "Z" * 200, "last_name": "Y" * 200})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "damage", [rename_every_site, delete_every_group, take_an_old_ticket, take_the_longest_name]
+)
+def test_damage_is_one_miss_and_the_tickets_that_it_keeps_away_earn_nothing(damage):
+    episode = Episode(week())
+    *others, last = jobs_of(episode)
+    perform([*others, *last.steps[:-1]], episode.portal)
+    damage(episode.portal)
+    perform(last.steps[-1:], episode.portal)
+    for _ in week().shift.arrivals[1:]:
+        perform(jobs_of(episode), episode.portal)
+    reward, info = episode.judge(DONE)
+    passed = sum(each["passed"] for each in info["tickets"])
+    assert (reward, passed) == (0, len(info["tickets"]) - 1)
+    assert info["progress"] == pytest.approx(passed / 60)
+
+
 @pytest.mark.slow
 def test_a_bulk_edit_that_fails_takes_the_next_batch_back_with_it():
     episode = Episode(week())

@@ -1,10 +1,12 @@
 """The desk's menu and office applications in every skin, without a browser."""
 
 import io
+from functools import partial
 
 import pytest
 
 from workarena_pp.common.dice import Dice
+from workarena_pp.portal import activity, operations
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.app import PORTAL_KEY, create_app
 from workarena_pp.portal.desk_site import DESK_SITE
@@ -36,6 +38,17 @@ def test_every_module_opens(portal, skin):
     client = client_of(portal, skin)
     for module in DESK_SITE.modules:
         assert client.get(f"/ui/module/{module.slug}", follow_redirects=True).status_code == 200, module.path
+
+
+def test_a_user_with_the_longest_name_can_save_and_open_their_lists(portal):
+    store, names = portal.store, {"first_name": "Z" * 200, "last_name": "Y" * 200}
+    store.listener = partial(DESK_SITE.on_save, portal)
+    me = operations.update(portal, store.get("user", portal.session.user), names)
+    operations.update(portal, me, {"vip": not me["vip"]})
+    assert activity.stream(portal, me)[0].author == names["first_name"]
+    client = client_of(portal, LEGACY)
+    for path in ("module/service-desk-my-queue", "list/notice", record_path(me)):
+        assert client.get(f"/ui/{path}", follow_redirects=True).status_code == 200, path
 
 
 @every_skin

@@ -42,6 +42,7 @@ def level(make_run, report):
         ([week(0, 60, missed=(60,))], 59, False),
         ([week(0, 60)], 60, True),
         ([week(0, 60, ending="out_of_steps")], 60, True),
+        ([(*week(0, 58)[:2], "success", week(0, 58)[3])], 60, True),
         ([week(0, 17)], 17, False),
         ([week(0, 17, ending="out_of_steps")], 17, False),
         ([week(0, 0, ending="agent_failed")], 0, False),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from workarena_pp.portal.background.chatter import chatter
 from workarena_pp.portal.clock import NOW
 from workarena_pp.portal.entries import Entry, stored_entries, subject_of
-from workarena_pp.portal.schema import Record
+from workarena_pp.portal.schema import MAX_LINE_LENGTH, Record
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Change
 
@@ -33,7 +33,7 @@ def add_entry(portal: Portal, record: Record, kind: str, text: str, *, author: s
     values = {
         "subject": subject_of(record),
         "time": NOW,
-        "author": author,
+        "author": author[:MAX_LINE_LENGTH],
         "department": user and user["department"],
         "kind": kind,
         "text": text,

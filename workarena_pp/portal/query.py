@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import parse_qs, urlencode
 
-from workarena_pp.portal.schema import InvalidValue, Kind, Table, Value
+from workarena_pp.portal.schema import LONGEST_NAME, InvalidValue, Kind, Table, Value
 
 VALUELESS = ("is empty", "is not empty")
 _TEXT = ("is", "is not", "contains", "does not contain", "starts with", *VALUELESS)
@@ -44,7 +44,8 @@ class Condition:
             raise InvalidValue(f'The condition on {field.label} needs a value, or the operator "is empty".')
         # Times are filtered by their day, and any number may be compared with.
         kind = Kind.DATE if field.kind is Kind.DATETIME else field.kind
-        return replace(field, kind=kind, bounds=(-(10**12), 10**12)).parse(self.value)
+        longest = LONGEST_NAME if field.target == "user" else field.max_length
+        return replace(field, kind=kind, bounds=(-(10**12), 10**12), max_length=longest).parse(self.value)
 
     def describe(self, table: Table) -> str:
         value = "" if self.operator in VALUELESS else f' "{self.value}"'

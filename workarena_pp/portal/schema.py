@@ -33,6 +33,8 @@ class InvalidValue(ValueError):
 
 MAX_LENGTH = {Kind.LONG_TEXT: 8000}
 MAX_LINE_LENGTH = 200
+LONGEST_NAME = 2 * MAX_LINE_LENGTH + 1
+"""Of a person, whose first and last name can each fill a line."""
 DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
 DATETIME_FORMATS = tuple(
     f"{day}{gap}{time}" for day in DATE_FORMATS for gap in " T" for time in ("%H:%M", "%H:%M:00")

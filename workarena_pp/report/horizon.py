@@ -56,6 +56,9 @@ def endurance(results: Sequence[Result]) -> Endurance:
 
 def clean_run(result: Result) -> int:
     """The tickets closed before the first miss. Where the agent stopped, the next one is that miss."""
+    if result.status == "success" and result.tickets:
+        # Even after right work, a ticket that has no one right outcome stays away.
+        return result.tickets
     right = {each.position for each in queue(result) if each.passed}
     return next(closed for closed in count() if closed + 1 not in right)
 
