@@ -53,6 +53,8 @@ class Hold(SaveRule):
     field: str
     held: str | None
     state: str
+    optional: str = ""
+    """The field that the test goes by, if a procedure may leave it at a default that the oracle has not seen."""
 
     @property
     def words(self) -> str:
@@ -82,7 +84,12 @@ class Hold(SaveRule):
         work.think('The rule "{}" runs when {}.', self.name, self.occasion)
         runs = self.test(cells, price_of)
         outcome = "will run, and a second save must follow" if runs else "will not run"
-        work.think('Here {}, so "{}" {}.', self.finding(cells, price_of), self.name, outcome)
+        if self.optional and self.optional not in values:
+            work.think(
+                "The step leaves that field at its default, so the saved record will show whether it has run."
+            )
+        else:
+            work.think('Here {}, so "{}" {}.', self.finding(cells, price_of), self.name, outcome)
         if not work.choose("cascade", runs, naive=False, wary=True):
             return {}
         return {self.field: cells[self.field], "state": self.state}
@@ -172,6 +179,7 @@ def draw_save_rules(dice: Dice) -> list[SaveRule]:
             field="assignment_group",
             held=None,
             state="In progress",
+            optional="urgency",
         ),
         Reassignment(),
     ]
