@@ -11,6 +11,8 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
+
 from workarena_pp import SUITE_VERSION, curriculum, list_tasks, split
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.app import PORTAL_KEY, app_for
@@ -31,6 +33,17 @@ with gym.make("workarena_pp.L3-offboard", screenshot=False) as env:
         print(obs["goal"], obs["url"], flatten_axtree_to_str(obs["axtree_object"]))
         obs, reward, over, _, _ = env.step(oracle.act(obs))
     print("reward", reward)
+"""
+THINK = """
+import gymnasium as gym, workarena_pp
+from workarena_pp.oracle import Oracle
+
+with gym.make("workarena_pp.L3-desk-8", interface="tools") as env:
+    obs, _ = env.reset(seed=2)
+    oracle, over = Oracle(env), False
+    while not over:
+        obs, _, over, _, _ = env.step(action := oracle.act(obs))
+        print(oracle.thought, action, obs["result"])
 """
 ELSEWHERE = {"TZ": "Pacific/Kiritimati", "PYTHONHASHSEED": "77", "LC_ALL": "de_DE.UTF-8", "PYTHONUTF8": "1"}
 
@@ -88,6 +101,13 @@ def test_two_processes_see_the_same_goal_addresses_and_accessibility_text():
     here = python("-c", PLAY, TZ="America/Los_Angeles", PYTHONHASHSEED="1", PYTHONUTF8="1")
     assert here.endswith("reward 1.0\n")
     assert python("-c", PLAY, **ELSEWHERE) == here
+
+
+@pytest.mark.slow
+def test_two_processes_have_the_same_thoughts_in_a_shift():
+    here = python("-c", THINK, PYTHONHASHSEED="1", PYTHONUTF8="1").splitlines()
+    assert any("explains the past choices" in line for line in here)
+    assert python("-c", THINK, **ELSEWHERE).splitlines() == here
 
 
 if __name__ == "__main__":

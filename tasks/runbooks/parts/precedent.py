@@ -84,7 +84,7 @@ class AsBefore(Value):
             )
         conventions = {}
         for key, column in zip(self.keys, columns, strict=True):
-            pairs = set(zip(column, values, strict=True))
+            pairs = list(dict.fromkeys(zip(column, values, strict=True)))
             if len(dict(pairs)) == len(pairs):
                 conventions[key] = dict(pairs)
         if len(conventions) != 1 or len(set(values)) < 2 or None in values:
