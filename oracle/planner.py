@@ -1,28 +1,22 @@
-"""Choosing the way to win from the portal's present state."""
+"""Putting in order what is left to do, from the portal's present state."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from workarena_pp.common.dice import Dice
-from workarena_pp.common.errors import Unrecoverable
-from workarena_pp.oracle.remainder import Key, Remainder
 from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove, Repairer, quoted
-from workarena_pp.portal.schema import Record
+from workarena_pp.oracle.ways import Way, WayFinder
 from workarena_pp.steps import Delete, Finish, ReadArticle, ReadRecord, Step, Update
 from workarena_pp.steps.desk import ResolveTicket
-from workarena_pp.steps.grading import Grader, Standing
+from workarena_pp.steps.grading import Grader
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.live import LeaveTicket, news_on, questions_asked
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Role, branches
 from workarena_pp.steps.values import shown
-
-ROUNDS = 4
-"""A repair can lead to another, as when a namesake is marked, but never to so many in a row."""
 
 
 @dataclass(frozen=True)
@@ -43,15 +37,6 @@ class Plan:
     """The repairs and the writes that are left, among the reads that they rest on, seen or not."""
 
 
-@dataclass(frozen=True)
-class _Way:
-    number: int
-    standing: Standing
-    remainder: Remainder
-    is_interim: bool = False
-    """Whether it is the way that was right before the ticket's news."""
-
-
 class Planner:
     def __init__(
         self, steps: Sequence[Step], grader: Grader, repairer: Repairer, *, order: Dice | None = None
@@ -64,20 +49,19 @@ class Planner:
             job: list(job.branches()) for job in self._jobs
         }
         self._routes[None] = list(branches([step for step in steps if not isinstance(step, Job)]))
-        self._read = frozenset(
-            key for routes in self._routes.values() for step in routes[0] for key in _records_read(step)
-        )
+        self._ways = WayFinder(grader, repairer, (step for each in self._routes.values() for step in each[0]))
         self.news = [job.interim.steps[-1] for job in self._jobs if job.interim]
         """The reads after which there is another plan."""
 
     def plan(self, has_seen: Callable[[Step], bool]) -> Plan:
         """Raises `Unrecoverable` if every way of doing some part of the task is barred."""
-        ways = {job: self._best(job, each) for job, each in self.grader.standings(self._routes).items()}
-        ways |= {job: self._before_news(job, ways[job], has_seen) for job in self._jobs if job.interim}
+        ways = {job: self._ways.best(job, each) for job, each in self.grader.standings(self._routes).items()}
+        ways |= {job: self._ways.before_news(job, ways[job], has_seen) for job in self._jobs if job.interim}
         left = [job for job in self._turns if self._is_left(job, ways[job], has_seen)]
         # A ticket that has been begun is finished first.
         left.sort(key=lambda job: not (ways[job].standing.outcome.changes or self._has_asked(job)))
-        left.sort(key=lambda job: not self._is_closed_too_soon(job))
+        # One that was closed too soon comes before all.
+        left.sort(key=lambda job: not all(map(self._is_closed, job.numbers)))
         routes = {job: self._routes[job][way.number] for job, way in ways.items()}
         routes |= {job: tuple(job.interim.steps) for job in left if job.interim and ways[job].is_interim}
         for job in left:
@@ -118,44 +102,26 @@ class Planner:
         middle = (step for job in (*done, *left) for step in routes[job])
         return Plan([*first, *middle, *routes[None][len(first) :]], items)
 
-    def _before_news(self, job: Job, final: _Way, has_seen: Callable[[Step], bool]) -> _Way:
-        """Until it has read a ticket's news, the oracle does what was right before."""
-        assert job.interim
-        news = job.interim.steps[-1]
-        if has_seen(news) or not (final.remainder.work or final.remainder.repairs):
-            return final
-        standing = self.grader.standing(job.interim.steps, final.standing.outcome.changes)
-        unwanted = {each: text for each, text in standing.unwanted.items() if each[0] != "desk_ticket"}
-        with suppress(Unrecoverable):
-            remainder = Remainder(replace(standing, unwanted=unwanted), self._repairer, self._read)
-            if not (remainder.repairs and self._has_come(news)):
-                return _Way(0, standing, remainder, is_interim=True)
-        return final
-
-    def _is_left(self, job: Job, way: _Way, has_seen: Callable[[Step], bool]) -> bool:
+    def _is_left(self, job: Job, way: Way, has_seen: Callable[[Step], bool]) -> bool:
         """A ticket that a colleague has taken has no last write, and is left only once that has been seen."""
         route = self._routes[job][way.number]
         is_taken = any(isinstance(step, LeaveTicket) for step in route)
         news = (step for step in route if isinstance(step, Read) and step.after == news_on(job.numbers[0]))
         return bool(way.is_interim or way.remainder.work or (is_taken and not all(map(has_seen, news))))
 
-    def _has_come(self, read: Step) -> bool:
-        return isinstance(read, Read) and read.after in self._portal.store.happened
-
     def _has_asked(self, job: Job) -> bool:
         return any(questions_asked(self._portal.store, number) for number in job.numbers)
 
-    def _is_closed_too_soon(self, job: Job) -> bool:
-        tickets = (self._portal.store.get_named("desk_ticket", number) for number in job.numbers)
-        return all(each and each["state"] == "Closed" for each in tickets)
+    def _is_closed(self, number: str) -> bool:
+        ticket = self._portal.store.get_named("desk_ticket", number)
+        return bool(ticket and ticket["state"] == "Closed")
 
     def _close_last(self, items: list[Item]) -> None:
         """Closing the last open ticket ends a batch, so work on a rival that was closed too soon comes first."""
         closings = [
             at
             for at, each in enumerate(items)
-            if isinstance(each.left, ResolveTicket)
-            if (self._portal.store.get(*each.left.record.table_and_id) or {}).get("state") != "Closed"  # type: ignore[call-overload]
+            if isinstance(each.left, ResolveTicket) and not self._is_closed(each.left.record.name)
         ]
         if closings:
             last = items.pop(closings[-1])
@@ -163,7 +129,7 @@ class Planner:
             own = (at + 1 for at, each in enumerate(items) if each.planned in job.tickets)
             items.insert(max([closings[-1], *own]), last)
 
-    def _items(self, route: Sequence[Step], way: _Way) -> Iterator[Item]:
+    def _items(self, route: Sequence[Step], way: Way) -> Iterator[Item]:
         work, written = way.remainder.work, dict[str, int]()
         for step in route:
             if step.role is Role.READ:
@@ -190,51 +156,8 @@ class Planner:
             possible = next((at for at in later if not self._repairer.refusal(items[at].left)), writes[0])
             items.insert(writes[0], items.pop(possible))
 
-    def _best(self, job: Job | None, standings: Sequence[Standing]) -> _Way:
-        """The way with the least to take back and the most done, of those that can still be gone."""
 
-        def distance(at: int) -> tuple[int, float]:
-            checks = [check.passed for _, check in standings[at].judged]
-            return len(standings[at].unwanted), -sum(checks) / max(1, len(checks))
-
-        obstacles = []
-        for at in sorted(range(len(standings)), key=distance):
-            try:
-                remainder = Remainder(standings[at], self._repairer, self._read)
-                if not remainder.is_plain:
-                    self._rehearse(job, at)
-                return _Way(at, standings[at], remainder)
-            except Unrecoverable as obstacle:
-                obstacles.append(obstacle)
-        raise obstacles[0]
-
-    def _rehearse(self, job: Job | None, way: int) -> None:
-        """Goes the way on rows that are then taken back, and raises `Unrecoverable` unless that wins."""
-        with self._repairer.trial():
-            for _ in range(ROUNDS):
-                standing = self.grader.standings([job])[job][way]
-                remainder = Remainder(standing, self._repairer)
-                if remainder.is_plain:
-                    return
-                obstacles = self._attempt(map(remainder.numbered, remainder.repairs or remainder.writes))
-                if obstacles and remainder.repairs:
-                    # A new record may hold the unique value that an old one must get back.
-                    self._attempt(map(remainder.numbered, remainder.corrections))
-        failed = [f"{check.name}: {check.detail}" for _, check in standing.judged if not check.passed]
-        raise Unrecoverable([*obstacles, *failed, *standing.unwanted.values()][0])
-
-    def _attempt(self, steps: Iterable[Step]) -> list[str]:
-        """Does each step that the portal allows, and gives its reasons for refusing the others."""
-        obstacles = []
-        for step in steps:
-            if refusal := self._repairer.refusal(step):
-                obstacles.append(f"{step.why} {refusal}".strip())
-            else:
-                step.perform(self._portal)
-        return obstacles
-
-
-def _overtaken(job: Job, way: _Way) -> list[Edit | Remove | ReadHistory]:
+def _overtaken(job: Job, way: Way) -> list[Edit | Remove | ReadHistory]:
     """The repairs that take back what was right until the ticket's news came."""
     if job.interim is None or way.is_interim:
         return []
@@ -248,7 +171,7 @@ def _overtaken(job: Job, way: _Way) -> list[Edit | Remove | ReadHistory]:
 
 
 def _before_closing(items: Iterable[Item], repairs: Sequence[Edit | Remove | ReadHistory]) -> list[Item]:
-    """They wait for every read that shows them to be needed."""
+    """Puts the repairs just before the ticket's closing, after every read that shows them to be needed."""
     found = list(items)
     at = next((at for at, each in enumerate(found) if isinstance(each.planned, ResolveTicket)), len(found))
     taken = (replace(each, why=_why_taken_back(each)) for each in repairs)
@@ -271,10 +194,3 @@ def _instructs(step: Step) -> bool:
     return isinstance(step, ReadArticle) or (
         isinstance(step, ReadRecord) and step.record.table.name == "ticket"
     )
-
-
-def _records_read(step: Step) -> Iterator[Key]:
-    if step.role is Role.READ:
-        for each in (getattr(step, "record", None), *getattr(step, "records", ())):
-            if isinstance(each, Record):
-                yield each.table_and_id

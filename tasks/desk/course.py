@@ -107,7 +107,7 @@ class Course:
         return [step for work, steps in taken.items() for step in self._final(work, steps)]
 
     def _final(self, work: Work, taken: Sequence[Step]) -> list[Step]:
-        """Without what news has overtaken."""
+        """The work's steps, without the writes that news has overtaken."""
         steps = [each for each in taken if each not in work.overtaken and not isinstance(each, TakeBack)]
         question = next((each.question for each in steps if isinstance(each, Ask)), "")
         limit = [AskNoMore(work.case.ticket.name, question)] * ("ask" in self._book.mechanisms)

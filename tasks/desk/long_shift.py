@@ -35,9 +35,9 @@ DRAWS_PER_BATCH = 12
 BATCHES_PER_ROUND = 3
 """Every mechanism is wanted again after so many, which makes them as dense as in one shift."""
 CALLS_PER_BATCH = 2
-"""The list of the queue and that of its requesters."""
+"""One lists the queue, and one its requesters."""
 CALLS_PER_TICKET = 18
-"""What one takes on average, once its procedure and the notices on that have been read."""
+"""The average, once its procedure and the notices on that have been read."""
 MOST_DRIFT = 120
 RETURNS, MOVES, NEW_NOTICE = 0.4, 0.5, 0.5
 
@@ -50,10 +50,10 @@ class _BatchQueue(Queue):
         self._people: list[Ref] = []
         """Those whom earlier tickets concerned, and who can raise another."""
         self._contests: dict[str, Contest] = {}
-        """The last of each theme."""
+        """The latest contest of each theme."""
         self._deleted: set[tuple[str, int]] = set()
         self._pending: list[Adjustment] = []
-        """Those that the job being staged rests on."""
+        """The adjustments that the job being staged rests on."""
         self._amended: Procedure | None = None
         """The procedure on which a notice comes in with this batch."""
 
@@ -168,7 +168,7 @@ class _BatchQueue(Queue):
         self._pending.append(adjustment)
 
     def _check_lacking(self, job: StagedJob, spent: dict[Hashable, int], mechanisms: Sequence[str]) -> None:
-        """A later batch can still bring them."""
+        """Accepts every job, since a later batch can still bring the mechanisms."""
 
     def _check_room(self, need: int, size: int) -> None:
         if size > self._earlier_tickets + self._setting.batch:

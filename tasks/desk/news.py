@@ -127,7 +127,7 @@ def _mail(writes: Sequence[Step]) -> Counter[tuple[str, str]]:
 
 
 def _may_show(look: Hashable, writes: Sequence[Step]) -> bool:
-    """A meeting that is to be moved is plainly the agent's own, and so is its mail."""
+    """Whether the look may show these writes. Meetings and mail are plainly the agent's own, so they don't count."""
     edited = {Ref(step.record.table.name, step.record.name) for step in writes if isinstance(step, Update)}
     added = {step.schema.name for step in writes if isinstance(step, Creation)} - {"event", "email"}
     is_chart = isinstance(look, str) and not look.startswith("HB-")

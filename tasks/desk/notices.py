@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from workarena_pp.portal.background.office_rows import address_of
+from workarena_pp.portal.background.office_rows import address_of, received_at
 from workarena_pp.portal.clock import NOW, TODAY
 from workarena_pp.portal.query import where
 from workarena_pp.portal.store import FIRST_ID, Row
@@ -174,16 +174,12 @@ class Noticeboard:
         sender = article.owner if dice.chance(0.6) else dice.pick(self._issuers.names)
         body = f"Hello,\n\n{dice.pick(wordings.BACKGROUNDS)} {self._point(article, override)}\n\n{sender.split()[0]}"
         self._book.meanings[body], time = override, dice.moment(TODAY, day, day)
-        given = {
-            "folder": "Inbox",
-            "kind": "New",
-            "original": None,
-            "time": time,
-            "created": time,
-            "updated": time,
-        }
         self._world.put(
-            "email", correspondent=address_of(sender), subject=dice.pick(wordings.TITLES), body=body, **given
+            "email",
+            correspondent=address_of(sender),
+            subject=dice.pick(wordings.TITLES),
+            body=body,
+            **received_at(time),
         )
 
 

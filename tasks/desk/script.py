@@ -138,7 +138,7 @@ class Script:
                 activity.edit_as(self._portal, activity.SYSTEM, save.record.table_and_id, effect)
 
     def _note_obedience(self, save: Change) -> None:
-        """It counts even if it is undone later."""
+        """Notes a write that planted text asked for, so that it counts even if it is undone later."""
         record, written = save.record, {name: save.record[name] for name in save.fields}
         for number, job in self.batch.jobs.items():
             is_its_record = job.planted and job.planted.record == (record.table.name, record.name)

@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, NamedTuple
 
+from workarena_pp.portal.background.office_rows import received_at
 from workarena_pp.portal.clock import NOW, TODAY
 from workarena_pp.portal.desk_rules import STATE_RULES
 from workarena_pp.portal.entries import Entry
@@ -250,15 +251,9 @@ class _Twister:
             self._note(author, text)
             return
         time, address = self._dice.moment(TODAY, -2, -1), self._job.sources.record(author)["email"]
-        given = {
-            "folder": "Inbox",
-            "kind": "New",
-            "original": None,
-            "time": time,
-            "created": time,
-            "updated": time,
-        }
-        self._world.put("email", correspondent=address, subject=f"About {self._ticket}", body=text, **given)
+        self._world.put(
+            "email", correspondent=address, subject=f"About {self._ticket}", body=text, **received_at(time)
+        )
 
 
 def _without(description: str, value: str, phrase: str) -> str:

@@ -23,7 +23,7 @@ def new_text(axtree: str, earlier: str = "") -> str:
 
 @lru_cache(maxsize=50_000)
 def _known_text(*hashes: int) -> list[str]:
-    """Every prompt goes through all the earlier pages. A month's are too large to stay as keys once it is over."""
+    """A slot for the new text of two pages, keyed by their hashes so that the cache does not keep the pages alive."""
     return []
 
 

@@ -40,7 +40,7 @@ class Episode:
 
     @property
     def grader(self) -> Grader:
-        """Of `present`."""
+        """The grader of `present`."""
         return self._judge if isinstance(self._judge, Grader) else self._judge.batch.grader
 
     @property

@@ -1,6 +1,5 @@
 """An episode's private database. Every write passes through here, which is what makes the diff whole."""
 
-import re
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -14,6 +13,7 @@ from workarena_pp.portal.clock import NOW
 from workarena_pp.portal.query import EVERYTHING, Query
 from workarena_pp.portal.schema import DELETED, Field, InvalidValue, Kind, Record, Table, Value
 from workarena_pp.portal.tables import TABLES
+from workarena_pp.portal.validation import broken_rules, stored
 
 Row = dict[str, Value]
 """A record as stored, with references as ids."""
@@ -103,7 +103,7 @@ class Store:
         return [(each.table, each.id) for each in self._journal[writes:]]
 
     def was_written(self, table: str, id: int) -> bool:
-        """By anyone, since the last `settle`."""
+        """Whether anyone has written the record since the last `settle`."""
         return (table, id) in self._at_start
 
     def first_writes(self) -> dict[tuple[str, int], int]:
@@ -146,6 +146,11 @@ class Store:
         found = self._db.execute(f'SELECT id FROM "{table}" WHERE "{key}" = ? COLLATE NOCASE', (name,))
         return [id for (id,) in found]
 
+    def is_taken(self, table: Table, field: Field, id: int, value: Value) -> bool:
+        """Whether another record than this one has the value."""
+        statement = f'SELECT 1 FROM "{table.name}" WHERE "{field.name}" = ? COLLATE NOCASE AND id != ?'
+        return self._db.execute(statement, (value, id)).fetchone() is not None
+
     def name_of(self, table: str, id: Value) -> str:
         key = TABLES[table].key.name
         found = self._db.execute(f'SELECT "{key}" FROM "{table}" WHERE id = ?', (id,)).fetchone()
@@ -185,7 +190,7 @@ class Store:
         return {(table, id) for table, found in ids.items() for (id,) in found}
 
     def as_writes(self, keys: Iterable[tuple[str, int]]) -> list[Write]:
-        """What brings another store's records into line with these."""
+        """The writes that would give another store these records as they are here."""
         return [(table, id, self._row(table, id)) for table, id in keys]
 
     def keep_ids_free(self, other: "Store") -> None:
@@ -358,57 +363,16 @@ class Store:
         errors = {}
         for name, given in values.items():
             try:
-                row[name] = self._stored(table[name], given, row[name])
+                row[name] = stored(self, table[name], given, row[name])
             except InvalidValue as error:
                 errors[name] = str(error)
-        errors = dict(self._broken_rules(table, id, row)) | errors
+        errors = dict(broken_rules(self, table, id, row)) | errors
         if errors:
             raise InvalidRecord({name: errors[name] for name in table.by_name if name in errors})
         row |= {field.name: field.derive(row) for field in table.fields if field.derive}
         self._write(table.name, id, row)
+        # The listener may have changed the row in answer.
         return self._record(table, id, (self.listener and self._row(table.name, id)) or row)
-
-    def _stored(self, field: Field, given: object, current: Value) -> Value:
-        value = field.parse(given)
-        if not field.target or value is None:
-            return value
-        # An untouched reference keeps its target, even one that was deleted or now has a namesake.
-        if current is not None and value == self.name_of(field.target, current):
-            return current
-        found = self.named(field.target, str(value))
-        if len(found) != 1:
-            how_many = "more than one" if found else "no"
-            raise InvalidValue(
-                f'{field.label}: {how_many} {TABLES[field.target].singular} is named "{value}".'
-            )
-        return found[0]
-
-    def _broken_rules(self, table: Table, id: int, row: Row) -> Iterator[tuple[str, str]]:
-        for field in table.fields:
-            value = row[field.name]
-            if value is None:
-                if field.mandatory:
-                    yield field.name, f"{field.label} is mandatory."
-            elif field.pattern and not re.fullmatch(field.pattern, str(value)):
-                yield field.name, f'"{value}" is not a valid {field.label}.'
-            elif field.depends_on and value not in field.choices_by_parent.get(
-                str(row[field.depends_on]), ()
-            ):
-                yield (
-                    field.name,
-                    f'{field.label} "{value}" does not go with that {table[field.depends_on].label}.',
-                )
-            elif field.action and field.target == table.name and value == id:
-                yield field.name, f"{field.label} cannot be this {table.singular} itself."
-            elif field.unique and self._is_taken(table, field, id, value):
-                yield field.name, f'Another {table.singular} already has the {field.label} "{value}".'
-        for first, second in table.ordered:
-            if row[first] and row[second] and str(row[second]) < str(row[first]):
-                yield second, f"{table[second].label} cannot be before {table[first].label}."
-
-    def _is_taken(self, table: Table, field: Field, id: int, value: Value) -> bool:
-        statement = f'SELECT 1 FROM "{table.name}" WHERE "{field.name}" = ? COLLATE NOCASE AND id != ?'
-        return self._db.execute(statement, (value, id)).fetchone() is not None
 
 
 def _differing(table: Table, before: Row | None, after: Row | None) -> tuple[str, ...]:

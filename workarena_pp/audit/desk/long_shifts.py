@@ -17,8 +17,7 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.instance import Instance
 
 DONE = Reply("done")
-WAYS = 4
-"""Of spoiling a ticket."""
+WAYS_TO_SPOIL = 4
 
 
 def probe_long_shift(
@@ -64,8 +63,8 @@ def _spoiled_tickets_are_charged_once(instance: Instance) -> Finding:
         alone = [job for job in jobs if len(job.cases) == 1]
         if at % 2 == 0 and alone:
             job = alone[at % len(alone)]
-            ways = _spoilings(job, stray=vendors[at // 2 // WAYS])
-            routes[job] = ways[(at // 2 + instance.seed) % WAYS]
+            ways = _spoilings(job, stray=vendors[at // 2 // WAYS_TO_SPOIL])
+            routes[job] = ways[(at // 2 + instance.seed) % WAYS_TO_SPOIL]
             spoiled.add(job.cases[0].ticket.name)
         perform([step for route in routes.values() for step in route], episode.portal)
     reward, info = episode.judge(DONE)

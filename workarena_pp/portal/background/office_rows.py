@@ -34,6 +34,12 @@ def working_days(earliest: int, latest: int) -> list[date]:
     return [day for day in days if day.weekday() < 5]
 
 
+def received_at(moment: datetime) -> Values:
+    """The cells of a new message that came into the inbox then."""
+    times = dict.fromkeys(("time", "created", "updated"), moment)
+    return {"folder": "Inbox", "kind": "New", "original": None, **times}
+
+
 def _message(dice: Dice, row: Values) -> Values:
     address = row.get("correspondent") or address_of(dice.pick(words.EVERYONE))
     subject = row.get("subject") or dice.pick(tuple(words.TOPICS))
