@@ -104,7 +104,8 @@ class Queue:
         self._costs, self._lacking = spent, [each for each in self._lacking if not job.has(each)]
         self._paths |= paths
         self._lists = {**self._lists, **lists_of(job)}
-        self._creations |= _creations_of(job)
+        # What is created before a ticket's news must be as plainly its own as what is created after.
+        self._creations |= _creations_of(job) | _creations_of(plain)
 
     def _wanted(self) -> str:
         return next((each for each in self._lacking if each not in TWISTS), "")

@@ -11,7 +11,7 @@ import pytest
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.portal.activity import attachments
 from workarena_pp.portal.query import Condition, Query
-from workarena_pp.steps.step import branches
+from workarena_pp.steps.step import branches, perform
 from workarena_pp.suites.desk import DESK
 from workarena_pp.suites.registry import build_instance, find_task
 from workarena_pp.tasks.desk import wordings
@@ -146,3 +146,15 @@ def test_no_opening_phrase_marks_the_notices_that_make_a_change(opening):
     instance = build_instance("L3-desk-7", 0)
     texts = [each["text"] for each in instance.start.store.select("notice") if opening in each["text"]]
     assert {text in instance.shift.book.meanings for text in texts} == {True, False}
+
+
+@pytest.mark.parametrize("seed", [23, 24])
+def test_what_is_created_before_a_tickets_news_fits_no_other_job(seed):
+    episode = Episode(build_instance("L3-desk-8", seed))
+    store, checked = episode.portal.store, 0
+    for job in (each for each in episode.instance.steps if getattr(each, "interim", None)):
+        with episode.portal.rehearsal():
+            perform(job.interim.steps, episode.portal)
+            assert {episode.grader.sorter.job_of(each) for each in store.changes()} == {job}
+            checked += 1
+    assert checked
