@@ -24,6 +24,7 @@ PAGE = (
         "That is $1,200.50 + $99.50 = $1,300.00, and 40% of $1,300.00 = $520.00.",
         "30 days after today is 2025-04-12.",
         "It is closed on 2025-03-17, so 3 working days after 2025-03-13 is 2025-03-19.",
+        "So 3 working days after 2025-03-13 is 2025-03-18, which is later than 2025-03-17.",
         "90 minutes after 2025-03-20 10:00 is 2025-03-20 11:30.",
         'The subject is "Combine orders INC0010001".',
     ],

@@ -88,12 +88,11 @@ class Figures:
 
 def _is_otherwise_given(day: date, starts: list[date], counts: list[int], thought: str) -> bool:
     """Whether it is so many working days from a start, a weekday of next week, or a date written with slashes."""
+    closures = " ".join(re.findall(r"closed on (.*?), so ", thought))
+    holidays = [each for each in starts if str(each) in closures]
     for start in starts * ("working day" in thought):
         first, last = (start + timedelta(1), day + timedelta(1)) if start < day else (day, start)
-        if (
-            np.busday_count(first, last, holidays=[each for each in starts if each not in (start, TODAY)])
-            in counts
-        ):
+        if np.busday_count(first, last, holidays=holidays) in counts:
             return True
     if f"{day:%A}, {day}" in thought and TODAY in starts:
         return day.isocalendar().week == TODAY.isocalendar().week + 1
