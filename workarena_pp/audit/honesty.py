@@ -38,6 +38,9 @@ def watch_oracle(
         return
     episode, budget = env.get_wrapper_attr("episode"), task.budget(interface)
     needed = _budget_for(episode.steps_taken, episode.instance)
+    if ticket_order is not None:
+        # The need is counted with the tickets in order. Like the searcher, another order may use half of the slack.
+        needed = (needed + episode.steps_taken) / 2
     yield Finding(wins, "passed")
     shortfall = f"It took {episode.steps_taken} steps, which calls for {needed}, not {budget}."
     yield expect(fits, budget >= needed, shortfall)
