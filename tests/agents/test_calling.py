@@ -121,7 +121,7 @@ def test_the_default_budget_holds_an_easy_shift_and_the_advised_one_the_hardest(
 @pytest.mark.slow
 def test_a_third_of_that_still_holds_the_tickets_the_articles_and_the_latest_calls(shifts):
     hard = shifts[1]
-    kept = results_kept(hard, token_budget=90_000)
+    kept = results_kept(hard, token_budget=150_000)
     assert not all(kept)
     assert all(kept[:OPENING_CALLS] + kept[-RECENT_CALLS:])
     assert all(

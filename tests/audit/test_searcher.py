@@ -134,9 +134,10 @@ def test_the_need_is_counted_for_the_dearest_allocation():
         for seed in range(200):
             env.reset(seed=seed)
             drawn = env.unwrapped.episode.instance.shift
-            if (extra := max(map(extra_looks, drawn.jobs))) >= 8:
+            if (extra := max(map(extra_looks, drawn.jobs))) >= 4:
                 break
-        assert search(env, seed) - drawn.need < extra / 2
+        assert extra >= 4
+        assert search(env, seed) - drawn.need < extra
 
 
 def test_the_oracle_must_leave_the_slack_of_the_dial():

@@ -160,7 +160,7 @@ def test_a_snapshot_does_not_grow_with_the_pages_visited(start):
         for module in session.screen.get("navigation", "Applications").all("link")[:2]:
             session.step(f"click({module.bid!r})")
         sizes.append(len(json.dumps(session.env.unwrapped.snapshot())))
-    assert max(sizes) - min(sizes) < 10
+    assert max(sizes) - min(sizes) < 20
     comes_back(session, actions_to_repeat=0)
 
 

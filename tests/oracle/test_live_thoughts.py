@@ -107,8 +107,10 @@ def test_each_trap_and_twin_has_its_own_conclusion_and_no_other(conclusion):
 
 def test_a_rule_is_said_to_run_just_where_a_second_save_follows():
     for job in (job for seed in range(3) for job in jobs_of(seed) if len(job.cases) == 1):
-        if not job.right[0].overtaken:
-            assert ("a second save must follow" in words(beats(job))) == has_rule(job)
+        told = words(beats(job))
+        # Where the rule goes by a default that has not been shown, the thought waits for the saved record.
+        if not job.right[0].overtaken and "will show whether it has run" not in told:
+            assert ("a second save must follow" in told) == has_rule(job)
     assert "will not run" in " ".join(words(beats(job)) for seed in range(3) for job in jobs_of(seed))
 
 

@@ -148,7 +148,10 @@ def test_what_was_not_shown_is_looked_up_although_its_work_is_done():
 
 @pytest.mark.slow
 def test_it_keeps_to_another_best_allocation_that_has_been_begun():
-    with Play("L3-desk-7", 0) as play:
+    def has_a_choice(seed):
+        return any(len(job.right_ways) > 1 for job in build_instance("L3-desk-7", seed).shift.jobs)
+
+    with Play("L3-desk-7", next(filter(has_a_choice, range(30)))) as play:
         jobs = (step for step in play.episode.instance.steps if isinstance(step, Job))
         (job,) = (each for each in jobs if len(list(each.branches())) > 1)
         *begun, _ = list(job.branches())[-1]
