@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from statistics import mean
 
-from workarena_pp.steps.grading import Grader
+from workarena_pp.episodes.episode import Episode
 from workarena_pp.steps.step import perform
 from workarena_pp.suites.desk import DESK
 from workarena_pp.suites.registry import build_instance, find_task
@@ -71,14 +71,14 @@ def building(seeds: int) -> None:
 
 def grading(seeds: int) -> None:
     """One verdict on a finished shift, at difficulty 8 and with ten times as many tickets."""
-    long = replace(DIAL[8], tickets=(140, 280), calls=(2000, 9000), actions=10**6)
+    long = replace(DIAL[8], tickets=(140, 280), calls=(2000, 9000), actions=10**6, procedures=33)
     per_ticket = []
     for setting in (DIAL[8], long):
         seconds = tickets = 0
         for seed in range(seeds):
             instance = DESK.draw(find_task("L3-desk-8"), ShiftGenerator("long", setting, THEMES), seed)
-            portal = replace(instance.start, store=instance.start.store.copy())
-            grader = Grader(portal, instance.steps)
+            episode = Episode(instance)
+            portal, grader = episode.portal, episode.grader
             reply, started = perform(instance.steps, portal), time.process_time()
             verdicts = [grader.grade(reply) for _ in range(10)]
             seconds += (time.process_time() - started) / len(verdicts)
