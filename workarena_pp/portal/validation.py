@@ -43,7 +43,7 @@ def broken_rules(
                 f'{field.label} "{value}" does not go with that {table[field.depends_on].label}.',
             )
         elif field.action and field.target == table.name and value == id:
-            yield field.name, f"{field.label} cannot be this {table.singular} itstore."
+            yield field.name, f"{field.label} cannot be this {table.singular} itself."
         elif field.unique and store.is_taken(table, field, id, value):
             yield field.name, f'Another {table.singular} already has the {field.label} "{value}".'
     for first, second in table.ordered:
