@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from workarena_pp.traces.folder import Run, write_run
-from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, Prices, RunSettings, Usage
 
 SAMPLE = Path(__file__).with_name("sample_v1")
 FIRST, SECOND = (EpisodeKey("workarena_pp.L1-open-module", seed) for seed in (0, 1))
@@ -95,6 +95,21 @@ def test_other_settings_are_refused(folder, manifest, change, message, afresh):
     ):
         pass
     assert len(Run(folder).results()) == 1
+
+
+def test_prices_may_change_and_are_kept_until_they_do(folder, manifest):
+    low, high = Prices(input=1, output=2), Prices(input=3, output=4, cached=0)
+    for given, recorded in ((low, low), (None, low), (high, high)):
+        settings = manifest.settings.model_copy(update={"prices": given})
+        with write_run(folder, manifest.model_copy(update={"settings": settings})) as writer:
+            assert (writer.manifest.settings.prices, len(writer.results())) == (recorded, 1)
+
+
+def test_each_token_is_priced_once():
+    usage = Usage(input_tokens=4_000_000, cached_tokens=2_000_000, cache_write_tokens=500_000)
+    usage += Usage(input_tokens=1_000_000, output_tokens=1_000_000, reasoning_tokens=900_000)
+    assert Prices(input=2, output=10).cost(usage) == 10 + 10
+    assert Prices(input=2, output=10, cached=0, cache_write=4).cost(usage) == 5 + 0 + 2 + 10
 
 
 def test_afresh_discards_the_same_run(folder, manifest):

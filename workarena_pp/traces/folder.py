@@ -151,12 +151,15 @@ def _continuing(run: Run, wanted: Manifest, afresh: bool) -> Manifest:
         (run.path / RESULTS).unlink(missing_ok=True)
         return wanted
     _refuse_other_settings(run.path, earlier, wanted)
-    return earlier.model_copy(update={"episodes": list(dict.fromkeys([*earlier.episodes, *wanted.episodes]))})
+    episodes = list(dict.fromkeys([*earlier.episodes, *wanted.episodes]))
+    prices = wanted.settings.prices or earlier.settings.prices
+    settings = earlier.settings.model_copy(update={"prices": prices})
+    return earlier.model_copy(update={"episodes": episodes, "settings": settings})
 
 
 def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> None:
     def settings(manifest: Manifest) -> dict[str, object]:
-        fields = manifest.settings.model_dump()
+        fields = manifest.settings.model_dump(exclude={"prices"})
         agent = fields.pop("agent")
         suite = manifest.model_dump(include={"suite_version", "suite_checksum"})
         return {"agent": agent.pop("name"), **agent, **fields, **suite}

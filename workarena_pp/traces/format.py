@@ -24,6 +24,42 @@ class StoredModel(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
+class Usage(StoredModel):
+    """Tokens, as the model's server counted them. A kind that it does not report is 0."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cached_tokens: int = 0
+    """Those of the input that were read from the provider's cache."""
+    cache_write_tokens: int = 0
+    """Those of the input that were written to it."""
+    reasoning_tokens: int = 0
+    """Those of the output that were reasoning."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+class Prices(StoredModel):
+    """For a million tokens, in any one currency. A cache price that is None is that of the input."""
+
+    input: float
+    output: float
+    cached: float | None = None
+    cache_write: float | None = None
+
+    def cost(self, usage: Usage) -> float:
+        cached = min(usage.cached_tokens, usage.input_tokens)
+        written = min(usage.cache_write_tokens, usage.input_tokens - cached)
+        parts = (
+            (usage.input_tokens - cached - written, self.input),
+            (cached, self.cached),
+            (written, self.cache_write),
+            (usage.output_tokens, self.output),
+        )
+        return sum(count * (self.input if price is None else price) for count, price in parts) / 1e6
+
+
 class Settings(StoredModel):
     """A setting that a run does not use is written as null, and read as its default."""
 
@@ -57,7 +93,7 @@ class AgentSettings(Settings):
 
 
 class RunSettings(Settings):
-    """Everything that can change an episode's record. A folder holds one set of them."""
+    """Everything that can change an episode's record, and the prices. A folder holds one set of them."""
 
     agent: AgentSettings
     interface: str = "browser"
@@ -70,6 +106,8 @@ class RunSettings(Settings):
     """The chance that the oracle takes a step in the agent's place."""
     takeover_from: int | None = None
     """The first step, counted from 1, that the oracle may take. Without a rate it takes them all."""
+    prices: Prices | None = None
+    """They change no episode, so a resumed run may bring new ones."""
 
     @property
     def is_helped(self) -> bool:
@@ -128,19 +166,6 @@ class Manifest(StoredModel):
 def changed_modules(was: dict[str, str], now: dict[str, str]) -> str:
     """The names that differ between two values of `agent_code`."""
     return ", ".join(sorted({name for name, _ in was.items() ^ now.items()}))
-
-
-class Usage(StoredModel):
-    """Tokens, as the model's server counted them."""
-
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(
-            input_tokens=self.input_tokens + other.input_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-        )
 
 
 class CheckResult(StoredModel):
