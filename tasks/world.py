@@ -7,6 +7,7 @@ from typing import Any
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.background import as_stored, words
 from workarena_pp.portal.background.rows import draw_row
+from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.schema import Field, Kind, Record, Values
 from workarena_pp.portal.site import Site
@@ -77,6 +78,11 @@ class World:
             raise Redraw(f"The name {name} is taken.")
         store.load(table, [(id, row)])
         return id, name
+
+    def put_earlier(self, table: str, **given: Any) -> tuple[int, str]:
+        """Like `put`, for a record that was made some months ago unless `created` says when."""
+        created = given.get("created") or self.dice.moment(TODAY, -240, -45)
+        return self.put(table, **{"created": created, "updated": created, **given})
 
     def _department_of(self, name: str) -> Any:
         return self.store.cells("user", ["department"], where(name=name))[0][0]

@@ -30,8 +30,9 @@ OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 
 def browser_actions(steps: Sequence[Step], user: str = "") -> int:
     """`user` is who is signed in, whose own lists are in the menu."""
-    work = [each for step in next(branches(steps)) for each in tasks_of(step)]
-    follow_ups = sum(bool(isinstance(step, Creation) and step.afterwards) for step in next(branches(steps)))
+    route = next(branches(steps))
+    work = [each for step in route for each in tasks_of(step)]
+    follow_ups = sum(bool(isinstance(step, Creation) and step.afterwards) for step in route)
     return sum(map(_Walk(user, work).cost, work)) + FOLLOW_UP * follow_ups
 
 

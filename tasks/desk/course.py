@@ -13,7 +13,7 @@ from workarena_pp.tasks.desk.actions import browser_actions
 from workarena_pp.tasks.desk.handling import take_queue
 from workarena_pp.tasks.desk.jobs import StagedJob, netted
 from workarena_pp.tasks.desk.need import Itinerary
-from workarena_pp.tasks.runbooks.handbook import APPROVALS, Handbook, site_guide
+from workarena_pp.tasks.runbooks.handbook import APPROVALS, Handbook, is_article, site_guide
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources
 from workarena_pp.tasks.runbooks.work import RIGHT, Work
@@ -58,9 +58,7 @@ class Course:
         """Under any of the best allocations, and with those that a reader must check only to find nothing."""
         book, jobs = self._book, self._jobs
         readers = [self._opening, *(work.reader for job in jobs for way in job.right_ways for work in way)]
-        numbers = [
-            key for each in readers for key in each.log if isinstance(key, str) and key.startswith("HB-")
-        ]
+        numbers = [key for each in readers for key in each.log if is_article(key)]
         if "exception" in book.mechanisms:
             numbers += [book.number(site_guide(work.site())) for job in jobs for work in job.works(RIGHT)]
         if book.owners_may_mail:
@@ -82,7 +80,7 @@ class Course:
             if step.role is not Role.READ
         }
         alternatives = [[step for steps in way.values() for step in steps] for way in ways]
-        records = {(ref.table, id) for ref, id in job.cast.items()}
+        records = job.records
         return Job(
             [AnyOf(alternatives)] if others else alternatives[0],
             tickets,

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from workarena_pp.portal.background import desk_words
-from workarena_pp.portal.background.office_rows import working_days
-from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables.desk import ALREADY_DONE
+from workarena_pp.tasks.desk.casting import OPENING_DAYS
 from workarena_pp.tasks.runbooks.messages import Errand
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.world import World
@@ -16,8 +15,7 @@ Staged = tuple[Errand, str, dict[Ref, int]]
 
 
 def _add(world: World, table: str, **values: Any) -> tuple[Ref, dict[Ref, int]]:
-    created = values.pop("created", None) or world.dice.moment(TODAY, -240, -45)
-    id, name = world.put(table, created=created, updated=created, **values)
+    id, name = world.put_earlier(table, **values)
     return Ref(table, name), {Ref(table, name): id}
 
 
@@ -31,7 +29,7 @@ def _close_another_ticket(world: World) -> Staged:
     dice = world.dice
     subject, opened = (
         dice.pick(list(desk_words.CLOSED_TICKETS)),
-        dice.moment(dice.pick(working_days(-7, -3)), 0, 0),
+        dice.moment(dice.pick(OPENING_DAYS), 0, 0),
     )
     ticket, cast = _add(
         world,

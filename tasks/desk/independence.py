@@ -41,7 +41,7 @@ def check_writes(portal: Portal, job: StagedJob, earlier: Lists) -> None:
                 perform(writes, portal)
             except InvalidRecord as refusal:
                 raise Redraw(str(refusal)) from None
-            touched = _by_table([*store.written_since(done), *_cast_of(job)])
+            touched = _by_table([*store.written_since(done), *job.records])
             for table, query in shared:
                 ids = touched.get(table, set())
                 if ids and store.matching(table, query, ids) != earlier[table, query] & ids:
@@ -59,9 +59,9 @@ def check_independence(portal: Portal, jobs: Sequence[StagedJob]) -> None:
                 done = store.writes
                 perform(ways[job][number % len(ways[job])], portal)
                 writers |= dict.fromkeys(store.written_since(done), job)
-                writers |= {each: job for each in _cast_of(job) if each[0] != "user"}
+                writers |= {each: job for each in job.records if each[0] != "user"}
             # No other row can have entered or left a list.
-            touched = _by_table([*writers, *(each for job in jobs for each in _cast_of(job))])
+            touched = _by_table([*writers, *(each for job in jobs for each in job.records)])
             shown = {
                 (table, query): store.matching(table, query, touched[table])
                 for table, query in {key[1:] for key in lists}
@@ -73,10 +73,6 @@ def check_independence(portal: Portal, jobs: Sequence[StagedJob]) -> None:
                 table == "user" and now != before
             ):
                 raise Redraw("Two jobs depend on each other.")
-
-
-def _cast_of(job: StagedJob) -> list[tuple[str, int]]:
-    return [(ref.table, id) for ref, id in job.cast.items()]
 
 
 def _by_table(records: Iterable[tuple[str, int]]) -> dict[str, set[int]]:

@@ -34,6 +34,11 @@ class StagedJob:
         sources = StoreSources(portal, self.sources.coming)
         return StagedJob(sources, self.book, self.cases, self.cast, memory, self.planted)
 
+    @property
+    def records(self) -> set[tuple[str, int]]:
+        """The table and id of each record that was added for it."""
+        return {(ref.table, id) for ref, id in self.cast.items()}
+
     def works(self, approach: Approach) -> list[Work]:
         readers = (Reader(self.sources, self.memory) for _ in self.cases)
         # What is in force can turn on a fact that is asked for, or that news changes.

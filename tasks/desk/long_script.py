@@ -6,6 +6,7 @@ What is right for those is worked out then, from the rows as the agent has reall
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from workarena_pp.portal import activity
@@ -22,13 +23,11 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.need import lasting
 from workarena_pp.tasks.desk.script import BATCH, LEFT, Batch, Script
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.runbooks.handbook import MECHANISMS
 from workarena_pp.tasks.runbooks.reader import Memory
-from workarena_pp.tasks.runbooks.work import Approach
+from workarena_pp.tasks.runbooks.work import MISREADINGS
 
 PAST = "past"
 TO_COME = Check("Handle the tickets that are still to come", False, "The shift is not over.")
-WRONG_APPROACHES = [each for name in MECHANISMS for each in (Approach(naive=name), Approach(wary=name))]
 
 
 @dataclass(frozen=True)
@@ -45,9 +44,12 @@ class Past:
     side_effects: tuple[str, ...] = ()
     spent: tuple[Job, ...] = ()
     """What has been charged already. Mending it earns nothing and costs nothing."""
-    passed: int = 0
     forfeited: int = 0
     """The tickets that a mistake has kept from arriving. They earn nothing, or damage would pay."""
+
+    @cached_property
+    def passed(self) -> int:
+        return sum(each["passed"] for each in self.tickets)
 
 
 class LongScript(Script):
@@ -103,7 +105,10 @@ class LongScript(Script):
             self._bring_next_batch()
 
     def _charged(self, verdict: Verdict) -> Verdict:
-        """A change that belongs to no ticket is charged to the one that left the queue next, unless one has failed."""
+        """A change that belongs to no ticket is charged to the one that left the queue next.
+
+        If a ticket of the batch has failed, the change may be part of that miss, and no other is charged.
+        """
         if not (verdict.unwanted and verdict.tickets and all(verdict.tickets.values())):
             return verdict
         written, left = self._store.first_writes(), self._store.happened[LEFT]
@@ -133,7 +138,6 @@ class LongScript(Script):
             ),
             side_effects=past.side_effects + verdict.side_effects,
             spent=(*past.spent, *spent, *[Job((), {}, loose)] * bool(loose)),
-            passed=past.passed + sum(each["passed"] for each in tickets),
         )
 
     def _adjust(self, adjustments: Sequence[Adjustment]) -> None:
@@ -194,7 +198,7 @@ def _well_posed(
                 raise Redraw("The fact that the ticket leaves vague is no longer needed.")
             check_writes(rows, job, {})
             # The wrong approaches, which label a ticket, read other rows than the right one.
-            for approach in WRONG_APPROACHES if may_be_damaged else ():
+            for approach in MISREADINGS.values() if may_be_damaged else ():
                 job.misses(approach)
             accepted[each] = job
     while True:

@@ -143,7 +143,7 @@ class _BatchQueue(Queue):
             staging = replace(staging, returning=(person := dice.pick(people)))
             self._move_if_need_be(person, procedure)
         job = super()._stage(procedure, staging)
-        if self._deleted.intersection((ref.table, id) for ref, id in job.cast.items()):
+        if self._deleted & job.records:
             raise Redraw("A record has the id of one that an agent may have failed to delete.")
         return job
 

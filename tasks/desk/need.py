@@ -8,6 +8,7 @@ from workarena_pp.steps import Order, Step
 from workarena_pp.steps.desk import AddRecord, Browse, ReadActivity, SendMail
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
+from workarena_pp.tasks.runbooks.handbook import is_article
 from workarena_pp.tasks.runbooks.overrides import NEW_NOTICES
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Look, Memory, Reader
@@ -49,7 +50,7 @@ def is_lasting(key: Hashable) -> bool:
     """Whether what a look showed, by its key in a log or in `costs`, still holds when more tickets arrive."""
     match key:
         case str():
-            return key.startswith("HB-")
+            return is_article(key)
         case Ref(table) | ("activity", Ref(table)):
             return table in ARCHIVE
         case (table, query, _):

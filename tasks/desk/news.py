@@ -11,6 +11,7 @@ from workarena_pp.steps.live import KeepChange, LeaveTicket, news_on
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.values import OneOf
 from workarena_pp.tasks.drawing import Redraw
+from workarena_pp.tasks.runbooks.handbook import is_article
 from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.parts.acting import change
@@ -130,6 +131,6 @@ def _may_show(look: Hashable, writes: Sequence[Step]) -> bool:
     """Whether the look may show these writes. Meetings and mail are plainly the agent's own, so they don't count."""
     edited = {Ref(step.record.table.name, step.record.name) for step in writes if isinstance(step, Update)}
     added = {step.schema.name for step in writes if isinstance(step, Creation)} - {"event", "email"}
-    is_chart = isinstance(look, str) and not look.startswith("HB-")
+    is_chart = isinstance(look, str) and not is_article(look)
     is_list = type(look) is tuple and look[0] in {*added, *(ref.table for ref in edited)}
     return is_chart or is_list or look in edited

@@ -192,7 +192,7 @@ class _Twister:
     def _is_decisive(self, fact: str, other: Any) -> bool:
         request = replace(self._case.request, facts={**self._case.request.facts, fact: other})
         with suppress(Redraw):
-            changed = self._with(None, case=Case(self._ticket, request), memory=self._job.memory)
+            changed = self._with(None, case=Case(self._ticket, request))
             return changed.right[0].outcome != self._work.outcome
         return False
 

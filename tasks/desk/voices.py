@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from workarena_pp.common.dice import Dice
+from workarena_pp.tasks.runbooks.part import MONEY, spell
 
 VAGUE_DAYS = ("the day that we talked about", "the date I mentioned", "the day that was agreed")
 VAGUE_SUMS = ("$TBC", "$???")
@@ -58,7 +59,7 @@ SIGNATURES = ("", "", " Thanks, {lead} (desk lead)", " This comes from {lead}.")
 
 def written(value: Any) -> str:
     """A fact as a requester writes it."""
-    return f"${value:,.2f}".removesuffix(".00") if isinstance(value, Decimal) else str(value)
+    return spell(value, MONEY) if isinstance(value, Decimal) else str(value)
 
 
 def vaguely(dice: Dice, value: date | Decimal | int) -> str:

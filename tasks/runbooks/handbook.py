@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Condition
@@ -18,13 +18,19 @@ MECHANISMS = (
     *("messy", "precedent", "correction", "scarcity", "cascade", "colleague"),
 )
 """In the order in which the dial brings them in."""
-START = "HB-100"
+ARTICLE_PREFIX = "HB-"
+START = f"{ARTICLE_PREFIX}100"
 EVERYONE = "Everyone"
 NOTICES, EXCEPTIONS, RECORDS = "Notices and what they change", "Exceptions", "When a record is behind"
 APPROVALS, WORKING_DAYS = "Approvals and deputies", "Working days"
 STATEMENTS, PRECEDENT, SHARING = "Reading statements", "Following precedent", "Sharing out what is scarce"
 ASKING, NEWS, SAVE_RULES = "Asking the requester", "News on a ticket", "Rules that run on a save"
 RATES = "Exchange rates"
+
+
+def is_article(look: object) -> TypeGuard[str]:
+    """Whether a key in a reader's log is an article's number."""
+    return isinstance(look, str) and look.startswith(ARTICLE_PREFIX)
 
 
 @dataclass(frozen=True, eq=False)

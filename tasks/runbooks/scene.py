@@ -71,8 +71,7 @@ class Scene(Work):
 
     def add(self, table: str, **values: Any) -> Ref:
         """Adds a record with these values and plausible others."""
-        created = values.get("created") or self.dice.moment(TODAY, -240, -45)
-        id, name = self.world.put(table, **{"created": created, "updated": created, **values})
+        id, name = self.world.put_earlier(table, **values)
         self.cast[ref := Ref(table, name)] = id
         self.reader.forget(table)
         return ref

@@ -14,7 +14,7 @@ from workarena_pp.steps.records import Creation
 from workarena_pp.steps.values import Constrained, Made, OneOf
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.asking import find_or_ask
-from workarena_pp.tasks.runbooks.handbook import Correction, Handbook, Request
+from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Correction, Handbook, Request
 from workarena_pp.tasks.runbooks.overrides import Listed, Overrides
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, typed
 from workarena_pp.tasks.runbooks.reader import Reader, field_type
@@ -44,6 +44,10 @@ class Approach:
 
 
 RIGHT = Approach()
+MISREADINGS = {
+    **{f"falling for {each}": Approach(naive=each) for each in MECHANISMS},
+    **{f"taking a twin for {each}": Approach(wary=each) for each in MECHANISMS},
+}
 Rulings = dict[tuple[Ref, Target], Any]
 """What is in force for each ticket, as far as the right approach has found out."""
 

@@ -129,3 +129,9 @@ def test_a_search_finds_the_rows_that_show_its_text(portal, text, is_found):
     ]
     assert store.ids("user", Query(search=text)) == showing
     assert bool(showing) is is_found
+
+
+def test_a_problem_is_no_duplicate_of_itself(portal):
+    (problem,) = portal.store.select("problem", limit=1)
+    with pytest.raises(InvalidRecord, match=r"^Duplicate of cannot be this problem itself\.$"):
+        portal.store.update("problem", problem.id, {"duplicate_of": problem.name}, by="Test")

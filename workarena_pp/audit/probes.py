@@ -18,6 +18,7 @@ from workarena_pp.steps.grading import Verdict
 from workarena_pp.steps.live import Ask
 from workarena_pp.steps.mistakes import say
 from workarena_pp.steps.step import Step, solutions
+from workarena_pp.tasks.runbooks.work import MISREADINGS
 
 MOST_SOLUTIONS = 24
 DECOYS = ("superseded policy", "look-alike policy")
@@ -157,7 +158,7 @@ SHIFT_PROBES = (
     Probe("suspecting every ticket", False, approaches.suspecting_everything),
     *(
         Probe(name, False, partial(approaches.misreading, approach), "it gets no ticket wrong")
-        for name, approach in approaches.MISREADINGS.items()
+        for name, approach in MISREADINGS.items()
     ),
 )
 

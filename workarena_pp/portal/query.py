@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 from urllib.parse import parse_qs, urlencode
 
-from workarena_pp.portal.schema import LONGEST_NAME, InvalidValue, Kind, Table, Value
+from workarena_pp.portal.schema import LONGEST_NAME, Field, InvalidValue, Kind, Table, Value
 
 VALUELESS = ("is empty", "is not empty")
 _TEXT = ("is", "is not", "contains", "does not contain", "starts with", *VALUELESS)
@@ -42,14 +43,19 @@ class Condition:
             return None
         if not self.value.strip():
             raise InvalidValue(f'The condition on {field.label} needs a value, or the operator "is empty".')
-        # Times are filtered by their day, and any number may be compared with.
-        kind = Kind.DATE if field.kind is Kind.DATETIME else field.kind
-        longest = LONGEST_NAME if field.target == "user" else field.max_length
-        return replace(field, kind=kind, bounds=(-(10**12), 10**12), max_length=longest).parse(self.value)
+        return _as_operand(field).parse(self.value)
 
     def describe(self, table: Table) -> str:
         value = "" if self.operator in VALUELESS else f' "{self.value}"'
         return f"{table[self.field].label} {self.operator}{value}"
+
+
+@cache
+def _as_operand(field: Field) -> Field:
+    """Times are filtered by their day, and any number may be compared with."""
+    kind = Kind.DATE if field.kind is Kind.DATETIME else field.kind
+    longest = LONGEST_NAME if field.target == "user" else field.max_length
+    return replace(field, kind=kind, bounds=(-(10**12), 10**12), max_length=longest)
 
 
 @dataclass(frozen=True)

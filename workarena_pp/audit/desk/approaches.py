@@ -12,18 +12,13 @@ from workarena_pp.steps.step import Step
 from workarena_pp.tasks.desk.handling import attempt, procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.shift import Shift, writes_of
-from workarena_pp.tasks.runbooks.handbook import MECHANISMS
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.reader import Reader
-from workarena_pp.tasks.runbooks.work import RIGHT, Approach, Work
+from workarena_pp.tasks.runbooks.work import MISREADINGS, RIGHT, Approach, Work
 
 T = TypeVar("T")
 Ways = Iterator[tuple[str, StagedJob, Sequence[Work]]]
 """A name, a job, and the work on each of its tickets."""
-MISREADINGS = {
-    **{f"falling for {each}": Approach(naive=each) for each in MECHANISMS},
-    **{f"taking a twin for {each}": Approach(wary=each) for each in MECHANISMS},
-}
 DECLINES = [each for each in TABLES["desk_ticket"]["resolution"].choices if each != FULFILLED]
 
 

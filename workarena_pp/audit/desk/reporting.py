@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workarena_pp.audit.desk.approaches import MISREADINGS, is_right, shift_of
+from workarena_pp.audit.desk.approaches import is_right, shift_of
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.subject import Subject, as_far_as_possible
 from workarena_pp.portal.views.knowledge import PAGE_SIZE
@@ -11,6 +11,7 @@ from workarena_pp.steps.step import Step
 from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.shift import writes_of
+from workarena_pp.tasks.runbooks.work import MISREADINGS
 
 
 def misses_are_charged_to_their_tickets(subject: Subject) -> Iterator[Finding]:

@@ -22,12 +22,12 @@ from workarena_pp.steps.live import TakeBack
 from workarena_pp.steps.records import Creation, Update
 from workarena_pp.steps.step import Step, tasks_of
 from workarena_pp.steps.values import shown
+from workarena_pp.tasks.runbooks.handbook import ARTICLE_PREFIX
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.sources import Sources
 
 PRINTED_ARTICLE = re.compile(r"^# (HB-\d+): ", re.MULTILINE)
 POINT = re.compile(r"(.*): ([\d,.]+)(?: \(.*%\))?")
-ANY_ARTICLE = "HB-"
 
 
 class SearchFailed(Exception):
@@ -56,7 +56,7 @@ class ToolSources(Sources):
         for each in query.conditions:
             if each.value and schema[each.field].kind not in (Kind.DATE, Kind.DATETIME, Kind.CHOICE):
                 self.must_have_seen(each.value)
-        if query.search not in ("", ANY_ARTICLE):
+        if query.search not in ("", ARTICLE_PREFIX):
             # The handbook says that a User ID is first.last.
             self.must_have_seen(query.search.replace(".", " "))
         columns = [each.name for each in choosable_columns(schema)]
