@@ -19,6 +19,8 @@ PROJECT = tomlkit.parse((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"
 SOURCE_EXTRAS = {
     "workarena_pp/agentlab.py": ("agentlab", "experiments"),
     "workarena_pp/experiments.py": ("experiments",),
+    "workarena_pp/report/figure.py": ("paper",),
+    "workarena_pp/report/latex.py": ("paper",),
 }
 NOT_DISTRIBUTED = {*sys.stdlib_module_names, "_typeshed", "workarena_pp", "tests"}
 DISTRIBUTIONS = {

@@ -28,13 +28,17 @@ def make_run(tmp_path):
         trace=None,
         interface="browser",
         mistakes=0,
+        actions="bid",
+        **settings,
     ):
         manifest = Manifest(
             created=NOW,
             suite_version=version,
             suite_checksum="0" * 64,
             settings=RunSettings(
-                agent=AgentSettings(name=agent, model=model, mistakes=mistakes), interface=interface
+                agent=AgentSettings(name=agent, model=model, mistakes=mistakes, actions=actions),
+                interface=interface,
+                **settings,
             ),
             episodes=[EpisodeKey(f"workarena_pp.{task}", seed) for task, seed in waiting],
         )

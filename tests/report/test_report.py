@@ -29,7 +29,7 @@ def test_errors_are_left_out_of_every_rate_and_flagged(make_run, report):
     wanted = {"episodes": 4, "successes": 1, "errors": 1, "success_rate": 1 / 3, "ci95": list(wilson(1, 3))}
     wanted |= {"incomplete": True, "side_effect_rate": 1 / 3, "progress": 0.5, "steps": 4}
     assert wanted.items() <= levels["1"].items()
-    assert levels["1"]["tokens"] == {"episodes": 1, "input": 1000, "output": 50}
+    assert levels["1"]["tokens"].items() >= {"episodes": 1, "input": 1000, "output": 50}.items()
     assert [(each["success_rate"], each["incomplete"]) for each in levels["1"]["families"].values()] == [
         (0.5, False),
         (0, True),

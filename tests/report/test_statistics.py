@@ -79,6 +79,14 @@ def test_the_interval_of_a_paired_difference_covers_the_truth(shares):
     assert covered / 500 > 0.92
 
 
+@pytest.mark.parametrize("pairs", [8, 60])
+def test_it_covers_the_truth_where_each_agent_repeats_its_own_outcomes(pairs):
+    random = np.random.RandomState(0)
+    chances = [random.beta(0.1 * rate, 0.1 * (1 - rate), (500, pairs)) for rate in (0.3, 0.5)]
+    intervals = map(difference_interval, *(random.binomial(5, chances) / 5).tolist())
+    assert np.mean([low <= 0.2 <= high for low, high in intervals]) > 0.92
+
+
 def test_pairs_that_all_agree_leave_doubt():
     low, high = difference_interval([0] * 10, [0] * 10)
     assert (low, high) == pytest.approx((-0.2775, 0.2775), abs=1e-4)

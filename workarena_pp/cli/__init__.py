@@ -15,7 +15,7 @@ from workarena_pp.common.errors import InfrastructureError
 
 COMMANDS = ("demo", "list", "show", "run", "report", "export", "replay", "audit", "play", "doctor")
 DEBUG_SETTING = "WORKARENA_PP_DEBUG"
-PLAINER = str.maketrans({"–": "-", "×": "x", "…": "..."})
+PLAINER = str.maketrans({"–": "-", "×": "x", "…": "...", "−": "-", "†": "+"})
 
 
 class Command(TyperCommand):

@@ -1,24 +1,38 @@
 """`workarena-pp report`."""
 
 import json
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workarena_pp.cli._shared import Overwrite
 
-FILES = "Files to write"
+if TYPE_CHECKING:
+    from workarena_pp.report.comparison import Comparison
+
+FILES, PAPER = "Files to write", "For a paper (these need the paper extra)"
+Writers = list[tuple[Path | None, Callable[[Path], None]]]
 
 
 def command(
-    folder: Annotated[Path, typer.Argument(help="A run folder.")],
+    folders: Annotated[list[Path], typer.Argument(help="A run folder, or several to set side by side.")],
     against: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Another run, to compare with pair by pair.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The run to compare with, pair by pair.", show_default="the first of several"
+        ),
     ] = None,
     oracle: Annotated[
         Path | None, typer.Option(metavar="DIR", help="An oracle run of the same episodes, to compare steps.")
+    ] = None,
+    names: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--name", help="What to call a run beside others. One for each folder, or - for the agent's."
+        ),
     ] = None,
     families: Annotated[bool, typer.Option("--families", help="Also print each family's scores.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
@@ -35,32 +49,98 @@ def command(
     episodes_csv: Annotated[
         Path | None, typer.Option(help="A row for each episode.", rich_help_panel=FILES)
     ] = None,
+    latex: Annotated[
+        Path | None, typer.Option(help="A table with a row for each run.", rich_help_panel=PAPER)
+    ] = None,
+    plots: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--plot", help="The runs in one plot: .pdf, .png or .svg. Repeatable.", rich_help_panel=PAPER
+        ),
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Score a run by level, skill, family and skin, and the desk suite by difficulty and mechanism."""
+    """Score a run by level, skill, family, skin and difficulty, or set several runs side by side."""
     from workarena_pp.report import csv_rows, terminal
+    from workarena_pp.report.comparison import run_names, side_by_side
     from workarena_pp.report.files import check_files, write_files
     from workarena_pp.report.html import packed_traces, write_html
-    from workarena_pp.report.markdown import write_markdown
+    from workarena_pp.report.markdown import write_comparison, write_markdown
     from workarena_pp.report.summary import summarise, with_damage
     from workarena_pp.traces.folder import Run
 
-    run = Run(folder)
+    for option, is_given in (("--html", html), ("--oracle", oracle), ("--families", families)):
+        if is_given and len(folders) > 1:
+            raise ValueError(f"{option} is for the report of one run, and {len(folders)} are given.")
+    runs = list(map(Run, folders))
+    given = _one_each("--name", names, len(runs))
     oracle_run, other_run = (Run(each) if each else None for each in (oracle, against))
-    paths = [each for each in (html, markdown, csv, episodes_csv) if each]
-    check_files(paths, [each for each in (run, oracle_run, other_run) if each], overwrite)
+    places = [run.path.resolve() for run in runs]
+    if twice := [folder for at, folder in enumerate(folders) if places[at] in places[:at]]:
+        raise ValueError(f"The run in {twice[0]} is given twice.")
+    compared = runs
+    if other_run and other_run.path.resolve() not in places:
+        compared, given = [other_run, *runs], [None, *given]
+    named = dict(zip(run_names(compared, given), compared, strict=True))
+    baseline = next(name for name, run in named.items() if run.path.samefile(against or folders[0]))
 
-    report = summarise(run, oracle_run, other_run)
-    traces = packed_traces(report, trace_mb * 1e6) if html else {}
-    report = with_damage(report, pictured=traces)
-    writers = [
-        (html, partial(write_html, report, traces, html or Path())),
-        (markdown, partial(write_markdown, report)),
-        (csv, partial(csv_rows.write_scores, report)),
-        (episodes_csv, partial(csv_rows.write_episodes, report)),
+    paper_writers = _paper_writers(latex, plots or [], len(named))
+    paths = [each for each in (html, markdown, csv, episodes_csv, latex, *(plots or [])) if each]
+    check_files(paths, [*compared, *filter(None, [oracle_run])], overwrite)
+
+    if len(runs) > 1:
+        reports = {name: summarise(run) for name, run in named.items()}
+        comparison = side_by_side(reports, baseline)
+        writers: Writers = [(markdown, partial(write_comparison, comparison)), *paper_writers(comparison)]
+        figures, show = comparison.as_json, partial(terminal.print_comparison, comparison)
+    else:
+        report = summarise(runs[0], oracle_run, other_run)
+        traces = packed_traces(report, trace_mb * 1e6) if html else {}
+        report = with_damage(report, pictured=traces)
+        reports = {list(named)[-1]: report}
+        writers = [
+            (html, partial(write_html, report, traces, html or Path())),
+            (markdown, partial(write_markdown, report)),
+        ]
+        if latex or plots:
+            both = {name: reports.get(name) or summarise(run) for name, run in named.items()}
+            writers += paper_writers(side_by_side(both, baseline))
+        breakdowns = ("skins", "skills", "families") if families else ("skins", "skills")
+        figures, show = report.as_json, partial(terminal.print_report, report, breakdowns)
+    writers += [
+        (csv, partial(csv_rows.write_scores, reports)),
+        (episodes_csv, partial(csv_rows.write_episodes, reports)),
     ]
     write_files([(path, write) for path, write in writers if path])
     if as_json:
-        print(json.dumps(report.as_json(), indent=2))
+        print(json.dumps(figures(), indent=2))
     else:
-        terminal.print_report(report, ("skins", "skills", "families") if families else ("skins", "skills"))
+        show()
+
+
+def _one_each(option: str, values: Sequence[str] | None, folders: int) -> list[str | None]:
+    if values and len(values) != folders:
+        raise ValueError(
+            f"Give {option} once for each folder, in their order, with - for any that needs none. "
+            f"Folders: {folders}; {option}: {len(values)}."
+        )
+    return [None if value == "-" else value for value in values or ["-"] * folders]
+
+
+def _paper_writers(latex: Path | None, plots: Sequence[Path], runs: int) -> Callable[["Comparison"], Writers]:
+    """Refuses what cannot be written, before any run is read."""
+    if not latex and not plots:
+        return lambda comparison: []
+    try:
+        from workarena_pp.report.figure import check_plot, write_plot
+        from workarena_pp.report.latex import write_latex
+    except ModuleNotFoundError as error:
+        raise ValueError(
+            f"--latex and --plot need the paper extra ({error}). In a clone, run: pip install '.[paper]'"
+        ) from error
+    for plot in plots:
+        check_plot(plot, runs)
+    return lambda comparison: [
+        (latex, partial(write_latex, comparison)),
+        *((plot, partial(write_plot, comparison, plot)) for plot in plots),
+    ]

@@ -9,6 +9,7 @@ from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, Score, shown
 from workarena_pp.report.seeds import seed_kind
 from workarena_pp.report.shifts import Shifts
+from workarena_pp.report.spending import PARTS_OF_TOKENS, total_cost, usage
 from workarena_pp.report.summary import BREAKDOWNS, Level, Report
 from workarena_pp.report.tickets import Conduct, Misses, Tickets, conduct, queue
 from workarena_pp.traces.format import Result
@@ -16,12 +17,12 @@ from workarena_pp.traces.format import Result
 Row = Mapping[str, object]
 
 
-def write_scores(report: Report, path: Path) -> None:
-    _write(path, _score_rows(report))
+def write_scores(reports: Mapping[str, Report], path: Path) -> None:
+    _write(path, ({**row, "run": name} for name, each in reports.items() for row in _score_rows(each)))
 
 
-def write_episodes(report: Report, path: Path) -> None:
-    _write(path, _episode_rows(report))
+def write_episodes(reports: Mapping[str, Report], path: Path) -> None:
+    _write(path, ({**row, "run": name} for name, each in reports.items() for row in _episode_rows(each)))
 
 
 def _score_rows(report: Report) -> Iterator[Row]:
@@ -122,13 +123,16 @@ def _figures(score: Score, repeats: int) -> Row:
         **{name: score.failures[name] for name in REASONS},
         "seconds": score.seconds,
         "partial_credit": score.partial_credit,
+        **{f"{kind}_tokens": score.tokens and getattr(score.tokens, kind) for kind in PARTS_OF_TOKENS},
+        "episodes_with_tokens": score.tokens.episodes if score.tokens else 0,
+        "cost": score.cost,
     }
 
 
 def _episode_rows(report: Report) -> Iterator[Row]:
     plain = ("task", "seed", "repeat", "skin", "suite", "level", "skill", "family", "status", "ending")
     for result in report.results:
-        info = result.task_info or UNGRADED
+        info, used = result.task_info or UNGRADED, usage(result)
         yield {
             **{name: getattr(result, name) for name in plain},
             "reason": reason(result),
@@ -137,8 +141,8 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "steps": result.steps if report.has_steps else None,
             "oracle_steps": report.oracle_steps.get(shown(result)),
             "action_errors": result.action_errors if report.has_steps else None,
-            "input_tokens": result.usage and result.usage.input_tokens,
-            "output_tokens": result.usage and result.usage.output_tokens,
+            "input_tokens": used and used.input_tokens,
+            "output_tokens": used and used.output_tokens,
             "seconds": result.seconds,
             "failed_checks": "\n".join(
                 f"{check.name}: {check.detail}".removesuffix(": ")
@@ -151,6 +155,8 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "partial_credit": info.partial_credit,
             "first_harm": result.first_harm,
             "steps_by_oracle": result.steps_by_oracle,
+            **{f"{kind}_tokens": used and getattr(used, f"{kind}_tokens") for kind in PARTS_OF_TOKENS},
+            "cost": total_cost([result], report.run.manifest.settings.prices),
             **(_shift(result) if result.difficulty else {}),
         }
 

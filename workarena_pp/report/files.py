@@ -8,14 +8,20 @@ from pathlib import Path
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
 
-# How the HTML, the Markdown and the two CSV files of every release begin.
+CREATOR = "workarena_pp report"
+# How each kind of file begins, in every release.
 _REPORT = re.compile(
     r"\s*<!doctype html>\s*<html lang=\"en\">\s*<head>[^\0]*?workarena_pp report</title>"
-    r"|# .*\n\nSuite version \d+\.\n"
+    r"|# .*\n\nSuite version \d+( and \d+)*\.\n"
     r"|suite,level,by,group,episodes,successes,errors,success_rate,"
     r"|task,seed,repeat,skin,suite,level,skill,family,status,ending,reason,"
+    rf"|% {CREATOR}\."
+    rf"|.PNG(?s:.{{,40}})tEXtSoftware\0{CREATOR}"
+    rf"|<\?xml[^>]*>\s*<!DOCTYPE svg[^>]*>\s*<svg[^>]*>\s*<metadata>[^\0]*?<dc:title>{CREATOR}<"
 )
 _START = 10_000
+# A PDF names its creator last. So may a paper that includes a plot, but only matplotlib's files begin like this.
+_PDF = re.compile(rb"%%PDF-1.4\n%%\xac\xdc \xab\xba\n.*/Creator \(%b\)" % CREATOR.encode(), re.DOTALL)
 
 
 def check_files(paths: Sequence[Path], runs: Sequence[Run], overwrite: bool) -> None:
@@ -33,4 +39,5 @@ def write_files(writers: Sequence[tuple[Path, Callable[[Path], None]]]) -> None:
 
 def _is_report(path: Path) -> bool:
     with path.resolve().open(encoding="utf-8", errors="replace") as file:
-        return bool(_REPORT.match(file.read(_START)))
+        start = file.read(_START)
+    return bool(_PDF.match(path.read_bytes()) if start.startswith("%PDF") else _REPORT.match(start))

@@ -1,11 +1,11 @@
 """Differences between two conditions, over the instances that were graded in both."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from statistics import fmean
 
-from workarena_pp.report.scores import Instance, grouped, tallies
+from workarena_pp.report.scores import Instance, grouped, shown, tallies
 from workarena_pp.report.statistics import Interval, Tally, difference_interval, sign_test
 from workarena_pp.traces.format import Result
 
@@ -35,10 +35,16 @@ class Paired:
 
 
 def compare(before: Sequence[Result], after: Sequence[Result]) -> Paired | None:
-    """In the skins that both have. If they have none in common, the skin is what is compared."""
-    if common := {each.skin for each in before} & {each.skin for each in after}:
-        before, after = ([each for each in results if each.skin in common] for results in (before, after))
-    return _paired(tallies(before), tallies(after))
+    """Each instance in the skins that both graded it in. With no skin in common, the skin is what is compared."""
+    common = {each.skin for each in before} & {each.skin for each in after}
+    if not common:
+        return _paired(tallies(before), tallies(after))
+    sides = [
+        [each for each in side if each.skin in common and each.status != "error"] for side in (before, after)
+    ]
+    both = set(map(shown, sides[0])) & set(map(shown, sides[1]))
+    paired = _paired(*(tallies(each for each in side if shown(each) in both) for side in sides))
+    return paired and replace(paired, unpaired=sum(len(tallies(side)) - paired.pairs for side in sides))
 
 
 def between_skins(results: Iterable[Result]) -> dict[str, Paired]:

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import TypeVar
 
 from workarena_pp.report.reasons import REASONS, reason
+from workarena_pp.report.spending import Tokens, mean_cost, mean_tokens
 from workarena_pp.report.statistics import Interval, Tally, pass_k, success_interval
-from workarena_pp.traces.format import Result, TaskInfo
+from workarena_pp.traces.format import Prices, Result, TaskInfo
 
 Instance = tuple[str, int]
 Shown = tuple[str, int, str]
@@ -25,15 +26,6 @@ class AgainstOracle:
     steps: float
     oracle_steps: float
     ratio: float
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """Means over the episodes whose agent reported any."""
-
-    episodes: int
-    input: float
-    output: float
 
 
 @dataclass(frozen=True)
@@ -57,11 +49,17 @@ class Score:
     action_error_rate: float | None
     against_oracle: AgainstOracle | None
     tokens: Tokens | None
+    cost: float | None
     failures: dict[str, int]
 
 
 def score(
-    results: Sequence[Result], oracle_steps: Mapping[Shown, int], *, unfinished: bool, has_steps: bool
+    results: Sequence[Result],
+    oracle_steps: Mapping[Shown, int],
+    *,
+    unfinished: bool,
+    has_steps: bool,
+    prices: Prices | None,
 ) -> Score:
     graded = [result for result in results if result.status != "error"]
     infos = [result.task_info or UNGRADED for result in graded]
@@ -89,7 +87,8 @@ def score(
         seconds=_mean([result.seconds for result in graded]),
         action_error_rate=sum(result.action_errors for result in graded) / steps if steps else None,
         against_oracle=_against_oracle(successes, oracle_steps) if has_steps else None,
-        tokens=_tokens(graded),
+        tokens=mean_tokens(graded),
+        cost=mean_cost(graded, prices),
         failures=dict.fromkeys(REASONS, 0) | reasons,
     )
 
@@ -131,15 +130,6 @@ def _mean_credit(results: Sequence[Result]) -> float | None:
     credits = [each.task_info.partial_credit for each in results if each.task_info]
     recorded = [each for each in credits if each is not None]
     return sum(recorded) / len(results) if recorded and recorded == credits else None
-
-
-def _tokens(results: Sequence[Result]) -> Tokens | None:
-    used = [result.usage for result in results if result.usage]
-    if not used:
-        return None
-    return Tokens(
-        len(used), fmean(each.input_tokens for each in used), fmean(each.output_tokens for each in used)
-    )
 
 
 def _mean(values: Sequence[float]) -> float | None:

@@ -2,20 +2,22 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import reduce
+from functools import partial, reduce
 from operator import attrgetter, or_
 from pathlib import Path
 from typing import Any
 
+from workarena_pp.report.caveats import Side, gaps, help_given, mismatches, other_version
 from workarena_pp.report.horizon import Endurance, endurance
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
 from workarena_pp.report.scores import Score, Shown, grouped, score, shown
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
 from workarena_pp.report.shifts import Shifts, by_difficulty, by_length, by_split, shifts
+from workarena_pp.report.spending import spending_notes, total_cost
 from workarena_pp.report.tickets import Conduct, Tickets, by_mechanism, conduct
 from workarena_pp.traces.damage import damaged_files
 from workarena_pp.traces.folder import TRACES, Run
-from workarena_pp.traces.format import EpisodeKey, Result
+from workarena_pp.traces.format import EpisodeKey, Prices, Result
 
 BREAKDOWNS = {"skills": "skill", "families": "family", "skins": "skin"}
 """By their key in the JSON: the field of a result that each groups by."""
@@ -106,6 +108,7 @@ class Report:
             "helped_by_oracle": self.run.manifest.settings.is_helped,
             "damaged": [str(file) for file in self.damaged],
             "not_run": self.not_run,
+            "total_cost": total_cost(self.results, self.run.manifest.settings.prices),
             "notes": [*self.warnings, *self.notes],
             "run": self.run.manifest.model_dump(mode="json", exclude={"episodes"}),
         }
@@ -133,16 +136,16 @@ def summarise(
             others=[each for each in others if _part(each) == (name, kind)],
             waiting={key.task for key in not_run if seed_kind(key.seed) == kind},
             has_steps=has_steps,
+            prices=run.manifest.settings.prices,
         )
         for name, kind in sorted(parts, key=lambda part: part[0] != "core")
     ]
-    warnings = list(_warnings(run, results, len(not_run), [each for each in (oracle, against) if each]))
-    for each, own in ((run, results), (against, others)):
-        if each and each.manifest.settings.is_helped:
-            warnings.append(_help_given(each, own))
+    other_side = Side(str(against.path), against.manifest, others) if against else None
+    warnings = list(_warnings(Side(str(run.path), run.manifest, results), len(not_run), oracle, other_side))
     if against and not any(suite.comparison for suite in suites):
         warnings.append(f"No episode was graded both here and in {against.path}, so nothing is compared.")
-    notes = list(_oracle_notes(run, results, oracle, oracle_steps)) if has_steps else []
+    notes = list(spending_notes(results, run.manifest.settings.prices))
+    notes += _oracle_notes(run, results, oracle, oracle_steps) if has_steps else []
     if raised := [result for result in results if result.traceback]:
         notes.append(
             f"An exception ended {len(raised):,} of the episodes. --html and --episodes-csv show each traceback. "
@@ -192,24 +195,19 @@ def _suite(
     others: Sequence[Result],
     waiting: set[str],
     has_steps: bool,
+    prices: Prices | None,
 ) -> SuiteScores:
     """`waiting` holds the tasks that have episodes yet to be run."""
     by_level = grouped(results, attrgetter("level"))
+    score_of = partial(score, oracle_steps=oracle_steps, has_steps=has_steps, prices=prices)
 
     def part(group: Sequence[Result]) -> Score:
-        return score(
-            group, oracle_steps, unfinished=any(each.task in waiting for each in group), has_steps=has_steps
-        )
+        return score_of(group, unfinished=any(each.task in waiting for each in group))
 
     levels, comparison = {}, {}
     for number, own in by_level.items():
         levels[number] = Level(
-            score(
-                own,
-                oracle_steps,
-                unfinished=any(f".L{number}-" in task for task in waiting),
-                has_steps=has_steps,
-            ),
+            score_of(own, unfinished=any(f".L{number}-" in task for task in waiting)),
             {
                 plural: {value: part(group) for value, group in grouped(own, attrgetter(by)).items()}
                 for plural, by in BREAKDOWNS.items()
@@ -242,28 +240,16 @@ def _steps_of(oracle: Run, run: Run) -> dict[Shown, int]:
     return {shown(result): result.steps for result in oracle.results() if result.status == "success"}
 
 
-def _warnings(run: Run, results: Sequence[Result], not_run: int, others: Sequence[Run]) -> Iterator[str]:
-    errors = sum(result.status == "error" for result in results)
-    if gaps := [
-        f"{n:,} {what}" for n, what in ((errors, "ended in an error"), (not_run, "have not been run")) if n
-    ]:
-        yield (
-            f"Incomplete: of {len(results) + not_run:,} episodes, {' and '.join(gaps)}. "
-            "Rates leave them out. Repeat the run's command to finish them."
-        )
-    here = run.manifest
-    for other in others:
-        there = other.manifest
-        if (here.suite_version, here.suite_checksum) != (there.suite_version, there.suite_checksum):
-            yield (
-                f"{other.path} used suite version {there.suite_version} ({there.suite_checksum[:8]}) and this run "
-                f"{here.suite_version} ({here.suite_checksum[:8]}), so the same task and seed may differ."
-            )
-
-
-def _help_given(run: Run, results: Sequence[Result]) -> str:
-    taken, steps = (sum(map(attrgetter(name), results)) for name in ("steps_by_oracle", "steps"))
-    return f"The scores of {run.path} are not the agent's own: the oracle took {taken:,} of {steps:,} steps."
+def _warnings(own: Side, not_run: int, oracle: Run | None, against: Side | None) -> Iterator[str]:
+    for gap in gaps(own, not_run):
+        yield f"{gap.text} Repeat the run's command to finish them."
+    caveats = list(help_given(own))
+    if oracle:
+        caveats += other_version(own, Side(str(oracle.path), oracle.manifest, []))
+    if against:
+        waiting = set(against.manifest.episodes) - {result.key for result in against.results}
+        caveats += [*gaps(against, len(waiting)), *help_given(against), *mismatches(own, against)]
+    yield from (caveat.text for caveat in caveats)
 
 
 def _oracle_notes(

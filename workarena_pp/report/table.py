@@ -1,9 +1,11 @@
 """A table of text, and how its figures are written."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from workarena_pp.report.scores import Score
+from workarena_pp.report.spending import money
 from workarena_pp.report.statistics import Interval
 
 NOTHING = "–"
@@ -17,6 +19,12 @@ class ReportTable:
     rows: Sequence[Sequence[str]]
     """The first cell names the row. The others are figures."""
     note: str = ""
+
+
+def one_line(text: str) -> str:
+    """Users' text without line breaks or control codes."""
+    printable = "".join(each if each.isprintable() else " " for each in text)
+    return unicodedata.normalize("NFC", " ".join(printable.split()))
 
 
 def percent(share: float | None) -> str:
@@ -39,5 +47,12 @@ COLUMNS: dict[str, Callable[[Score], str]] = {
     "Seconds": lambda score: f"{score.seconds:,.0f}" if score.seconds and score.steps is None else NOTHING,
     "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
     "Tokens in": lambda score: f"{score.tokens.input:,.0f}" if score.tokens else NOTHING,
+    "Cached": lambda score: (
+        f"{score.tokens.cached:,.0f}" if score.tokens and score.tokens.cached else NOTHING
+    ),
     "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,
+    "Reasoning": lambda score: (
+        f"{score.tokens.reasoning:,.0f}" if score.tokens and score.tokens.reasoning else NOTHING
+    ),
+    "Cost": lambda score: NOTHING if score.cost is None else money(score.cost),
 }

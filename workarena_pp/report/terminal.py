@@ -1,12 +1,16 @@
 """A report in the terminal."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import rich.box
 import rich.table
+from rich.cells import cell_len
 from rich.console import Console
 
+from workarena_pp.report.comparison import Comparison
+from workarena_pp.report.comparison_table import comparison_table, cost_notes
 from workarena_pp.report.desk_tables import shift_tables
 from workarena_pp.report.summary import Report, SuiteScores, agent_name, summarise
 from workarena_pp.report.table import ReportTable
@@ -43,19 +47,33 @@ def print_report(report: Report, breakdowns: Sequence[str]) -> None:
         console.print("".join(each if each.isprintable() else " " for each in note), soft_wrap=True)
 
 
+def print_comparison(comparison: Comparison) -> None:
+    console = _console()
+    for section in comparison.sections:
+        _print_table(console, comparison_table(comparison, section))
+    for note in cost_notes(comparison):
+        console.print(note, soft_wrap=True)
+
+
 def _console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
 def _print(console: Console, suite: SuiteScores, table: ReportTable) -> None:
+    _print_table(console, replace(table, title=f"{table.title} ({suite.name} suite, {suite.seeds})"))
+
+
+def _print_table(console: Console, table: ReportTable) -> None:
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for at, name in enumerate(table.header):
         # Headings wrap and figures never do: a narrow window gets long lines rather than clipped numbers.
-        width = max(map(len, [*name.split(), *(row[at] for row in table.rows)]))
+        width = max(
+            map(cell_len, [*name.split(), *(line for row in table.rows for line in row[at].split("\n"))])
+        )
         shown.add_column(name, justify="right" if at else "left", width=width)
     for row in table.rows:
         shown.add_row(*row)
     shown.width = console.measure(shown, options=console.options.update_width(1000)).maximum
-    console.print(f"{table.title} ({suite.name} suite, {suite.seeds})", style="bold", soft_wrap=True)
+    console.print(table.title, style="bold", soft_wrap=True)
     console.print(shown, crop=False)
     console.print(table.note + "\n" * bool(table.note), style="dim", soft_wrap=True)
