@@ -12,6 +12,7 @@ from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.browser import Browser
 from workarena_pp.oracle.calls import Caller
+from workarena_pp.oracle.computer import Computer
 from workarena_pp.oracle.desk_calls import DeskCaller
 from workarena_pp.oracle.files import by_path
 from workarena_pp.oracle.moves import Move
@@ -44,6 +45,8 @@ class _Streak:
     bookmark: Bookmark = field(default_factory=Bookmark)
     pages: dict[Step, list[Shown]] = field(default_factory=lambda: defaultdict(list))
     """What each read that is under way has shown."""
+    unnoted: list[Step] = field(default_factory=list)
+    """The reads of a page that it is still scrolling through."""
 
 
 class Oracle:
@@ -101,22 +104,27 @@ class Oracle:
             if complaint := solver.driver.complaint:
                 raise OracleError(f"{obs['last_action']} failed: {complaint}")
             _check(solver, streak, read, shown)
+        streak.unnoted += [each.planned for each in read]
+        self.page = " ".join(shown.text.split())
+        if move := solver.driver.look_further(has_read=bool(read)):
+            self.thought, self.read, self.slipped, self.guessed = move.thought, [], False, False
+        else:
+            move = self._decide(solver)
+        self._answered, streak.move, streak.steps_taken = obs, move, episode.steps_taken
+        return move.action
+
+    def _decide(self, solver: Solver) -> Move:
+        streak = self._streak
         decision = solver.decide(is_in_charge=streak.is_in_charge)
         if decision is None:
             raise OracleError("The oracle has done every step, and the episode goes on.")
         move, item = decision.move, decision.item
         if not self._by_calls:
             move = replace(move, action=by_path(move.action, self._env.task))  # type: ignore[attr-defined]
-        self.step, self.slipped, self.read = (
-            item.left,
-            bool(move.noticing),
-            [each.planned for each in read],
-        )
-        self.guessed = decision.is_guess
-        self.page = " ".join(shown.text.split())
+        self.step, self.slipped, self.guessed = item.left, bool(move.noticing), decision.is_guess
+        self.read, streak.unnoted = streak.unnoted, []
         self.thought = self._think(decision)
-        self._answered, streak.move, streak.steps_taken = obs, move, episode.steps_taken
-        return move.action
+        return move
 
     @property
     def _episode(self) -> Episode:
@@ -134,6 +142,8 @@ class Oracle:
                 driver = (
                     DeskCaller if portal.site.has_desk else OfficeCaller if portal.site.has_office else Caller
                 )(portal)
+            elif hasattr(type(self._env), "computer_tools"):
+                driver = Computer(portal, episode.instance, self._env, self._mistakes)
             else:
                 driver = Browser(portal, episode.instance, self._env.task.origin, self._mistakes)  # type: ignore[attr-defined]
             solvers[key] = Solver(episode, driver, ticket_order=self._ticket_order)

@@ -45,6 +45,10 @@ class Driver(ABC):
     def complaint(self) -> str:
         """What the last observation says went wrong, if anything."""
 
+    def look_further(self, has_read: bool) -> Move | None:
+        """A move that shows more of the page, where a screenshot is all that an agent has."""
+        return None
+
     @abstractmethod
     def next_move(self, step: Step, task: object, *, unseen_row: int, is_in_charge: bool) -> Move:
         """The first move towards one of the step's intents. Of rows to be looked at, `unseen_row` is the first.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.knowledge_base.editions import Edition
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps import Answer, Step
@@ -11,6 +12,9 @@ from workarena_pp.tasks.drawing import Decision
 
 if TYPE_CHECKING:
     from workarena_pp.tasks.desk.shift import Shift
+
+COMPUTER_USE_FACTOR = 3
+"""Computer use has this many times the budget by bids. docs/computer-use.md has the oracle's counts behind it."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,9 @@ class Task:
     tickets: int | None = None
     """How many come in a week or a month of the desk suite."""
 
-    def budget(self, interface: str) -> int:
+    def budget(self, interface: str, actions: str | None = None) -> int:
+        if actions in COMPUTER_USE:
+            return round(self.max_steps * COMPUTER_USE_FACTOR)
         return self.max_calls if interface == "tools" and self.max_calls else self.max_steps
 
 

@@ -9,6 +9,13 @@ from workarena_pp.tasks.instance import Task
 from workarena_pp.tasks.runbooks.handbook import START
 
 
+def stated_budget(task: Task) -> str:
+    return (
+        f"You have {task.max_calls} function calls, or {task.max_steps} actions if you work on web pages, the last "
+        "message included."
+    )
+
+
 def write_goal(task: Task, library: Library, given: Sequence[str]) -> str:
     """`given` has the numbers of the articles that an L2 goal prints."""
     where = (
@@ -22,8 +29,7 @@ def write_goal(task: Task, library: Library, given: Sequence[str]) -> str:
     goal = (
         'You are on the service desk. Handle every ticket in your queue ("Service desk > My queue"), exactly as '
         f"the desk handbook requires. {where}{more} All of the tickets must be right.\n\n"
-        f"You have {task.max_calls} function calls, or {task.max_steps} actions if you work on web pages, the last "
-        f"message included. That is too few to read everything.\n\n{closing(Finish())}"
+        f"{stated_budget(task)} That is too few to read everything.\n\n{closing(Finish())}"
     )
     articles = (library.articles[number] for number in given)
     return "\n\n".join([goal, *(f"# {each.number}: {each.title}\n\n{each.body}" for each in articles)])

@@ -5,16 +5,28 @@ from typing import Any, SupportsFloat
 import gymnasium
 from gymnasium.wrappers import TimeLimit
 
+from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.suites.registry import RegisteredLimit, check_interface, find_task
 
 
-def make_env(task_id: str, *, interface: str = "browser", **arguments: Any) -> gymnasium.Env[Any, Any]:
+def make_env(
+    task_id: str, *, interface: str = "browser", actions: str | None = None, **arguments: Any
+) -> gymnasium.Env[Any, Any]:
     check_interface(find_task(task_id), interface)
+    if actions is not None and (actions not in COMPUTER_USE or interface == "tools"):
+        raise ValueError(
+            f"actions is for computer use in a browser, and is 'pixels' or 'grid'. It cannot be {actions!r} with "
+            f"interface={interface!r}. BrowserGym's own action sets are chosen by action_mapping."
+        )
     # Imported late, so that function calls never load the browser's libraries.
     if interface == "tools":
         from workarena_pp.tools.environment import ToolEnv
 
         return ToolEnv(task_id, **arguments)
+    if actions:
+        from workarena_pp.env.computer.environment import ComputerEnv
+
+        return ComputerEnv(task_id, actions=actions, **arguments)
     from workarena_pp.env.environment import PortalEnv
 
     return PortalEnv(task_id, **arguments)
@@ -31,9 +43,11 @@ class StepBudget(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordCo
             and isinstance(env.spec.max_episode_steps, RegisteredLimit)
         ):
             given = env.spec.kwargs
-            env = TimeLimit(env.env, find_task(given["task_id"]).budget(given.get("interface", "browser")))
+            task = find_task(given["task_id"])
+            env = TimeLimit(env.env, task.budget(given.get("interface", "browser"), given.get("actions")))
         gymnasium.Wrapper.__init__(self, env)
         self._limit = env.spec.max_episode_steps if env.spec else None
+        env.unwrapped.step_limit = self._limit  # type: ignore[attr-defined]
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)

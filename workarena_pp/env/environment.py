@@ -6,7 +6,7 @@ import functools
 import re
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,8 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     """
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
+    view_name = "browser"
+    """A snapshot's pages come back only in an environment of the same name, and in the same skin."""
 
     # All None between episodes.
     task: Any
@@ -111,7 +113,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             self.last_action = self.last_action_error = ""
             self.infeasible_message_received = False
             self._trail = Trail(moment_of(episode))
-            saved = view.get(f"browser {episode.portal.skin.name}", {})
+            saved = view.get(f"{self.view_name} {episode.portal.skin.name}", {})
             if view:
                 self._restore(episode, saved)
             else:
@@ -164,14 +166,9 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         self.last_action, self.last_action_error = action_text(action), ""
         info, send_message, report_infeasible = self.pre_step()
         try:
-            code = actions.code_for(action, self.action_mapping)
-            self._trail.actions.append(action)
-            self._frames_to_wait = actions.frames_to_take_effect(code)
             with self._allowance.step():
-                actions.execute(
-                    code,
-                    self.page,
-                    self._tabs,
+                self._carry_out(
+                    action,
                     send_message_to_user=send_message,
                     report_infeasible_instructions=report_infeasible,
                 )
@@ -184,12 +181,24 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                 info["action_exec_timeout"] = int(timeout[1]) / 1000
         return info
 
+    def _carry_out(self, action: Any, **callbacks: Callable[[str], None]) -> None:
+        code = actions.code_for(action, self.action_mapping)
+        self._trail.actions.append(action)
+        self._frames_to_wait = actions.frames_to_take_effect(code)
+        actions.execute(code, self.page, self._tabs, **callbacks)
+
     def _view(self) -> View:
         if self._cannot_step == CUT_SHORT:
             raise gym.error.ResetNeeded(f"{CUT_SHORT}: call reset() before snapshot().")
         shown = {"last_action": self.last_action, "last_action_error": self.last_action_error}
         skin = self._started("snapshot").portal.skin.name
-        return {f"browser {skin}": {"trail": asdict(self._trail), "digest": digest(self._axtree), **shown}}
+        return {
+            f"{self.view_name} {skin}": {
+                "trail": asdict(self._trail),
+                "digest": digest(self._axtree),
+                **shown,
+            }
+        }
 
     def _restore(self, episode: Episode, saved: View) -> None:
         """Copies of the episode serve the pages meanwhile, so that its own rows and session stay the snapshot's."""

@@ -20,6 +20,9 @@ View = dict[str, Any]
 
 
 class EpisodeAdapter(gym.Env[Observation, Any]):
+    step_limit: int | None = None
+    """The budget that `gym.make` enforces, which a batch of actions must keep to as well."""
+
     def __init__(self, task_id: str, *, skin: str, reward: str) -> None:
         task = find_task(task_id)
         check_skin(skin)

@@ -162,7 +162,7 @@ def _add(suite: Suite) -> None:
                 id,
                 entry_point="workarena_pp.env.entry:make_env",
                 kwargs={"task_id": task.id},
-                max_episode_steps=RegisteredLimit(task.max_steps) if task.max_calls else task.max_steps,
+                max_episode_steps=RegisteredLimit(task.max_steps),
                 additional_wrappers=(_STEP_BUDGET,),
                 # Observations hold timestamps and the elapsed time.
                 nondeterministic=True,
