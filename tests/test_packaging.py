@@ -21,6 +21,9 @@ SOURCE_EXTRAS = {
     "workarena_pp/experiments.py": ("experiments",),
     "workarena_pp/report/figure.py": ("paper",),
     "workarena_pp/report/latex.py": ("paper",),
+    "workarena_pp/servers/gate.py": ("serve",),
+    "workarena_pp/servers/mcp_server.py": ("mcp",),
+    "workarena_pp/servers/openenv_server.py": ("serve",),
 }
 NOT_DISTRIBUTED = {*sys.stdlib_module_names, "_typeshed", "workarena_pp", "tests"}
 DISTRIBUTIONS = {

@@ -13,7 +13,20 @@ from typer.core import TyperCommand, TyperOption
 
 from workarena_pp.common.errors import InfrastructureError
 
-COMMANDS = ("demo", "list", "show", "run", "report", "export", "replay", "audit", "play", "doctor")
+COMMANDS = (
+    "demo",
+    "list",
+    "show",
+    "run",
+    "report",
+    "export",
+    "replay",
+    "audit",
+    "play",
+    "mcp",
+    "serve",
+    "doctor",
+)
 DEBUG_SETTING = "WORKARENA_PP_DEBUG"
 PLAINER = str.maketrans({"–": "-", "×": "x", "…": "...", "−": "-", "†": "+"})
 

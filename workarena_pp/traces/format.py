@@ -75,7 +75,7 @@ class AgentSettings(Settings):
     """Recorded in the manifest, so there is no place for a key."""
 
     name: str
-    """`oracle`, `openai`, `noop`, `random`, `module:Class`, or `human` for `play`."""
+    """`oracle`, `openai`, `noop`, `random`, `module:Class`, `human` for `play`, or `mcp`."""
     model: str | None = None
     base_url: str | None = None
     observation: ObservationKind = "axtree"
@@ -121,6 +121,8 @@ class RunSettings(Settings):
         if agent.name == "openai":
             used |= {"model", "base_url", "max_output_tokens", "temperature", "loop_limit"}
             used |= set() if agent.observation == "compact" and not agent.conversation else {"token_budget"}
+        if agent.name == "mcp":
+            used |= {"model"} | ({"observation", "actions"} if self.interface == "browser" else set())
         if self.interface == "browser":
             used |= {"openai": {"observation", "actions", "conversation"}, "oracle": {"mistakes"}}.get(
                 agent.name, set()
@@ -133,7 +135,7 @@ class RunSettings(Settings):
     def _with_nulls(self, serialize: Any) -> Any:
         fields, used = serialize(self), self.used
         fields["agent"] = {name: value if name in used else None for name, value in fields["agent"].items()}
-        return fields | ({"deadline": None} if self.agent.name == "human" else {})
+        return fields | ({"deadline": None} if self.agent.name in ("human", "mcp") else {})
 
 
 class EpisodeKey(NamedTuple):

@@ -1,0 +1,1 @@
+"""The suite behind a protocol: MCP for a client that is scored, and OpenEnv for trainers."""

@@ -1,0 +1,37 @@
+"""The actions of an episode that is still open, on disk. They are all that it takes to resume it."""
+
+import json
+import os
+from pathlib import Path
+
+from workarena_pp.traces.format import EpisodeKey, RunSettings
+
+
+class Journal:
+    def __init__(self, folder: Path, key: EpisodeKey, settings: RunSettings) -> None:
+        # A folder that holds only errors may start over with another interface.
+        kind = settings.agent.actions if settings.interface == "browser" else settings.interface
+        self._file = folder / "open" / f"{key.name}.{kind}.jsonl"
+
+    def exists(self) -> bool:
+        return self._file.exists()
+
+    def open(self) -> list[str]:
+        """The actions so far. One that was cut short was never taken."""
+        self._file.parent.mkdir(exist_ok=True)
+        self._file.touch()
+        *lines, _ = self._file.read_bytes().split(b"\n")
+        os.truncate(self._file, sum(len(line) + 1 for line in lines))
+        try:
+            return [str(json.loads(line)) for line in lines]
+        except ValueError:
+            raise ValueError(f"{self._file} is damaged. Delete it to give that episode up.") from None
+
+    def add(self, action: str) -> None:
+        with self._file.open("a", encoding="ascii") as lines:
+            lines.write(json.dumps(action) + "\n")
+            lines.flush()
+            os.fsync(lines.fileno())
+
+    def remove(self) -> None:
+        self._file.unlink()
