@@ -11,6 +11,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.received.append(request)
+        self.server.path = self.path
         self.server.authorization = self.headers["Authorization"]
         script = self.server.script
         answer = script.pop(0) if len(script) > 1 else script[0]

@@ -1,21 +1,20 @@
 """Native function calls with nested arguments, and in long shifts."""
 
 import json
-import re
 
 import pytest
 from typer.testing import CliRunner
 
 from workarena_pp import cli
 from workarena_pp.agents.base import AgentSettings, Turn
-from workarena_pp.agents.calling import LEFT_OUT, OPENING_CALLS, RECENT_CALLS, conversation, read_call
+from workarena_pp.agents.calling import LEFT_OUT, conversation, read_call
+from workarena_pp.agents.history import CALLS
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.common.calls import parse_call
 from workarena_pp.portal.desk_site import DESK_SITE
-from workarena_pp.runs.long_shifts import HARDEST_WITHIN_DEFAULT_BUDGET
+from workarena_pp.runs.long_shifts import DESK_TOKEN_BUDGET
 from workarena_pp.tools.catalog import schemas_of
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import Observation, TraceStep
 
 TASKS = "--interface", "tools", "--task", "L3-navigate-filter-incident-list", "--task", "L3-onboard"
 
@@ -79,54 +78,18 @@ def test_an_export_holds_the_very_requests_that_the_agent_sends(server, tmp_path
             assert (reply["content"], arguments) == (step.thought, parse_call(step.action).kwargs)
 
 
-@pytest.fixture(scope="module")
-def shifts(tmp_path_factory):
-    """The last turn of the oracle's shift at each of two difficulties."""
-    out, easy = tmp_path_factory.mktemp("shifts") / "run", f"L3-desk-{HARDEST_WITHIN_DEFAULT_BUDGET}"
-    command(
-        "run",
-        "--agent",
-        "oracle",
-        "--interface",
-        "tools",
-        "--task",
-        easy,
-        "--task",
-        "L3-desk-8",
-        "--out",
-        out,
-    )
-    run, tools = Run(out), json.loads(schemas_of(DESK_SITE))
-    traces = [run.trace(each) for each in run.results()]
-    return [Turn(each.goal, each.steps[-1].observation, each.steps[:-1], tools=tools) for each in traces]
-
-
-def results_kept(turn, **budget):
-    """For each earlier step, whether the prompt has its result."""
-    messages = conversation(turn, AgentSettings(name="openai", **budget))
-    kept = {each.get("tool_call_id") for each in messages if each["content"] != LEFT_OUT}
-    return [f"call{number:05}" in kept for number in range(1, len(turn.history) + 1)]
-
-
 @pytest.mark.slow
-def test_the_default_budget_holds_an_easy_shift_and_the_advised_one_the_hardest(shifts, server, tmp_path):
-    easy, hard = shifts
-    agent = "--agent", "openai", "--model", "m", "--base-url", server.url
-    assert all(results_kept(easy))
-    with pytest.raises(ValueError, match="Give --token-budget") as refusal:
-        command("run", *agent, "--interface", "tools", "--task", "L3-desk-8", "--out", tmp_path / "run")
-    assert all(results_kept(hard, token_budget=int(re.search(r"about (\d+)", str(refusal.value))[1])))
-
-
-@pytest.mark.slow
-def test_a_third_of_that_still_holds_the_tickets_the_articles_and_the_latest_calls(shifts):
-    hard = shifts[1]
-    kept = results_kept(hard, token_budget=150_000)
+def test_the_default_budget_holds_the_tickets_the_articles_and_the_latest_calls(tmp_path):
+    command("run", "--agent", "oracle", "--interface", "tools", "--task", "L3-desk-8", "--out", tmp_path)
+    steps, tools = steps_of(tmp_path), json.loads(schemas_of(DESK_SITE))
+    settings = AgentSettings(name="openai", token_budget=DESK_TOKEN_BUDGET)
+    for at in range(100, len(steps), 20):
+        messages = conversation(Turn("Go.", steps[at].observation, steps[:at], tools=tools), settings)
+        ids = {each.get("tool_call_id") for each in messages if each["content"] != LEFT_OUT}
+        kept = [f"call{number:05}" in ids for number in range(1, at + 1)]
+        assert all(kept[: CALLS.opening] + kept[-CALLS.recent :])
+        assert all(kept[place] for place in range(at) if "knowledge_get" in steps[place].action)
     assert not all(kept)
-    assert all(kept[:OPENING_CALLS] + kept[-RECENT_CALLS:])
-    assert all(
-        is_kept for is_kept, step in zip(kept, hard.history, strict=True) if "knowledge_get" in step.action
-    )
 
 
 @pytest.mark.slow
@@ -147,15 +110,3 @@ def test_a_given_budget_is_taken_and_a_tight_deadline_is_pointed_out(server, tmp
     )
     assert "--deadline 600 leaves" in said
     assert [each.ending for each in Run(tmp_path / "run").results()] == ["finished"]
-
-
-@pytest.mark.parametrize("token_budget", [2_000, 12_000, 30_000, 60_000])
-def test_the_calls_that_are_left_out_at_once_would_have_gone_anyway(token_budget, monkeypatch):
-    seen = Observation(result="{}")
-    actions = ("knowledge_get(number='HB-1')" if at % 97 == 0 else "a()" for at in range(900))
-    turn = Turn("Go.", seen, [TraceStep(observation=seen, action=each) for each in actions])
-    settings = AgentSettings(name="openai", token_budget=token_budget)
-    quick = conversation(turn, settings)
-    monkeypatch.setattr("workarena_pp.agents.calling.SMALLEST_EXCHANGE", 1)
-    assert quick == conversation(turn, settings)
-    assert 2 < len(quick) < 1800

@@ -112,7 +112,7 @@ def test_rate_limits_and_brief_outages_are_waited_out(server):
         (refusal(401, "invalid_api_key", f"Wrong key {KEY}"), AgentMisconfigured, "Check OPENAI_API_KEY"),
         (refusal(404, "model_not_found"), AgentMisconfigured, "Check --model"),
         (refusal(429, "insufficient_quota"), AgentMisconfigured, "refused a request"),
-        (refusal(400, "context_length_exceeded"), AgentMisconfigured, "Lower --token-budget"),
+        (refusal(400, "context_length_exceeded"), AgentMisconfigured, "No shorter prompt"),
         (refusal(400, "content_filter"), AgentRefused, "refused"),
     ],
 )

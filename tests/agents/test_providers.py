@@ -173,13 +173,13 @@ def test_prose_about_functions_is_still_the_final_message(play, text):
 SETTINGS = [
     (
         fails(400, "To use function tools, use /v1/responses or set reasoning_effort to 'none'."),
-        "Responses API",
+        "add --api responses",
     ),
-    (fails(404, "This model is only supported in v1/responses."), "Responses API"),
+    (fails(404, "This model is only supported in v1/responses."), "add --api responses"),
     ((400, [{"error": {"code": 400, "message": "API key not valid."}}]), "Check OPENAI_API_KEY"),
     (fails(402, "Insufficient credits"), "Insufficient credits"),
     (fails(400, "This model does not support tools"), "does not support tools"),
-    (fails(400, "The maximum context length is 4096 tokens."), "Lower --token-budget"),
+    (fails(400, "The maximum context length is 4096 tokens."), "No shorter prompt"),
     (fails(429, "Request too large for m on tokens per min."), "Lower --token-budget"),
 ]
 
@@ -237,14 +237,36 @@ def test_the_history_keeps_to_the_budget_whatever_the_model_writes(play, server,
     assert all(map(calls_in, server.received[1:]))
 
 
-def test_an_overflow_counts_only_if_the_models_words_cause_it(play):
-    def with_room_for(most, answer):
-        return lambda request: fails(400, "context_length_exceeded") if size(request) > most else answer
+def with_room_for(most, answer):
+    return lambda request: fails(400, "context_length_exceeded") if size(request) > most else answer
 
-    result = play(with_room_for(30_000, says(tool_calls=[call(arguments={"words": "7" * 30_000})])))
-    assert (result.ending, result.steps) == ("agent_failed", 1)
-    with pytest.raises(AgentMisconfigured, match="Lower --token-budget"):
-        play(with_room_for(30_000, SEARCH))
+
+@pytest.mark.parametrize("answer", [SEARCH, says(tool_calls=[call(arguments={"words": "7" * 30_000})])])
+def test_an_overflow_leads_to_a_shorter_prompt_for_the_rest_of_the_episode(play, server, answer):
+    result = play(with_room_for(30_000, answer))
+    assert (result.ending, result.steps) == ("out_of_steps", result.max_steps)
+    assert 1 <= len(server.received) - result.steps <= 2
+    assert play.steps[0].token_budget is None
+    assert play.steps[-1].token_budget < 32_000
+
+
+def test_an_accounts_limit_never_shortens_the_prompt(play):
+    limit = fails(413, "Request too large for m on tokens per minute (TPM).")
+    with pytest.raises(AgentMisconfigured, match="your account's limit"):
+        play(lambda request: limit if size(request) > 30_000 else SEARCH)
+
+
+@pytest.mark.parametrize(
+    ("cut_off", "is_shortened"),
+    [
+        (says("I", "length", tokens=(8100, 92, 8192)), True),
+        (says("I", "model_context_window_exceeded"), True),
+        (says("I", "length", tokens=(8100, 500, 8600)), False),
+    ],
+)
+def test_a_reply_that_the_context_cut_off_is_asked_for_with_a_shorter_prompt(play, cut_off, is_shortened):
+    assert play(*[SEARCH] * 5, cut_off, DONE).ending == "finished"
+    assert bool(play.steps[-1].token_budget) == is_shortened
 
 
 def counting(tokens_of):
@@ -263,7 +285,26 @@ def test_a_count_that_is_round_by_chance_is_no_cut(play, server):
 
 
 def test_thinking_that_is_only_in_the_total_is_counted_as_output(play):
-    assert play(says("done", tokens=(20, 400, 1020))).usage == Usage(input_tokens=20, output_tokens=1000)
+    usage = play(says("done", tokens=(20, 400, 1020))).usage
+    assert usage == Usage(input_tokens=20, output_tokens=1000, reasoning_tokens=600)
+
+
+def test_cached_and_reasoning_tokens_are_recorded(play):
+    status, answer = says("done")
+    answer["usage"] |= {
+        "prompt_tokens_details": {"cached_tokens": 800, "cache_write_tokens": 50},
+        "completion_tokens_details": {"reasoning_tokens": 4},
+    }
+    assert play((status, answer)).usage == Usage(
+        input_tokens=900, cached_tokens=800, cache_write_tokens=50, output_tokens=10, reasoning_tokens=4
+    )
+
+
+def test_effort_and_extra_fields_are_sent_and_an_option_prevails(play, server):
+    extra = {"top_p": 0.9, "temperature": 1, "chat_template_kwargs": {"enable_thinking": False}}
+    play(DONE, reasoning_effort="low", extra_body=extra, temperature=0)
+    sent = {name: value for name, value in server.received[0].items() if name not in ("messages", "tools")}
+    assert sent == extra | {"model": "m", "reasoning_effort": "low", "temperature": 0}
 
 
 def test_the_history_sends_back_what_providers_need(play, server):

@@ -107,9 +107,12 @@ def test_it_runs_under_an_event_loop_and_in_threads_at_once():
     "mode",
     [
         {"vectorization_mode": "sync"},
-        {"vectorization_mode": "async", "vector_kwargs": {"shared_memory": False, "context": "spawn"}},
+        {"vectorization_mode": "async"},
+        pytest.param(
+            {"vectorization_mode": "async", "vector_kwargs": {"context": "spawn"}}, marks=pytest.mark.slow
+        ),
     ],
-    ids=["sync", "async"],
+    ids=["sync", "async", "spawned"],
 )
 def test_vector_environments_step_and_start_again(mode):
     envs = gym.make_vec(TASK, num_envs=2, screenshot=False, **mode)

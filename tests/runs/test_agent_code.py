@@ -92,10 +92,14 @@ def test_an_edited_agent_is_not_mixed_with_its_earlier_self(project, cli):
         (
             {"name": "openai", "model": "m"},
             "browser",
-            {"model", "observation", "actions", "token_budget", "conversation"},
+            {"model", "api", "observation", "actions", "token_budget", "conversation"},
         ),
-        ({"name": "openai", "model": "m"}, "tools", {"model", "token_budget"}),
-        ({"name": "openai", "observation": "compact"}, "browser", {"observation", "actions", "conversation"}),
+        ({"name": "openai", "model": "m"}, "tools", {"model", "api", "token_budget"}),
+        (
+            {"name": "openai", "observation": "compact"},
+            "browser",
+            {"api", "observation", "actions", "conversation"},
+        ),
     ],
 )
 def test_only_settings_that_are_used_are_recorded(agent, interface, recorded):
@@ -121,6 +125,25 @@ def test_only_settings_that_are_used_are_recorded(agent, interface, recorded):
         "oracle --mistakes 0.5 --interface tools",
         "openai --observation html --interface tools",
         "openai --temperature inf",
+        "oracle --api responses",
+        "mine:Agent --reasoning-effort low",
+        'mine:Agent --extra-body {"a":1}',
+        "openai --extra-body [1]",
+        "openai --extra-body {a:1}",
+        'openai --extra-body {"a":NaN}',
+        'openai --extra-body {"stream":true}',
+        'openai --extra-body {"reasoning":"high"}',
+        'openai --extra-body {"user":"sk-0123456789abcdefghijkl"}',
+        pytest.param('openai --extra-body {"a":' + "[" * 300 + "]" * 300 + "}", id="deep"),
+        "openai --agent-arg a=1",
+        "mine:Agent --agent-arg a",
+        "mine:Agent --agent-arg a=1 --agent-arg a=2",
+        "mine:Agent --agent-arg key=sk-0123456789abcdefghijkl",
+        "openai --input-price 1",
+        "openai --input-price nan --output-price 1",
+        "openai --cached-price -1",
+        "openai --max-cost 0 --input-price 1 --output-price 1",
+        "oracle --max-cost 1 --input-price 1 --output-price 1",
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(options, tmp_path):
@@ -128,3 +151,27 @@ def test_an_option_that_would_be_ignored_is_refused(options, tmp_path):
     with pytest.raises(ValueError, match=options.split()[1]):
         CliRunner().invoke(commands.build(), words, catch_exceptions=False)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_an_agent_takes_arguments_and_is_told_its_budget(cli, tmp_path):
+    (tmp_path / "told.py").write_text(
+        "class Agent:\n"
+        "    def __init__(self, words, tries=1, stops=None):\n"
+        "        self.given = [words, tries, stops]\n"
+        "    def get_action(self, obs):\n"
+        "        self.given[2].append(obs['steps_left'])\n"
+        "        return 'crm_search()', {'think': repr([*self.given, obs['max_steps']])}\n"
+    )
+    run = "run", "--agent", "told:Agent", "--interface", "tools", "--task", "L2-compose-mail", "--out", "run"
+    given = "--agent-arg", "words=a=b, c", "--agent-arg", "stops=[]"
+    assert "without arguments (--agent-arg)" in cli(*run).communicate()[0]
+    assert cli(*run, *given, "--agent-arg", "tries=3", "--seeds", "0-1").wait() == 0
+    folder = Run(tmp_path / "run")
+    assert folder.manifest.settings.agent.arguments == {"words": "a=b, c", "stops": [], "tries": 3}
+    assert len(folder.results()) == 2
+    for result in folder.results():
+        assert (result.ending, result.steps) == ("out_of_steps", result.max_steps)
+        left = list(range(result.max_steps, 0, -1))
+        assert folder.trace(result).steps[-1].thought == repr(["a=b, c", 3, left, result.max_steps])
+    assert "arguments was" in cli(*run, *given).communicate()[0]

@@ -26,7 +26,7 @@ class Planned(BaseException):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_it_plans_episodes(command, monkeypatch):
-    def stop(out, planned, *_):
+    def stop(out, planned, *_, **__):
         raise Planned(len(planned))
 
     monkeypatch.setattr("workarena_pp.cli.run.run_and_report", stop)

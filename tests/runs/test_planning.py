@@ -1,7 +1,5 @@
-import pytest
-
 from workarena_pp import curriculum, list_tasks
-from workarena_pp.runs.long_shifts import check_default_token_budget, length_warnings
+from workarena_pp.runs.long_shifts import DESK_TOKEN_BUDGET, length_warnings, with_default_token_budget
 from workarena_pp.runs.planning import plan
 from workarena_pp.traces.format import AgentSettings, RunSettings
 
@@ -32,5 +30,12 @@ def test_the_longest_shift_decides_what_a_run_is_told():
     assert not list(
         length_warnings(planned, settings.model_copy(update={"deadline": 1e6, "screenshots": False}))
     )
-    with pytest.raises(ValueError, match=r"L3-desk-month\. Give --token-budget"):
-        check_default_token_budget(planned, settings)
+
+
+def test_only_a_model_on_desk_shifts_gets_the_larger_budget():
+    def budget(task, agent):
+        settings = RunSettings(agent=AgentSettings(name=agent))
+        return with_default_token_budget(plan([task, "L3-onboard"]), settings).agent.token_budget
+
+    assert budget("L3-desk-1", "openai") == budget("L3-desk-week", "openai") == DESK_TOKEN_BUDGET
+    assert budget("L2-onboard", "openai") == budget("L3-desk-8", "oracle") == 32_000

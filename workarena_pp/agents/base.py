@@ -28,7 +28,7 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Turn:
-    """All but `raw` and `excuse` is recorded as given, so a prompt built from it can be built again from a trace."""
+    """A prompt is built only from what a trace records of this, so that it can be built again."""
 
     goal: str
     observation: Observation
@@ -42,6 +42,10 @@ class Turn:
     """With the tools interface, the functions that an action may call, as OpenAI schemas."""
     excuse: Callable[[float], object] = field(default=lambda seconds: None)
     """Takes seconds that a server's fault cost, or is about to cost, off the agent's clock."""
+    charge: Callable[[Usage], object] = field(default=lambda usage: None)
+    """Hears of the tokens of every request, of use or not, for the run's spending."""
+    max_steps: int = 0
+    """The episode's step budget."""
 
     @property
     def uploads(self) -> bool:
@@ -59,6 +63,7 @@ class Choice:
     slip: bool = False
     echo: dict[str, Any] | None = None
     log: dict[str, str] = field(default_factory=dict)
+    token_budget: int | None = None
 
 
 class Agent(Protocol):

@@ -29,10 +29,13 @@ class BrowserGymAgent:
         preprocess = getattr(self._agent, "obs_preprocessor", dict)
         if turn.history and turn.history[-1].by_oracle:
             self._correct_its_history(turn.history[-1])
+        budget = {"max_steps": turn.max_steps, "steps_left": turn.max_steps - len(turn.history)}
         with printed() as output:
-            answer = self._agent.get_action(preprocess(dict(turn.raw)))
+            answer = self._agent.get_action(preprocess({**turn.raw, **budget}))
         action, info = answer if isinstance(answer, tuple) else (answer, None)
         usage = _usage(_entry(info, "stats") or {})
+        if usage:
+            turn.charge(usage)
         if action is None:
             raise AgentFailure("The agent gave no action.", usage)
         return Choice(action, str(_entry(info, "think") or ""), usage, log=log_of(info, "".join(output)))

@@ -8,12 +8,13 @@ from functools import lru_cache
 from typing import Any
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
-from workarena_pp.agents.controls import Message
+from workarena_pp.agents.controls import ITEMS, Message
+from workarena_pp.agents.history import CALLS, Entry, Form, cut_to_fit
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortened_to
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.common import calls
 from workarena_pp.common.calls import Call, PastLimit, parse_call
-from workarena_pp.traces.format import TraceStep
+from workarena_pp.traces.format import Observation, TraceStep
 
 SYSTEM = (
     "You do office work for a company by calling functions, one at a time. "
@@ -22,13 +23,9 @@ SYSTEM = (
 ADVICE = "Call one function, with its arguments as a JSON object."
 LEFT_OUT = '{"note": "This result is left out to save room."}'
 ARGUMENTS_LEFT_OUT = '{"note": "These arguments are left out to save room."}'
-OPENING_CALLS, RECENT_CALLS = 24, 60
-"""Enough to take up the longest queue, and to work a ticket. A call between them is stale unless it read an article."""
-SMALLEST_EXCHANGE = 180
-"""The bytes that any call and its result take."""
 
 # DeepSeek and Kimi want the first back, OpenRouter the second, and Gemini the third.
-_ECHOED = ("reasoning_content", "reasoning_details", "extra_content")
+_ECHOED = ("reasoning_content", "reasoning_details", "extra_content", ITEMS)
 _CALL_ID = re.compile(r"[\w.:-]{1,200}", re.ASCII)
 _CALL_MARKUP = re.compile(
     r"</?\W?(?:\w{1,20}:)?(?:tool[_\u2581]?call|function[=_ >]|invoke |python_tag)"
@@ -51,13 +48,17 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     if room < 0:
         needed = settings.token_budget + math.ceil(-room / BYTES_PER_TOKEN)
         raise AgentMisconfigured(f"The token budget leaves no room for results. It must be over {needed}.")
-    tiers = _tiers(turn.history, room)
-    places = sorted({*tiers[0], *tiers[1], len(results) - 1}) if results else []
-    exchanges = {
-        at: (asked, {"role": "tool", "tool_call_id": asked["tool_calls"][0]["id"], "content": results[at]})
-        for at, asked in zip(places, assistant_messages(turn.history, places), strict=True)
-    }
-    return [*start, *(message for exchange in _fitted(exchanges, tiers, room) for message in exchange)]
+    entries = list(map(_entry, turn.history, results))
+    if entries:  # The latest result is what the model must act on, so it is at most cut short.
+        entries[-1] = entries[-1]._replace(sizes=entries[-1].sizes[: Form.WITHOUT_WHAT_WAS_SEEN])
+    forms, notes = cut_to_fit(entries, room, CALLS)
+    places = [at for at, form in enumerate(forms) if form is not Form.LEFT_OUT]
+    messages = [start[0], start[1] | {"content": f"{turn.goal}\n\n{notes}"}] if notes else [*start]
+    for at, asked in zip(places, assistant_messages(turn.history, places), strict=True):
+        messages += _exchange(asked, results[at], forms[at])
+    if len(places) == 1 and (excess := _size(messages) - _size(start) - room) > 0:
+        messages[-1]["content"] = shortened_to(results[-1], _bytes(results[-1]) - excess)
+    return messages
 
 
 def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
@@ -89,7 +90,7 @@ def echo(message: Message) -> Message | None:
     if not message.get("tool_calls"):
         return None
     call = message["tool_calls"][0]
-    kept = {name: message[name] for name in _ECHOED if message.get(name) is not None}
+    kept = {name: message[name] for name in _ECHOED if message.get(name) not in (None, [])}
     return kept | {"tool_call": {name: call[name] for name in ("id", *_ECHOED) if call.get(name)}}
 
 
@@ -127,48 +128,23 @@ def _function(action: str) -> Mapping[str, str]:
     return {"name": call.name[:64], "arguments": arguments.encode(errors="replace").decode()}
 
 
-def _tiers(steps: Sequence[TraceStep], room: int) -> tuple[list[int], list[int]]:
-    """The places of the stale calls and of the others but the last, each from the middle outwards.
-
-    Stale calls for which there can be no room are left out at once, so that a month's prompt is quick to build.
-    """
-    last = len(steps) - 1
-    earlier = sorted(range(last), key=lambda at: abs(2 * at - last))
-    stale = {at for at in range(OPENING_CALLS, last - RECENT_CALLS) if not _reads_article(steps[at])}
-    too_many = room // SMALLEST_EXCHANGE + 1
-    return [at for at in earlier if at in stale][-too_many:], [at for at in earlier if at not in stale]
+def _entry(step: TraceStep, result: str) -> Entry:
+    sizes = _sizes(step.action, step.thought, json.dumps(step.echo) if step.echo else "{}", result)
+    return Entry(sizes, step.thought, result if _function(step.action)["name"] == "knowledge_get" else "")
 
 
-def _fitted(kept: dict[int, Exchange], tiers: tuple[list[int], list[int]], room: int) -> list[Exchange]:
-    """The model's long texts give way first, then results, then whole calls, and last the latest result.
-
-    Each from the middle outwards, since tickets and policies are read early. In a long episode the stale
-    calls go whole before any other loses its result.
-    """
-    sizes = {at: _size(each) for at, each in kept.items()}
-    excess, last = sum(sizes.values()) - room, max(kept, default=-1)
-    earlier = sorted(kept.keys() - {last}, key=lambda at: (abs(2 * at - last), at))
-    cuts = [(shorten, tier) for tier in tiers for shorten in (_without_result, None)]
-    for shorten, places in ((_briefer, [*earlier, last]), *cuts):
-        for at in places:
-            if excess <= 0 or not kept:
-                return list(kept.values())
-            if not shorten:
-                excess -= sizes[at]
-                del kept[at]
-            elif (shorter := shorten(*kept[at])) != kept[at] and (size := _size(shorter)) < sizes[at]:
-                excess -= sizes[at] - size
-                kept[at], sizes[at] = shorter, size
-    if excess > 0:
-        result = kept[last][1]
-        result["content"] = shortened_to(
-            result["content"], len(result["content"].encode(errors="replace")) - excess
-        )
-    return list(kept.values())
+@lru_cache(maxsize=8192)
+def _sizes(action: str, thought: str, echo: str, result: str) -> tuple[int, ...]:
+    step = TraceStep(observation=Observation(), action=action, thought=thought, echo=json.loads(echo))
+    (asked,) = assistant_messages([step], [0])
+    return *(_size(_exchange(asked, result, form)) for form in Form if form < Form.LEFT_OUT), 0
 
 
-def _reads_article(step: TraceStep) -> bool:
-    return _function(step.action)["name"] == "knowledge_get"
+def _exchange(asked: Message, result: str, form: Form) -> Exchange:
+    exchange = asked, {"role": "tool", "tool_call_id": asked["tool_calls"][0]["id"], "content": result}
+    for shorten in (_briefer, _without_items, _without_result)[:form]:
+        exchange = shorten(*exchange)
+    return exchange
 
 
 def _briefer(asked: Message, result: Message) -> Exchange:
@@ -180,9 +156,17 @@ def _briefer(asked: Message, result: Message) -> Exchange:
     return asked | shorter | {"tool_calls": [call]}, result
 
 
+def _without_items(asked: Message, result: Message) -> Exchange:
+    return {name: value for name, value in asked.items() if name != ITEMS}, result
+
+
 def _without_result(asked: Message, result: Message) -> Exchange:
-    return asked, result | {"content": LEFT_OUT}
+    return asked, result | {"content": min(result["content"], LEFT_OUT, key=len)}
 
 
 def _size(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return _bytes(json.dumps(value, ensure_ascii=False))
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode(errors="replace"))

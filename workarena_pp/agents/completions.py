@@ -1,9 +1,9 @@
-"""Reads a server's answer to one Chat Completions request."""
+"""Reads a server's answer to one request, in the form of Chat Completions."""
 
 import json
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
@@ -16,6 +16,7 @@ LONGEST_QUOTE = 1000
 
 _FILTERED = re.compile(r"content_filter|refusal|safety|prohibited|blocklist|recitation|sensitive")
 _ABORTED = ("abort", "insufficient_system_resource", "network_error")
+_STATUS_BY_CODE = {429: re.compile(r"rate_limit"), 400: re.compile(r"invalid|policy|filter|quota|mismatch")}
 _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _WAIT = re.compile(rf"(?:retry|try again)(?: in| after|delay)\W+((?:{_NUMBER} ?(?:ms|[hms]) ?)+)")
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
@@ -28,6 +29,8 @@ class Completion:
     text: str
     cut_off: bool
     usage: Usage | None
+    filled_the_context: bool
+    """Whether it was cut off because prompt and reply together were all that the model can hold."""
 
 
 class Fault(Exception):
@@ -40,13 +43,15 @@ class Fault(Exception):
         """The seconds that the server asks for before another try."""
 
 
-def read_completion(status: int, headers: Mapping[str, str], body: str) -> Completion:
+def read_completion(
+    status: int, headers: Mapping[str, str], body: str, translate: Callable[[Any], Any]
+) -> Completion:
     """Raises Fault, also for a failure that comes with status 200."""
     try:
         if status >= 300:
             raise _error(status, body)
         try:
-            return _completion(json.loads(body))
+            return _completion(translate(json.loads(body)))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Fault(Cause.CRASH, f"No answer from the model's server, which sent: {body}") from None
     except Fault as fault:
@@ -67,23 +72,34 @@ def _completion(answer: Any) -> Completion:
     if _FILTERED.search(reasons):
         raise Fault(Cause.REFUSAL, said, usage=usage)
     if error := answer.get("error") or choice.get("error"):
-        code = str(error.get("code") if isinstance(error, dict) else None)
-        raise _error(int(code) if re.fullmatch(r"[45]\d\d", code) else 500, json.dumps(error))
+        raise _error(_status(error), json.dumps(error), usage)
     if finish == "error" or finish in _ABORTED:
-        raise Fault(Cause.CRASH if finish == "error" else Cause.OUTAGE, said)
+        raise Fault(Cause.CRASH if finish == "error" else Cause.OUTAGE, said, usage=usage)
     if not message and finish not in ("stop", "length"):
         raise LookupError
     content = message.get("content")
     if isinstance(content, list):
         content = "".join(part.get("text") or "" for part in content if isinstance(part, dict))
     # Half of a surrogate pair could not be stored.
-    return Completion(
-        message, str(content or "").encode(errors="replace").decode(), finish == "length", usage
-    )
+    text = str(content or "").encode(errors="replace").decode()
+    # Few servers say so, but a context is a round number of tokens.
+    total = usage.input_tokens + usage.output_tokens if usage else 0
+    is_round = total > 2000 and any((total + 2) % size <= 4 for size in (1000, 1024))
+    is_full = "context_window_exceeded" in reasons or (finish == "length" and is_round)
+    return Completion(message, text, is_full or finish == "length", usage, is_full)
 
 
-def _error(status: int, body: str) -> Fault:
-    return Fault(cause_of(status, body), f"Status {status}: {' '.join(body.split())}", status=status)
+def _status(error: Any) -> int:
+    """The status that an error sent with status 200 stands for."""
+    code = str(error.get("code") if isinstance(error, dict) else None)
+    if re.fullmatch(r"[45]\d\d", code):
+        return int(code)
+    return next((status for status, words in _STATUS_BY_CODE.items() if words.search(code)), 500)
+
+
+def _error(status: int, body: str, usage: Usage | None = None) -> Fault:
+    said = f"Status {status}: {' '.join(body.split())}"
+    return Fault(cause_of(status, body), said, status=status, usage=usage)
 
 
 def _usage(counts: Any) -> Usage | None:
@@ -92,8 +108,16 @@ def _usage(counts: Any) -> Usage | None:
     if sent is None and received is None:
         return None
     # Gemini counts thinking in the total only.
-    rest = total - sent if sent and total else 0
-    return Usage(input_tokens=sent or 0, output_tokens=max(received or 0, rest))
+    unlisted = max(total - sent - (received or 0), 0) if sent and total else 0
+    of_input, of_output = (counts.get(f"{name}_details") or {} for name in names[:2])
+    return Usage(
+        input_tokens=sent or 0,
+        output_tokens=(received or 0) + unlisted,
+        # The second name is DeepSeek's.
+        cached_tokens=of_input.get("cached_tokens") or counts.get("prompt_cache_hit_tokens") or 0,
+        cache_write_tokens=of_input.get("cache_write_tokens") or 0,
+        reasoning_tokens=of_output.get("reasoning_tokens") or unlisted,
+    )
 
 
 def _wait(headers: Mapping[str, str], body: str) -> float | None:

@@ -9,6 +9,8 @@ from typing import Any
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN
 
 Message = dict[str, Any]
+ITEMS = "response_items"
+"""The key under which a reply's message holds what the Responses API wants back of it."""
 ASK_LITTLE = "\nThis only tests the connection. Reply OK."
 _ONE_TOKEN = " of"
 
@@ -52,6 +54,8 @@ class Request:
             goal = self.goal if self.goal in text else ""
             return _with_text(message, goal + _ONE_TOKEN * self._tokens(text.replace(goal, "", 1)))
         neutral = message | {name: "OK" for name in ("content", "reasoning_content") if message.get(name)}
+        if ITEMS in message:
+            neutral[ITEMS] = list(map(_without_words, message[ITEMS]))
         if "tool_calls" in message:
             function = {"name": self.tools[0]["function"]["name"], "arguments": "{}"}
             neutral["tool_calls"] = [call | {"function": function} for call in message["tool_calls"]]
@@ -61,6 +65,13 @@ class Request:
         for words in self.quoted:
             text = text.replace(words, "", 1)
         return int(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
+
+
+def _without_words(item: Message) -> Message:
+    """Encrypted reasoning stays, since a server that refuses its own is not the model's doing."""
+    readable = (name for name in ("summary", "content") if item.get(name))
+    kinds = {"summary": "summary_text", "content": "reasoning_text"}
+    return item | {name: [{"type": kinds[name], "text": "OK"}] for name in readable}
 
 
 def _text(message: Message) -> str:

@@ -6,13 +6,21 @@ from dataclasses import replace
 
 from workarena_pp.agents.base import AgentSettings, Turn
 from workarena_pp.agents.controls import Message
-from workarena_pp.agents.prompt import BYTES_PER_TOKEN, CUT, page_turn, shortened_to, system_message
+from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
+from workarena_pp.agents.prompt import (
+    BYTES_PER_TOKEN,
+    CUT,
+    article_of,
+    page_turn,
+    shortened_to,
+    system_message,
+)
 from workarena_pp.agents.replies import write_reply
 from workarena_pp.common.calls import parse_call
 
 
 def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
-    """Over the budget, earlier pages give way from the middle outwards, then the steps, and last this page."""
+    """Over the budget, earlier pages give way, then the steps, and last this page."""
     seen = [*(step.observation for step in turn.history), turn.observation]
     pages = [
         page_turn(replace(turn, observation=observation, history=turn.history[:at]), settings)
@@ -22,21 +30,31 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
         write_reply(each.thought, str(parse_call(each.action) or each.action)) for each in turn.history
     ]
     system, goal = system_message(settings, turn.uploads), f"# Goal\n{turn.goal}\n\n"
-    excess = sum(map(_size, [system, goal, *pages, *replies])) - int(settings.token_budget * BYTES_PER_TOKEN)
-    earlier = sorted(range(len(replies)), key=lambda at: abs(2 * at - len(replies)))
-    kept = set(earlier)
-    for at in earlier:
-        if excess > 0:
-            excess, pages[at] = excess - _size(pages[at]) + _size(CUT), CUT
-    for at in earlier:
-        if excess > 0:
-            excess -= _size(pages[at]) + _size(replies[at])
-            kept.remove(at)
-    last = shortened_to(pages[-1], _size(pages[-1]) - excess) if excess > 0 else pages[-1]
-    texts = [*(text for at in sorted(kept) for text in (pages[at], replies[at])), last]
-    texts[0] = goal + texts[0]
-    turns = ({"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(texts))
-    return [{"role": "system", "content": system}, *turns]
+    room = int(settings.token_budget * BYTES_PER_TOKEN) - _size(system) - _size(goal)
+    echoes = [step.echo or {} for step in turn.history]
+    entries = []
+    for step, page, reply, echo in zip(turn.history, pages, replies, echoes, strict=False):
+        plain = _size(page) + _size(reply)
+        whole = plain + (_size(json.dumps(echo)) if echo else 0)
+        sizes = whole, whole, plain, _size(CUT) + _size(reply), 0
+        entries.append(Entry(sizes, step.thought, article_of(step.observation)))
+    # This page is at most cut short.
+    forms, notes = cut_to_fit([*entries, Entry([_size(pages[-1])])], room, ACTIONS)
+    messages: list[Message] = []
+    for at, (entry, form) in enumerate(zip(entries, forms, strict=False)):
+        if form is not Form.LEFT_OUT:
+            room -= entry.sizes[form]
+            messages += [
+                {"role": "user", "content": pages[at] if form < Form.WITHOUT_WHAT_WAS_SEEN else CUT},
+                {"role": "assistant", "content": replies[at]}
+                | (echoes[at] if form < Form.WITHOUT_REASONING else {}),
+            ]
+    notes += "\n\n" * bool(notes)
+    room -= _size(notes)
+    last = shortened_to(pages[-1], room) if _size(pages[-1]) > room else pages[-1]
+    messages.append({"role": "user", "content": last})
+    messages[0]["content"] = goal + notes + messages[0]["content"]
+    return [{"role": "system", "content": system}, *messages]
 
 
 def tokens_of(value: object) -> int:

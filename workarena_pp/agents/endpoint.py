@@ -4,15 +4,19 @@ import itertools
 import json
 import os
 import random
+import re
 import time
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import openai
 
-from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, AgentSettings
+from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, AgentSettings, Turn, Usage
 from workarena_pp.agents.completions import Completion, Fault, read_completion
 from workarena_pp.agents.controls import ASK_LITTLE, Request
 from workarena_pp.agents.faults import Cause, proxy_note
+from workarena_pp.agents.responses import as_chat_answer, function_tools, input_items
 
 LONGEST_WAIT_SECONDS = 300
 CONNECT_SECONDS = 30
@@ -23,6 +27,11 @@ SMALLEST_CONTEXT = 2000
 
 _MODELS_OWN = (Cause.REFUSAL, Cause.BAD_OUTPUT)
 _LASTING = (Cause.SETTING, Cause.TOO_LONG, Cause.REJECTED)
+_PER_MINUTE = re.compile(r"per min|\bTPM\b", re.IGNORECASE)
+
+
+class Overflow(Exception):
+    """The prompt is over the model's context."""
 
 
 class Endpoint:
@@ -48,10 +57,13 @@ class Endpoint:
             ) from None
         self._settings, self._model, self._retries, self._timeout = settings, settings.model, retries, timeout
         self._limit_name = "max_tokens"
+        self._include: list[str] | None = ["reasoning.encrypted_content"]
+        self._charge: Callable[[Usage], object] = lambda usage: None
         self._tokens_read_whole = 0
 
-    def complete(self, request: Request, excuse: Callable[[float], object]) -> Completion:
-        """Raises Fault for what counts against the model. `excuse` hears of the seconds lost to the server."""
+    def complete(self, request: Request, turn: Turn, *, can_be_shorter: bool) -> Completion:
+        """Raises Fault for what counts against the model, and Overflow if a shorter prompt should be tried."""
+        excuse, self._charge = turn.excuse, turn.charge
         timeout: float | None = self._timeout
         crashes = 0
         for attempt in itertools.count():
@@ -63,6 +75,10 @@ class Endpoint:
                 fault, cause = raised, raised.cause
             if cause in _MODELS_OWN:
                 raise fault
+            # An account's limit is not the model's, and must not quietly lower its score.
+            if cause is Cause.TOO_LONG and can_be_shorter and not _PER_MINUTE.search(str(fault)):
+                excuse(time.monotonic() - started)
+                raise Overflow
             if cause in (Cause.SETTING, Cause.TOO_LONG) and request.is_first:
                 raise self._misconfigured(fault)
             is_late = attempt > self._retries - CONTROLS_OF_A_CRASH
@@ -131,46 +147,86 @@ class Endpoint:
         self._tokens_read_whole = expected
 
     def _post(self, request: Request, limit: int | None, timeout: float | None) -> Completion:
-        options = {
-            "tools": list(request.tools) or None,
-            "temperature": self._settings.temperature,
-            self._limit_name: limit,
+        # All goes in `extra_body`: the client would take long to check a history against its types.
+        options: dict[str, Any] = {
+            "model": self._model,
+            # Half of a surrogate pair could not be sent.
+            "extra_body": json.loads(
+                json.dumps(self._body(request, limit), ensure_ascii=False).encode(errors="replace")
+            ),
+            "timeout": openai.Timeout(timeout, connect=min(CONNECT_SECONDS, self._timeout)),
         }
+        is_chat = self._settings.api == "chat"
         try:
-            response = self._client.chat.completions.with_raw_response.create(
-                model=self._model,
-                # Half of a surrogate pair could not be sent.
-                messages=json.loads(
-                    json.dumps(request.messages, ensure_ascii=False).encode(errors="replace")
-                ),
-                extra_body={name: value for name, value in options.items() if value is not None},
-                timeout=openai.Timeout(timeout, connect=min(CONNECT_SECONDS, self._timeout)),
+            response = (
+                self._client.chat.completions.with_raw_response.create(messages=[], **options)
+                if is_chat
+                else self._client.responses.with_raw_response.create(input="", **options)
             ).http_response
         except openai.APIStatusError as error:
             response = error.response
-            # Reasoning models know the limit only by its new name, and many other servers only by its old one.
-            if limit and self._limit_name == "max_tokens" and "max_completion_tokens" in error.message:
-                self._limit_name = "max_completion_tokens"
+            if self._adapts_to(error.message, options["extra_body"]):
                 return self._post(request, limit, timeout)
         except openai.APIError as error:
             why = error.__cause__ or error
             cause = Cause.TIMEOUT if type(why).__name__ == "ReadTimeout" else Cause.OUTAGE
             raise Fault(cause, f"No answer from the model's server. {type(why).__name__}: {why}.") from None
-        return read_completion(response.status_code, response.headers, response.text)
+        translate = (
+            (lambda answer: answer) if is_chat else partial(as_chat_answer, by_tools=bool(request.tools))
+        )
+        try:
+            completion = read_completion(response.status_code, response.headers, response.text, translate)
+        except Fault as fault:
+            if fault.usage:
+                self._charge(fault.usage)
+            raise
+        if completion.usage:
+            self._charge(completion.usage)
+        return completion
+
+    def _body(self, request: Request, limit: int | None) -> dict[str, Any]:
+        """The extra fields replace our defaults, but not what an option of its own says."""
+        extra, effort = self._settings.extra_body or {}, self._settings.reasoning_effort
+        given: dict[str, Any] = {"temperature": self._settings.temperature}
+        if self._settings.api == "chat":
+            given |= {"messages": request.messages, "tools": list(request.tools) or None}
+            given |= {"reasoning_effort": effort, self._limit_name: limit}
+        else:
+            extra = {"store": False, "include": self._include} | extra
+            given |= {"input": input_items(request.messages), "tools": function_tools(request.tools) or None}
+            reasoning = effort and (extra.get("reasoning") or {}) | {"effort": effort}
+            given |= {"reasoning": reasoning, "max_output_tokens": limit}
+        return {name: value for name, value in (*extra.items(), *given.items()) if value is not None}
+
+    def _adapts_to(self, complaint: str, sent: dict[str, Any]) -> bool:
+        """Whether a field of our own choosing was refused, and is now mended."""
+        # Reasoning models know the limit only by its new name, and many other servers only by its old one.
+        if "max_tokens" in sent and self._limit_name == "max_tokens" and "max_completion_tokens" in complaint:
+            self._limit_name = "max_completion_tokens"
+            return True
+        # A model that does not reason has nothing to encrypt.
+        if "include" in sent and self._include and "encrypted content is not supported" in complaint.lower():
+            self._include = None
+            return True
+        return False
 
     def _misconfigured(self, fault: Fault) -> AgentMisconfigured:
-        said = str(fault).lower()
-        if "v1/responses" in said:
-            advice = (
-                "This needs the Responses API, and the openai agent speaks only Chat Completions. "
-                "Choose another model, or bring an agent of your own as module:Class."
-            )
+        said, is_chat = str(fault).lower(), self._settings.api == "chat"
+        if is_chat and ("v1/responses" in said or "responses api" in said):
+            advice = "This needs the Responses API: add --api responses."
+        elif fault.cause is Cause.TOO_LONG and _PER_MINUTE.search(said):
+            advice = "Lower --token-budget to fit your account's limit."
         elif fault.cause is Cause.TOO_LONG:
-            advice = "Lower --token-budget to fit the model's context."
+            advice = "No shorter prompt can be made. Give the model a longer context, or lower --max-output-tokens."
         elif fault.status in (401, 403) or "api key" in said:
             advice = "Check OPENAI_API_KEY."
+        elif fault.status in (404, 405):
+            advice = "Check --model and --base-url."
+            advice += (
+                "" if is_chat else " If the server speaks only Chat Completions, leave out --api responses."
+            )
         else:
-            advice = "Check --model and --base-url." if fault.status in (404, 405) else ""
+            advice = ""
         message = f"The server refused a request for {self._model}. {fault} {advice}".strip()
         return AgentMisconfigured(self._proxy_note() + message)
 

@@ -30,12 +30,12 @@ _BAD_OUTPUT = re.compile(
     r"|model (produced|generated) (output|invalid)|(parse|parsing) tool call|output limit was reached"
 )
 _REFUSAL = re.compile(
-    r"content[_ ](filter|policy|management policy|exists risk)|invalid_prompt|(cyber|bio)_policy|flagged for"
-    r"|requires moderation|data_inspection_failed|prohibited_content"
+    r"content[_ ](filter|policy|management policy|exists risk)|invalid_prompt|(cyber|bio|misalignment)_policy"
+    r"|flagged for|requires moderation|data_inspection_failed|prohibited_content"
 )
 _TOO_LONG = re.compile(
     r"context[_ -](length|size|window|limit)|maximum context|(prompt|input) is too long|request too large"
-    r"|input token count|model token limit"
+    r"|input token count|model token limit|maximum model length|max_model_len"
 )
 _SETTING = re.compile(r"insufficient_quota|api key not valid|api key expired|credit balance|v1/responses")
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-_WRITTEN_IN_CODE = re.compile(r"\bsk-[\w-]{20,}", re.ASCII)
+# Not after a hyphen, or it would sooner or later be found in encrypted reasoning, and spoil that.
+_WRITTEN_IN_CODE = re.compile(r"(?<![\w-])sk-[\w-]{20,}", re.ASCII)
 
 
 def keys_in_environment() -> dict[str, str]:

@@ -1,5 +1,7 @@
 """From the name after `--agent` to an agent."""
 
+import copy
+import dataclasses
 import importlib
 import os
 import pkgutil
@@ -40,7 +42,7 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
             return lambda env, key: agent
         case name if ":" in name:
             factory, _ = _import(name)
-            return lambda env, key: _make(name, factory)
+            return lambda env, key: _make(name, factory, copy.deepcopy(settings.arguments or {}))
     raise AgentMisconfigured(
         f"There is no agent {settings.name!r}. Choose from oracle, openai, noop, random, or give module:Class."
     )
@@ -76,17 +78,21 @@ def _explained(error: BaseException) -> str:
     return f"{error!r}\n{''.join(report.format()).rstrip()}" if report.stack else repr(error)
 
 
-def _make(name: str, factory: Any) -> Agent:
+def _make(name: str, factory: Any, arguments: dict[str, Any]) -> Agent:
     try:
-        agent = factory() if callable(factory) else factory
+        if callable(factory):
+            agent = factory(**arguments)
+        else:  # An instance takes arguments only if it is a dataclass, as AgentArgs are.
+            agent = dataclasses.replace(factory, **arguments) if arguments else factory
         if hasattr(agent, "make_agent"):  # BrowserGym's and AgentLab's AgentArgs.
             agent = agent.make_agent()
     except Exception as error:
         if ending_of(error) == "error":
             raise
-        raise AgentMisconfigured(
-            f"The agent {name} cannot be made without arguments: {_explained(error)}"
-        ) from error
+        given = (
+            f"with the arguments {', '.join(arguments)}" if arguments else "without arguments (--agent-arg)"
+        )
+        raise AgentMisconfigured(f"The agent {name} cannot be made {given}: {_explained(error)}") from error
     if hasattr(agent, "get_action"):
         return BrowserGymAgent(agent)
     raise AgentMisconfigured(f"The agent {name} has no method get_action(obs).")

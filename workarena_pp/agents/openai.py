@@ -1,6 +1,9 @@
-"""An agent for any server that speaks OpenAI's Chat Completions API."""
+"""An agent for any server that speaks OpenAI's Chat Completions or Responses API."""
 
-from workarena_pp.agents import calling, dialogue
+import sys
+from dataclasses import replace
+
+from workarena_pp.agents import calling
 from workarena_pp.agents.base import (
     AgentFailure,
     AgentRefused,
@@ -11,11 +14,12 @@ from workarena_pp.agents.base import (
     action_set,
 )
 from workarena_pp.agents.completions import LONGEST_QUOTE, Completion, Fault
-from workarena_pp.agents.controls import Message, Request
-from workarena_pp.agents.endpoint import Endpoint
+from workarena_pp.agents.controls import ITEMS, Message, Request
+from workarena_pp.agents.endpoint import Endpoint, Overflow
 from workarena_pp.agents.faults import Cause
+from workarena_pp.agents.fitting import FittedPrompt
 from workarena_pp.agents.keys import without_keys
-from workarena_pp.agents.prompt import build_prompt, check_settings, quoted_steps
+from workarena_pp.agents.prompt import check_settings, quoted_steps
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
 from workarena_pp.traces.format import Observation
 
@@ -37,21 +41,15 @@ class OpenAIAgent:
         check_settings(settings)
         self._settings = settings
         self._endpoint = Endpoint(settings, retries=RETRIES, timeout=TIMEOUT_SECONDS)
+        self._has_shortened = False
 
     def act(self, turn: Turn) -> Choice:
-        if turn.tools:
-            prompt, advice = calling.conversation(turn, self._settings), calling.ADVICE
-        elif self._settings.conversation:
-            prompt, advice = dialogue.conversation(turn, self._settings), ADVICE
-        else:
-            prompt, advice = build_prompt(turn, self._settings).messages(), ADVICE
-        quoted = () if turn.tools or self._settings.conversation else quoted_steps(turn)
+        prompt, advice = FittedPrompt(turn, self._settings), calling.ADVICE if turn.tools else ADVICE
         correction: list[Message] = []
         usage: Usage | None = None
         for _ in range(ASKS):
-            request = Request([*prompt, *correction], turn.tools, turn.goal, quoted)
             try:
-                completion = self._endpoint.complete(request, turn.excuse)
+                completion = self._ask(turn, prompt, correction)
                 usage = _sum(usage, completion.usage)
                 decision = self._read(completion, turn, usage)
             except Fault as fault:
@@ -65,7 +63,7 @@ class OpenAIAgent:
                 problem, said = str(error), completion.message | {"content": completion.text}
             else:
                 self._stop_loop(turn, decision.action, usage)
-                return decision
+                return replace(decision, token_budget=prompt.lowered_budget)
             quote = without_keys(said["content"])[-LONGEST_QUOTE:].strip() or "(empty)"
             reasoning = said.get("reasoning_content")
             correction = [
@@ -76,6 +74,32 @@ class OpenAIAgent:
                 {"role": "user", "content": f"That reply cannot be used. {problem[:LONGEST_QUOTE]} {advice}"},
             ]
         raise AgentFailure(f"No usable reply in {ASKS} tries. {problem} The last one ended: {quote}", usage)
+
+    def _ask(self, turn: Turn, prompt: FittedPrompt, correction: list[Message]) -> Completion:
+        quoted = () if turn.tools or self._settings.conversation else quoted_steps(turn)
+        can_be_shorter = True
+        while True:
+            request = Request([*prompt.messages, *correction], turn.tools, turn.goal, quoted)
+            try:
+                completion = self._endpoint.complete(request, turn, can_be_shorter=can_be_shorter)
+            except Overflow:
+                can_be_shorter = self._shorten(prompt)
+                continue
+            if completion.filled_the_context:  # So that the next ask has room for its reply.
+                self._shorten(prompt)
+            return completion
+
+    def _shorten(self, prompt: FittedPrompt) -> bool:
+        if not prompt.shorten():
+            return False
+        if not self._has_shortened:
+            print(
+                f"A prompt was over the context of {self._settings.model}. Where that happens, the rest of the "
+                f"episode has a lower budget than --token-budget {self._settings.token_budget}.",
+                file=sys.stderr,
+            )
+        self._has_shortened = True
+        return True
 
     def _read(self, completion: Completion, turn: Turn, usage: Usage | None) -> Choice:
         if completion.cut_off:
@@ -88,7 +112,8 @@ class OpenAIAgent:
         thought, action = read_reply(
             completion.text, action_set(self._settings.actions, turn.uploads).action_set
         )
-        return Choice(action, thought, usage)
+        items = self._settings.conversation and completion.message.get(ITEMS)
+        return Choice(action, thought, usage, echo={ITEMS: items} if items else None)
 
     def _stop_loop(self, turn: Turn, action: str, usage: Usage | None) -> None:
         def page(seen: Observation) -> tuple[str, str, str]:

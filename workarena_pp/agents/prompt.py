@@ -4,10 +4,10 @@ import ast
 import base64
 import io
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from PIL import Image
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, action_set
 from workarena_pp.agents.compact import compact_page, shortened
+from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
 from workarena_pp.agents.memory import new_text
 from workarena_pp.agents.notes import notes
 from workarena_pp.agents.replies import FORM, write_reply
@@ -25,7 +26,7 @@ WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
 BYTES_PER_TOKEN = 2.5
 IMAGE_TOKENS = 1500
 HISTORY_SHARE = 0.25
-"""Of the room for page and history, what the history keeps when the page could fill it all."""
+"""Of the room for page and history, the least that the history keeps, and the unit in which the page takes it."""
 SMALLEST_ROOM = 500
 LONGEST_REMARK = 2000
 CUT = "(The rest is left out.)"
@@ -38,6 +39,7 @@ NOTE_TOKENS = 1200
 READING_TOKENS = 1200
 """What a compact page may add for a ticket, a policy, a chart or a narrowed list."""
 
+_ARTICLE = re.compile(r"/knowledge/([\w-]+)")
 _POINTING = {
     "bid": "Name an element by its bid, the short id shown with it, as a string: click('a12').",
     "coord": "Point with pixel coordinates, counted from the top left corner of the screenshot.",
@@ -82,15 +84,14 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     room -= _size(system, goal)
     if turn.history:  # The model can open any number of tabs, at addresses of any length.
         heading = shortened_to(heading, room // 2)
-    room -= _size(heading)
-    if room < SMALLEST_ROOM and not turn.history:
-        needed = settings.token_budget + math.ceil((SMALLEST_ROOM - room) / BYTES_PER_TOKEN)
+    if (lacking := SMALLEST_ROOM + _size(heading) - room) > 0 and not turn.history:
+        needed = settings.token_budget + math.ceil(lacking / BYTES_PER_TOKEN)
         raise AgentMisconfigured(
             f"The token budget leaves no room for the page. It must be {needed} or more."
         )
     page = _page(turn.observation, settings)
-    history = _history(turn, settings, max(int(room * HISTORY_SHARE), room - _size(page)))
-    current = f"{heading}\n{_fitted(page, room - _size(history))}".rstrip()
+    history = _history(turn, settings, room, _size(heading, page))
+    current = f"{heading}\n{_fitted(page, room - _size(heading, history))}".rstrip()
     return Prompt(system, "\n\n".join(filter(None, [goal, history, current])), image)
 
 
@@ -112,6 +113,12 @@ def page_turn(turn: Turn, settings: AgentSettings) -> str:
 def quoted_steps(turn: Turn) -> list[str]:
     """Each earlier step, as a prompt with room for it has it."""
     return [_step(number, step) for number, step in enumerate(turn.history, 1)]
+
+
+def article_of(observation: Observation) -> str:
+    """The number of the article on this page. Empty on any other."""
+    found = _ARTICLE.search(observation.url)
+    return found[1] if found else ""
 
 
 def shortened_to(text: str, size: int) -> str:
@@ -197,23 +204,31 @@ def _image(turn: Turn, settings: AgentSettings) -> bytes | None:
     return png.getvalue()
 
 
-def _history(turn: Turn, settings: AgentSettings, room: int) -> str:
-    """Steps are kept from the latest back. Then pages, from both ends: tickets and policies are read early."""
-    if not turn.history:
-        return ""
+def _history(turn: Turn, settings: AgentSettings, room: int, page_size: int) -> str:
+    """`room` is for the history and the current page."""
     steps = quoted_steps(turn)
-    room -= _size("# Earlier steps")
-    kept = sum(total <= room for total in accumulate(map(_size, reversed(steps))))
-    room -= _size(*steps[len(steps) - kept :])
-    steps[: len(steps) - kept] = [""] * (len(steps) - kept)
-    pages = [""] * len(steps)
-    if settings.observation != "screenshot":
-        left = _pages_left(turn.history, turn.observation)
-        for at in sorted(left, key=lambda at: min(at, len(steps) - 1 - at)):
-            if _size(left[at]) <= room:
-                pages[at], room = left[at], room - _size(left[at])
-    parts = [part for pair in zip(pages, steps, strict=True) for part in pair if part]
-    return "\n\n".join(["# Earlier steps", *parts]) if parts else ""
+    left = {} if settings.observation == "screenshot" else _pages_left(turn.history, turn.observation)
+    heading, share = "# Earlier steps", max(int(room * HISTORY_SHARE), 1)
+    # The page takes whole shares, or the cut would move with the size of each page.
+    is_whole = _size(heading, *steps, *left.values()) <= room - page_size
+    room = max(room - (page_size if is_whole else math.ceil(page_size / share) * share), share)
+    entries = []
+    for at, step in enumerate(turn.history):
+        alone, page = _size(steps[at]), _size(left[at]) if at in left else 0
+        unless_long = alone + page * (page <= room / 2)
+        sizes = alone + page, unless_long, unless_long, alone, 0
+        # Leaving an article tells all of it, whereas a step within it tells only what that changed.
+        after = turn.history[at + 1].observation if at + 1 < len(steps) else turn.observation
+        article = article_of(step.observation) if page and after.url != step.observation.url else ""
+        entries.append(Entry(sizes, step.thought, article))
+    forms, notes = cut_to_fit(entries, room - _size(heading), ACTIONS)
+    parts = []
+    for at, form in enumerate(forms):
+        if entries[at].sizes[form] > _size(steps[at]):
+            parts.append(left[at])
+        if form is not Form.LEFT_OUT:
+            parts.append(steps[at])
+    return "\n\n".join(filter(None, [notes, heading * bool(parts), *parts]))
 
 
 def _step(number: int, step: TraceStep) -> str:
@@ -225,15 +240,18 @@ def _error(step: TraceStep) -> str:
 
 
 def _pages_left(history: Sequence[TraceStep], now: Observation) -> dict[int, str]:
-    """By step: what was on screen then and is gone at the next step, unless an earlier step said the same."""
+    """By step: what was on screen then and is gone at the next step, unless a recent step said the same."""
     seen = [*(step.observation for step in history), now]
-    first: dict[str, int] = {}
+    said_at: dict[str, int] = {}
+    left = {}
     for at, step in enumerate(history):
         moved = seen[at + 1].url != step.observation.url
         # After a move, whatever two pages share by chance is still a fact about each.
-        if text := new_text(step.observation.axtree, "" if moved else seen[at + 1].axtree):
-            first.setdefault(text, at)
-    return {at: f"Seen at step {at + 1}:\n{text}" for text, at in first.items()}
+        text = new_text(step.observation.axtree, "" if moved else seen[at + 1].axtree)
+        # A page that is read again much later is said again, since the first telling may have been left out.
+        if text and at - said_at.get(text, -math.inf) > ACTIONS.recent / 2:
+            said_at[text], left[at] = at, f"Seen at step {at + 1}:\n{text}"
+    return left
 
 
 def _fitted(page: str, room: int) -> str:

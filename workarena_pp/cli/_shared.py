@@ -92,6 +92,7 @@ def run_and_report(
     settings: "RunSettings",
     backend: "Backend",
     afresh: bool = False,
+    max_cost: float | None = None,
 ) -> list["Result"]:
     from workarena_pp.report.terminal import print_levels
     from workarena_pp.runs.runner import run
@@ -110,11 +111,11 @@ def run_and_report(
                 line += f"\n{result.traceback.rstrip()}"
             count(result.status, line)
 
-        results = run(out, episodes, settings, backend, on_result, afresh)
+        results = run(out, episodes, settings, backend, on_result, afresh, max_cost)
     if kept := sum((result.key, result.started) in earlier for result in results):
         typer.echo(
-            f"{kept:,} of the {len(results):,} episodes had been run before."
-            if kept < len(results)
+            f"{kept:,} of the {len(episodes):,} episodes had been run before."
+            if kept < len(episodes)
             else f"Nothing was left to run, so these results are earlier ones from {out}. "
             "To run the episodes again, choose another folder with --out."
         )

@@ -23,12 +23,17 @@ if TYPE_CHECKING:
     from workarena_pp.traces.format import RunSettings
 
 OPENAI = "For --agent openai"
+COST = "Cost, with prices for a million tokens"
 TEACHING = "The oracle beside the agent"
 MAX_DEADLINE = 1_000_000
 
 
 def command(
     agent: Annotated[str, typer.Option(help="oracle, openai, noop, random, or module:Class.")],
+    agent_args: Annotated[
+        list[str] | None,
+        typer.Option("--agent-arg", help="NAME=VALUE, a keyword argument for module:Class. Repeatable."),
+    ] = None,
     tasks: Tasks = None,
     level: Level = None,
     suite: Suite = None,
@@ -72,6 +77,17 @@ def command(
     base_url: Annotated[
         str | None, typer.Option(help="The endpoint. Its key is $OPENAI_API_KEY.", rich_help_panel=OPENAI)
     ] = None,
+    api: Annotated[
+        Literal["chat", "responses"],
+        typer.Option(help="Chat Completions, or the Responses API.", rich_help_panel=OPENAI),
+    ] = "chat",
+    reasoning_effort: Annotated[
+        str | None, typer.Option(help="Such as none, low, medium or high.", rich_help_panel=OPENAI)
+    ] = None,
+    extra_body: Annotated[
+        str | None,
+        typer.Option(help="A JSON object of more fields for each request.", rich_help_panel=OPENAI),
+    ] = None,
     observation: Annotated[
         ObservationName,
         typer.Option(help="What the model is shown.", rich_help_panel=OPENAI),
@@ -89,7 +105,7 @@ def command(
         typer.Option(
             min=1,
             help="Tokens for the whole prompt.",
-            show_default="32000, up to desk difficulty 3",
+            show_default="32000, or 200000 with desk shifts",
             rich_help_panel=OPENAI,
         ),
     ] = None,
@@ -107,12 +123,29 @@ def command(
         int | None,
         typer.Option(min=1, help="Times it may take one action on one page.", rich_help_panel=OPENAI),
     ] = None,
+    input_price: Annotated[float | None, typer.Option(help="Of prompts.", rich_help_panel=COST)] = None,
+    output_price: Annotated[
+        float | None, typer.Option(help="Of replies, with their reasoning.", rich_help_panel=COST)
+    ] = None,
+    cached_price: Annotated[
+        float | None,
+        typer.Option(help="Of input read from the cache.", show_default="the input's", rich_help_panel=COST),
+    ] = None,
+    cache_write_price: Annotated[
+        float | None,
+        typer.Option(help="Of input written to it.", show_default="the input's", rich_help_panel=COST),
+    ] = None,
+    max_cost: Annotated[
+        float | None, typer.Option(help="Pause once the run folder has cost this much.", rich_help_panel=COST)
+    ] = None,
 ) -> None:
     """Run an agent on some episodes. The same command resumes an unfinished run."""
+    from workarena_pp.cli._agent_options import agent_arguments, extra_fields, prices_of
     from workarena_pp.runs.cluster import RayBackend
     from workarena_pp.runs.local import LocalBackend
-    from workarena_pp.runs.long_shifts import check_default_token_budget, length_warnings
+    from workarena_pp.runs.long_shifts import length_warnings, with_default_token_budget
     from workarena_pp.runs.planning import plan
+    from workarena_pp.traces.folder import Run
     from workarena_pp.traces.format import AgentSettings, RunSettings
 
     if agent == "openai":
@@ -133,11 +166,19 @@ def command(
         raise ValueError("--mistakes is a chance from 0 to 1.")
     if takeover_rate is not None and not 0 < takeover_rate <= 1:
         raise ValueError("--takeover-rate is a chance above 0 and up to 1. For labels alone, use --labels.")
+    prices = prices_of(
+        max_cost, input=input_price, output=output_price, cached=cached_price, cache_write=cache_write_price
+    )
+    if prices and agent != "openai" and ":" not in agent:
+        raise ValueError(f"Prices and --max-cost are for an agent that uses tokens, which {agent} does not.")
     settings = RunSettings(
         agent=AgentSettings(
             name=agent,
             model=model,
             base_url=base_url,
+            api=api,
+            reasoning_effort=reasoning_effort or None,
+            extra_body=extra_fields(extra_body),
             observation=observation,
             actions=actions or ("coord" if observation == "screenshot" else "bid"),
             token_budget=token_budget or AgentSettings(name=agent).token_budget,
@@ -146,6 +187,7 @@ def command(
             temperature=temperature,
             loop_limit=loop_limit,
             mistakes=mistakes,
+            arguments=agent_arguments(agent_args or ()),
         ),
         interface=interface,
         screenshots=screenshots and interface == "browser",
@@ -153,6 +195,7 @@ def command(
         labels=bool(labels or takeover_rate or takeover_from),
         takeover_rate=takeover_rate,
         takeover_from=takeover_from,
+        prices=prices,
     )
     if settings.is_helped and agent == "oracle":
         raise ValueError("The oracle cannot take over from itself. Choose another --agent.")
@@ -163,14 +206,22 @@ def command(
     _refuse_what_is_ignored(settings)
     planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
     if token_budget is None:
-        check_default_token_budget(planned, settings)
+        settings = with_default_token_budget(planned, settings)
     for warning in length_warnings(planned, settings):
         typer.echo(warning, err=True)
     kind = "-tools" * (interface == "tools") + ("-helped" if settings.is_helped else "-labelled" * labels)
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + kind)
     workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
-    results = run_and_report(out, planned, settings, workers)
-    typer.echo(f"The run is in {out}.")
+    results = run_and_report(out, planned, settings, workers, max_cost=max_cost)
+    cost = f", and has cost {prices.cost(Run(out).spent()):,.4f}".rstrip("0").rstrip(".") if prices else ""
+    typer.echo(f"The run is in {out}{cost}.")
+    if left := len(planned) - len(results):
+        typer.echo(
+            f"--max-cost {max_cost:g} was reached with {left:,} of {len(planned):,} episodes unfinished. "
+            "The same command with a higher cap, or none, resumes.",
+            err=True,
+        )
+        raise typer.Exit(3)
     if errors := sum(result.status == "error" for result in results):
         typer.echo(f"{errors} of {len(results)} ended in an error. The same command retries them.", err=True)
         raise typer.Exit(1)
@@ -183,6 +234,8 @@ def _refuse_what_is_ignored(settings: "RunSettings") -> None:
     for name in agent.model_dump(exclude_defaults=True, exclude=settings.used | harmless):
         if name == "mistakes":
             raise ValueError("--mistakes is for --agent oracle, in a browser.")
+        if name == "arguments":
+            raise ValueError("--agent-arg is for an agent of your own, given as module:Class.")
         if name in ("observation", "actions") and settings.interface == "tools":
             raise ValueError(
                 "--observation and --actions are about pages, which --interface tools has none of."

@@ -35,6 +35,7 @@ from workarena_pp.env.task import GREETING, context_kwargs, task_class
 from workarena_pp.env.trail import Trail, digest, episode_at, moment_of
 from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
 from workarena_pp.episodes.episode import Episode, Info
+from workarena_pp.episodes.vectors import Observations
 from workarena_pp.oracle.page import note_tabs
 
 Transition = tuple[Observation, float, bool, bool, Info]
@@ -92,6 +93,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         self.screenshot = screenshot
         self.render_mode = render_mode
         self.action_space = ActionText()  # type: ignore[no-untyped-call]
+        self.observation_space = Observations(self.observation_space.spaces)  # type: ignore[attr-defined]
         self._cannot_step: str | None = "No episode has started"
         self._frames_to_wait = 0
         self._allowance = Allowance()

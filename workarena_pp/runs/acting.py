@@ -13,7 +13,7 @@ from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, accepted_actions
 from workarena_pp.episodes.episode import Info
-from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed
+from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed, Spent
 from workarena_pp.runs.harm import HarmWatch
 from workarena_pp.runs.teaching import Teacher, overruled
 from workarena_pp.traces.format import EpisodeKey, Proposal, RunSettings, TraceStep, Usage
@@ -43,6 +43,7 @@ def run_episode(
     with contextlib.closing(env):
         obs, _ = env.reset(seed=key.seed)
         agent, tools = None, getattr(env.unwrapped, "tools", ())
+        max_steps = (env.spec and env.spec.max_episode_steps) or 0
         steps: list[TraceStep] = []
         shown = [obs["goal"]]
         watch, teacher = HarmWatch(env.get_wrapper_attr("episode")), Teacher(env, key, settings)
@@ -58,7 +59,13 @@ def run_episode(
             try:
                 agent = agent or make_agent(env, key)
                 turn = Turn(seen.goal, seen.observation, tuple(steps), seen.png, obs, tools)
-                decision = agent.act(replace(turn, excuse=lambda seconds: tell(Excused(seconds))))
+                turn = replace(
+                    turn,
+                    excuse=lambda seconds: tell(Excused(seconds)),
+                    charge=lambda usage: tell(Spent(usage)),
+                    max_steps=max_steps,
+                )
+                decision = agent.act(turn)
                 decision = _fit_to_store(decision, shown)
             except AgentMisconfigured:
                 raise
@@ -90,6 +97,7 @@ def run_episode(
                     usage=decision.usage,
                     slip=decision.slip,
                     echo=decision.echo,
+                    token_budget=decision.token_budget,
                     label=label,
                     by_oracle=proposal is not None,
                     proposal=proposal,

@@ -15,7 +15,8 @@ from workarena_pp.common.version import suite_checksum
 from workarena_pp.runs.events import Ended, PlayedEpisode, Recording
 from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.local import Worker
-from workarena_pp.traces.format import Manifest, RunSettings
+from workarena_pp.runs.spending import Meter
+from workarena_pp.traces.format import Manifest, RunSettings, Usage
 
 RETRIES_AFTER_A_LOST_NODE = 3
 
@@ -35,34 +36,38 @@ class RayBackend:
 
     def probe(self, settings: RunSettings) -> Manifest:
         try:
-            manifest: Manifest = _unwrap(self._start(settings))
+            manifest: Manifest = _unwrap(self._start(settings, Meter()))
         except self._ray.exceptions.RayError as error:
             raise InfrastructureError(
                 f"Ray cannot run a worker. Is workarena-pp on every node? {error}"
             ) from error
         return manifest
 
-    def submit(self, job: Job) -> Future[PlayedEpisode]:
+    def submit(self, job: Job, meter: Meter | None = None) -> Future[PlayedEpisode]:
+        meter = meter or Meter()
         outcome: Future[PlayedEpisode] = Future()
         recording = Recording(job.key, job.settings)
 
         def deliver(finished: Future[Any]) -> None:
             try:
-                outcome.set_result(_unwrap(finished))
+                played = _unwrap(finished)
+                if played.spent != Usage():
+                    meter.add(played.spent)
+                outcome.set_result(played)
             except self._ray.exceptions.RayError as error:
                 outcome.set_result(recording.end(Ended("error", f"Ray failed: {error}")))
             except BaseException as error:
                 outcome.set_exception(error)
 
-        self._start(job).add_done_callback(deliver)
+        self._start(job, meter.detached()).add_done_callback(deliver)
         return outcome
 
     def close(self) -> None:
         self._ray.shutdown()
         self._scratch.cleanup()
 
-    def _start(self, request: Job | RunSettings) -> Future[Any]:
-        future: Future[Any] = self._on_a_node.remote(request, suite_checksum()).future()
+    def _start(self, request: Job | RunSettings, meter: Meter) -> Future[Any]:
+        future: Future[Any] = self._on_a_node.remote(request, meter, suite_checksum()).future()
         return future
 
 
@@ -96,12 +101,14 @@ def _worker() -> Worker:
     return Worker()
 
 
-def _on_a_node(request: Job | RunSettings, checksum: str) -> PlayedEpisode | Manifest | Exception:
+def _on_a_node(
+    request: Job | RunSettings, meter: Meter, checksum: str
+) -> PlayedEpisode | Manifest | Exception:
     # What must stop the run is returned: raised, it would come back wrapped in a traceback.
     if checksum != suite_checksum():
         return ValueError("A Ray node has another version of the suite. Install the same one on every node.")
     try:
-        return _worker().run(request) if isinstance(request, Job) else _worker().probe(request)
+        return _worker().run(request, meter) if isinstance(request, Job) else _worker().probe(request)
     except (ValueError, InfrastructureError) as error:
         return error
 

@@ -44,6 +44,13 @@ class Excused:
 
 
 @dataclass(frozen=True)
+class Spent:
+    """The tokens of one request, told as soon as they are known."""
+
+    usage: Usage
+
+
+@dataclass(frozen=True)
 class Acted:
     step: TraceStep
     verdict: Info | None
@@ -58,7 +65,7 @@ class Ended:
     """Spent on a decision that never came."""
 
 
-Event = Observed | Excused | Decided | Acted | Ended
+Event = Observed | Excused | Spent | Decided | Acted | Ended
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,10 @@ class PlayedEpisode:
     result: Result
     trace: Trace
     screenshots: dict[str, bytes]
+    spent: Usage = field(default_factory=Usage)
+    """By this attempt at it."""
+    is_paused: bool = False
+    """The spending cap cut it short, so its result means nothing."""
 
 
 @dataclass
@@ -82,8 +93,12 @@ class Recording:
     thinking_since: float | None = None
     """None while it is not the agent's turn."""
     idling: bool = False
+    spent: Usage = field(default_factory=Usage)
 
     def add(self, event: Event) -> None:
+        if isinstance(event, Spent):  # The agent's clock runs on.
+            self.spent += event.usage
+            return
         self.stop_agent_clock()
         self.idling = isinstance(event, Decided) and event.idles
         if self.idling:
@@ -130,7 +145,7 @@ class Recording:
             error=event.error,
         )
         trace = Trace(goal=self.goal, steps=self._with_wanted_labels(), final=self.latest)
-        return PlayedEpisode(result, trace, self.screenshots)
+        return PlayedEpisode(result, trace, self.screenshots, self.spent)
 
     def _with_wanted_labels(self) -> tuple[TraceStep, ...]:
         entries = {step.entered_at for step in self.steps}

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from workarena_pp.runs.events import PlayedEpisode
-from workarena_pp.traces.format import EpisodeKey, Manifest, RunSettings
+from workarena_pp.runs.spending import Meter
+from workarena_pp.traces.format import EpisodeKey, Manifest, Paused, RunSettings
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Job:
     """Actions to take in place of the agent's."""
     agent_code: dict[str, str] | None = None
     """The run's own, which a worker that starts later must find unchanged."""
+    paused: Paused = field(default_factory=Paused)
+    is_capped: bool = False
+    """The worker then waits to be told, before each of the agent's turns, whether it may go on."""
 
 
 @dataclass(frozen=True)
@@ -32,19 +36,19 @@ class Backend(Protocol):
 
     def probe(self, settings: RunSettings) -> Manifest: ...
 
-    def submit(self, job: Job) -> Future[PlayedEpisode]:
+    def submit(self, job: Job, meter: Meter | None = None) -> Future[PlayedEpisode]:
         """The future raises only what must stop the run."""
 
     def close(self) -> None: ...
 
 
-def outcomes(backend: Backend, jobs: Iterable[Job]) -> Iterator[PlayedEpisode]:
+def outcomes(backend: Backend, jobs: Iterable[Job], meter: Meter | None = None) -> Iterator[PlayedEpisode]:
     """In the order in which they finish. Few are under way at a time, so that little waits in memory."""
-    waiting = iter(jobs)
-    running = {backend.submit(job) for job in itertools.islice(waiting, backend.jobs)}
+    waiting = itertools.takewhile(lambda _: not (meter and meter.is_at_cap), jobs)
+    running = {backend.submit(job, meter) for job in itertools.islice(waiting, backend.jobs)}
     while running:
         finished, running = wait(running, return_when=FIRST_COMPLETED)
         for future in sorted(finished, key=lambda each: each.exception() is not None):
             outcome = future.result()
-            running |= {backend.submit(job) for job in itertools.islice(waiting, 1)}
+            running |= {backend.submit(job, meter) for job in itertools.islice(waiting, 1)}
             yield outcome

@@ -7,14 +7,16 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs import processes
-from workarena_pp.runs.events import Ended, PlayedEpisode, Recording
+from workarena_pp.runs.events import Acted, Ended, Observed, PlayedEpisode, Recording, Spent
 from workarena_pp.runs.jobs import Job, SetupCheck
+from workarena_pp.runs.spending import Meter
 from workarena_pp.traces.format import Manifest, RunSettings
 
 ENVIRONMENT_PATIENCE_SECONDS = 600
@@ -58,13 +60,15 @@ class Worker:
             raise InfrastructureError(answer.error)
         return answer
 
-    def run(self, job: Job) -> PlayedEpisode:
-        recording = Recording(job.key, job.settings)
-        self._send(job)
+    def run(self, job: Job, meter: Meter | None = None) -> PlayedEpisode:
+        meter = meter or Meter()
+        recording, is_paused = Recording(job.key, job.settings), False
+        self._send(replace(job, is_capped=meter.cap is not None))
         while True:
             on_the_clock = recording.thinking_since is not None
             is_deciding = on_the_clock and not recording.idling
-            left = max(0, job.settings.deadline - recording.agent_seconds)
+            thought_for = time.monotonic() - (recording.thinking_since or time.monotonic())
+            left = max(0, job.settings.deadline - recording.agent_seconds - thought_for)
             try:
                 event = self._receive(left if on_the_clock else ENVIRONMENT_PATIENCE_SECONDS)
             except queue.Empty:
@@ -79,8 +83,15 @@ class Worker:
                 is_agents = is_deciding and ":" in job.settings.agent.name and event.by_its_own_code
                 event = Ended("agent_failed" if is_agents else "error", event.error)
             if isinstance(event, Ended):
-                return recording.end(event)
+                return replace(recording.end(event), is_paused=is_paused)
             recording.add(event)
+            if isinstance(event, Spent):
+                meter.add(event.usage)
+            elif isinstance(event, Acted) and len(recording.steps) == len(job.paused.steps):
+                recording.agent_seconds = job.paused.agent_seconds
+            elif isinstance(event, Observed) and event.awaits_agent and meter.cap is not None:
+                is_paused = meter.is_at_cap
+                self._write(not is_paused)
 
     def close(self) -> None:
         self._closed = True
@@ -90,11 +101,14 @@ class Worker:
         process = self._process
         if process is None or process.poll() is not None:
             self._kill()
-            process = self._start()
-        assert process.stdin
+            self._start()
+        self._write(job)
+
+    def _write(self, message: object) -> None:
         with contextlib.suppress(OSError, ValueError):  # If it has just died, the listener will say so.
-            process.stdin.write(pickle.dumps(job))
-            process.stdin.flush()
+            if (process := self._process) and process.stdin:
+                process.stdin.write(pickle.dumps(message))
+                process.stdin.flush()
 
     def _receive(self, limit: float | None) -> Any:
         message = self._messages.get(timeout=limit)
@@ -102,7 +116,7 @@ class Worker:
             raise message
         return message
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _start(self) -> None:
         # In a session of its own, so that Ctrl-C reaches the runner alone.
         self._process = process = subprocess.Popen(
             [sys.executable, "-u", "-c", _PROGRAM, *sys.path],
@@ -114,7 +128,6 @@ class Worker:
         threading.Thread(target=_listen, args=(process, self._messages), daemon=True).start()
         if self._closed:  # By another thread, meanwhile.
             self._kill()
-        return process
 
     def _kill(self) -> None:
         process, self._process = self._process, None
@@ -169,8 +182,8 @@ class LocalBackend:
     def probe(self, settings: RunSettings) -> Manifest:
         return self._workers[-1].probe(settings)
 
-    def submit(self, job: Job) -> Future[PlayedEpisode]:
-        return self._threads.submit(self._run, job)
+    def submit(self, job: Job, meter: Meter | None = None) -> Future[PlayedEpisode]:
+        return self._threads.submit(self._run, job, meter)
 
     def close(self) -> None:
         # Side by side, since each may have to wait for its processes.
@@ -178,9 +191,9 @@ class LocalBackend:
             list(closing.map(Worker.close, self._workers))
         self._threads.shutdown(cancel_futures=True)
 
-    def _run(self, job: Job) -> PlayedEpisode:
+    def _run(self, job: Job, meter: Meter | None) -> PlayedEpisode:
         worker = self._idle.get()
         try:
-            return worker.run(job)
+            return worker.run(job, meter)
         finally:
             self._idle.put(worker)

@@ -6,23 +6,18 @@ from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.instance import Task
 from workarena_pp.traces.format import EpisodeKey, RunSettings
 
-HARDEST_WITHIN_DEFAULT_BUDGET = 3
-TOKENS_PER_STEP = {"tools": 900, "browser": 230}
-"""As the agent counts them, in the oracle's shifts."""
+DESK_TOKEN_BUDGET = 200_000
+"""A cut then leaves room for the articles, the opening and a ticket's work, even at the hardest."""
 SECONDS_PER_STEP = 20
 SCREENSHOT_BYTES = 100_000
 
 
-def check_default_token_budget(episodes: Sequence[EpisodeKey], settings: RunSettings) -> None:
-    """Only the user knows the model's context, so no other default would do."""
-    task = _longest(episodes)
-    if "token_budget" in settings.used and (task.difficulty or 0) > HARDEST_WITHIN_DEFAULT_BUDGET:
-        needed = round(task.budget(settings.interface) * TOKENS_PER_STEP[settings.interface], -4)
-        raise ValueError(
-            f"With the default of {settings.agent.token_budget:,} tokens, the model would forget what it has read in "
-            f"{task.id}. Give --token-budget: about {needed} keeps the whole shift, or else as much as the "
-            "model's context allows."
-        )
+def with_default_token_budget(episodes: Sequence[EpisodeKey], settings: RunSettings) -> RunSettings:
+    """One for every difficulty, so that harder shifts can be added to a run of easy ones."""
+    if "token_budget" not in settings.used or not _longest(episodes).difficulty:
+        return settings
+    agent = settings.agent.model_copy(update={"token_budget": DESK_TOKEN_BUDGET})
+    return settings.model_copy(update={"agent": agent})
 
 
 def length_warnings(episodes: Sequence[EpisodeKey], settings: RunSettings) -> Iterator[str]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs.events import PlayedEpisode
 from workarena_pp.runs.jobs import Backend, Job, outcomes
+from workarena_pp.runs.spending import UNCOUNTED, Meter
 from workarena_pp.traces.folder import RunWriter, write_run
-from workarena_pp.traces.format import EpisodeKey, Result, RunSettings
+from workarena_pp.traces.format import EpisodeKey, Paused, Result, RunSettings, Usage
 
 MAX_ERRORS_IN_A_ROW = 10
 """Beyond one for each job, since a single fault can end every episode under way."""
@@ -21,8 +22,12 @@ def run(
     backend: Backend,
     on_result: Callable[[Result], object] = lambda result: None,
     afresh: bool = False,
+    max_cost: float | None = None,
 ) -> list[Result]:
-    """The results of `episodes`. `on_result` hears of each, first of those that were finished already."""
+    """The results of `episodes`. `on_result` hears of each, first of those that were finished already.
+
+    Once the folder has cost `max_cost`, the episodes under way are paused, and they and the rest have no result.
+    """
     manifest = backend.probe(settings).model_copy(update={"episodes": list(episodes)})
     with write_run(out, manifest, afresh) as folder:
         wanted = set(episodes)
@@ -32,18 +37,30 @@ def run(
         for result in results.values():
             on_result(result)
         errors_in_a_row = 0
-        jobs = [Job(key, settings, agent_code=manifest.agent_code) for key in episodes if key not in results]
-        for outcome in outcomes(backend, jobs):
+        meter = Meter(settings.prices, max_cost, folder.spent(), folder.add_spent)
+        lacking = [key for key in episodes if key not in results]
+        jobs = (
+            Job(key, settings, agent_code=manifest.agent_code, paused=folder.paused(key)) for key in lacking
+        )
+        for outcome in outcomes(backend, jobs, meter):
+            if outcome.is_paused:
+                # Any other agent has a state of its own, which its steps would not bring back.
+                if settings.agent.name == "openai":
+                    paused = Paused(steps=outcome.trace.steps, agent_seconds=outcome.result.agent_seconds)
+                    folder.pause(outcome.result.key, paused)
+                continue
             result = results[outcome.result.key] = outcome.result
             _store(folder, outcome)
             on_result(result)
+            if max_cost and result.steps and meter.spent == Usage():
+                raise ValueError(UNCOUNTED)
             errors_in_a_row = errors_in_a_row + 1 if result.status == "error" else 0
             if errors_in_a_row >= MAX_ERRORS_IN_A_ROW + backend.jobs:
                 raise InfrastructureError(
                     f"Stopped after {errors_in_a_row} errors in a row; the same command resumes. "
                     f"The last: {result.error_summary}"
                 )
-    return [results[key] for key in episodes]
+    return [results[key] for key in episodes if key in results]
 
 
 def _store(folder: RunWriter, outcome: PlayedEpisode) -> None:

@@ -5,7 +5,8 @@ import pickle
 import queue
 import threading
 import traceback
-from typing import IO
+from collections.abc import Callable
+from typing import IO, Any
 
 from workarena_pp.agents.base import AgentMisconfigured
 from workarena_pp.agents.baselines import ScriptedAgent
@@ -15,9 +16,11 @@ from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.browsers import browser_version
 from workarena_pp.runs import processes
 from workarena_pp.runs.acting import run_episode
-from workarena_pp.runs.events import Ended
+from workarena_pp.runs.events import Acted, Ended, Event, Observed
 from workarena_pp.runs.jobs import Job, SetupCheck
 from workarena_pp.runs.manifest import new_manifest
+from workarena_pp.runs.pausing import ResumedAgent
+from workarena_pp.runs.spending import UNCOUNTED
 from workarena_pp.traces.format import Manifest, RunSettings, changed_modules
 
 
@@ -28,7 +31,7 @@ def serve() -> None:
     os.dup2(2, 1)
     if os.name == "posix":  # A fork that kept the pipe open would hide this process's death.
         os.register_at_fork(after_in_child=lambda: os.dup2(0, events.fileno()))
-    inbox: queue.SimpleQueue[Job | SetupCheck] = queue.SimpleQueue()
+    inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs, inbox), daemon=True).start()
 
     def send(message: object) -> None:
@@ -41,13 +44,7 @@ def serve() -> None:
     while True:
         job = inbox.get()
         try:
-            send(
-                _probe(job.settings)
-                if isinstance(job, SetupCheck)
-                else run_episode(
-                    job.key, job.settings, _agent_maker(job), send, is_replay=job.script is not None
-                )
-            )
+            send(_probe(job.settings) if isinstance(job, SetupCheck) else _play(job, send, inbox.get))
         except AgentMisconfigured as error:
             send(AgentMisconfigured(without_keys(str(error))))
         except InfrastructureError as error:
@@ -62,6 +59,23 @@ def _probe(settings: RunSettings) -> Manifest:
     return manifest.model_copy(update={"agent_code": agent_code(settings.agent)})
 
 
+def _play(job: Job, send: Callable[[Event], None], may_go_on: Callable[[], bool]) -> Ended:
+    def tell(event: Event) -> None:
+        send(event)
+        if job.is_capped and isinstance(event, Observed) and event.awaits_agent and not may_go_on():
+            raise InfrastructureError("The spending cap was reached.")
+        # An agent of the user's may take some steps without its model.
+        if (
+            job.is_capped
+            and isinstance(event, Acted)
+            and job.settings.agent.name == "openai"
+            and not event.step.usage
+        ):
+            raise AgentMisconfigured(UNCOUNTED)
+
+    return run_episode(job.key, job.settings, _agent_maker(job), tell, is_replay=job.script is not None)
+
+
 def _agent_maker(job: Job) -> AgentMaker:
     if (script := job.script) is not None:
         return lambda env, key: ScriptedAgent(script)
@@ -70,10 +84,11 @@ def _agent_maker(job: Job) -> AgentMaker:
             f"A worker found other code for the agent than the run began with, in {changed}. "
             "Restore it and the same command resumes, or start afresh in another folder."
         )
-    return load_agent(job.settings.agent)
+    make = load_agent(job.settings.agent)
+    return (lambda env, key: ResumedAgent(make(env, key), job.paused.steps)) if job.paused.steps else make
 
 
-def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Job | SetupCheck]") -> None:
+def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
     try:
         while True:
             inbox.put(pickle.load(jobs))

@@ -11,6 +11,7 @@ import numpy as np
 from workarena_pp.common.calls import Call, PastLimit, action_text, check_length, read_call
 from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
 from workarena_pp.episodes.episode import Info
+from workarena_pp.episodes.vectors import Observations
 from workarena_pp.portal.operations import Refused
 from workarena_pp.portal.query import MalformedQuery
 from workarena_pp.portal.schema import InvalidValue
@@ -71,7 +72,7 @@ class ToolEnv(EpisodeAdapter):
         """The last observation, less what never changes."""
         self.action_space = Anything("knowledge_search('policy')")
         keys = ("goal", "tools", "result", "last_action", "last_action_error")
-        self.observation_space = gym.spaces.Dict({key: Anything() for key in keys})
+        self.observation_space = Observations({key: Anything() for key in keys})
 
     @property
     def tools(self) -> list[dict[str, Any]]:

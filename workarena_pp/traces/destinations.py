@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from pathlib import Path
 
-from workarena_pp.traces.folder import DRAFT, LOCK, MANIFEST, RESULTS, TRACES, Run
+from workarena_pp.traces.folder import DRAFT, LOCK, MANIFEST, RESULTS, SPENT, TRACES, Run
 
-OWN_FILES = (MANIFEST, RESULTS, TRACES, LOCK, DRAFT)
+OWN_FILES = (MANIFEST, RESULTS, SPENT, TRACES, LOCK, DRAFT)
 
 
 def check_destinations(paths: Sequence[Path], runs: Sequence[Run] = ()) -> None:

@@ -9,6 +9,7 @@ import gzip
 import json
 import os
 import shutil
+import zlib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -16,12 +17,24 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from workarena_pp.traces.format import FORMAT_VERSION, Manifest, Observation, Result, Trace, changed_modules
+from workarena_pp.traces.format import (
+    FORMAT_VERSION,
+    EpisodeKey,
+    Manifest,
+    Observation,
+    Paused,
+    Result,
+    Trace,
+    Usage,
+    changed_modules,
+)
 
 MANIFEST = "manifest.json"
 RESULTS = "results.jsonl"
 TRACES = "traces"
 TRACE = "trace.json.gz"
+PAUSED = "paused.json.gz"
+SPENT = "spent.jsonl"
 LOCK = ".lock"
 DRAFT = ".manifest.draft"
 
@@ -83,6 +96,28 @@ class Run:
         except Exception as error:
             raise ValueError(f"The trace {file} is missing or damaged.") from error
 
+    def spent(self) -> Usage:
+        """The tokens of every request, also of those that no result counts, as in an episode that was cut short."""
+        total = Usage()
+        with contextlib.suppress(FileNotFoundError), (self.path / SPENT).open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                try:
+                    total += Usage.model_validate_json(line) if line.endswith(b"\n") else Usage()
+                except ValidationError as error:
+                    raise ValueError(
+                        f"Line {number} of {self.path / SPENT} is damaged. Delete it."
+                    ) from error
+        return total
+
+    def paused(self, key: EpisodeKey) -> Paused:
+        """Has no steps if the episode must start from the beginning."""
+        try:
+            return Paused.model_validate_json(
+                gzip.decompress((self.path / TRACES / key.name / PAUSED).read_bytes())
+            )
+        except (OSError, EOFError, ValueError, zlib.error):  # None, or its writer was killed.
+            return Paused()
+
     def screenshot(self, result: Result, observation: Observation) -> Path | None:
         if observation.screenshot is None:
             return None
@@ -97,7 +132,8 @@ class RunWriter(Run):
     ) -> None:
         """`files` are the screenshots that the trace names."""
         folder = self.path / TRACES / result.key.name
-        shutil.rmtree(folder, ignore_errors=True)
+        if result.status != "error" or not (folder / PAUSED).exists():
+            shutil.rmtree(folder, ignore_errors=True)
         if result.status != "error":
             packed = gzip.compress(_json(trace or Trace()), compresslevel=6, mtime=0)
             try:
@@ -109,6 +145,17 @@ class RunWriter(Run):
                 raise
         _drop_unfinished_line(self.path / RESULTS)
         _write(self.path / RESULTS, _json(result), append=True)
+
+    def add_spent(self, usage: Usage) -> None:
+        _drop_unfinished_line(self.path / SPENT)
+        _write(self.path / SPENT, _json(usage), append=True)
+
+    def pause(self, key: EpisodeKey, paused: Paused) -> None:
+        """It stands until the episode is graded. One that was paused again on its way back keeps its place."""
+        if len(paused.steps) > len(self.paused(key).steps):
+            folder = self.path / TRACES / key.name
+            folder.mkdir(parents=True, exist_ok=True)
+            _write(folder / PAUSED, gzip.compress(_json(paused), compresslevel=6, mtime=0))
 
 
 @contextlib.contextmanager
@@ -147,8 +194,13 @@ def _continuing(run: Run, wanted: Manifest, afresh: bool) -> Manifest:
         wanted.episodes,
     )
     # A run that never got going, as with a misspelt model, has no claim to its folder.
-    if is_rerun or all(result.status == "error" for result in run.results()):
-        (run.path / RESULTS).unlink(missing_ok=True)
+    paused = list((run.path / TRACES).glob(f"*/{PAUSED}"))
+    if is_rerun or (not paused and all(result.status == "error" for result in run.results())):
+        is_same_model = earlier.settings.agent.model == wanted.settings.agent.model
+        for file in (RESULTS, *([] if is_same_model and not is_rerun else [SPENT])):
+            (run.path / file).unlink(missing_ok=True)
+        for each in paused:
+            each.unlink()
         return wanted
     _refuse_other_settings(run.path, earlier, wanted)
     episodes = list(dict.fromkeys([*earlier.episodes, *wanted.episodes]))

@@ -78,6 +78,10 @@ class AgentSettings(Settings):
     """`oracle`, `openai`, `noop`, `random`, `module:Class`, `human` for `play`, or `mcp`."""
     model: str | None = None
     base_url: str | None = None
+    api: Literal["chat", "responses"] = "chat"
+    reasoning_effort: str | None = None
+    extra_body: dict[str, Any] | None = None
+    """More fields for each request. A null takes out one that the agent would send."""
     observation: ObservationKind = "axtree"
     actions: ActionKind = "bid"
     token_budget: int = 32_000
@@ -90,6 +94,11 @@ class AgentSettings(Settings):
     """How often a model may take the same action on the same page."""
     mistakes: float = 0.0
     """The oracle's chance of a deliberate slip."""
+    arguments: dict[str, Any] | None = None
+    """The keyword arguments that a `module:Class` agent is made with."""
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.model))  # Two of the fields are dictionaries.
 
 
 class RunSettings(Settings):
@@ -120,9 +129,11 @@ class RunSettings(Settings):
         agent, used = self.agent, {"name"}
         if agent.name == "openai":
             used |= {"model", "base_url", "max_output_tokens", "temperature", "loop_limit"}
+            used |= {"api", "reasoning_effort", "extra_body"}
             used |= set() if agent.observation == "compact" and not agent.conversation else {"token_budget"}
         if agent.name == "mcp":
             used |= {"model"} | ({"observation", "actions"} if self.interface == "browser" else set())
+        used |= {"arguments"} if ":" in agent.name else set()
         if self.interface == "browser":
             used |= {"openai": {"observation", "actions", "conversation"}, "oracle": {"mistakes"}}.get(
                 agent.name, set()
@@ -327,7 +338,9 @@ class TraceStep(StoredModel):
     slip: bool = False
     """A deliberate mistake of the oracle's, which is never exported as something to learn."""
     echo: dict[str, Any] | None = None
-    """With the tools interface, the parts of a model's reply that its provider wants back in later requests."""
+    """Where replies are turns of a conversation, the parts of one that its provider wants back."""
+    token_budget: int | None = None
+    """What the prompt was kept to, if the run's budget had turned out too much for the model's context."""
     label: Label | None = None
     """At every step of a labelled run, else where harm was done or entered. None too if the oracle failed."""
     by_oracle: bool = False
@@ -349,3 +362,10 @@ class Trace(StoredModel):
     """The page after the last action."""
     reply: str | None = None
     """A person's final message. Their trace has no steps."""
+
+
+class Paused(StoredModel):
+    """How far an episode had come when the spending cap was reached."""
+
+    steps: tuple[TraceStep, ...] = ()
+    agent_seconds: float = 0.0

@@ -1,0 +1,118 @@
+"""What a prompt keeps of earlier steps that outgrow their room.
+
+A provider's cache serves only the start that two requests share. So a cut frees much room at once, and then
+stands until later steps have filled that room.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import accumulate
+from typing import NamedTuple
+
+SHARE_FREED = 1 / 3
+SMALLEST_ROOM_TO_FREE = 30_000
+"""A third of fewer bytes would be filled again within a few steps."""
+NOTES_SHARE = 1 / 4
+NOTES = (
+    "# Notes\nEarlier steps are left out to save room, and more will be. "
+    'Whatever you write after "Note:" on a line is kept here.'
+)
+NEAREST = 10
+"""The steps this near the start or the end are the last to give way, and so are the articles."""
+
+_NOTE = re.compile(r"Note:[ *]*(\S.{0,1999})")
+
+
+class Form(IntEnum):
+    """How much of a step is kept. Each leaves out what those before it do."""
+
+    WHOLE = 0
+    WITHOUT_LONG_TEXTS = 1
+    WITHOUT_REASONING = 2
+    WITHOUT_WHAT_WAS_SEEN = 3
+    LEFT_OUT = 4
+
+
+class Entry(NamedTuple):
+    sizes: Sequence[int]
+    """In bytes, in each form that the step may take."""
+    thought: str = ""
+    article: str = ""
+    """What identifies the article that this step read, if it read one."""
+
+
+class Window(NamedTuple):
+    """How many steps take up the longest queue, and work a ticket. One between them is stale, unless an article."""
+
+    opening: int
+    recent: int
+
+
+CALLS = Window(opening=24, recent=60)
+ACTIONS = Window(opening=80, recent=200)
+
+
+class Cut(NamedTuple):
+    forms: list[Form]
+    """Of each entry."""
+    notes: str
+    """A section to follow the goal. Empty if nothing is left out."""
+
+
+def cut_to_fit(entries: Sequence[Entry], room: int, window: Window) -> Cut:
+    """The stale steps give way first and the nearest last, each from the middle outwards."""
+    forms, totals = [Form.WHOLE] * len(entries), list(accumulate(each.sizes[0] for each in entries))
+    if not entries or totals[-1] <= room:
+        return Cut(forms, "")
+    last, freed = len(entries) - 1, 0
+    if room >= SMALLEST_ROOM_TO_FREE:
+        freed = int(room * SHARE_FREED)
+        # The step that set off the latest cut. Those after it fit in the room that was freed.
+        last = bisect_right(totals, room + (totals[-1] - room - 1) // freed * freed)
+    notes = _notes(entries[: last + 1], int(room * NOTES_SHARE))
+    excess = totals[last] + _size(notes) - (room - freed)
+    for form, places in _stages(entries[: last + 1], window):
+        for at in places:
+            if excess <= 0:
+                return Cut(forms, notes)
+            sizes = entries[at].sizes
+            if form < len(sizes) and sizes[form] < sizes[forms[at]]:
+                excess, forms[at] = excess - sizes[forms[at]] + sizes[form], form
+    return Cut(forms, notes)
+
+
+def _stages(entries: Sequence[Entry], window: Window) -> Iterator[tuple[Form, list[int]]]:
+    """Each form, with the places that take it, in order."""
+    last = len(entries) - 1
+    articles = set({each.article: at for at, each in enumerate(entries) if each.article}.values())
+    depths = [min(at, last - at, NEAREST if at in articles else last) for at in range(last + 1)]
+    places = sorted(range(last + 1), key=lambda at: -depths[at])
+    stale = set(range(window.opening, last - window.recent)) - articles
+    tiers = (
+        [at for at in places if at in stale],
+        [at for at in places if at not in stale and depths[at] > NEAREST],
+        [at for at in places if depths[at] <= NEAREST],
+    )
+    yield Form.WITHOUT_LONG_TEXTS, places
+    # Reasoning is long, and mostly helps the next few steps.
+    yield Form.WITHOUT_REASONING, list(range(last - NEAREST))
+    for tier in tiers:
+        yield Form.WITHOUT_REASONING, sorted(set(tier) - {last})
+        yield Form.WITHOUT_WHAT_WAS_SEEN, tier
+        yield Form.WITHOUT_REASONING, [last] if last in tier else []
+        yield Form.LEFT_OUT, tier
+
+
+def _notes(entries: Sequence[Entry], room: int) -> str:
+    """Each once. If they outgrow even this room, the latest."""
+    found = [f"\n- {note.strip()}" for each in entries for note in _NOTE.findall(each.thought)]
+    latest_first = list(dict.fromkeys(reversed(found)))
+    fitting = bisect_right(list(accumulate(map(_size, latest_first))), room - _size(NOTES))
+    return NOTES + "".join(reversed(latest_first[:fitting])) if room >= _size(NOTES) else ""
+
+
+def _size(text: str) -> int:
+    """With a margin for the line breaks around it, and for the escapes that JSON would need."""
+    return len(text.encode(errors="replace")) + sum(map(text.count, '"\\\n')) + 4 * bool(text)
