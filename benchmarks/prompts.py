@@ -9,8 +9,9 @@ from statistics import median
 
 import workarena_pp
 from workarena_pp.agents.prompt import BYTES_PER_TOKEN
-from workarena_pp.export.examples import LeftOut, prompter
+from workarena_pp.export.examples import LeftOut
 from workarena_pp.export.kinds import steps
+from workarena_pp.export.writing import prompter
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import AgentSettings
 

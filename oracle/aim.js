@@ -4,7 +4,7 @@
   const MARGIN = 2; // A point on the grid is not quite the pixel that it stands for.
   const UNREAD = 40; // Less than this below the fold is padding.
 
-  const documents = (root) => [root, ...[...root.querySelectorAll("iframe")].flatMap((frame) => documents(frame.contentDocument))];
+  const documents = (root) => [root, ...[...root.querySelectorAll("iframe, frame")].flatMap((frame) => documents(frame.contentDocument))];
   const find = (selector) => documents(document).map((each) => each.querySelector(selector)).find(Boolean);
   const frameOf = (element) => element.ownerDocument.defaultView.frameElement;
   const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);

@@ -304,3 +304,44 @@ class BrowserMeddler(Meddler):
 
     def idle(self):
         yield self.draw.choice(["noop(0)", "scroll(0, 600)", "click('nothing')"])
+
+
+class ComputerMeddler(Meddler):
+    """Works the mouse and keyboard, on the grid."""
+
+    WHIMS = (*["click", "click", "miss", "scroll", "enter"] * 2, "key", "key", "drag", "zoom")
+    KEYS = ("Tab", "Return", "Escape", "Down", "space", "Page_Down", "ctrl+a", "alt+Left", "F5", "BackSpace")
+
+    def point(self):
+        """Mostly on a control."""
+        boxes = [
+            each["bbox"] for each in self.obs["extra_element_properties"].values() if each["set_of_marks"]
+        ]
+        left, top, width, height = self.draw.choice([*filter(None, boxes), (0, 0, 1280, 720)])
+        return [min(max(each, 0), 1000) for each in ((left + width / 2) / 1.28, (top + height / 2) / 0.72)]
+
+    def click(self):
+        action = self.draw.choice([*["left_click"] * 6, "double_click", "middle_click"])
+        yield {"action": action, "coordinate": self.point()}
+
+    def miss(self):
+        """Near where the oracle would act."""
+        point = parse_call(self.advice).kwargs.get("coordinate") or self.point()
+        yield {"action": "left_click", "coordinate": [abs(each - self.draw.randrange(45)) for each in point]}
+
+    def enter(self):
+        yield self.advice if self.advice.startswith("computer") else {"action": "wait"}
+        yield {"action": "type", "text": self.draw.choice(["a", "Ma", "12\t", "x\n"])}
+
+    def scroll(self):
+        way = self.draw.choice(["down", "down", "up", "right"])
+        yield {"action": "scroll", "coordinate": self.point(), "scroll_direction": way, "scroll_amount": 9}
+
+    def key(self):
+        yield {"action": "key", "text": self.draw.choice(self.KEYS)}
+
+    def drag(self):
+        yield {"type": "drag", "path": [self.point(), self.point()]}
+
+    def zoom(self):
+        yield {"action": "zoom", "region": [0, 0, 400, 300]}

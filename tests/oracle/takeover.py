@@ -10,7 +10,7 @@ from itertools import chain
 
 import gymnasium as gym
 
-from tests.oracle.meddlers import BrowserMeddler, LiveMeddler, ToolMeddler
+from tests.oracle.meddlers import BrowserMeddler, ComputerMeddler, LiveMeddler, ToolMeddler
 from workarena_pp import Unrecoverable, list_tasks
 from workarena_pp.audit.sweep import in_processes
 from workarena_pp.oracle import Oracle
@@ -52,12 +52,13 @@ def draw_task(draw, interface):
     return draw.choice([task for task in tasks if task.family == family])
 
 
-def play(interface, number):
+def play(interface, number, actions=None):
     draw = random.Random(f"{interface} {number}")
     task, skin = draw_task(draw, interface), draw.choice(SKINS) if interface == "browser" else "default"
     outcome = Outcome(f"{number}: {task.id} {skin}")
     options = {"interface": interface, "skin": skin, "screenshot": False, "disable_env_checker": True}
-    outcome.budget = task.budget(interface)
+    options |= {"actions": actions} if actions else {}
+    outcome.budget = task.budget(interface, actions)
     with gym.make(task.id, max_episode_steps=outcome.budget + EXTRA_STEPS, **options) as env:
         _judge(outcome, env, interface, partial(_play, env, draw, number, outcome, interface))
     return outcome
@@ -99,9 +100,12 @@ def _judge(outcome, env, interface, playing):
 def _play(env, draw, seed, outcome, interface):
     obs, _ = env.reset(seed=seed)
     episode = env.unwrapped.episode
-    meddler = (ToolMeddler if interface == "tools" else BrowserMeddler)(draw, episode)
+    in_browser = ComputerMeddler if env.spec.kwargs.get("actions") else BrowserMeddler
+    meddler = (ToolMeddler if interface == "tools" else in_browser)(draw, episode)
     # Most solutions take a third of the budget or more, so that most of these points are reached.
-    span = max(3, len(episode.instance.steps)) if interface == "tools" else outcome.budget // 3
+    span = (
+        max(3, len(episode.instance.steps)) if interface == "tools" else episode.instance.task.max_steps // 3
+    )
     span = episode.instance.shift.need if episode.instance.shift and interface == "tools" else span
     points = Counter(draw.randrange(span) for _ in range(draw.randint(*BURSTS)))
     return _disturb(env, obs, meddler, lambda turn: points.pop(turn, 0), outcome)
@@ -165,6 +169,7 @@ def main():
     parser.add_argument("--episodes", type=int, default=500)
     parser.add_argument("--first", type=int, default=0, help="The number of the first episode.")
     parser.add_argument("--browser", action="store_true")
+    parser.add_argument("--computer", action="store_true", help="In a browser, by mouse and keyboard.")
     parser.add_argument(
         "--live", action="store_true", help="Each number is a shift, whose live tickets are disturbed."
     )
@@ -172,6 +177,7 @@ def main():
     options = parser.parse_args()
     numbers = range(options.first, options.first + options.episodes)
     playing = partial(play, "browser" if options.browser else "tools")
+    playing = partial(play, "browser", actions="grid") if options.computer else playing
     outcomes = []
     played = in_processes(play_live if options.live else playing, numbers, options.jobs)
     for each in chain.from_iterable(played) if options.live else played:

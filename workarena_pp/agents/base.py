@@ -47,6 +47,13 @@ class Turn:
     max_steps: int = 0
     """The episode's step budget."""
 
+    earlier_screenshots: Sequence[bytes] = ()
+    """Those of the last few steps, oldest first."""
+
+    @property
+    def steps_used(self) -> int:
+        return sum(step.cost for step in self.history)
+
     @property
     def uploads(self) -> bool:
         """Whether the task needs `upload_file`."""

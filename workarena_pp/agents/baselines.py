@@ -7,7 +7,9 @@ import gymnasium
 
 from workarena_pp.agents.base import AgentFailure, Choice, Turn
 from workarena_pp.common.dice import Dice
+from workarena_pp.common.screens import COMPUTER_USE, Screen
 from workarena_pp.oracle import Oracle
+from workarena_pp.oracle.computer import computer
 from workarena_pp.traces.format import EpisodeKey
 
 DONE = "send_msg_to_user('done')"
@@ -34,7 +36,8 @@ class RandomAgent:
 
     MEAN_STEPS = 10
 
-    def __init__(self, key: EpisodeKey) -> None:
+    def __init__(self, key: EpisodeKey, actions: str = "bid") -> None:
+        self._screen = Screen(actions) if actions in COMPUTER_USE else None
         self._dice = Dice("random agent", key.task, key.seed, key.repeat)
 
     def act(self, turn: Turn) -> Choice:
@@ -45,7 +48,15 @@ class RandomAgent:
         bids = sorted(bid for bid, each in elements.items() if each["clickable"] and each["visibility"])
         if not bids or self._dice.pick(range(self.MEAN_STEPS)) == 0:
             return Choice(DONE)
-        return Choice(f"click({self._dice.pick(bids)!r})")
+        bid = self._dice.pick(bids)
+        if self._screen:
+            left, top, width, height = elements[bid]["bbox"] or (0, 0, 0, 0)
+            return Choice(
+                computer(
+                    "left_click", coordinate=self._screen.coordinate((left + width / 2, top + height / 2))
+                )
+            )
+        return Choice(f"click({bid!r})")
 
 
 class ScriptedAgent:

@@ -29,7 +29,7 @@ class BrowserGymAgent:
         preprocess = getattr(self._agent, "obs_preprocessor", dict)
         if turn.history and turn.history[-1].by_oracle:
             self._correct_its_history(turn.history[-1])
-        budget = {"max_steps": turn.max_steps, "steps_left": turn.max_steps - len(turn.history)}
+        budget = {"max_steps": turn.max_steps, "steps_left": turn.max_steps - turn.steps_used}
         with printed() as output:
             answer = self._agent.get_action(preprocess({**turn.raw, **budget}))
         action, info = answer if isinstance(answer, tuple) else (answer, None)

@@ -2,10 +2,11 @@
 
 import contextlib
 
-from workarena_pp.agents import calling, dialogue
+from workarena_pp.agents import calling, computer, dialogue
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import Message
 from workarena_pp.agents.prompt import IMAGE_TOKENS, build_prompt
+from workarena_pp.common.screens import COMPUTER_USE
 
 SHARES_KEPT = (0.75, 0.9, 0.97)
 """The first that still leaves room for the goal and the tools is taken."""
@@ -31,6 +32,8 @@ class FittedPrompt:
 
     def _build(self, budget: int) -> list[Message]:
         settings = self._settings.model_copy(update={"token_budget": budget})
+        if settings.actions in COMPUTER_USE:
+            return computer.conversation(self._turn, settings)
         if self._turn.tools:
             return calling.conversation(self._turn, settings)
         if settings.conversation:

@@ -19,6 +19,7 @@ from workarena_pp.agents.baselines import NoopAgent, OracleAgent, RandomAgent
 from workarena_pp.agents.browsergym import BrowserGymAgent
 from workarena_pp.agents.faults import ending_of
 from workarena_pp.agents.fingerprint import fingerprint
+from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.suites.registry import find_suite, find_task
 from workarena_pp.traces.format import EpisodeKey
 
@@ -34,7 +35,7 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
         case "noop":
             return lambda env, key: NoopAgent()
         case "random":
-            return lambda env, key: RandomAgent(key)
+            return lambda env, key: RandomAgent(key, settings.actions)
         case "openai":
             from workarena_pp.agents.openai import OpenAIAgent
 
@@ -51,6 +52,13 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
 def agent_code(settings: AgentSettings) -> dict[str, str]:
     """As it was when this process imported it. Empty for the built-in agents."""
     return _import(settings.name)[1] if ":" in settings.name else {}
+
+
+def action_options(settings: AgentSettings, task: str) -> dict[str, Any]:
+    """The arguments of `gym.make` that give a browser this agent's action set."""
+    if settings.actions in COMPUTER_USE:
+        return {"actions": settings.actions}
+    return {"action_mapping": accepted_actions(settings, task).to_python_code}
 
 
 def accepted_actions(settings: AgentSettings, task: str) -> HighLevelActionSet:

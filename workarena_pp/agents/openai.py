@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 
-from workarena_pp.agents import calling
+from workarena_pp.agents import calling, computer
 from workarena_pp.agents.base import (
     AgentFailure,
     AgentRefused,
@@ -21,6 +21,8 @@ from workarena_pp.agents.fitting import FittedPrompt
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.prompt import check_settings, quoted_steps
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
+from workarena_pp.common.screens import COMPUTER_USE, Screen
+from workarena_pp.env.computer.tool import computer_tools
 from workarena_pp.traces.format import Observation
 
 ASKS = 3
@@ -42,8 +44,11 @@ class OpenAIAgent:
         self._settings = settings
         self._endpoint = Endpoint(settings, retries=RETRIES, timeout=TIMEOUT_SECONDS)
         self._has_shortened = False
+        self._is_computer_use = settings.actions in COMPUTER_USE
 
     def act(self, turn: Turn) -> Choice:
+        if self._is_computer_use:
+            turn = replace(turn, tools=computer_tools(Screen(self._settings.actions)))
         prompt, advice = FittedPrompt(turn, self._settings), calling.ADVICE if turn.tools else ADVICE
         correction: list[Message] = []
         usage: Usage | None = None
@@ -105,7 +110,7 @@ class OpenAIAgent:
         if completion.cut_off:
             raise UnreadableReply("It was cut off at the token limit, so be briefer.")
         if turn.tools:
-            thought, action = calling.read_call(
+            thought, action = (computer if self._is_computer_use else calling).read_call(
                 completion.text, completion.message.get("tool_calls"), turn.tools
             )
             return Choice(action, thought, usage, echo=calling.echo(completion.message))
@@ -116,8 +121,9 @@ class OpenAIAgent:
         return Choice(action, thought, usage, echo={ITEMS: items} if items else None)
 
     def _stop_loop(self, turn: Turn, action: str, usage: Usage | None) -> None:
-        def page(seen: Observation) -> tuple[str, str, str]:
-            return seen.url, seen.axtree, seen.result
+        def page(seen: Observation) -> object:
+            # Scrolling changes nothing but where things are.
+            return seen.url, seen.axtree, seen.result, self._is_computer_use and seen.marks
 
         if not self._settings.loop_limit:
             return

@@ -20,6 +20,7 @@ from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
 from workarena_pp.agents.memory import new_text
 from workarena_pp.agents.notes import notes
 from workarena_pp.agents.replies import FORM, write_reply
+from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.traces.format import ActionKind, Observation, TraceStep
 
 WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
@@ -63,6 +64,10 @@ class Prompt:
 
 
 def check_settings(settings: AgentSettings) -> None:
+    if settings.actions in COMPUTER_USE and settings.observation != "screenshot":
+        raise AgentMisconfigured(
+            f"--actions {settings.actions} shows screenshots, not {settings.observation}."
+        )
     if settings.actions == "coord" and settings.observation not in WITH_IMAGE:
         raise AgentMisconfigured(f"Coordinate actions need a screenshot, which {settings.observation} lacks.")
     if settings.actions == "bid" and settings.observation == "screenshot":

@@ -26,7 +26,8 @@ def command(
         typer.Option(help="What the model is shown.", show_default=OWN),
     ] = None,
     actions: Annotated[
-        Literal["bid", "coord"] | None, typer.Option(help="How it points at things.", show_default=OWN)
+        Literal["bid", "coord", "pixels", "grid"] | None,
+        typer.Option(help="How it points at things.", show_default=OWN),
     ] = None,
     token_budget: Annotated[
         int | None, typer.Option(min=1, help="Tokens for the whole prompt.", show_default=OWN)

@@ -18,6 +18,7 @@ from workarena_pp.cli._shared import (
     Tasks,
     run_and_report,
 )
+from workarena_pp.common.screens import COMPUTER_USE
 
 if TYPE_CHECKING:
     from workarena_pp.traces.format import RunSettings
@@ -89,13 +90,13 @@ def command(
         typer.Option(help="A JSON object of more fields for each request.", rich_help_panel=OPENAI),
     ] = None,
     observation: Annotated[
-        ObservationName,
-        typer.Option(help="What the model is shown.", rich_help_panel=OPENAI),
-    ] = "axtree",
+        ObservationName | None,
+        typer.Option(help="What the model is shown.", show_default="axtree", rich_help_panel=OPENAI),
+    ] = None,
     actions: Annotated[
-        Literal["bid", "coord"] | None,
+        Literal["bid", "coord", "pixels", "grid"] | None,
         typer.Option(
-            help="How it points at things.",
+            help="How it points at things. pixels and grid are computer use, and for any agent.",
             show_default="bid, or coord on a screenshot",
             rich_help_panel=OPENAI,
         ),
@@ -154,6 +155,8 @@ def command(
         raise ValueError(
             "--base-url is recorded, so it cannot hold a password or a query. Set OPENAI_API_KEY."
         )
+    is_computer_use = actions in COMPUTER_USE
+    observation = observation or ("screenshot" if is_computer_use and agent == "openai" else "axtree")
     if not screenshots and observation not in ("axtree", "compact", "html"):
         raise ValueError(f"--observation {observation} needs screenshots, so leave out --no-screenshots.")
     if not 0 < deadline <= MAX_DEADLINE:
@@ -210,6 +213,7 @@ def command(
     for warning in length_warnings(planned, settings):
         typer.echo(warning, err=True)
     kind = "-tools" * (interface == "tools") + ("-helped" if settings.is_helped else "-labelled" * labels)
+    kind = f"-{actions}" * is_computer_use + kind
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + kind)
     workers = RayBackend(jobs, ray_address) if backend == "ray" else LocalBackend(jobs)
     results = run_and_report(out, planned, settings, workers, max_cost=max_cost)

@@ -50,8 +50,8 @@ class Example:
     steps: Sequence[int]
     """The steps that those replies are for, counted from 1."""
     tools: Sequence[Mapping[str, Any]] = ()
-    image: tuple[str, bytes] | None = None
-    """The prompt's PNG, under a file name that is unique in its run."""
+    images: Sequence[tuple[str, bytes]] = ()
+    """The prompt's PNGs, each under a file name that is unique in its run."""
     rejected: Message | None = None
     """In a pair, the worse reply."""
 
@@ -91,6 +91,19 @@ class Prompter(ABC):
     def _turn(self, at: int, screenshot: bytes | None = None) -> Turn:
         observation = self.history[at].observation
         return Turn(self.trace.goal, observation, self.history[:at], screenshot, tools=self.tools)
+
+    def _screenshot(self, at: int) -> bytes | None:
+        if self.settings.observation not in WITH_IMAGE:
+            return None
+        file = self.run.screenshot(self.result, self.history[at].observation)
+        if file and not is_whole_picture(file):
+            raise LeftOut(f"{file} is missing or damaged")
+        return file.read_bytes() if file else None
+
+    def _reply(self, at: int, target: TraceStep) -> Message:
+        """Its call's id depends on the earlier ones, if a provider gave it one."""
+        *_, reply = assistant_messages([*self.history[:at], target], range(at + 1) if target.echo else [at])
+        return reply
 
     def _check(
         self,
@@ -142,11 +155,6 @@ class ToolPrompter(Prompter):
     def _messages(self, at: int, token_budget: int) -> list[Message]:
         return conversation(self._turn(at), self.settings.model_copy(update={"token_budget": token_budget}))
 
-    def _reply(self, at: int, target: TraceStep) -> Message:
-        """Its call's id depends on the earlier ones, if a provider gave it one."""
-        *_, reply = assistant_messages([*self.history[:at], target], range(at + 1) if target.echo else [at])
-        return reply
-
     def _with_names(self, step: TraceStep) -> TraceStep:
         """A native call has no arguments by position, which an agent of the user's may have given."""
         call = parse_call(step.action)
@@ -179,7 +187,7 @@ class PagePrompter(Prompter):
         # A hover changes no page. It only says which pane the next scroll moves.
         if call.name in ("scroll", "hover") and png is None:
             raise LeftOut("the prompt has no screenshot to show why it scrolls (run with --no-screenshots)")
-        kind, axtree, image = settings.observation, target.observation.axtree, None
+        kind, axtree, images = settings.observation, target.observation.axtree, []
         if settings.conversation:
             prompt = self._conversation_before(at)
             shown, page = "\n\n".join(each["content"] for each in prompt), prompt[-1]["content"]
@@ -188,7 +196,7 @@ class PagePrompter(Prompter):
             prompt, page = built.messages(), built.user
             # The tree stands in for what the picture shows.
             shown = f"{page}\n{axtree}" if kind == "screenshot" else page
-            image = (f"{self.result.key.name}_{at:03}.png", built.image) if built.image else None
+            images = [(f"{self.result.key.name}_{at:03}.png", built.image)] if built.image else []
 
         def is_whole() -> bool:
             if kind in ("compact", "screenshot"):
@@ -206,7 +214,7 @@ class PagePrompter(Prompter):
             at, target.thought, shown, is_whole, lambda each: each.of_action(by_bid, axtree, has_element)
         )
         reply = {"role": "assistant", "content": write_reply(target.thought, str(call))}
-        return Example(prompt, [reply], [at + 1], image=image)
+        return Example(prompt, [reply], [at + 1], images=images)
 
     def bare_reply(self, at: int, target: TraceStep) -> Message:
         call = self._offered(target)
@@ -231,19 +239,6 @@ class PagePrompter(Prompter):
         if call is None or call.name not in self._actions:
             raise LeftOut(NOT_OFFERED)
         return call
-
-    def _screenshot(self, at: int) -> bytes | None:
-        if self.settings.observation not in WITH_IMAGE:
-            return None
-        file = self.run.screenshot(self.result, self.history[at].observation)
-        if file and not is_whole_picture(file):
-            raise LeftOut(f"{file} is missing or damaged")
-        return file.read_bytes() if file else None
-
-
-def prompter(run: Run, result: Result, trace: Trace, settings: AgentSettings) -> Prompter:
-    by_tools = run.manifest.settings.interface == "tools"
-    return (ToolPrompter if by_tools else PagePrompter)(run, result, trace, settings)
 
 
 def _sorted(value: Any) -> Any:

@@ -29,7 +29,7 @@ def trl_row(example: Example) -> Row:
     return row | ({"tools": example.tools} if example.tools else {})
 
 
-def trl_vision_row(example: Example, image: Path) -> Row:
+def trl_vision_row(example: Example, folder: Path) -> Row:
     """TRL takes pixels from the `images` column only. It would ignore an `image_url` part without a word."""
 
     def in_parts(message: Message) -> Message:
@@ -37,8 +37,9 @@ def trl_vision_row(example: Example, image: Path) -> Row:
             return message | {"content": [message["content"][0], {"type": "image"}]}
         return message | {"content": [{"type": "text", "text": message["content"]}]}
 
-    row = {name: list(map(in_parts, messages)) for name, messages in _columns(example).items()}
-    return row | {"images": [image.as_posix()]}
+    row = trl_row(example)
+    row |= {name: list(map(in_parts, row[name])) for name in _columns(example)}
+    return row | {"images": [(folder / name).as_posix() for name, _ in example.images]}
 
 
 def source_of(result: Result, example: Example) -> Row:

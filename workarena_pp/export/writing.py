@@ -11,14 +11,16 @@ from typing import TextIO
 from workarena_pp.agents.calling import LEFT_OUT
 from workarena_pp.agents.dialogue import tokens_of
 from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
-from workarena_pp.export.examples import NO_LIMIT, Example, LeftOut, prompter
+from workarena_pp.common.screens import COMPUTER_USE
+from workarena_pp.export.computer import ComputerPrompter
+from workarena_pp.export.examples import NO_LIMIT, Example, LeftOut, PagePrompter, Prompter, ToolPrompter
 from workarena_pp.export.formats import Format, Row, openai_row, source_of, trl_row, trl_vision_row
 from workarena_pp.export.kinds import KINDS, Kind, joined
 from workarena_pp.export.overlap import in_curriculum
 from workarena_pp.export.selection import Selection
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result
+from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result, Trace
 
 ROWS = "train.jsonl"
 IMAGES = "images"
@@ -74,6 +76,9 @@ def prompt_settings(
         if given := [option for option, value in about_pages.items() if value]:
             raise ValueError(f"{given[0]} is about pages, and {run.path} is a run by tools, which has none.")
         return own.model_copy(update={"token_budget": token_budget})
+    if (actions or own.actions) in COMPUTER_USE or run.manifest.settings.screen:
+        _check_computer_use(run, format, actions or own.actions, kind)
+        observation, actions = observation or "screenshot", actions or own.actions
     if observation is None:
         observation = own.observation
         if format == "trl" or kind == "episodes":
@@ -96,6 +101,24 @@ def prompt_settings(
     )
     check_settings(settings)
     return settings
+
+
+def _check_computer_use(run: Run, format: Format, actions: ActionKind, kind: Kind) -> None:
+    if not run.manifest.settings.screen:
+        raise ValueError(f"{run.path} is not by computer use. Make a run with --actions {actions}.")
+    if actions not in COMPUTER_USE:
+        raise ValueError(f"{run.path} is by computer use, which cannot be turned into --actions {actions}.")
+    if format == "trl" or kind == "episodes":
+        raise ValueError(
+            f"{run.path} is by computer use, whose prompts are screenshots. Use the format trl-vision or openai, "
+            "and any rows but episodes."
+        )
+
+
+def prompter(run: Run, result: Result, trace: Trace, settings: AgentSettings) -> Prompter:
+    own = run.manifest.settings
+    kind = ToolPrompter if own.interface == "tools" else ComputerPrompter if own.screen else PagePrompter
+    return kind(run, result, trace, settings)
 
 
 def export(
@@ -190,8 +213,8 @@ def _examples(
 
 
 def _row(example: Example, format: Format, draft: Path, out: Path) -> Row:
-    if format == "trl-vision" and example.image:
-        name, png = example.image
-        (draft / IMAGES / name).write_bytes(png)
-        return trl_vision_row(example, out.resolve() / IMAGES / name)
+    if format == "trl-vision" and example.images:
+        for name, png in example.images:
+            (draft / IMAGES / name).write_bytes(png)
+        return trl_vision_row(example, out.resolve() / IMAGES)
     return openai_row(example) if format == "openai" else trl_row(example)

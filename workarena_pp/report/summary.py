@@ -180,7 +180,10 @@ def _own_name(run: Run) -> str:
         return f"{model or agent.name} (tools)"
     if model:
         return f"{model} ({agent.observation}, {agent.actions})"
-    return f"{agent.name} (mistakes {agent.mistakes})" if agent.mistakes else agent.name
+    about = [agent.actions] * bool(run.manifest.settings.screen) + [f"mistakes {agent.mistakes}"] * bool(
+        agent.mistakes
+    )
+    return f"{agent.name} ({', '.join(about)})" if about else agent.name
 
 
 def _part(result: Result) -> tuple[str, str]:
@@ -236,6 +239,11 @@ def _steps_of(oracle: Run, run: Run) -> dict[Shown, int]:
         raise ValueError(
             f"{oracle.path} used the {theirs} interface and {run.path} the {ours} one, so their steps do not compare. "
             f"Run the oracle with --interface {ours}."
+        )
+    if bool(oracle.manifest.settings.screen) != bool(screen := run.manifest.settings.screen):
+        raise ValueError(
+            f"Only one of {oracle.path} and {run.path} is by computer use, so their steps do not compare. "
+            f"Run the oracle {f'with --actions {screen.actions}' if screen else 'without --actions'}."
         )
     return {shown(result): result.steps for result in oracle.results() if result.status == "success"}
 

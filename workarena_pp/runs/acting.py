@@ -9,9 +9,11 @@ from typing import Any
 import gymnasium
 
 from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, Choice, Turn
+from workarena_pp.agents.computer import SCREENSHOTS
 from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
-from workarena_pp.agents.loading import AgentMaker, accepted_actions
+from workarena_pp.agents.loading import AgentMaker, action_options
+from workarena_pp.env.computer.envelopes import as_text
 from workarena_pp.episodes.episode import Info
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed, Spent
 from workarena_pp.runs.harm import HarmWatch
@@ -31,20 +33,20 @@ def run_episode(
     is_replay: bool = False,
 ) -> Ended:
     """Raises AgentMisconfigured, and whatever the environment raises."""
-    in_browser: dict[str, Any] = {"action_mapping": accepted_actions(settings.agent, key.task).to_python_code}
     env = gymnasium.make(
         key.task,
         screenshot=settings.screenshots,
         skin=key.skin,
         interface=settings.interface,
         disable_env_checker=True,
-        **(in_browser if settings.interface == "browser" else {}),
+        **(action_options(settings.agent, key.task) if settings.interface == "browser" else {}),
     )
     with contextlib.closing(env):
         obs, _ = env.reset(seed=key.seed)
         agent, tools = None, getattr(env.unwrapped, "tools", ())
         max_steps = (env.spec and env.spec.max_episode_steps) or 0
         steps: list[TraceStep] = []
+        earlier_screenshots: tuple[bytes, ...] = ()
         shown = [obs["goal"]]
         watch, teacher = HarmWatch(env.get_wrapper_attr("episode")), Teacher(env, key, settings)
         is_flawless = settings.agent.name == "oracle" and not settings.agent.mistakes
@@ -64,9 +66,10 @@ def run_episode(
                     excuse=lambda seconds: tell(Excused(seconds)),
                     charge=lambda usage: tell(Spent(usage)),
                     max_steps=max_steps,
+                    earlier_screenshots=earlier_screenshots,
                 )
                 decision = agent.act(turn)
-                decision = _fit_to_store(decision, shown)
+                decision = _fit_to_store(decision, shown, takes_objects=bool(settings.screen))
             except AgentMisconfigured:
                 raise
             except BaseException as error:  # Ctrl-C never reaches a worker, so even that is the agent's own.
@@ -77,8 +80,8 @@ def run_episode(
                 decision = overruled(decision, label)
             idles = "noop" in decision.action and not proposal
             tell(Decided(idles=idles))
-            target = target_box(obs, decision.action)
-            obs, reward, terminated, truncated, _ = env.step(decision.action)
+            target = target_box(obs, decision.action, settings.screen)
+            obs, reward, terminated, truncated, info = env.step(decision.action)
             if idles:  # The wait is over, and the oracle's time is not the agent's.
                 tell(Decided(idles=False))
             effect = watch.after_step(steps)
@@ -93,6 +96,7 @@ def run_episode(
                     action=decision.action,
                     target=target,
                     error=obs["last_action_error"],
+                    cost=info.get("actions_taken", 1),
                     reward=float(reward),
                     usage=decision.usage,
                     slip=decision.slip,
@@ -108,6 +112,7 @@ def run_episode(
                 )
             )
             label = next_label
+            earlier_screenshots = (*earlier_screenshots, seen.png)[-SCREENSHOTS:] if seen.png else ()
             told, verdict = verdict, env.get_wrapper_attr("verdict")()
             tell(Acted(steps[-1], None if verdict == told else verdict))
         tell(_observed(obs, len(steps), settings, last=True))
@@ -120,8 +125,10 @@ def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, last: b
     return Observed(obs["goal"], observation, screenshot_png(obs) if name else None, awaits_agent=not last)
 
 
-def _fit_to_store(decision: Choice, shown: list[str]) -> Choice:
+def _fit_to_store(decision: Choice, shown: list[str], *, takes_objects: bool) -> Choice:
     """Keys are taken out before the action runs, or they would reach pages, screenshots and the verdict."""
+    if takes_objects:
+        decision = replace(decision, action=as_text(decision.action))
     if not isinstance(decision.action, str):
         raise AgentFailure(f"An action is a string, not {type(decision.action).__name__}.", decision.usage)
     action, thought, echo = without_keys([decision.action, decision.thought, decision.echo], shown)

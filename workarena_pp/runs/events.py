@@ -126,7 +126,9 @@ class Recording:
             task=task.id,
             seed=self.key.seed,
             repeat=self.key.repeat,
-            **asdict(replace(task, max_steps=task.budget(self.settings.interface))),
+            **asdict(
+                replace(task, max_steps=task.budget(self.settings.interface, self.settings.agent.actions))
+            ),
             skin=self.key.skin,
             drawn_skin=drawn_name(SHUFFLED, task.id, self.key.seed) if self.key.skin == SHUFFLED else None,
             interface=self.settings.interface,
@@ -134,7 +136,7 @@ class Recording:
             ending=event.ending,
             reward=float(success),
             task_info=task_info,
-            steps=len(self.steps),
+            steps=sum(step.cost for step in self.steps),
             action_errors=sum(bool(step.error) for step in self.steps),
             steps_by_oracle=sum(step.by_oracle for step in self.steps),
             first_harm=next((number for number, step in enumerate(self.steps, 1) if step.harm), None),

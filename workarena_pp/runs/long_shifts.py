@@ -22,7 +22,7 @@ def with_default_token_budget(episodes: Sequence[EpisodeKey], settings: RunSetti
 
 def length_warnings(episodes: Sequence[EpisodeKey], settings: RunSettings) -> Iterator[str]:
     task = _longest(episodes)
-    steps = task.budget(settings.interface)
+    steps = task.budget(settings.interface, settings.agent.actions)
     is_quick = settings.agent.name in ("oracle", "noop", "random")
     if task.difficulty and not is_quick and settings.deadline < steps * SECONDS_PER_STEP:
         yield (

@@ -26,7 +26,7 @@ class Teacher:
         try:
             oracle = self._oracle = self._oracle or Oracle(self._env)
             action = oracle.act(obs)
-            target = target_box(obs, action)
+            target = target_box(obs, action, self._settings.screen)
             return Label(action=action, thought=oracle.thought, target=target, guessed=oracle.guessed)
         except Unrecoverable as why:
             return Label(unrecoverable=str(why) or "No action can still win.")

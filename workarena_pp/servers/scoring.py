@@ -73,7 +73,7 @@ class Scoring:
         shown = self._shown(turn)
         parts = [
             f"Task {self._total - len(self._waiting) + 1} of {self._total}. "
-            f"You have used {len(turn.history)} of its {budget} steps.",
+            f"You have used {turn.steps_used} of its {budget} steps.",
             f"# Goal\n{turn.goal}",
         ]
         if turn.tools:

@@ -8,10 +8,12 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, model_serializer, model_validator
 
+from workarena_pp.common.screens import COMPUTER_USE, Screen
+
 FORMAT_VERSION = 2
 
 ObservationKind = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
-ActionKind = Literal["bid", "coord"]
+ActionKind = Literal["bid", "coord", "pixels", "grid"]
 Status = Literal["success", "failure", "error"]
 """`error` says nothing about the agent: it is left out of rates, and run again on resume."""
 Ending = Literal["finished", "out_of_steps", "out_of_time", "agent_failed", "refused", "error"]
@@ -119,6 +121,11 @@ class RunSettings(Settings):
     """They change no episode, so a resumed run may bring new ones."""
 
     @property
+    def screen(self) -> Screen | None:
+        """How points are given, in a run by computer use."""
+        return Screen(self.agent.actions) if self.agent.actions in COMPUTER_USE else None
+
+    @property
     def is_helped(self) -> bool:
         """Whether the oracle may take steps, so that scores are not the agent's own."""
         return bool(self.takeover_rate or self.takeover_from)
@@ -140,6 +147,7 @@ class RunSettings(Settings):
             )
             # Whoever acts, the traces then hold the HTML.
             used |= {"observation"} if agent.observation == "html" else set()
+            used |= {"actions"} if self.screen else set()
         return used
 
     @model_serializer(mode="wrap")
@@ -333,6 +341,8 @@ class TraceStep(StoredModel):
     """The element that the action names, or its point as a box of no size. It may lie outside the screenshot."""
     error: str = ""
     """The error of this action, which the agent is shown at the next step."""
+    cost: int = 1
+    """The steps of the budget that it took, which are several for a batch of computer-use actions."""
     reward: float = 0.0
     usage: Usage | None = None
     slip: bool = False

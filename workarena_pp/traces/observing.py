@@ -8,6 +8,8 @@ from typing import Any
 from browsergym.utils.obs import IGNORED_AXTREE_ROLES, flatten_axtree_to_str, flatten_dom_to_str, prune_html
 from PIL import Image
 
+from workarena_pp.common.screens import Screen
+from workarena_pp.env.computer.recorded import gestures_in
 from workarena_pp.traces.format import Box, Observation, OpenTab
 
 
@@ -49,8 +51,10 @@ def screenshot_png(obs: Mapping[str, Any]) -> bytes:
     return png.getvalue()
 
 
-def target_box(obs: Mapping[str, Any], action: str) -> Box | None:
-    """Where `action` acts on the page of `obs`, if it names an element or a point."""
+def target_box(obs: Mapping[str, Any], action: str, screen: Screen | None = None) -> Box | None:
+    """Where `action` acts on the page of `obs`, if it names an element or a point. `screen` is for computer use."""
+    if screen:
+        return next((_box((*at, 0, 0)) for each in gestures_in(action, screen) for at in each.points), None)
     try:
         call = ast.parse(action.strip(), mode="eval").body
         if not isinstance(call, ast.Call):

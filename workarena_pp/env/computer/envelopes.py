@@ -14,7 +14,7 @@ EXAMPLE = '{"action": "left_click", "coordinate": [640, 360]}'
 _TOOL_NAMES = ("computer", "computer_use")
 _THINKING = ("reasoning", "thinking", "redacted_thinking")
 _CALL = re.compile(r"(?:^|Action:)[ \t`]*(?P<name>\w+)\(", re.MULTILINE)
-_MARKS_AN_ACTION = re.compile(r"<tool_call>|Action:\s*\w+\(")
+MARKS_AN_ACTION = re.compile(r"<tool_call>|Action:\s*\w+\(")
 _FUNCTION = re.compile(r"\s*<function=(\w+)>")
 _PARAMETER = re.compile(r"(\w+)>\n?(.*?)\n?</parameter>", re.DOTALL)
 _FIRST_ARGUMENT = {"send_msg_to_user": "text", "report_infeasible": "reason", "goto": "url", "noop": "ms"}
@@ -95,7 +95,7 @@ def _in_reply(reply: object) -> list[Sent]:
     words = "\n".join(each for each in parts if isinstance(each, str)).rpartition("</think>")[2].strip()
     if actions or not words:
         return actions
-    return list(_spelt(words)) if _MARKS_AN_ACTION.search(words) else [Sent("answer", {"text": words})]
+    return list(_spelt(words)) if MARKS_AN_ACTION.search(words) else [Sent("answer", {"text": words})]
 
 
 def _parts(part: Any) -> Iterator[Sent | str]:

@@ -2,7 +2,7 @@
 // It only notes what is asked and chosen. After each gesture, the environment answers.
 (() => {
   const STYLE = `
-    file-chooser { position: fixed; inset: 0; z-index: 99; display: grid; place-items: center; background: #1d253366; }
+    file-chooser { position: fixed; inset: 0; z-index: 99; display: grid; place-items: center; background: #1d253366; font: 13px/1.4 "Liberation Sans", Arial, sans-serif; }
     file-chooser form { display: grid; gap: 10px; width: 440px; padding: 20px; border-radius: 10px; background: #fff; color: #1d2533; }
     file-chooser h2 { font-size: 16px; }
     file-list { display: block; height: 200px; overflow-y: auto; border: 1px solid #c3cbd8; }
@@ -86,7 +86,7 @@
       } else return;
       event.preventDefault();
     };
-    document.body.append(cover);
+    document.documentElement.append(cover); // The body may be a frameset.
     field.focus();
   };
 })();

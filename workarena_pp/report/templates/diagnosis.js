@@ -34,7 +34,7 @@ function diagnose(steps) {
       : around("p", stepLink(first, `Step ${first}`), ` was the first to do harm${lost ? "" : ", which was repaired"}.`),
     !isEnding && element("p", harm, { className: "failure" }),
     entered && around("p", "The value was entered at ", ...stepLinks([entered])),
-    label?.action && around("p", `The oracle at step ${entered ?? first}: `, ...named(shortened(label.action), observation)),
+    label?.action && around("p", `The oracle at step ${entered ?? first}: `, ...named(shortened(label.action), observation, label.target)),
     more.length && around("p", "More harm at ", ...stepLinks(more)),
     !isEnding && lost && around("p", howItEnded()),
   ].filter(Boolean);

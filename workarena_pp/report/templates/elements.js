@@ -1,8 +1,12 @@
 // Names the element that an action points at, from the accessibility tree of its page.
 const NODE = /^\s*(?:\[\w+\] )?(\w+)(?: (['"])((?:\\.|(?!\2).)*)\2)?/;
 
-function bidOf(action, { marks }) {
-  const point = action.match(/^\s*mouse_\w+\((?:x=)?([\d.]+), *(?:y=)?([\d.]+)/);
+// The target of a computer-use action is a point in pixels, whatever the action's own words for it.
+function bidOf(action, { marks, axtree }, target) {
+  const isByPoint = target?.[2] === 0 && target[3] === 0 && !/^\s*\w+\(["']/.test(action);
+  // An open drop-down list or file chooser has no mark, and hides what has.
+  if (isByPoint && (!/click|mouse_/.test(action) || /^\s*listbox 'Choices'|alertdialog 'Choose a file'/m.test(axtree))) return undefined;
+  const point = isByPoint ? [action, ...target] : action.match(/^\s*mouse_\w+\((?:x=)?([\d.]+), *(?:y=)?([\d.]+)/);
   if (!point) return action.match(/^\s*(?!send_msg|report_inf|keyboard_|goto)\w+\((?:(?:from_)?bid=)?["'](\w+)["']/)?.[1];
   const [x, y] = point.slice(1).map(Number);
   const under = Object.entries(marks ?? {}).filter(([, [left, top, w, h]]) => x >= left && x <= left + w && y >= top && y <= top + h);
@@ -12,8 +16,8 @@ function bidOf(action, { marks }) {
 const lineOf = (bid, lines) => lines.findIndex((line) => line.trimStart().startsWith(`[${bid}] `));
 
 // Such as `→ button "Submit"`, or nothing if the action names no element.
-function elementOf(action, observation) {
-  const bid = observation.axtree && bidOf(action, observation);
+function elementOf(action, observation, target) {
+  const bid = observation.axtree && bidOf(action, observation, target);
   if (!bid) return "";
   const lines = observation.axtree.split("\n");
   const own = lineOf(bid, lines);
@@ -24,6 +28,6 @@ function elementOf(action, observation) {
   return text ? `→ ${role} "${text}"` : `→ ${role}`;
 }
 
-function named(action, observation) {
-  return [element("code", action), " ", element("span", elementOf(action, observation), { className: "quiet" })];
+function named(action, observation, target) {
+  return [element("code", action), " ", element("span", elementOf(action, observation, target), { className: "quiet" })];
 }

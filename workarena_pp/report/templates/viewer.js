@@ -88,8 +88,8 @@ async function openEpisode(chosen, number = chosen.firstHarm ?? 1) {
   $("findings").scrollTop = 0;
 }
 
-function stepItem({ action, observation, error, harm, by_oracle, changed_checks }, index, entries) {
-  const link = stepLink(index + 1, action === undefined ? `(${LAST.toLowerCase()})` : `${action} ${elementOf(action, observation)}`.trim());
+function stepItem({ action, observation, target, error, harm, by_oracle, changed_checks }, index, entries) {
+  const link = stepLink(index + 1, action === undefined ? `(${LAST.toLowerCase()})` : `${action} ${elementOf(action, observation, target)}`.trim());
   Object.assign(link, { title: link.textContent, className: error ? "failure" : "" });
   const tags = [
     harm && ["harm", "harm"],
@@ -122,7 +122,7 @@ function finding(passed, name, detail, history = []) {
 
 function showStep(index) {
   at = Math.min(Math.max(index, 0), frames.length - 1);
-  const { observation, action } = frames[at];
+  const { observation, action, target } = frames[at];
   const last = at === frames.length - 1;
   $("position").textContent = last ? LAST : `Step ${at + 1} of ${frames.length - 1}`;
   $("previous").disabled = at === 0;
@@ -137,7 +137,7 @@ function showStep(index) {
   if (!last) showDecision(frames[at]);
 
   const lines = (observation.result ? laidOut(observation.result) : observation.axtree).split("\n");
-  const marked = lineOf(bidOf(action ?? "", observation), lines);
+  const marked = lineOf(bidOf(action ?? "", observation, target), lines);
   $("tree").replaceChildren(...lines.map((line, each) => element(each === marked ? "mark" : "span", `${line}\n`)));
 
   const pictured = Boolean(observation.screenshot) && !$("as-text").checked;
@@ -146,11 +146,11 @@ function showStep(index) {
   if (pictured) $("screenshot").src = [screenshots, ...[episode.name, observation.screenshot].map(encodeURIComponent)].join("/");
 }
 
-function showDecision({ observation, thought, action, error, slip, label, by_oracle, proposal, harm, changed_checks, log }) {
+function showDecision({ observation, thought, action, target, error, slip, label, by_oracle, proposal, harm, changed_checks, log }) {
   $("actor").textContent = by_oracle ? "The oracle, in the agent's place" : "The agent";
   $("thought").textContent = `${slip ? "(A deliberate mistake) " : ""}${thought ?? ""}`;
   $("action").textContent = action;
-  $("element").textContent = elementOf(action, observation);
+  $("element").textContent = elementOf(action, observation, target);
   $("action-error").textContent = error ?? "";
   const saving = frames.findIndex((frame) => frame.entered_at === at + 1) + 1;
   const remark = saving ? ["This enters a wrong value, which ", stepLink(saving), " saves."] : [];
@@ -164,7 +164,7 @@ function showDecision({ observation, thought, action, error, slip, label, by_ora
     const oracle = other.action === action ? "The oracle agrees" : "The oracle would";
     $("other").replaceChildren(
       element("h3", by_oracle ? "The agent proposed" : other.unrecoverable ? "No action can still win" : oracle),
-      around("p", ...named(other.action ?? "", observation)),
+      around("p", ...named(other.action ?? "", observation, other.target)),
       element("p", other.unrecoverable || other.thought),
       element("p", other.guessed ? "This puts back a value that the episode never showed." : "", { className: "quiet" }),
     );
