@@ -122,7 +122,7 @@ def _wrapped(text: str) -> str:
 
 
 def _points(section: Section, paired: bool) -> dict[str, Points]:
-    points: dict[str, Points] = {name: {} for name in section.rows}
+    points: dict[str, Points] = {name: {} for name, row in section.rows.items() if row.cells}
     for name, row in section.rows.items():
         for key, cell in row.cells.items():
             if paired and cell.paired:

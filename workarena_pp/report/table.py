@@ -47,12 +47,18 @@ COLUMNS: dict[str, Callable[[Score], str]] = {
     "Seconds": lambda score: f"{score.seconds:,.0f}" if score.seconds and score.steps is None else NOTHING,
     "× oracle": lambda score: f"{score.against_oracle.ratio:.2f}" if score.against_oracle else NOTHING,
     "Tokens in": lambda score: f"{score.tokens.input:,.0f}" if score.tokens else NOTHING,
-    "Cached": lambda score: (
-        f"{score.tokens.cached:,.0f}" if score.tokens and score.tokens.cached else NOTHING
-    ),
     "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,
-    "Reasoning": lambda score: (
-        f"{score.tokens.reasoning:,.0f}" if score.tokens and score.tokens.reasoning else NOTHING
-    ),
+}
+SPENDING: dict[str, Callable[[Score], str]] = {
+    "Episodes": lambda score: _count(score.tokens and score.tokens.episodes),
+    "Tokens in": COLUMNS["Tokens in"],
+    "Cached": lambda score: _count(score.tokens and score.tokens.cached),
+    "Written to cache": lambda score: _count(score.tokens and score.tokens.cache_write),
+    "Tokens out": COLUMNS["Tokens out"],
+    "Reasoning": lambda score: _count(score.tokens and score.tokens.reasoning),
     "Cost": lambda score: NOTHING if score.cost is None else money(score.cost),
 }
+
+
+def _count(count: float | None) -> str:
+    return f"{count:,.0f}" if count else NOTHING

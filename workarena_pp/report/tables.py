@@ -1,12 +1,13 @@
 """A report as tables of text, shared by the terminal, Markdown and HTML."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from workarena_pp.report.desk_tables import shift_tables, ticket_tables
+from workarena_pp.report.desk_tables import kinds_of_shift, shift_tables, ticket_tables
 from workarena_pp.report.pairs import Paired
 from workarena_pp.report.reasons import REASONS
+from workarena_pp.report.scores import Score
 from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores, agent_name
-from workarena_pp.report.table import COLUMNS, NOTHING, Groups, ReportTable, percent
+from workarena_pp.report.table import COLUMNS, NOTHING, SPENDING, Groups, ReportTable, percent
 
 
 def tables(
@@ -16,6 +17,8 @@ def tables(
     yield from shift_tables(suite)
     yield from ticket_tables(suite)
     levels = _levels(suite)
+    if any(score.tokens for _, score in levels):
+        yield _scores("Tokens and cost of an episode", "Level", [*levels, *kinds_of_shift(suite)], SPENDING)
     if any(score.pass_k for _, score in levels):
         yield _pass_k(levels)
     if any(any(score.failures.values()) for _, score in levels):
@@ -56,11 +59,13 @@ def _levels(suite: SuiteScores) -> Groups:
     return [(f"L{number}", level.total) for number, level in suite.levels.items()]
 
 
-def _scores(title: str, kind: str, scores: Groups) -> ReportTable:
-    cells = {name: [cell(score) for _, score in scores] for name, cell in COLUMNS.items()}
+def _scores(
+    title: str, kind: str, scores: Groups, columns: Mapping[str, Callable[[Score], str]] = COLUMNS
+) -> ReportTable:
+    cells = {name: [cell(score) for _, score in scores] for name, cell in columns.items()}
     filled = {name: column for name, column in cells.items() if set(column) != {NOTHING}}
     rows = list(zip([name for name, _ in scores], *filled.values(), strict=True))
-    note = "* Incomplete." if any(score.incomplete for _, score in scores) else ""
+    note = "* Incomplete." if "Success" in columns and any(score.incomplete for _, score in scores) else ""
     return ReportTable(title, [kind, *filled], rows, note)
 
 
