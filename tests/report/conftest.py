@@ -29,6 +29,7 @@ def make_run(tmp_path):
         interface="browser",
         mistakes=0,
         actions="bid",
+        effort=None,
         **settings,
     ):
         manifest = Manifest(
@@ -36,7 +37,9 @@ def make_run(tmp_path):
             suite_version=version,
             suite_checksum="0" * 64,
             settings=RunSettings(
-                agent=AgentSettings(name=agent, model=model, mistakes=mistakes, actions=actions),
+                agent=AgentSettings(
+                    name=agent, model=model, mistakes=mistakes, actions=actions, reasoning_effort=effort
+                ),
                 interface=interface,
                 **settings,
             ),

@@ -142,6 +142,16 @@ def test_unlike_runs_are_never_compared_in_silence(make_run, report, episodes, s
     ]
 
 
+def test_a_name_has_the_reasoning_effort(make_run, report):
+    runs = [
+        make_run(wins(1), each, "openai", "m", interface="tools", effort=each) for each in ("low", "high")
+    ]
+    assert list(json.loads(report(*runs, "--json"))["runs"]) == [
+        "m (tools, effort low)",
+        "m (tools, effort high)",
+    ]
+
+
 def test_runs_of_one_agent_are_told_apart_by_folder(make_run, report):
     for folder in ("x/run", "y/run", "z"):
         make_run(wins(1), folder, "m")

@@ -59,6 +59,31 @@ def test_without_prices_there_is_no_cost(make_run, report):
     assert "Cost" not in report(folder)
 
 
+def test_prices_can_be_given_to_the_report_and_leave_the_folder_alone(make_run, report):
+    own, bare = make_run(EPISODES, "a", "a", prices=PRICES), make_run(EPISODES, "b", "b")
+    before = (bare / "manifest.json").read_bytes()
+    prices = ["--input-price", 1, "--output-price", 4]
+    assert json.loads(report(own, *prices, "--json"))["levels"]["1"]["cost"] == pytest.approx(1.2)
+    found = json.loads(report(own, bare, "--input-price", "-", "--output-price", "-", *prices, "--json"))
+    assert [row["cost"] for row in found["tables"][0]["rows"].values()] == pytest.approx([COST, 1.2])
+    assert (bare / "manifest.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--input-price 1", "needs both"),
+        ("--input-price $1 --output-price 1", "--input-price takes a number"),
+        ("--input-price 1 --output-price nan", "--output-price must be a number"),
+        ("--input-price 1 --output-price 1 --cached-price -1", "--cached-price must be a number"),
+        ("--input-price 1 --input-price 2", "once for each folder"),
+    ],
+)
+def test_bad_prices_are_refused(make_run, report, words, cause):
+    with pytest.raises(ValueError, match=cause):
+        report(make_run(EPISODES), *words.split())
+
+
 def test_each_of_several_runs_has_its_own_cost(make_run, report, tmp_path):
     runs = [make_run(EPISODES, "a", "a", prices=PRICES), make_run(EPISODES, "b", "b")]
     report(*runs, "--markdown", tmp_path / "md")

@@ -12,13 +12,18 @@ from workarena_pp.cli._shared import Overwrite
 
 if TYPE_CHECKING:
     from workarena_pp.report.comparison import Comparison
+    from workarena_pp.traces.folder import Run
 
 FILES, PAPER = "Files to write", "For a paper (these need the paper extra)"
+COST = "Prices for a million tokens, in place of a run's own: one for each folder, or - for none"
+Price = Annotated[list[str] | None, typer.Option(metavar="NUMBER", rich_help_panel=COST)]
 Writers = list[tuple[Path | None, Callable[[Path], None]]]
 
 
 def command(
-    folders: Annotated[list[Path], typer.Argument(help="A run folder, or several to set side by side.")],
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="A run folder, or several to set side by side.")
+    ],
     against: Annotated[
         Path | None,
         typer.Option(
@@ -31,7 +36,9 @@ def command(
     names: Annotated[
         list[str] | None,
         typer.Option(
-            "--name", help="What to call a run beside others. One for each folder, or - for the agent's."
+            "--name",
+            metavar="TEXT",
+            help="What to call a run beside others. One for each folder, or - for the agent's.",
         ),
     ] = None,
     families: Annotated[bool, typer.Option("--families", help="Also print each family's scores.")] = False,
@@ -55,9 +62,16 @@ def command(
     plots: Annotated[
         list[Path] | None,
         typer.Option(
-            "--plot", help="The runs in one plot: .pdf, .png or .svg. Repeatable.", rich_help_panel=PAPER
+            "--plot",
+            metavar="FILE",
+            help="The runs in one plot: .pdf, .png or .svg. Repeatable.",
+            rich_help_panel=PAPER,
         ),
     ] = None,
+    input_price: Price = None,
+    output_price: Price = None,
+    cached_price: Price = None,
+    cache_write_price: Price = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Score a run by level, skill, family, skin and difficulty, or set several runs side by side."""
@@ -73,6 +87,7 @@ def command(
         if is_given and len(folders) > 1:
             raise ValueError(f"{option} is for the report of one run, and {len(folders)} are given.")
     runs = list(map(Run, folders))
+    _reprice(runs, input=input_price, output=output_price, cached=cached_price, cache_write=cache_write_price)
     given = _one_each("--name", names, len(runs))
     oracle_run, other_run = (Run(each) if each else None for each in (oracle, against))
     places = [run.path.resolve() for run in runs]
@@ -125,6 +140,24 @@ def _one_each(option: str, values: Sequence[str] | None, folders: int) -> list[s
             f"Folders: {folders}; {option}: {len(values)}."
         )
     return [None if value == "-" else value for value in values or ["-"] * folders]
+
+
+def _reprice(runs: Sequence["Run"], **options: Sequence[str] | None) -> None:
+    """In memory only. `options` has the fields of `Prices`."""
+    from workarena_pp.cli._agent_options import prices_of
+
+    numbers = {}
+    for kind, values in options.items():
+        option = f"--{kind.replace('_', '-')}-price"
+        texts = _one_each(option, values, len(runs))
+        try:
+            numbers[kind] = [None if text is None else float(text) for text in texts]
+        except ValueError:
+            raise ValueError(f"{option} takes a number or -, and was given {values}.") from None
+    for at, run in enumerate(runs):
+        if prices := prices_of(None, **{kind: each[at] for kind, each in numbers.items()}):
+            settings = run.manifest.settings.model_copy(update={"prices": prices})
+            run.manifest = run.manifest.model_copy(update={"settings": settings})
 
 
 def _paper_writers(latex: Path | None, plots: Sequence[Path], runs: int) -> Callable[["Comparison"], Writers]:

@@ -176,10 +176,11 @@ def _own_name(run: Run) -> str:
     agent = run.manifest.settings.agent
     # A stored run can name a model that its agent never used.
     model = agent.model if "model" in run.manifest.settings.used else None
+    effort = f", effort {agent.reasoning_effort}" if agent.reasoning_effort else ""
     if run.manifest.settings.interface == "tools":
-        return f"{model or agent.name} (tools)"
+        return f"{model or agent.name} (tools{effort})"
     if model:
-        return f"{model} ({agent.observation}, {agent.actions})"
+        return f"{model} ({agent.observation}, {agent.actions}{effort})"
     about = [agent.actions] * bool(run.manifest.settings.screen) + [f"mistakes {agent.mistakes}"] * bool(
         agent.mistakes
     )

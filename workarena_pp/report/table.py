@@ -50,15 +50,15 @@ COLUMNS: dict[str, Callable[[Score], str]] = {
     "Tokens out": lambda score: f"{score.tokens.output:,.0f}" if score.tokens else NOTHING,
 }
 SPENDING: dict[str, Callable[[Score], str]] = {
-    "Episodes": lambda score: _count(score.tokens and score.tokens.episodes),
+    "Episodes": lambda score: _count(score.tokens.episodes) if score.tokens else NOTHING,
     "Tokens in": COLUMNS["Tokens in"],
-    "Cached": lambda score: _count(score.tokens and score.tokens.cached),
-    "Written to cache": lambda score: _count(score.tokens and score.tokens.cache_write),
+    "Cached": lambda score: _count(score.tokens.cached) if score.tokens else NOTHING,
+    "Written to cache": lambda score: _count(score.tokens.cache_write) if score.tokens else NOTHING,
     "Tokens out": COLUMNS["Tokens out"],
-    "Reasoning": lambda score: _count(score.tokens and score.tokens.reasoning),
+    "Reasoning": lambda score: _count(score.tokens.reasoning) if score.tokens else NOTHING,
     "Cost": lambda score: NOTHING if score.cost is None else money(score.cost),
 }
 
 
-def _count(count: float | None) -> str:
+def _count(count: float) -> str:
     return f"{count:,.0f}" if count else NOTHING
