@@ -19,6 +19,7 @@ from workarena_pp.export.examples import NO_LIMIT
 from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Recording
+from workarena_pp.runs.long_shifts import DESK_TOKEN_BUDGET
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tools.catalog import schemas_of
 from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings, Trace
@@ -47,7 +48,7 @@ def requests(trace: Trace, token_budget: int) -> Iterator[tuple[int, int, int]]:
     sums = [0, *accumulate(map(tokens_of, whole))]
     for at in range(len(trace.steps)):
         length = 2 * at + 3
-        is_whole = sums[length] <= token_budget
+        is_whole = sums[length] <= token_budget / 2  # Then surely, and the agent need not be asked.
         prompt = whole[:length] if is_whole else messages(at, token_budget)
         size = sums[length] if is_whole else tokens_of(prompt)
         shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(earlier, prompt, strict=False))))
@@ -75,7 +76,7 @@ def measure(id: str, seed: int, token_budget: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--level", type=int, choices=(2, 3), action="append")
-    parser.add_argument("--token-budget", type=int, default=NO_LIMIT, help="by default, nothing is left out")
+    parser.add_argument("--token-budget", type=int, default=DESK_TOKEN_BUDGET, help="by default, the agent's")
     options = parser.parse_args()
     for level in options.level or (2, 3):
         groups = defaultdict(list)

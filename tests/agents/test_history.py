@@ -47,19 +47,19 @@ def as_text(form, fitted):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_long_episode_is_cut_seldom_and_keeps_its_goal_notes_and_articles(form):
-    steps = episode(form, 420)
-    texts = [as_text(form, prompt(form, steps, at, 32_000)) for at in range(360, 420)]
+    steps = episode(form, 420, scale=2)
+    texts = [as_text(form, prompt(form, steps, at, 64_000)) for at in range(360, 420)]
     for at, text in enumerate(texts, 360):
-        assert 32_000 < len(text.encode()) <= 32_000 * 2.5
+        assert 64_000 < len(text.encode()) <= 64_000 * 2.5
         assert all(each in text for each in (GOAL, "the rate is", f"Fact {ARTICLE_AT}.", f"Fact {at}."))
         assert f"Fact {at - 5}." in text
         assert f"Thinking {NOTE_AT + 1}." not in text
-    cuts = sum(not later.startswith(earlier[:-2000]) for earlier, later in pairwise(texts))
+    cuts = sum(not later.startswith(earlier[:-4000]) for earlier, later in pairwise(texts))
     assert 1 <= cuts <= 3
 
 
 @pytest.mark.parametrize("form", FORMS)
-@pytest.mark.parametrize("budget", [2500, 5000, 20_000])
+@pytest.mark.parametrize("budget", [2500, 20_000, 60_000])
 @pytest.mark.parametrize("scale", [1, 40])
 def test_no_prompt_is_over_its_budget(form, budget, scale):
     steps = episode(form, 130, scale)
@@ -78,7 +78,7 @@ def test_notes_cannot_crowd_out_the_rest(form):
     ]
     text = as_text(form, prompt(form, steps, 199, 24_000))
     assert len(text.encode()) <= 24_000 * 2.5
-    assert all(each in text for each in ("- 180 y", "Fact 195.", "Fact 199."))
+    assert all(each in text for each in ("- 180 y", "Note: 195 y", "Fact 199."))
     assert "- 1 y" not in text
 
 

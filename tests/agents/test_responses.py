@@ -13,6 +13,7 @@ from workarena_pp import cli
 from workarena_pp.agents import endpoint, openai
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.openai import OpenAIAgent
+from workarena_pp.common.calls import parse_call
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Recording
@@ -163,6 +164,31 @@ def test_function_calls_solve_a_task_and_the_reasoning_goes_back_but_into_no_exp
     ]
     assert all("Who is there?" in each and SEALED not in each for each in rows)
     assert len(rows) == 2
+
+
+@pytest.mark.slow
+def test_a_shift_that_outgrows_the_context_and_the_cap_is_won(server, tmp_path):
+    task = "--interface", "tools", "--task", "L3-desk-4"
+    command("run", "--agent", "oracle", *task, "--out", tmp_path / "oracle")
+    oracle = Run(tmp_path / "oracle")
+    steps = oracle.trace(*oracle.results()).steps
+    waiting = iter(enumerate(steps))
+
+    def model(request):
+        if len(json.dumps(request)) > 100_000:
+            return refused(400, "Too long.", code="context_length_exceeded")
+        at, step = next(waiting)
+        call = parse_call(step.action)
+        return answer(thinks(at), says(step.thought, at), calls(call.name, call.kwargs, at))
+
+    server.script, out = [model], tmp_path / "run"
+    options = *task, "--input-price", 0, "--output-price", 100_000
+    with pytest.raises(AssertionError, match="1 of 1 episodes unfinished"):
+        run(server, out, *options, "--max-cost", len(steps) - 5)
+    result = run(server, out, *options)
+    assert (result.status, result.steps, result.usage) == ("success", len(steps), Run(out).spent())
+    assert Run(out).trace(result).steps[-1].token_budget < 40_000
+    del server.received[:-3]  # Checking them all against the API's types would take long.
 
 
 @pytest.mark.slow

@@ -12,15 +12,15 @@ from itertools import accumulate
 from typing import NamedTuple
 
 SHARE_FREED = 1 / 3
-SMALLEST_ROOM_TO_FREE = 30_000
-"""A third of fewer bytes would be filled again within a few steps."""
+SMALLEST_ROOM_TO_FREE = 100_000
+"""In bytes. With fewer, a model needs all that fits, and a prompt is cheap."""
 NOTES_SHARE = 1 / 4
 NOTES = (
     "# Notes\nEarlier steps are left out to save room, and more will be. "
     'Whatever you write after "Note:" on a line is kept here.'
 )
-NEAREST = 10
-"""The steps this near the start or the end are the last to give way, and so are the articles."""
+NEAR = 10
+"""What was seen this near the start or the end is kept as long as the articles."""
 
 _NOTE = re.compile(r"Note:[ *]*(\S.{0,1999})")
 
@@ -62,7 +62,7 @@ class Cut(NamedTuple):
 
 
 def cut_to_fit(entries: Sequence[Entry], room: int, window: Window) -> Cut:
-    """The stale steps give way first and the nearest last, each from the middle outwards."""
+    """The stale steps give way first, then the others, each from the middle outwards."""
     forms, totals = [Form.WHOLE] * len(entries), list(accumulate(each.sizes[0] for each in entries))
     if not entries or totals[-1] <= room:
         return Cut(forms, "")
@@ -87,20 +87,17 @@ def _stages(entries: Sequence[Entry], window: Window) -> Iterator[tuple[Form, li
     """Each form, with the places that take it, in order."""
     last = len(entries) - 1
     articles = set({each.article: at for at, each in enumerate(entries) if each.article}.values())
-    depths = [min(at, last - at, NEAREST if at in articles else last) for at in range(last + 1)]
-    places = sorted(range(last + 1), key=lambda at: -depths[at])
+    places = sorted(range(last + 1), key=lambda at: abs(2 * at - last))
     stale = set(range(window.opening, last - window.recent)) - articles
-    tiers = (
-        [at for at in places if at in stale],
-        [at for at in places if at not in stale and depths[at] > NEAREST],
-        [at for at in places if depths[at] <= NEAREST],
-    )
     yield Form.WITHOUT_LONG_TEXTS, places
     # Reasoning is long, and mostly helps the next few steps.
-    yield Form.WITHOUT_REASONING, list(range(last - NEAREST))
-    for tier in tiers:
+    yield Form.WITHOUT_REASONING, list(range(last - NEAR))
+    for tier in ([at for at in places if at in stale], [at for at in places if at not in stale]):
         yield Form.WITHOUT_REASONING, sorted(set(tier) - {last})
-        yield Form.WITHOUT_WHAT_WAS_SEEN, tier
+        yield (
+            Form.WITHOUT_WHAT_WAS_SEEN,
+            sorted(tier, key=lambda at: at in articles or min(at, last - at) < NEAR),
+        )
         yield Form.WITHOUT_REASONING, [last] if last in tier else []
         yield Form.LEFT_OUT, tier
 
