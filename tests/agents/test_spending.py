@@ -1,6 +1,8 @@
 """The spending cap, with a model whose every request costs 1."""
 
+import contextlib
 import json
+import pickle
 
 import pytest
 from typer.testing import CliRunner
@@ -8,9 +10,20 @@ from typer.testing import CliRunner
 from workarena_pp import cli
 from workarena_pp.agents.base import Turn
 from workarena_pp.agents.baselines import ScriptedAgent
+from workarena_pp.runs.jobs import Job
+from workarena_pp.runs.local import Worker
 from workarena_pp.runs.pausing import ResumedAgent
+from workarena_pp.runs.spending import Meter
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import Observation, TraceStep
+from workarena_pp.traces.format import (
+    AgentSettings,
+    EpisodeKey,
+    Observation,
+    Prices,
+    RunSettings,
+    TraceStep,
+    Usage,
+)
 
 STEPS = 5
 USAGE = {"prompt_tokens": 1000, "completion_tokens": 0}
@@ -89,6 +102,22 @@ def test_a_cap_is_refused_if_the_server_counts_nothing(run, server):
     server.script = [lambda request: model(request, usage=None)]
     assert "reports no token counts" in str(run("--max-cost", 3).exception)
     assert len(server.received) == 1
+
+
+@pytest.mark.slow
+def test_on_another_machine_an_episode_may_spend_what_was_left(server):
+    server.script = [model]
+    meter = Meter(
+        Prices(input=1000, output=0), 10, Usage(input_tokens=8000), lambda _: pytest.fail("Recorded.")
+    )
+    agent = AgentSettings(name="openai", model="m", base_url=server.url)
+    job = Job(
+        EpisodeKey("workarena_pp.L2-compose-mail", 0),
+        RunSettings(agent=agent, interface="tools", screenshots=False),
+    )
+    with contextlib.closing(Worker()) as worker:
+        played = worker.run(job, pickle.loads(pickle.dumps(meter.detached())))
+    assert (played.is_paused, played.spent.input_tokens, len(played.trace.steps)) == (True, 2000, 2)
 
 
 def test_a_paused_episode_is_repeated_only_while_it_looks_the_same():

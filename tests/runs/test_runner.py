@@ -98,7 +98,7 @@ class Canned:
     def __init__(self, manifest, outcome_of):
         self.probe, self.outcome_of = lambda settings: manifest, outcome_of
 
-    def submit(self, job):
+    def submit(self, job, meter):
         future = Future()
         future.set_result(self.outcome_of(job.key))
         return future
