@@ -3,13 +3,15 @@ TRAIN := .venv-train/bin
 TRAINING_RUNS := runs/check-training
 # Where PyTorch's default build is a CUDA one, install the CPU build into .venv-train first to save 3 GB.
 TORCH ?= torch==2.13.0
+# Without huge pages, most of a CPU's time can go on faulting in large tensors.
+TRAIN_ENV := HF_HUB_DISABLE_TELEMETRY=1 THP_MEM_ALLOC_ENABLE=1
 
-.PHONY: check-training check-served-model fine-tune benchmark-reports benchmark-prompts
+.PHONY: test-trl check-grpo check-training check-served-model fine-tune benchmark-reports benchmark-prompts
 
-.venv-train/.installed: | setup
+.venv-train/.installed: pyproject.toml | setup
 	test -x $(TRAIN)/pip || $(BIN)/python -m venv .venv-train
 	$(TRAIN)/pip install --quiet '$(TORCH)'
-	$(TRAIN)/pip install --quiet --editable '.[training]'
+	$(TRAIN)/pip install --quiet --editable '.[training]' pytest
 	@touch $@
 
 fine-tune: .venv-train/.installed
@@ -34,9 +36,20 @@ check-training: setup .venv-train/.installed
 		--out $(TRAINING_RUNS)/vision-pairs
 	$(BIN)/workarena-pp run --agent noop --interface tools --task L3-onboard --out $(TRAINING_RUNS)/noop
 	$(BIN)/workarena-pp export $(TRAINING_RUNS)/noop --rows pairs --format trl --out $(TRAINING_RUNS)/tool-pairs.jsonl
-	HF_HUB_DISABLE_TELEMETRY=1 $(TRAIN)/python tests/export/trainer_check.py \
+	$(TRAIN_ENV) $(TRAIN)/python tests/export/trainer_check.py \
 		$(addprefix $(TRAINING_RUNS)/,text.jsonl vision/train.jsonl tools.jsonl tool-episodes.jsonl episodes.jsonl) \
 		$(addprefix $(TRAINING_RUNS)/,pairs.jsonl vision-pairs/train.jsonl tool-pairs.jsonl)
+
+test-trl: .venv-train/.installed
+	$(TRAIN_ENV) $(TRAIN)/python -m pytest tests/harnesses/grpo_check.py
+
+# The example on a CPU, with a model that is too small to win.
+check-grpo: .venv-train/.installed
+	rm -rf runs/check-grpo
+	$(TRAIN_ENV) $(TRAIN)/python tests/harnesses/small_model.py runs/check-grpo/model
+	$(TRAIN_ENV) $(TRAIN)/python examples/grpo/train.py --model runs/check-grpo/model --output_dir runs/check-grpo/tuned \
+		--level 3 --max_steps 3 --num_generations 2 --gradient_accumulation_steps 2 --max_completion_length 64 \
+		--use_cpu --bf16 false --activation_checkpointing false $(ARGS)
 
 check-served-model: setup .venv-train/.installed
 	$(BIN)/python tests/agents/served_model_check.py $(TRAIN)/transformers

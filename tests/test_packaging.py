@@ -19,6 +19,9 @@ PROJECT = tomlkit.parse((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"
 SOURCE_EXTRAS = {
     "workarena_pp/agentlab.py": ("agentlab", "experiments"),
     "workarena_pp/experiments.py": ("experiments",),
+    "workarena_pp/inspect_ai/__init__.py": ("inspect",),
+    "workarena_pp/inspect_ai/players.py": ("inspect",),
+    "workarena_pp/inspect_ai/solving.py": ("inspect",),
     "workarena_pp/report/figure.py": ("paper",),
     "workarena_pp/report/latex.py": ("paper",),
     "workarena_pp/servers/gate.py": ("serve",),

@@ -18,6 +18,7 @@ import pytest
 from workarena_pp import SUITE_VERSION, curriculum
 
 SOLVED = [
+    ("workarena_pp.L3-desk-1", 0),
     ("workarena_pp.L3-offboard", 0),
     ("workarena_pp.L2-offboard", 0),
     ("workarena_pp.L1-open-module", 0),
@@ -165,6 +166,19 @@ def test_a_study_keeps_a_levels_episodes_and_our_arguments(generic_agent, level)
     env_args = [experiment.env_args for experiment in study.exp_args_list]
     assert env_args == bench.env_args_list
     assert [(each.task_name, each.task_seed) for each in env_args] == curriculum(level)
+
+
+def test_a_study_keeps_the_desk_curriculum_and_its_difficulties(generic_agent):
+    from agentlab.experiments.study import make_study
+
+    from workarena_pp.agentlab import benchmark
+
+    episodes = curriculum(3, suite="desk")
+    bench = benchmark(episodes=episodes)
+    study = make_study(generic_agent, bench.from_json(bench.to_json()))
+    env_args = [experiment.env_args for experiment in study.exp_args_list]
+    assert [(each.task_name, each.task_seed) for each in env_args] == episodes
+    assert sorted(study.benchmark.task_metadata["difficulty"]) == list(range(1, 9))
 
 
 def test_the_other_harnesss_benchmark_is_refused_at_once(generic_agent):

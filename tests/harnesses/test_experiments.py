@@ -138,23 +138,27 @@ def test_the_harnesses_are_optional():
     code = """
 import importlib, sys
 import workarena_pp
-assert not {"agentlab", "browsergym.experiments", "pandas"} & set(sys.modules)
-sys.modules["agentlab"] = sys.modules["pandas"] = None
-for extra in ("experiments", "agentlab"):
+assert not {"agentlab", "browsergym.experiments", "inspect_ai", "pandas"} & set(sys.modules)
+sys.modules["agentlab"] = sys.modules["inspect_ai"] = sys.modules["pandas"] = None
+for extra in ("experiments", "agentlab", "inspect_ai"):
     try:
         importlib.import_module("workarena_pp." + extra)
     except ImportError as error:
         print(error)
 """
-    experiments, agentlab = python(code).splitlines()
+    experiments, agentlab, inspect = python(code).splitlines()
     assert "pip install '.[experiments]'" in experiments
     assert "pip install '.[agentlab]'" in agentlab
+    assert "pip install '.[inspect]'" in inspect
 
 
-def test_a_worker_that_never_imported_us_runs_an_episode(tmp_path, oracle_script):
-    bench = benchmark(episodes=[(OPEN_MODULE, 0)])
+@pytest.mark.parametrize(
+    "task", [OPEN_MODULE, pytest.param("workarena_pp.L3-desk-1", marks=pytest.mark.slow)]
+)
+def test_a_worker_that_never_imported_us_runs_an_episode(task, tmp_path, oracle_script):
+    bench = benchmark(episodes=[(task, 0)])
     handed = pickle.dumps((bench.env_args_list[0], bench.high_level_action_set_args))
-    _, actions = oracle_script(OPEN_MODULE, 0)
+    _, actions = oracle_script(task, 0)
     python(WORKER, tmp_path, *actions, input=handed)
 
     (folder,) = tmp_path.iterdir()

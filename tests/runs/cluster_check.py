@@ -90,6 +90,17 @@ def test_a_cluster_of_its_own(calm, quiet_ray, cli, contents, tmp_path):
     assert Run(tmp_path / "own").manifest.browser
 
 
+@pytest.mark.parametrize("interface", ["tools", "browser"])
+def test_a_desk_shift_is_won_as_it_is_locally(interface, quiet_ray, cli, contents, tmp_path):
+    shift = ["--task", "L3-desk-1", "--interface", interface, "--no-screenshots"]
+    for backend in ("local", "ray"):
+        process = cli("run", "--agent", "oracle", *shift, "--backend", backend, "--out", f"on-{backend}")
+        output = process.communicate()[0]
+        assert process.returncode == 0, output
+    assert [each.status for each in Run(tmp_path / "on-ray").results()] == ["success"]
+    assert contents(tmp_path / "on-ray") == contents(tmp_path / "on-local")
+
+
 def test_a_wrong_agent_gets_one_line(quiet_ray, cli):
     process = cli("run", "--agent", "orcale", *EPISODES, "--backend", "ray")
     output = process.communicate()[0]
