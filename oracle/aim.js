@@ -2,7 +2,7 @@
 ([bid, option]) => {
   const SMALLEST = 24; // Of a clipped element, so many pixels must show.
   const MARGIN = 2; // A point on the grid is not quite the pixel that it stands for.
-  const UNREAD = 40; // Less than this below the fold is padding.
+  const UNREAD = 40; // Less than this out of view is padding.
 
   const documents = (root) => [root, ...[...root.querySelectorAll("iframe, frame")].flatMap((frame) => documents(frame.contentDocument))];
   const find = (selector) => documents(document).map((each) => each.querySelector(selector)).find(Boolean);
@@ -49,10 +49,10 @@
       .find(([x, y]) => [-MARGIN, MARGIN].every((by) => [elementAt(x + by, y + by)].some((hit) => hit && fits(hit))));
 
   // The wheel moves the innermost pane under the pointer that can go that way.
-  const wheel = (pane, axis, by, shares) => {
+  const wheel = (pane, axis, by) => {
     const part = shownPart(windowOf(pane), panesAround(pane));
     const moved = (element) => [element, ...panesAround(element)].find((each) => roomToScroll(each, axis, by) > 0);
-    const point = pointIn(part, (element) => moved(element) === pane, shares);
+    const point = pointIn(part, (element) => moved(element) === pane);
     return point && { point, axis, by, room: size(part, axis) };
   };
 
@@ -60,8 +60,12 @@
   const chooser = find("file-chooser");
   if (!bid) {
     const pane = find("main");
-    const isUnread = pane && !list && !chooser && !find("dialog[open]") && roomToScroll(pane, 1, 1) > UNREAD;
-    return { scroll: isUnread ? wheel(pane, 1, 1, [0.6, 0.8, 0.2]) : null };
+    if (!pane || list || chooser || find("dialog[open]")) return {};
+    const part = shownPart(windowOf(pane), panesAround(pane));
+    // Off the middle, where it scrolls to a target, so that an action shows whether it was for reading.
+    const point = pointIn(part, (element) => !element.closest("textarea"), [0.6, 0.8, 0.2]);
+    const way = (axis, by) => roomToScroll(pane, axis, by) > UNREAD && { point, axis, by, room: size(part, axis) };
+    return point ? { point, down: way(1, 1), right: way(0, 1), up: way(1, -1) } : {};
   }
 
   const control = find(`[bid="${bid}"]`);

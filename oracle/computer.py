@@ -19,6 +19,8 @@ from workarena_pp.tasks.instance import Instance
 AIM = (files("workarena_pp.oracle") / "aim.js").read_text("utf-8")
 OVERLAP = 40
 """The pixels that stay on screen when it reads on, so that no line is lost between two screenshots."""
+_READING_ORDER = {"down": ("down", "right"), "right": ("up",), "up": ("up",)}
+"""After each way of scrolling, the ways to try. A page that is too wide is read down its left and up its right."""
 _COVERS = {"list": "An open list", "chooser": "The file chooser", "other": "Something"}
 _SAID = {"send_msg_to_user": "text", "report_infeasible": "reason"}
 
@@ -49,10 +51,14 @@ class Computer(Browser):
     def look_further(self, has_read: bool) -> Move | None:
         if self._env.is_zoomed:
             return Move(computer("screenshot"), "I need the whole screen again.")
-        if scroll := self._aim().get("scroll"):
-            action = self._scroll(scroll | {"by": max((scroll["room"] - OVERLAP) // NOTCH, 1) * NOTCH})
-            if has_read or action == self._last_action:
-                return Move(action, "The page goes on below, so I scroll down to read the rest.")
+        ways, last = self._aim(), parse_call(self._last_action)
+        came = "down" if has_read else ""
+        if ways and last and last.kwargs.get("coordinate") == self._env.screen.coordinate(ways["point"]):
+            came = came or str(last.kwargs.get("scroll_direction"))
+        for way in (each for each in _READING_ORDER.get(came, ()) if ways.get(each)):
+            scroll = ways[way]
+            by = scroll["by"] * max((scroll["room"] - OVERLAP) // NOTCH, 1) * NOTCH
+            return Move(self._scroll(scroll | {"by": by}), f"The page has more to read, so I scroll {way}.")
         return None
 
     def next_move(self, step: Step, task: object, *, unseen_row: int, is_in_charge: bool) -> Move:
@@ -128,7 +134,7 @@ class Computer(Browser):
         )
 
     def _aim(self, bid: str = "", option: str | None = None) -> dict[str, Any]:
-        """Without a bid, only how to scroll on through the page."""
+        """Without a bid, only the ways in which the page has more to show."""
         return dict(self._env.page.evaluate(AIM, [bid, option]))
 
 

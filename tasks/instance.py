@@ -13,7 +13,7 @@ from workarena_pp.tasks.drawing import Decision
 if TYPE_CHECKING:
     from workarena_pp.tasks.desk.shift import Shift
 
-COMPUTER_USE_FACTOR = 3
+COMPUTER_USE_FACTOR = 2
 """Computer use has this many times the budget by bids. docs/computer-use.md has the oracle's counts behind it."""
 
 
@@ -34,7 +34,7 @@ class Task:
 
     def budget(self, interface: str, actions: str | None = None) -> int:
         if actions in COMPUTER_USE:
-            return round(self.max_steps * COMPUTER_USE_FACTOR)
+            return self.max_steps * COMPUTER_USE_FACTOR
         return self.max_calls if interface == "tools" and self.max_calls else self.max_steps
 
 

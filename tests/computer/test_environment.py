@@ -1,6 +1,8 @@
 """The computer-use action set in a real browser."""
 
 import json
+import re
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -159,8 +161,9 @@ def test_a_zoom_shows_for_one_step_and_a_snapshot_keeps_it_with_the_pointer(star
     assert np.array_equal(desktop.obs["screenshot"], whole)
 
 
-def test_the_file_chooser_offers_the_tasks_files_and_no_other(start):
-    desktop = start("L2-import-hires")
+@pytest.mark.parametrize("skin", ["default", pytest.param("legacy", marks=pytest.mark.slow)])
+def test_the_file_chooser_offers_the_tasks_files_and_no_other(start, skin):
+    desktop = start("L2-import-hires", skin=skin)
     assert "click its field" in desktop.obs["goal"]
     desktop.go("import")
     field = desktop.at("button", "Sheet")
@@ -178,3 +181,21 @@ def test_the_file_chooser_offers_the_tasks_files_and_no_other(start):
     assert (desktop.find("alertdialog"), desktop.find("button", "Sheet").value) == (None, "b.csv")
     desktop.do("key", text="space Down Return")
     assert desktop.find("button", "Sheet").value == "a.csv"
+
+
+def test_the_file_chooser_goes_with_the_page_that_opened_it(start):
+    desktop = start("L2-import-hires")
+    desktop.do("left_click", coordinate=desktop.at("button", "Files"))
+    desktop.do("left_click", coordinate=desktop.at("link", "Import users"))
+    desktop.do("left_click", coordinate=desktop.at("button", "Sheet"))
+    assert desktop.find("alertdialog")
+    desktop.do("go_back")
+    assert not desktop.find("alertdialog")
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "docs/computer-use.md").read_text(encoding="utf-8")
+    names = {}
+    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0], names)
+    assert names["terminated"]
+    assert read_screen(names["obs"]["axtree_object"]).get("searchbox", "Filter menu").value == "incidents"

@@ -184,6 +184,7 @@ def test_the_objects_of_openais_client_are_taken_as_they_come():
         (None, "no action here"),
         ({}, "names no action"),
         ('{"action": "left_click"', "not valid JSON"),
+        ("computer(action={'text': 'a', 1: 2})", "names no action"),
         ("click('a12')", "takes no bid"),
         ("computer(coordinate=[1, 2])", "needs an action"),
         ({"action": "teleport"}, "no action 'teleport'"),

@@ -136,7 +136,7 @@ def _parts(part: Any) -> Iterator[Sent | str]:
             yield words
         case {"type": str(name)}:
             yield Sent(name, _without("type", part))
-        case {"text": str(words)} if all(key.startswith(("text", "thought")) for key in part):
+        case {"text": str(words)} if all(str(key).startswith(("text", "thought")) for key in part):
             yield words
         case _:
             raise ValueError(f"{action_text(part)[:100]} names no action. Send one such as {EXAMPLE}.")

@@ -42,6 +42,8 @@
     const field = create("input", { autocomplete: "off" });
     const complaint = create("p", { className: "complaint", textContent: "\u00a0" });
     const close = () => (cover.remove(), chooser.input.focus({ preventScroll: true }));
+    // Back or a reload can take the field's frame away from under it.
+    chooser.input.ownerDocument.defaultView.addEventListener("pagehide", () => cover.remove());
     const choose = () => {
       const name = field.value.trim();
       if (!names.includes(name)) return void (complaint.textContent = "Choose one of the files in the list.");
