@@ -1,8 +1,8 @@
 """What stands between the network and OpenEnv's application: which routes are open, and for how long."""
 
-import asyncio
 from dataclasses import dataclass
 
+import anyio
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -44,18 +44,15 @@ class Gate:
 
         async def receive_in_time() -> Message:
             if not is_dropped:
-                try:
-                    return await asyncio.wait_for(receive(), self.idle_seconds)
-                except asyncio.TimeoutError:
-                    pass
+                with anyio.move_on_after(self.idle_seconds):
+                    return await receive()
             return {"type": "websocket.disconnect", "code": 1001}
 
         async def send_in_time(message: Message) -> None:
             nonlocal is_dropped
-            try:
-                await asyncio.wait_for(send(message), self.idle_seconds)
-            except asyncio.TimeoutError:
-                is_dropped = True
+            with anyio.move_on_after(self.idle_seconds) as waiting:
+                await send(message)
+            is_dropped |= waiting.cancelled_caught
 
         self.connected += 1
         try:

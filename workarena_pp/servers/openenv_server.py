@@ -73,6 +73,7 @@ class PortalSession(Environment):  # type: ignore[misc]
         self._workers, self._defaults, self._loop = workers, defaults, loop
         self._number = next(self._numbers)
         self._host: SessionHost | None = None
+        self._interface = defaults.interface
         self._state = PortalState()
         # OpenEnv's client opens a new connection in silence when it finds its own closed.
         self._cannot_step = (
@@ -89,6 +90,7 @@ class PortalSession(Environment):  # type: ignore[misc]
             raise ValueError("Name a task, as in reset(task='L3-onboard'), or start the server with --task.")
         if not (self._host and self._host.is_alive):
             self._host = await self._workers.place(self._number)
+        self._interface = options.interface
         reply = await self._ask("reset", options.model_dump())
         info, self._cannot_step = reply["info"], ""
         self._state = PortalState(
@@ -128,7 +130,7 @@ class PortalSession(Environment):  # type: ignore[misc]
     async def _ask(self, method: str, argument: object) -> dict[str, Any]:
         assert self._host
         try:
-            return await self._host.ask(self._number, method, argument)
+            return await self._host.ask(self._number, self._interface, method, argument)
         except InfrastructureError as error:
             # The client gets an exception with this text, and no reward.
             self._cannot_step = "InfrastructureError: the episode was cut short"
@@ -137,7 +139,7 @@ class PortalSession(Environment):  # type: ignore[misc]
     async def _release(self, host: SessionHost) -> None:
         host.sessions.discard(self._number)
         with contextlib.suppress(InfrastructureError):
-            await host.ask(self._number, "close")
+            await host.ask(self._number, self._interface, "close")
 
 
 async def serve(

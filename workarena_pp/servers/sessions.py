@@ -26,8 +26,6 @@ from workarena_pp.traces.observing import observe, screenshot_png
 
 Json = dict[str, Any]
 MOST_THREADS = 1024
-_RESETTING = threading.Semaphore(2)
-"""Many resets at once would all end late, and starve the steps."""
 
 
 class EnvSession:
@@ -40,11 +38,10 @@ class EnvSession:
     def reset(self, given: Json) -> Json:
         # An environment that is kept draws no rows anew for another rollout of the same seed.
         options = ResetOptions.model_validate(given | {"seed": None, "episode_id": None})
-        with _RESETTING:
-            if self._env is None or options != self._options:
-                self.close()
-                self._env, self._options = _make(options), options
-            obs, info = self._env.reset(seed=given["seed"])
+        if self._env is None or options != self._options:
+            self.close()
+            self._env, self._options = _make(options), options
+        obs, info = self._env.reset(seed=given["seed"])
         shown = self._shown(obs) | {"tools": function_schemas(options.settings, options.task)}
         return {"shown": shown, "info": info["task_info"], "max_steps": self._budget()}
 
@@ -135,10 +132,13 @@ def serve() -> None:
             answers.write(line + b"\n")
             answers.flush()
 
-    threads = ThreadPoolExecutor(MOST_THREADS)
+    # Function calls only compute, and threads would fight over the interpreter. Steps in a browser mostly wait.
+    # Many resets at once would all end late.
+    calls, resets, steps = (ThreadPoolExecutor(threads) for threads in (1, 2, MOST_THREADS))
     try:
-        for line in requests:
-            threads.submit(answer, *json.loads(line))
+        for number, session, interface, method, argument in map(json.loads, requests):
+            queue = calls if interface == "tools" else resets if method == "reset" else steps
+            queue.submit(answer, number, session, method, argument)
     finally:  # The server has gone, perhaps killed.
         processes.end(processes.started_by(os.getpid()))
         os._exit(0)

@@ -41,12 +41,12 @@ class SessionHost:
     def is_alive(self) -> bool:
         return not self._listening.done()
 
-    async def ask(self, session: int, method: str, argument: object = None) -> dict[str, Any]:
+    async def ask(self, session: int, interface: str, method: str, argument: object = None) -> dict[str, Any]:
         assert self._process.stdin
         if not self.is_alive:
             raise InfrastructureError("The worker process died.")
         number, loop = next(self._numbers), asyncio.get_running_loop()
-        self._process.stdin.write(json.dumps([number, session, method, argument]).encode() + b"\n")
+        self._process.stdin.write(json.dumps([number, session, interface, method, argument]).encode() + b"\n")
         self._pending[number] = loop.create_future()
         last_resort = loop.call_later(ENVIRONMENT_PATIENCE_SECONDS, self._kill)
         try:
@@ -86,7 +86,7 @@ class Workers:
     async def start(self, count: int, interface: str) -> None:
         """Returns once they are ready, so that no client's first reset waits for imports and a browser."""
         self._hosts = [await SessionHost.start() for _ in range(count)]
-        await asyncio.gather(*(host.ask(-1, "warm_up", interface) for host in self._hosts))
+        await asyncio.gather(*(host.ask(-1, interface, "warm_up", interface) for host in self._hosts))
 
     async def place(self, session: int) -> SessionHost:
         """On the worker with the fewest sessions, after replacing any that has died."""
