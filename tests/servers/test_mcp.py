@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -182,7 +183,7 @@ def test_in_a_browser_a_win_outlives_its_client_and_its_browser(tmp_path, connec
 
 
 @pytest.mark.slow
-def test_standard_output_holds_nothing_but_the_protocol(tmp_path, command_line):
+def test_standard_output_holds_nothing_but_the_protocol_and_ctrl_c_ends_it(tmp_path, command_line):
     noisy = (
         "import workarena_pp.tools.environment as tools; reset = tools.ToolEnv.reset; "
         "tools.ToolEnv.reset = lambda *a, **k: print('noise', flush=True) or reset(*a, **k)"
@@ -199,8 +200,9 @@ def test_standard_output_holds_nothing_but_the_protocol(tmp_path, command_line):
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin)
             if "id" in message:
                 assert "result" in json.loads(server.stdout.readline())
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == -signal.SIGINT
         assert server.communicate() == ("", "noise\n")
-    assert server.returncode == 0
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from workarena_pp.cli._shared import (
     Skins,
     Suite,
     Tasks,
-    resumable,
 )
 
 
@@ -69,5 +68,5 @@ def command(
     check_destinations([out])
     check_cases_differ([*(Run(out).manifest.episodes if (out / MANIFEST).exists() else ()), *planned])
     manifest = new_manifest(settings, browser_version() if in_browser else "")
-    with resumable(out), write_run(out, manifest.model_copy(update={"episodes": planned})) as folder:
+    with write_run(out, manifest.model_copy(update={"episodes": planned})) as folder:
         serve(Scoring(folder, planned, settings), tools)

@@ -1,6 +1,7 @@
 """The Model Context Protocol on standard input and output, over `Scoring`."""
 
 import asyncio
+import signal
 from base64 import b64encode
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,8 @@ def tools_for(episodes: Sequence[EpisodeKey], settings: RunSettings) -> list[typ
 
 def serve(scoring: Scoring, tools: list[types.Tool]) -> None:
     """Until the client leaves."""
+    # An exception would wait for the thread that reads the input, and a kill loses nothing.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         # One thread, so that calls which come together are made one by one, in their order.
         with ThreadPoolExecutor(1) as in_turn:

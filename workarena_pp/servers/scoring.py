@@ -19,7 +19,6 @@ from workarena_pp.runs.events import Ended, Recording
 from workarena_pp.servers.functions import written
 from workarena_pp.servers.journal import Journal
 from workarena_pp.servers.remote_episode import RemoteEpisode
-from workarena_pp.suites.registry import find_task
 from workarena_pp.traces.folder import RunWriter
 from workarena_pp.traces.format import EpisodeKey, Result, RunSettings
 
@@ -69,11 +68,10 @@ class Scoring:
         turn = self._turn()
         if isinstance(turn, Answer):
             return turn
-        budget = find_task(self._waiting[0].task).budget(self._settings.interface)
         shown = self._shown(turn)
         parts = [
             f"Task {self._total - len(self._waiting) + 1} of {self._total}. "
-            f"You have used {turn.steps_used} of its {budget} steps.",
+            f"You have used {turn.steps_used} of its {turn.max_steps} steps.",
             f"# Goal\n{turn.goal}",
         ]
         if turn.tools:
