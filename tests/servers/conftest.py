@@ -8,7 +8,7 @@ from typing import Any
 import gymnasium
 import pytest
 
-from workarena_pp.agents.loading import accepted_actions
+from workarena_pp.agents.loading import action_options
 from workarena_pp.oracle import Oracle
 from workarena_pp.suites.registry import find_task
 from workarena_pp.traces.format import AgentSettings
@@ -26,12 +26,11 @@ class Played:
 
 
 @functools.cache
-def in_gymnasium(task, seed, interface="tools", stop_after=None):
+def in_gymnasium(task, seed, interface="tools", stop_after=None, kind="bid"):
     """The oracle's episode. After `stop_after` of its steps, it says too early that it is done."""
     task = find_task(task).id
-    mapping = accepted_actions(AgentSettings(name="oracle"), task).to_python_code
-    more = {"action_mapping": mapping, "screenshot": False} if interface == "browser" else {}
-    with gymnasium.make(task, interface=interface, **more) as env:
+    more = action_options(AgentSettings(name="oracle", actions=kind), task) if interface == "browser" else {}
+    with gymnasium.make(task, interface=interface, screenshot=False, **more) as env:
         obs, _ = env.reset(seed=seed)
         oracle, actions, shown, is_over = Oracle(env), [], [], False
         while not is_over:

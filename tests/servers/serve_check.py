@@ -132,6 +132,18 @@ def test_sessions_side_by_side_on_one_seed_get_the_verdicts_of_gymnasium(server,
     assert asyncio.run(together()) == [1, 1, 0, 0]
 
 
+def test_by_computer_use_a_batch_costs_a_step_for_each_action(server, played):
+    episode = played("L1-open-module", 0, "browser", kind="pixels")
+    moves = [{"action": "mouse_move", "coordinate": [at, 9]} for at in (7, 8)]
+    with server.client().sync() as env:
+        first = env.reset(task="L1-open-module", seed=0, actions="pixels").observation
+        assert first["tools"][0]["function"]["name"] == "computer"
+        assert first["screenshot"]
+        assert env.step({"action": moves}).observation["cursor_position"] == [8, 9]
+        assert [env.step({"action": each}).reward for each in episode.actions][-1] == 1
+        assert env.state()["step_count"] == len(episode.actions) + 2
+
+
 def test_the_manuals_example_runs_on_loopback(server, capsys):
     assert server.url.startswith("http://127.0.0.1:")
     (example,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)

@@ -183,6 +183,22 @@ def test_in_a_browser_a_win_outlives_its_client_and_its_browser(tmp_path, connec
 
 
 @pytest.mark.slow
+def test_by_computer_use_the_client_sees_only_screenshots_and_wins(tmp_path, connect, played):
+    episode = played("L1-open-module", 0, "browser", kind="grid")
+
+    async def play():
+        async with connect("--task", "L1-open-module", "--actions", "grid") as client:
+            assert "RootWebArea" not in await get_task(client)
+            assert (await client.call_tool("get_task", {})).content[1].mime_type == "image/png"
+            await send(client, episode.actions)
+
+    asyncio.run(play())
+    assert episode.reward == 1
+    assert verdicts(tmp_path / "run") == expected(episode)
+    assert Run(tmp_path / "run").manifest.settings.agent.actions == "grid"
+
+
+@pytest.mark.slow
 def test_standard_output_holds_nothing_but_the_protocol_and_ctrl_c_ends_it(tmp_path, command_line):
     noisy = (
         "import workarena_pp.tools.environment as tools; reset = tools.ToolEnv.reset; "

@@ -13,6 +13,7 @@ from workarena_pp.cli._shared import (
     Suite,
     Tasks,
 )
+from workarena_pp.common.screens import COMPUTER_USE
 
 
 def command(
@@ -27,9 +28,11 @@ def command(
     interface: Annotated[
         Literal["browser", "tools"], typer.Option(help="tools: function calls, for L2 and L3.")
     ] = "browser",
-    observation: Annotated[ObservationName, typer.Option(help="What the client is shown.")] = "axtree",
+    observation: Annotated[
+        ObservationName | None, typer.Option(help="What the client is shown.", show_default="axtree")
+    ] = None,
     actions: Annotated[
-        Literal["bid", "coord"] | None,
+        Literal["bid", "coord", "pixels", "grid"] | None,
         typer.Option(help="How it points at things.", show_default="bid, or coord on a screenshot"),
     ] = None,
     screenshots: Screenshots = True,
@@ -49,8 +52,9 @@ def command(
     from workarena_pp.traces.format import AgentSettings, RunSettings
 
     in_browser = interface == "browser"
-    if not in_browser and (actions or observation != "axtree"):
+    if not in_browser and (actions or observation):
         raise ValueError("--observation and --actions are about pages, which --interface tools has none of.")
+    observation = observation or ("screenshot" if actions in COMPUTER_USE else "axtree")
     if not screenshots and observation in WITH_IMAGE:
         raise ValueError(f"--observation {observation} needs screenshots, so leave out --no-screenshots.")
     agent = AgentSettings(

@@ -28,7 +28,8 @@ def command(
     ] = "default",
     reward: Annotated[str, typer.Option(help="sparse, dense or fine.", rich_help_panel=DEFAULTS)] = "sparse",
     actions: Annotated[
-        Literal["bid", "coord"], typer.Option(help="How an agent points at things.", rich_help_panel=DEFAULTS)
+        Literal["bid", "coord", "pixels", "grid"],
+        typer.Option(help="How an agent points at things.", rich_help_panel=DEFAULTS),
     ] = "bid",
     screenshots: Annotated[
         bool, typer.Option(help="Send a screenshot at every step.", rich_help_panel=DEFAULTS)

@@ -12,6 +12,7 @@ import pydantic
 
 from workarena_pp.agents.loading import accepted_actions
 from workarena_pp.common.calls import Call
+from workarena_pp.env.computer.tool import computer_tools
 from workarena_pp.suites.registry import find_suite, find_task
 from workarena_pp.tools.catalog import schemas_of
 from workarena_pp.tools.tool import Tool
@@ -29,6 +30,8 @@ def function_schemas(settings: RunSettings, task: str) -> list[dict[str, Any]]:
     """As the Chat Completions API takes them."""
     if settings.interface == "tools":
         return list(json.loads(schemas_of(find_suite(find_task(task).suite).site)))
+    if settings.screen:
+        return computer_tools(settings.screen)
     actions = accepted_actions(settings.agent, task).action_set
     return [_schema(name, each.signature, each.description) for name, each in actions.items()]
 
@@ -36,7 +39,7 @@ def function_schemas(settings: RunSettings, task: str) -> list[dict[str, Any]]:
 def written(settings: RunSettings, task: str, name: str, arguments: Mapping[str, Any]) -> Written:
     """A call as the action that an environment takes and a trace holds."""
     call = Call(name, (), dict(arguments))
-    if settings.interface == "tools":
+    if settings.interface == "tools" or settings.screen:
         return Written(str(call))
     actions = accepted_actions(settings.agent, task).action_set
     if name not in actions:

@@ -50,6 +50,7 @@ class PortalObservation(Observation):  # type: ignore[misc]
     focused_bid: str = ""
     tabs: tuple[OpenTab, ...] = ()
     active_tab: int = 0
+    cursor_position: tuple[int, int] | None = None
     screenshot: str | None = pydantic.Field(None, description="A PNG in base 64, if the reset asked for it.")
 
 
@@ -106,7 +107,7 @@ class PortalSession(Environment):  # type: ignore[misc]
         if self._cannot_step:
             raise ValueError(f"{self._cannot_step}: call reset() before step().")
         reply = await self._ask("step", action.action)
-        self._state.step_count += 1
+        self._state.step_count += reply["steps"]
         self._state.task_info = reply["info"]
         self._cannot_step = "The episode has ended" if reply["shown"]["done"] else ""
         return PortalObservation(**reply["shown"])

@@ -31,6 +31,10 @@ class ResetOptions(pydantic.BaseModel):
             agent=AgentSettings(name="openenv", actions=self.actions), interface=self.interface
         )
 
+    @property
+    def shows_screenshots(self) -> bool:
+        return self.screenshot or self.actions != "bid"
+
     def overridden(self, given: Mapping[str, object]) -> "ResetOptions":
         """Raises ValueError with the cause. A null counts as left out."""
         try:

@@ -14,7 +14,7 @@ from typing import Any
 
 import gymnasium
 
-from workarena_pp.agents.loading import accepted_actions
+from workarena_pp.agents.loading import action_options
 from workarena_pp.common.calls import action_text
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.browsers import warm_browser
@@ -48,7 +48,10 @@ class EnvSession:
     def step(self, action: object) -> Json:
         assert self._env
         complaint = ""
-        if self._options.interface == "browser" and not isinstance(action, str):
+        # The other environments read objects themselves.
+        if not (
+            isinstance(action, str) or self._options.interface == "tools" or self._options.settings.screen
+        ):
             call = self._in_browser(action)
             action, complaint = call.action, call.complaint
         obs, reward, terminated, truncated, info = self._env.step(action)
@@ -57,7 +60,7 @@ class EnvSession:
         if terminated or truncated:
             shown["metadata"] = {"task_info": info["task_info"], "truncated": truncated and not terminated}
             self._env.close()
-        return {"shown": shown, "info": info["task_info"]}
+        return {"shown": shown, "info": info["task_info"], "steps": info.get("actions_taken", 1)}
 
     def close(self, _: object = None) -> Json:
         env, self._env = self._env, None
@@ -84,22 +87,23 @@ class EnvSession:
         shown = {"goal": obs["goal"], "last_action_error": obs["last_action_error"]}
         if self._options.interface == "tools":
             return shown | {"result": obs["result"]}
-        if self._options.screenshot:
+        if "cursor_position" in obs:
+            shown["cursor_position"] = obs["cursor_position"].tolist()
+        if self._options.shows_screenshots:
             shown["screenshot"] = base64.b64encode(screenshot_png(obs)).decode()
         return shown | observe(obs).model_dump(include={"url", "axtree", "focused_bid", "tabs", "active_tab"})
 
 
 def _make(options: ResetOptions) -> gymnasium.Env[Any, Any]:
     task = find_task(options.task).id
-    in_browser: Json = {"action_mapping": accepted_actions(options.settings.agent, task).to_python_code}
     return gymnasium.make(
         task,
         interface=options.interface,
         skin=options.skin,
         reward=options.reward,
-        screenshot=options.screenshot,
+        screenshot=options.shows_screenshots,
         disable_env_checker=True,
-        **(in_browser if options.interface == "browser" else {}),
+        **(action_options(options.settings.agent, task) if options.interface == "browser" else {}),
     )
 
 
