@@ -4,9 +4,11 @@ import contextlib
 import gzip
 import json
 import re
+from typing import get_args
 
 import pytest
 
+from workarena_pp.agents.prompt import WITH_IMAGE
 from workarena_pp.common.calls import read_call
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs.manifest import new_manifest
@@ -16,7 +18,7 @@ from workarena_pp.servers.functions import function_schemas, written
 from workarena_pp.servers.scoring import Scoring
 from workarena_pp.tools.environment import ToolEnv
 from workarena_pp.traces.folder import Run, write_run
-from workarena_pp.traces.format import AgentSettings, RunSettings
+from workarena_pp.traces.format import AgentSettings, ObservationKind, RunSettings
 
 TASK = "L3-onboard"
 BY_TOOLS = RunSettings(agent=AgentSettings(name="mcp"), interface="tools", screenshots=False)
@@ -139,6 +141,21 @@ def test_a_lasting_fault_is_an_error_whose_steps_are_kept(tmp_path, sitting, pla
         assert "used 3 of" in scoring.get_task().text
         send(scoring, actions[3:])
     assert Run(tmp_path).results()[0].status == "success"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("observation", get_args(ObservationKind))
+def test_every_kind_of_observation_is_shown(tmp_path, observation):
+    settings, keys = RunSettings(agent=AgentSettings(name="mcp", observation=observation)), plan([TASK])
+    with write_run(tmp_path, new_manifest(settings)) as folder:
+        scoring = Scoring(folder, keys, settings)
+        scoring.get_task()
+        answer = scoring.call("click", {"bid": "none"})
+        scoring.leave()
+    assert answer.is_error
+    assert answer.text.startswith("Error: ")
+    assert bool(answer.png) == (observation in WITH_IMAGE)
+    assert (len(answer.text) > 400) == (observation != "screenshot")
 
 
 def test_a_key_reaches_no_journal(tmp_path, sitting, monkeypatch):

@@ -83,7 +83,7 @@ def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
     system = system_message(settings, turn.uploads)
     if settings.observation == "compact":
         return _compact_prompt(turn, system)
-    goal, image = f"# Goal\n{turn.goal}", _image(turn, settings)
+    goal, image = f"# Goal\n{turn.goal}", page_image(turn, settings)
     heading = f"# Current page\n{_whereabouts(turn.observation)}"
     room = int((settings.token_budget - (IMAGE_TOKENS if image else 0)) * BYTES_PER_TOKEN)
     room -= _size(system, goal)
@@ -196,7 +196,7 @@ def _page(observation: Observation, settings: AgentSettings) -> str:
     return "\n".join(line.strip() for line in observation.html.splitlines())
 
 
-def _image(turn: Turn, settings: AgentSettings) -> bytes | None:
+def page_image(turn: Turn, settings: AgentSettings) -> bytes | None:
     if settings.observation not in WITH_IMAGE:
         return None
     if turn.screenshot is None:

@@ -14,7 +14,7 @@ from typing import Any
 
 from workarena_pp.agents.base import Turn
 from workarena_pp.agents.keys import without_keys
-from workarena_pp.agents.prompt import build_prompt, page_turn
+from workarena_pp.agents.prompt import page_image, page_turn
 from workarena_pp.runs.events import Ended, Recording
 from workarena_pp.servers.functions import written
 from workarena_pp.servers.journal import Journal
@@ -197,4 +197,4 @@ class Scoring:
             return Answer(turn.observation.result, is_error=is_error)
         agent, fresh = self._settings.agent, replace(turn, history=())
         text = f"Error: {complaint}\n\n{page_turn(fresh, agent)}" if complaint else page_turn(turn, agent)
-        return Answer(text, build_prompt(fresh, agent).image, is_error)
+        return Answer(text, page_image(turn, agent), is_error)
