@@ -10,6 +10,7 @@ import re
 import shlex
 import signal
 import subprocess
+import time
 import urllib.error
 import urllib.request
 from dataclasses import dataclass
@@ -257,7 +258,7 @@ def test_a_fault_raises_and_the_next_reset_recovers(server, played, victim):
 
 
 def test_killed_and_silent_clients_are_reclaimed_and_a_killed_server_leaves_nothing(
-    start, command_line, eventually
+    start, command_line, eventually, capfd
 ):
     with start("serve", "--task", FORM, "--max-sessions", 2, "--idle-timeout", 5) as server:
 
@@ -271,8 +272,10 @@ def test_killed_and_silent_clients_are_reclaimed_and_a_killed_server_leaves_noth
         )
         with subprocess.Popen([python, "-c", client], env=env, stdout=subprocess.PIPE) as doomed:
             assert doomed.stdout.readline() == b"ready\n"
+            time.sleep(1)
             doomed.kill()
         eventually(is_reclaimed)
+        assert "Traceback" not in capfd.readouterr().err
 
         with server.client().sync() as silent:
             silent.reset()

@@ -1,5 +1,6 @@
 """What stands between the network and OpenEnv's application: which routes are open, and for how long."""
 
+import contextlib
 from dataclasses import dataclass
 
 import anyio
@@ -50,9 +51,11 @@ class Gate:
 
         async def send_in_time(message: Message) -> None:
             nonlocal is_dropped
-            with anyio.move_on_after(self.idle_seconds) as waiting:
-                await send(message)
-            is_dropped |= waiting.cancelled_caught
+            # OpenEnv would answer the failure of a send with another send, and log both.
+            with contextlib.suppress(OSError), anyio.move_on_after(self.idle_seconds):
+                if not is_dropped:
+                    return await send(message)
+            is_dropped = True
 
         self.connected += 1
         try:
