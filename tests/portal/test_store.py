@@ -1,3 +1,4 @@
+import sqlite3
 from contextlib import suppress
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from workarena_pp.common.dice import Dice
 from workarena_pp.portal.query import Condition, Query, SortKey, where
 from workarena_pp.portal.schema import DELETED
-from workarena_pp.portal.store import InvalidRecord
+from workarena_pp.portal.store import InvalidRecord, Store
 from workarena_pp.portal.tables import TABLES
 
 
@@ -135,3 +136,9 @@ def test_a_problem_is_no_duplicate_of_itself(portal):
     (problem,) = portal.store.select("problem", limit=1)
     with pytest.raises(InvalidRecord, match=r"^Duplicate of cannot be this problem itself\.$"):
         portal.store.update("problem", problem.id, {"duplicate_of": problem.name}, by="Test")
+
+
+def test_a_store_that_is_dropped_frees_its_database_at_once():
+    database = Store()._db
+    with pytest.raises(sqlite3.ProgrammingError, match="closed"):
+        database.execute("SELECT 1")

@@ -93,6 +93,10 @@ class Store:
     def close(self) -> None:
         self._db.close()
 
+    def __del__(self) -> None:
+        # A connection refers to itself, so its megabytes would wait for a full garbage collection.
+        self.close()
+
     @property
     def writes(self) -> int:
         """The number of writes since the start."""
