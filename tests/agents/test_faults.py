@@ -36,7 +36,7 @@ def raised_by(client, url):
 def test_outages_of_the_usual_clients_are_errors(server, client):
     for status, ending in ((429, "error"), (503, "error"), (401, "error"), (400, "agent_failed")):
         server.script = [(status, {"error": {"message": "No."}})]
-        error = raised_by(client, server.url)
+        error = raised_by(client, f"{server.url}/responses")  # Some clients quote the address.
         assert ending_of(error) == ending_by_name([type(error).__name__], str(error)) == ending
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

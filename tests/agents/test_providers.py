@@ -81,6 +81,7 @@ PROVIDERS_FAULTS = {
     "an error in place of choices": fails(200, "Upstream is down", code=502),
     "a rate limit with status 200": fails(200, "Slow down", code=429),
     "a rate limit": fails(429, "Slow down"),
+    "a rate limit passed on with its address": fails(429, "Too Many Requests for url '/v1/responses'"),
     "a limit on tokens": fails(429, "Quota exceeded for 'input token count limit per model per minute'"),
     "a rate limit in a list": (429, [{"error": {"code": 429, "status": "RESOURCE_EXHAUSTED"}}]),
     "a broken server": fails(500, "Oops"),
@@ -191,6 +192,12 @@ def test_a_wrong_setting_stops_the_run(play, before, answer, advice):
         play(*before, answer)
 
 
+@pytest.mark.parametrize("limit", [{"max_output_tokens": 99_999}, {"extra_body": {"max_tokens": 99_999}}])
+def test_a_limit_that_the_server_refuses_stops_the_run(play, limit):
+    with pytest.raises(AgentMisconfigured, match="too large"):
+        play(lambda request: fails(400, "It is too large.") if request["max_tokens"] > 999 else DONE, **limit)
+
+
 def test_a_server_that_refuses_any_history_stops_the_run(play):
     with pytest.raises(AgentMisconfigured, match="must alternate"):
         play(lambda request: fails(400, "Roles must alternate") if calls_in(request) else SEARCH)
@@ -262,10 +269,12 @@ def test_an_accounts_limit_never_shortens_the_prompt(play):
         (says("I", "length", tokens=(8100, 92, 8192)), True),
         (says("I", "model_context_window_exceeded"), True),
         (says("I", "length", tokens=(8100, 500, 8600)), False),
+        pytest.param(says("I", "length", tokens=(7000, 9384, 16_384)), False, id="a reply that ran on"),
+        pytest.param(says("I", "length", tokens=(12_000, 10_000, 22_000)), False, id="at our own limit"),
     ],
 )
 def test_a_reply_that_the_context_cut_off_is_asked_for_with_a_shorter_prompt(play, cut_off, is_shortened):
-    assert play(*[SEARCH] * 5, cut_off, DONE).ending == "finished"
+    assert play(*[SEARCH] * 5, cut_off, DONE, max_output_tokens=10_000).ending == "finished"
     assert bool(play.steps[-1].token_budget) == is_shortened
 
 

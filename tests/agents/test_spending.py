@@ -98,10 +98,26 @@ def test_what_an_episode_cost_before_its_error_counts_after_a_resume(run, server
 
 
 @pytest.mark.slow
-def test_a_cap_is_refused_if_the_server_counts_nothing(run, server):
-    server.script = [lambda request: model(request, usage=None)]
+@pytest.mark.parametrize("usage", [None, dict.fromkeys(USAGE, 0)])
+def test_a_cap_is_refused_if_the_server_counts_nothing(run, server, usage):
+    server.script = [lambda request: model(request, usage)]
     assert "reports no token counts" in str(run("--max-cost", 3).exception)
     assert len(server.received) == 1
+
+
+@pytest.mark.slow
+def test_a_users_agent_cannot_spend_its_way_to_a_second_try(tmp_path, monkeypatch):
+    (tmp_path / "lavish.py").write_text(
+        "class Agent:\n"
+        "    def get_action(self, obs):\n"
+        "        return 'crm_search()', {'stats': {'input_tokens': 10**6}}\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    words = "run --agent lavish:Agent --interface tools --task L2-compose-mail --seeds 0-1 --out run"
+    ended = CliRunner().invoke(cli.build(), f"{words} --input-price 1 --output-price 1 --max-cost 1")
+    assert [each.ending for each in Run("run").results()] == ["out_of_steps"]
+    assert ended.exit_code == 3
+    assert "may pass --max-cost by one episode" in ended.output
 
 
 @pytest.mark.slow

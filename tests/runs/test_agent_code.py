@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from workarena_pp import cli as commands
 from workarena_pp.agents.fingerprint import fingerprint
+from workarena_pp.cli._agent_options import agent_arguments
 from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.local import LocalBackend
 from workarena_pp.traces.folder import Run
@@ -139,6 +140,10 @@ def test_only_settings_that_are_used_are_recorded(agent, interface, recorded):
         "mine:Agent --agent-arg a",
         "mine:Agent --agent-arg a=1 --agent-arg a=2",
         "mine:Agent --agent-arg key=sk-0123456789abcdefghijkl",
+        "mine:Agent --agent-arg api_key=AIza0123456789",
+        'mine:Agent --agent-arg headers={"Authorization":"Basic:0123456789"}',
+        "mine:Agent --agent-arg proxy=http://me:hunter2@127.0.0.1",
+        'openai --extra-body {"provider":[{"apiKey":"gsk_0123456789"}]}',
         "openai --input-price 1",
         "openai --input-price nan --output-price 1",
         "openai --cached-price -1",
@@ -151,6 +156,11 @@ def test_an_option_that_would_be_ignored_is_refused(options, tmp_path):
     with pytest.raises(ValueError, match=options.split()[1]):
         CliRunner().invoke(commands.build(), words, catch_exceptions=False)
     assert not list(tmp_path.iterdir())
+
+
+def test_what_only_sounds_like_a_key_is_taken():
+    given = {"api_key": "EMPTY", "prompt_cache_key": "my-long-run-of-tasks", "eos_token": "<|endoftext|>"}
+    assert agent_arguments([f"{name}={value}" for name, value in given.items()]) == given
 
 
 @pytest.mark.slow

@@ -1,3 +1,4 @@
+import errno
 import json
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pytest
 from PIL import Image
 
 from workarena_pp.traces.folder import Run, write_run
-from workarena_pp.traces.format import AgentSettings, EpisodeKey, Prices, RunSettings, Usage
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, Paused, Prices, RunSettings, Usage
 
 SAMPLE = Path(__file__).with_name("sample_v1")
 FIRST, SECOND = (EpisodeKey("workarena_pp.L1-open-module", seed) for seed in (0, 1))
@@ -156,3 +157,17 @@ def test_damage_is_named(folder, name, text, message):
     (folder / name).write_text(text)
     with pytest.raises(ValueError, match=message):
         Run(folder).trace(Run(folder).results()[0])
+
+
+def test_a_pause_that_cannot_be_written_leaves_the_last_one(tmp_path, manifest, outcome, monkeypatch):
+    def fill_the_disk(file, data):
+        file.write_bytes(data[:10])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    steps = outcome(FIRST).trace.steps
+    with write_run(tmp_path, manifest) as writer:
+        writer.pause(FIRST, Paused(steps=steps))
+        monkeypatch.setattr("workarena_pp.traces.folder._write", fill_the_disk)
+        with pytest.raises(OSError, match="No space"):
+            writer.pause(FIRST, Paused(steps=steps * 2))
+    assert Run(tmp_path).paused(FIRST).steps == steps

@@ -27,6 +27,7 @@ SMALLEST_CONTEXT = 2000
 
 _MODELS_OWN = (Cause.REFUSAL, Cause.BAD_OUTPUT)
 _LASTING = (Cause.SETTING, Cause.TOO_LONG, Cause.REJECTED)
+_LIMIT_FIELDS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _PER_MINUTE = re.compile(r"per min|\bTPM\b", re.IGNORECASE)
 
 
@@ -114,10 +115,12 @@ class Endpoint:
 
     def _answers_control(self, request: Request, cause: Cause) -> bool:
         """Stops the run if the server refuses the request even without the model's words."""
-        # The limit may itself be the setting that is refused.
-        limit = self._settings.max_output_tokens if cause in _LASTING else None
+        # The user's limit may itself be the setting that is refused, so the control keeps it.
+        limit, extra = self._settings.max_output_tokens, self._settings.extra_body or {}
+        if cause not in _LASTING or not (limit or any(map(extra.get, _LIMIT_FIELDS))):
+            limit = CONTROL_OUTPUT_TOKENS
         try:
-            self._post(request.control(), limit or CONTROL_OUTPUT_TOKENS, self._timeout)
+            self._post(request.control(), limit, self._timeout)
         except Fault as control:
             if control.cause is Cause.SETTING or (
                 cause in _LASTING and control.cause in (cause, Cause.REJECTED)

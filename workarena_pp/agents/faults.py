@@ -37,7 +37,9 @@ _TOO_LONG = re.compile(
     r"context[_ -](length|size|window|limit)|maximum context|(prompt|input) is too long|request too large"
     r"|input token count|model token limit|maximum model length|max_model_len"
 )
-_SETTING = re.compile(r"insufficient_quota|api key not valid|api key expired|credit balance|v1/responses")
+_SETTING = re.compile(
+    r"insufficient_quota|api key not valid|api key expired|credit balance|(use|supported in) /?v1/responses"
+)
 
 
 def cause_of(status: int, text: str) -> Cause:

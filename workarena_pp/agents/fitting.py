@@ -9,7 +9,7 @@ from workarena_pp.agents.prompt import IMAGE_TOKENS, build_prompt
 from workarena_pp.common.screens import COMPUTER_USE
 
 SHARES_KEPT = (0.75, 0.9, 0.97)
-"""The first that still leaves room for the goal and the tools is taken."""
+"""A prompt is shortened to the first of these shares that leaves room for the goal and the tools."""
 
 
 class FittedPrompt:
@@ -20,7 +20,7 @@ class FittedPrompt:
         self.messages = self._build(self.lowered_budget or settings.token_budget)
 
     def shorten(self) -> bool:
-        """False if it cannot be any shorter."""
+        """Builds the messages again with a lower budget, and says whether that made them shorter."""
         tokens = self._tokens(self.messages)
         for share in SHARES_KEPT:
             budget = int(share * min(tokens, self.lowered_budget or self._settings.token_budget))

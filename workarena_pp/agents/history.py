@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 SHARE_FREED = 1 / 3
 SMALLEST_ROOM_TO_FREE = 100_000
-"""In bytes. With fewer, a model needs all that fits, and a prompt is cheap."""
+"""A history with fewer bytes of room is cut only as far as it must be, since the model needs all that fits."""
 NOTES_SHARE = 1 / 4
 NOTES = (
     "# Notes\nEarlier steps are left out to save room, and more will be. "
@@ -44,10 +44,12 @@ class Entry(NamedTuple):
 
 
 class Window(NamedTuple):
-    """How many steps take up the longest queue, and work a ticket. One between them is stale, unless an article."""
+    """The steps at each end of a history that are not stale."""
 
     opening: int
+    """Enough to read the longest queue."""
     recent: int
+    """Enough to work one ticket."""
 
 
 CALLS = Window(opening=24, recent=60)
@@ -103,7 +105,7 @@ def _stages(entries: Sequence[Entry], window: Window) -> Iterator[tuple[Form, li
 
 
 def _notes(entries: Sequence[Entry], room: int) -> str:
-    """Each once. If they outgrow even this room, the latest."""
+    """The section that lists each of the model's notes once, or the latest that fit."""
     found = [f"\n- {note.strip()}" for each in entries for note in _NOTE.findall(each.thought)]
     latest_first = list(dict.fromkeys(reversed(found)))
     fitting = bisect_right(list(accumulate(map(_size, latest_first))), room - _size(NOTES))
@@ -111,5 +113,5 @@ def _notes(entries: Sequence[Entry], room: int) -> str:
 
 
 def _size(text: str) -> int:
-    """With a margin for the line breaks around it, and for the escapes that JSON would need."""
+    """In bytes, with a margin for the line breaks around it, and for the escapes that JSON would need."""
     return len(text.encode(errors="replace")) + sum(map(text.count, '"\\\n')) + 4 * bool(text)

@@ -1,5 +1,6 @@
 """An agent for any server that speaks OpenAI's Chat Completions or Responses API."""
 
+import math
 import sys
 from dataclasses import replace
 
@@ -90,9 +91,15 @@ class OpenAIAgent:
             except Overflow:
                 can_be_shorter = self._shorten(prompt)
                 continue
-            if completion.filled_the_context:  # So that the next ask has room for its reply.
+            if self._lacked_room(completion):
                 self._shorten(prompt)
             return completion
+
+    def _lacked_room(self, completion: Completion) -> bool:
+        """Whether the prompt is why the reply was cut off, and not our limit or a reply that ran on."""
+        if not (completion.filled_the_context and (usage := completion.usage)):
+            return completion.filled_the_context
+        return usage.output_tokens < min(usage.input_tokens, self._settings.max_output_tokens or math.inf)
 
     def _shorten(self, prompt: FittedPrompt) -> bool:
         if not prompt.shorten():

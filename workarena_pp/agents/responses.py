@@ -24,7 +24,7 @@ def function_tools(tools: Sequence[Mapping[str, Any]]) -> list[Message]:
 
 
 def as_chat_answer(answer: Any, *, by_tools: bool) -> Any:
-    """Raises what reading a malformed answer raises."""
+    """The answer as Chat Completions would give it. A malformed one raises an error such as KeyError."""
     output = answer["output"] if answer.get("status") == "completed" else answer.get("output") or []
     calls = [
         {"id": each.get("call_id"), "function": {name: each.get(name) for name in ("name", "arguments")}}
@@ -84,7 +84,7 @@ def _items(message: Message) -> Iterator[Message]:
 
 
 def _reply_items(message: Message) -> Iterator[Message]:
-    """In the order in which they came. An item with its id is refused without its reasoning, and so the reverse."""
+    """A reply's items in their first order, since a server refuses reasoning apart from the item that it led to."""
     items, text = message.get(ITEMS, ()), message["content"]
     last_text = max((at for at, each in enumerate(items) if each["type"] == "message"), default=None)
     if text and last_text is None:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from workarena_pp.agents.keys import without_keys
+from workarena_pp.agents.keys import holds_a_key, without_keys
 from workarena_pp.traces.format import Prices
 
 AGENTS_OWN_FIELDS = (
@@ -54,7 +54,7 @@ def agent_arguments(pairs: Sequence[str]) -> dict[str, Any] | None:
 
 
 def prices_of(max_cost: float | None, **given: float | None) -> Prices | None:
-    """`given` has the fields of `Prices`."""
+    """The checked prices, from options named as the fields of `Prices`, or None if there are none."""
     for name, price in given.items():
         if price is not None and not 0 <= price < math.inf:
             raise ValueError(f"--{name.replace('_', '-')}-price must be a number of 0 or more.")
@@ -68,7 +68,7 @@ def prices_of(max_cost: float | None, **given: float | None) -> Prices | None:
 
 
 def _json(text: str) -> Any:
-    """Without NaN or infinity, which a manifest cannot hold."""
+    """Parses JSON, and refuses NaN and infinity, which a manifest cannot hold."""
     try:
         value = json.loads(text)
         json.dumps(value, allow_nan=False)
@@ -80,8 +80,11 @@ def _json(text: str) -> Any:
 def _fit_to_record(option: str, fields: dict[str, Any]) -> dict[str, Any] | None:
     if _depth(fields) > DEEPEST_JSON:
         raise ValueError(f"{option} is nested more than {DEEPEST_JSON} deep.")
-    if without_keys(fields) != fields:
-        raise ValueError(f"{option} is recorded, so it cannot hold a key. Keep that in the environment.")
+    if secret := next((name for name, value in fields.items() if holds_a_key(value, name)), None):
+        raise ValueError(
+            f"{option} is recorded, so it cannot hold a key or a password, as {secret} seems to. "
+            "Keep that in the environment."
+        )
     return fields or None
 
 

@@ -212,6 +212,10 @@ def command(
         settings = with_default_token_budget(planned, settings)
     for warning in length_warnings(planned, settings):
         typer.echo(warning, err=True)
+    if max_cost and agent != "openai":
+        typer.echo(
+            "An agent of your own cannot be paused, so each job may pass --max-cost by one episode.", err=True
+        )
     kind = "-tools" * (interface == "tools") + ("-helped" if settings.is_helped else "-labelled" * labels)
     kind = f"-{actions}" * is_computer_use + kind
     out = out or Path("runs", re.sub(r"[^\w.-]+", "-", model or agent) + kind)

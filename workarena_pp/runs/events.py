@@ -74,7 +74,7 @@ class PlayedEpisode:
     trace: Trace
     screenshots: dict[str, bytes]
     spent: Usage = field(default_factory=Usage)
-    """By this attempt at it."""
+    """The tokens of this attempt's requests, which leave out the steps taken again after a pause."""
     is_paused: bool = False
     """The spending cap cut it short, so its result means nothing."""
 

@@ -20,7 +20,7 @@ class Job:
     agent_code: dict[str, str] | None = None
     """The run's own, which a worker that starts later must find unchanged."""
     paused: Paused = field(default_factory=Paused)
-    is_capped: bool = False
+    can_be_paused: bool = False
     """The worker then waits to be told, before each of the agent's turns, whether it may go on."""
 
 

@@ -63,7 +63,9 @@ class Worker:
     def run(self, job: Job, meter: Meter | None = None) -> PlayedEpisode:
         meter = meter or Meter()
         recording, is_paused = Recording(job.key, job.settings), False
-        self._send(replace(job, is_capped=meter.cap is not None))
+        # Any other agent has a state that its steps do not bring back, and to start over would be a second try.
+        job = replace(job, can_be_paused=meter.cap is not None and job.settings.agent.name == "openai")
+        self._send(job)
         while True:
             on_the_clock = recording.thinking_since is not None
             is_deciding = on_the_clock and not recording.idling
@@ -89,7 +91,7 @@ class Worker:
                 meter.add(event.usage)
             elif isinstance(event, Acted) and len(recording.steps) == len(job.paused.steps):
                 recording.agent_seconds = job.paused.agent_seconds
-            elif isinstance(event, Observed) and event.awaits_agent and meter.cap is not None:
+            elif isinstance(event, Observed) and event.awaits_agent and job.can_be_paused:
                 is_paused = meter.is_at_cap
                 self._write(not is_paused)
 

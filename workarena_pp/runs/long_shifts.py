@@ -13,7 +13,7 @@ SCREENSHOT_BYTES = 100_000
 
 
 def with_default_token_budget(episodes: Sequence[EpisodeKey], settings: RunSettings) -> RunSettings:
-    """One for every difficulty, so that harder shifts can be added to a run of easy ones."""
+    """Gives a run with any desk shift the larger budget, so that harder shifts can be added to it later."""
     if "token_budget" not in settings.used or not _longest(episodes).difficulty:
         return settings
     agent = settings.agent.model_copy(update={"token_budget": DESK_TOKEN_BUDGET})

@@ -26,7 +26,7 @@ def run(
 ) -> list[Result]:
     """The results of `episodes`. `on_result` hears of each, first of those that were finished already.
 
-    Once the folder has cost `max_cost`, the episodes under way are paused, and they and the rest have no result.
+    Once the folder has cost `max_cost`, no episode starts, and those of the `openai` agent are paused with no result.
     """
     manifest = backend.probe(settings).model_copy(update={"episodes": list(episodes)})
     with write_run(out, manifest, afresh) as folder:
@@ -44,10 +44,8 @@ def run(
         )
         for outcome in outcomes(backend, jobs, meter):
             if outcome.is_paused:
-                # Any other agent has a state of its own, which its steps would not bring back.
-                if settings.agent.name == "openai":
-                    paused = Paused(steps=outcome.trace.steps, agent_seconds=outcome.result.agent_seconds)
-                    folder.pause(outcome.result.key, paused)
+                paused = Paused(steps=outcome.trace.steps, agent_seconds=outcome.result.agent_seconds)
+                folder.pause(outcome.result.key, paused)
                 continue
             result = results[outcome.result.key] = outcome.result
             _store(folder, outcome)

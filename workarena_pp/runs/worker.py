@@ -21,7 +21,7 @@ from workarena_pp.runs.jobs import Job, SetupCheck
 from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.runs.pausing import ResumedAgent
 from workarena_pp.runs.spending import UNCOUNTED
-from workarena_pp.traces.format import Manifest, RunSettings, changed_modules
+from workarena_pp.traces.format import Manifest, RunSettings, Usage, changed_modules
 
 
 def serve() -> None:
@@ -62,15 +62,11 @@ def _probe(settings: RunSettings) -> Manifest:
 def _play(job: Job, send: Callable[[Event], None], may_go_on: Callable[[], bool]) -> Ended:
     def tell(event: Event) -> None:
         send(event)
-        if job.is_capped and isinstance(event, Observed) and event.awaits_agent and not may_go_on():
+        if not job.can_be_paused:
+            return
+        if isinstance(event, Observed) and event.awaits_agent and not may_go_on():
             raise InfrastructureError("The spending cap was reached.")
-        # An agent of the user's may take some steps without its model.
-        if (
-            job.is_capped
-            and isinstance(event, Acted)
-            and job.settings.agent.name == "openai"
-            and not event.step.usage
-        ):
+        if isinstance(event, Acted) and event.step.usage in (None, Usage()):
             raise AgentMisconfigured(UNCOUNTED)
 
     return run_episode(job.key, job.settings, _agent_maker(job), tell, is_replay=job.script is not None)

@@ -110,12 +110,12 @@ class Run:
         return total
 
     def paused(self, key: EpisodeKey) -> Paused:
-        """Has no steps if the episode must start from the beginning."""
+        """The steps that an episode took before the cap paused it, if any."""
         try:
             return Paused.model_validate_json(
                 gzip.decompress((self.path / TRACES / key.name / PAUSED).read_bytes())
             )
-        except (OSError, EOFError, ValueError, zlib.error):  # None, or its writer was killed.
+        except (OSError, EOFError, ValueError, zlib.error):  # There is none, or it is damaged.
             return Paused()
 
     def screenshot(self, result: Result, observation: Observation) -> Path | None:
@@ -135,7 +135,7 @@ class RunWriter(Run):
         if result.status != "error" or not (folder / PAUSED).exists():
             shutil.rmtree(folder, ignore_errors=True)
         if result.status != "error":
-            packed = gzip.compress(_json(trace or Trace()), compresslevel=6, mtime=0)
+            packed = _packed(trace or Trace())
             try:
                 folder.mkdir(parents=True)
                 for name, data in {**(files or {}), TRACE: packed}.items():
@@ -151,11 +151,14 @@ class RunWriter(Run):
         _write(self.path / SPENT, _json(usage), append=True)
 
     def pause(self, key: EpisodeKey, paused: Paused) -> None:
-        """It stands until the episode is graded. One that was paused again on its way back keeps its place."""
+        """Keeps the steps until the episode is graded, unless an earlier pause of it kept more."""
         if len(paused.steps) > len(self.paused(key).steps):
             folder = self.path / TRACES / key.name
             folder.mkdir(parents=True, exist_ok=True)
-            _write(folder / PAUSED, gzip.compress(_json(paused), compresslevel=6, mtime=0))
+            # By way of a draft, or a full disk would lose the steps of the last pause too.
+            draft = folder / f"{PAUSED}.draft"
+            _write(draft, _packed(paused))
+            os.replace(draft, folder / PAUSED)
 
 
 @contextlib.contextmanager
@@ -234,6 +237,10 @@ def _json(record: BaseModel) -> bytes:
         record.model_dump(), ensure_ascii=False, separators=(",", ":"), default=datetime.isoformat
     )
     return text.encode(errors="replace") + b"\n"
+
+
+def _packed(record: BaseModel) -> bytes:
+    return gzip.compress(_json(record), compresslevel=6, mtime=0)
 
 
 def _write(file: Path, data: bytes, append: bool = False) -> None:
