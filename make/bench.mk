@@ -1,5 +1,5 @@
 # Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk bench-month bench-curriculum bench-thoughts parity
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk bench-month bench-curriculum bench-thoughts parity sweep-without-dom
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -39,3 +39,6 @@ bench-thoughts: setup
 
 parity: setup
 	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py
+
+sweep-without-dom: setup
+	WITHOUT_DOM_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_without_dom.py

@@ -17,6 +17,7 @@ from workarena_pp.oracle.desk_calls import DeskCaller
 from workarena_pp.oracle.files import by_path
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.office_calls import OfficeCaller
+from workarena_pp.oracle.page import shows_addresses
 from workarena_pp.oracle.planner import Item
 from workarena_pp.oracle.reading import Shown, check_shown
 from workarena_pp.oracle.repairs import Edit, Remove
@@ -85,7 +86,11 @@ class Oracle:
         """
         if not ({"result"} if self._by_calls else {"axtree_object", "dom_object"}) <= obs.keys():
             raise ValueError(
-                "The oracle reads the accessibility tree and the DOM, which use_raw_page_output=True leaves out."
+                "The oracle reads the accessibility tree, which use_raw_page_output=True leaves out."
+            )
+        if not (self._by_calls or shows_addresses(obs)):
+            raise ValueError(
+                "This Chromium's accessibility tree has no addresses, so the oracle needs dom=True."
             )
         episode, streak = self._episode, self._streak
         if streak.move and obs is self._answered and episode.steps_taken == streak.steps_taken:
@@ -98,6 +103,7 @@ class Oracle:
         if not (follows and streak.move and streak.move.action == obs["last_action"]):
             streak = self._streak = _Streak(episode, 0, is_in_charge=episode.steps_taken == 0)
         solver = self._solver(episode)
+        solver.driver.steps_taken = episode.steps_taken
         solver.driver.observe(obs)
         read, shown = solver.just_read(), solver.driver.shown
         if streak.is_in_charge:

@@ -6,6 +6,7 @@ from typing import Any
 
 from workarena_pp.oracle import skills
 from workarena_pp.oracle.driver import PageDriver
+from workarena_pp.oracle.hidden_tabs import HiddenTabs
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.obstacles import Scroller, close_dialog, uncover
 from workarena_pp.oracle.page import Page, note_tabs
@@ -31,13 +32,17 @@ class Browser(Driver):
         self._scroller = Scroller(_spare_steps(instance) - 2 * self._slips.left)
         self._obs: Mapping[str, Any] = {}
         self._step: Step | None = None
+        self._hidden_tabs = HiddenTabs()
 
     def observe(self, obs: Mapping[str, Any]) -> None:
+        page = Page(obs)
         if obs is not self._obs:
             self._scroller.follow(obs["last_action"])
+            if not page.has_dom:
+                self._hidden_tabs.follow(page, self.steps_taken, obs["last_action"])
         self._obs = obs
         note_tabs(self.portal, obs)
-        self._pages = driver_class(self.portal.skin)(self.portal, Page(obs), self._slips)
+        self._pages = driver_class(self.portal.skin)(self.portal, page, self._slips, self._hidden_tabs)
 
     @property
     def shown(self) -> Shown:
@@ -55,6 +60,7 @@ class Browser(Driver):
             self._step, self._slips.passed = step, set()
         pages = self._pages
         pages.is_start_unseen = unseen_row == 0
+        self._hidden_tabs.are_as_loaded = is_in_charge
         try:
             move = next(chain(() if isinstance(task, Say) else self._way_in(step), self._skill(task)))
             if move.action == self._obs["last_action"] and self._obs["last_action_error"]:
@@ -63,7 +69,9 @@ class Browser(Driver):
             if is_in_charge or not (move := next(self._start_afresh(), None)):  # type: ignore[assignment]
                 raise
         move = next(uncover(pages, move), move)
-        return move if move.noticing else next(self._scroller.bring_into_view(pages, move), move)
+        move = move if move.noticing else next(self._scroller.bring_into_view(pages, move), move)
+        self._hidden_tabs.expect(self.steps_taken, move.action)
+        return move
 
     def _skill(self, task: object) -> Moves:
         yield from skills.do(task, self._pages)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from workarena_pp.oracle.hidden_tabs import HiddenTabs
 from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.page import Page
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.slips import Slips, neighbours, wrong_values
-from workarena_pp.oracle.widgets import Widgets
+from workarena_pp.oracle.widgets import Widgets, shown_in
 from workarena_pp.portal import menu
 from workarena_pp.portal.schema import Field, InvalidValue, Record, Table
 from workarena_pp.portal.state import Portal
@@ -17,9 +18,9 @@ from workarena_pp.steps.intents import Entries
 
 
 class PageDriver(Widgets):
-    def __init__(self, portal: Portal, page: Page, slips: Slips) -> None:
+    def __init__(self, portal: Portal, page: Page, slips: Slips, hidden_tabs: HiddenTabs) -> None:
         super().__init__(portal, page)
-        self._slips = slips
+        self._slips, self._hidden_tabs = slips, hidden_tabs
         self.is_start_unseen = True
         """For a look at rows, whether its first row is among those that have not been shown."""
 
@@ -81,13 +82,14 @@ class PageDriver(Widgets):
         A field that has no entry is made to hold its `untouched` text, in case something else was typed into it.
         """
         wanted = {field.name: text for field, text in entries}
+        form = self.page.form if self.page.has_dom else self._form_as_seen(fields, untouched)
         for field in fields:
             is_stray = field.name not in wanted
-            if is_stray and (field.name not in self.page.form or field.name not in untouched):
+            if is_stray and (field.name not in form or field.name not in untouched):
                 continue
             text = untouched[field.name] if is_stray else wanted[field.name]
             if not self.control(field.label):
-                if _means(field, self.page.form.get(field.name), text):
+                if _means(field, form.get(field.name), text):
                     continue
                 yield from self.open_tab_of(field)
             for move in self.enter(field, text, is_stray=is_stray):
@@ -128,6 +130,22 @@ class PageDriver(Widgets):
         return any(
             self.page.path == f"{view}/{record.table.name}/{record.id}" for view in views or ["record"]
         )
+
+    def _form_as_seen(self, fields: Sequence[Field], untouched: Mapping[str, str]) -> dict[str, str | None]:
+        """What each control that can be changed holds, by its field's name. None where it has to be looked at."""
+        form: dict[str, str | None] = {}
+        closed = [each.name for each in self.scope.all("tab") if not each.is_("selected")]
+        for field in fields:
+            panel = self._hidden_tabs.panels.get(field.tab) if field.tab in closed else self.scope
+            if panel is None:
+                form[field.name] = untouched.get(field.name) if self._hidden_tabs.are_as_loaded else None
+            elif (
+                (node := self.control(field.label, panel))
+                and node.role != "note"
+                and not node.is_("disabled")
+            ):
+                form[field.name] = shown_in(node)
+        return form
 
     def _or_slip(
         self, right: str, wrong: Sequence[str], reach: Callable[[str], Moves], noticing: str

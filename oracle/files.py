@@ -55,7 +55,7 @@ def import_sheet(step: ImportSheet, driver: PageDriver) -> Moves:
         yield from read_attachment(ReadAttachment(step.message), driver)
         yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
     yield from _noting_the_name(driver, name, driver.be_at(IMPORTER))
-    if driver.page.form.get("order"):
+    if driver.value_of("Dates like 04/05/2025") not in ("", "Reject the row"):
         raise OracleError("The importer has been told how to read dates, which nobody asked for.")
     yield from _upload(driver, "Sheet", name)
     yield from driver.press("Import", "I start the import.")

@@ -24,13 +24,15 @@ def close_dialog(driver: PageDriver) -> Moves:
 def uncover(driver: PageDriver, move: Move) -> Moves:
     """Closes an open list, menu, panel or notice that would take the click."""
     box, screen = driver.page.box(move.target), driver.screen
-    if not (box and move.action.startswith("click(")) or _is_within(screen.all(ON_TOP), move.target):
+    if not move.action.startswith("click(") or _is_within(screen.all(ON_TOP), move.target):
         return
     panels = screen.all("form", "Filter and sort") if driver.skin.builder == "panel" else []
     for cover in (*screen.all(COVERS), *panels):
         # A select's own list has no bid, and so no box.
         over = driver.page.box(cover.bid) if cover.bid else box if cover.role == "listbox" else None
-        if over and _holds_middle(over, box) and not _is_within([cover], move.target):
+        # Where nothing has a box, any open list or menu may be in the way.
+        covers = box and over and _holds_middle(over, box) if driver.page.has_dom else cover.role in ON_TOP
+        if covers and not _is_within([cover], move.target):
             yield from _close(driver, cover)
 
 

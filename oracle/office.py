@@ -7,6 +7,7 @@ from workarena_pp.oracle.moves import Moves
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.background.office_rows import first_name_in
+from workarena_pp.portal.files.cabinet import all_files
 from workarena_pp.portal.office.finder import CRITERIA
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps.desk import SendMail
@@ -29,7 +30,7 @@ def search(driver: PageDriver, table: str, criteria: Mapping[str, object]) -> Mo
         return
     for criterion, text in wanted.items():
         # A skin may show "Any" as an empty box.
-        if text or driver.page.form.get(criterion.name):
+        if text or driver.value_of(criterion.label) not in ("", "Any"):
             yield from driver.set(criterion.label, text or ("Any" if criterion.field(table).choices else ""))
     yield from driver.press("Search", "I run the search.")
 
@@ -73,7 +74,9 @@ def write(step: Mail | SendMail, driver: PageDriver) -> Moves:
 
 def send(step: Mail | SendMail, driver: PageDriver) -> Moves:
     yield from write(step, driver)
-    if driver.page.form.get("attachment") or driver.page.form.get("kept") == "Yes":
+    chooser = driver.content.find("button", "Attachment")
+    is_uploaded = chooser and any(each.name == chooser.value for each in all_files(driver.portal.store))
+    if is_uploaded or any(each.is_("checked") for each in driver.content.all("checkbox")):
         raise OracleError("The message has an attachment that nobody asked for.")
     yield from driver.press("Send", "The message is as requested, so I send it.")
 

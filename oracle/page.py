@@ -23,18 +23,39 @@ def note_tabs(portal: Portal, obs: Mapping[str, Any]) -> None:
     portal.looks.complete_step()
 
 
+def shows_addresses(obs: Mapping[str, Any]) -> bool:
+    """An older Chromium, such as the one that Playwright 1.44 installs, has none in its accessibility tree."""
+    return bool(obs["dom_object"]) or any(_addresses(obs, "RootWebArea"))
+
+
+def _addresses(obs: Mapping[str, Any], role: str) -> Iterator[tuple[Mapping[str, Any], str]]:
+    for node in obs["axtree_object"]["nodes"]:
+        if node["role"]["value"] == role:
+            yield from (
+                (node, each["value"]["value"]) for each in node.get("properties", ()) if each["name"] == "url"
+            )
+
+
 class Page:
+    """With `dom=False` addresses come from the accessibility tree, and there are no boxes and no `form`."""
+
     def __init__(self, obs: Mapping[str, Any]) -> None:
-        self._obs, self._strings = obs, obs["dom_object"]["strings"]
-        self._document: Mapping[str, Any] | None = None
+        self._obs, self.has_dom = obs, bool(obs["dom_object"])
+        self._strings = obs["dom_object"].get("strings", ())
+        self._document: Mapping[str, Any] = {}
         self._url = self.path = self.query = ""
         """The main content's address within the portal, in its two parts."""
-        for document in obs["dom_object"]["documents"]:
-            url = urlsplit(self._strings[document["documentURL"]])
+        for document, address in self._documents():
+            url = urlsplit(address)
             if url.path.startswith(CONTENT):
                 self._document, self._url = document, url.geturl()
                 self.path, self.query = url.path.removeprefix(CONTENT), url.query
                 break
+
+    @property
+    def document_id(self) -> object:
+        """Without the DOM, this differs between any two loads of the main content."""
+        return self._document.get("frameId"), self._document.get("backendDOMNodeId")
 
     @cached_property
     def screen(self) -> Node:
@@ -59,11 +80,10 @@ class Page:
     def links_to(self, path: str) -> set[str]:
         """The bids of the links to this page of the portal, whatever their arguments."""
         last = path.rpartition("/")[2]
-        links = (each for each in self._elements("href") if last in each["href"])
         return {
-            each.get("bid", "")
-            for each in links
-            if urlsplit(urljoin(self._url, each["href"])).path == CONTENT + path
+            bid
+            for bid, address in self._links()
+            if last in address and urlsplit(urljoin(self._url, address)).path == CONTENT + path
         }
 
     def box(self, bid: str) -> Box | None:
@@ -79,13 +99,26 @@ class Page:
         height, width, *_ = getattr(self._obs.get("screenshot"), "shape", (0, 0))
         return width, height
 
+    def _documents(self) -> Iterator[tuple[Mapping[str, Any], str]]:
+        if self.has_dom:
+            return (
+                (each, self._strings[each["documentURL"]]) for each in self._obs["dom_object"]["documents"]
+            )
+        return _addresses(self._obs, "RootWebArea")
+
+    def _links(self) -> Iterator[tuple[str, str]]:
+        """The bid and address of each."""
+        if self.has_dom:
+            return ((each.get("bid", ""), each["href"]) for each in self._elements("href"))
+        return ((node.get("browsergym_id", ""), address) for node, address in _addresses(self._obs, "link"))
+
     def _properties(self, bid: str) -> Mapping[str, Any]:
         properties: Mapping[str, Any] = self._obs.get("extra_element_properties", {}).get(bid, {})
         return properties
 
     def _elements(self, attribute: str) -> Iterator[dict[str, str]]:
         """The attributes of the content's elements that have this one. BrowserGym keeps `value` up to date."""
-        if self._document is None or attribute not in self._strings:
+        if not self._document or attribute not in self._strings:
             return
         wanted, strings = self._strings.index(attribute), self._strings
         for indexes in self._document["nodes"]["attributes"]:

@@ -28,6 +28,8 @@ class Driver(ABC):
 
     by_calls: bool
     has_tabs = False
+    steps_taken = 0
+    """By the episode, when the last observation was made."""
 
     def __init__(self, portal: Portal) -> None:
         self.portal = portal

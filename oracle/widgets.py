@@ -102,30 +102,18 @@ class Widgets:
         if tab and not (node := self.content.get("tab", tab)).is_("selected"):
             yield from self.click(node, thought)
 
-    def control(self, label: str) -> Node | None:
+    def control(self, label: str, within: Node | None = None) -> Node | None:
         """The input with this label. A checkbox's may end in a surcharge."""
-        self._inputs = self._inputs or {
-            _without_price(each.name): each for each in self.scope.all(INPUTS)[::-1]
-        }
-        return self._inputs.get(self.skin.label(label)) or self._inputs.get(label)
+        self._inputs = self._inputs or _inputs_in(self.scope)
+        inputs = _inputs_in(within) if within and within is not self.scope else self._inputs
+        return inputs.get(self.skin.label(label)) or inputs.get(label)
 
     def options(self, label: str) -> list[Node]:
         """The choices that the control shows."""
         return self._control(label).all("option")
 
     def value_of(self, label: str) -> str:
-        """What the control shows, worded as a list would show it."""
-        node = self._control(label)
-        match node.role:
-            case "checkbox":
-                return "Yes" if node.is_("checked") else "No"
-            case "radiogroup":
-                return next(
-                    (_without_price(each.name) for each in node.all("radio") if each.is_("checked")), ""
-                )
-            case "note":
-                return " ".join(each.name for each in node.all("StaticText"))
-        return "" if node.value == NONE else node.value
+        return shown_in(self._control(label))
 
     def set(self, label: str, value: str, typed: str = "") -> Moves:
         """Makes the control show `value`. `typed` is enough to have it suggested."""
@@ -186,6 +174,24 @@ class Widgets:
         if node is None:
             raise OracleError(f"The page {self.heading!r} has no control labeled {label!r}.")
         return node
+
+
+def shown_in(control: Node) -> str:
+    """What the control shows, worded as a list would show it."""
+    match control.role:
+        case "checkbox":
+            return "Yes" if control.is_("checked") else "No"
+        case "radiogroup":
+            return next(
+                (_without_price(each.name) for each in control.all("radio") if each.is_("checked")), ""
+            )
+        case "note":
+            return " ".join(each.name for each in control.all("StaticText"))
+    return "" if control.value == NONE else control.value
+
+
+def _inputs_in(part: Node) -> dict[str, Node]:
+    return {_without_price(each.name): each for each in part.all(INPUTS)[::-1]}
 
 
 def _without_price(name: str) -> str:

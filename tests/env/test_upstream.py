@@ -30,6 +30,7 @@ def test_the_assumption_holds(assumption):
         (upstream, "_click", lambda: ("", "click(1)"), "its definitions, then its calls"),
         (Page, "__module__", "playwright.moved", "two modules"),
         (upstream, "BID_COUNTER", "another_counter", "counts bids"),
+        (upstream, "SMALLEST_MARK", 2, "of some size"),
         (upstream, "_ACTION_TIMEOUT", "timeout=700", "500 ms"),
         (upstream, "OBSTACLES", ("is worded otherwise", "is not stable"), "keeps the pointer"),
         (upstream, "TAB_CLOSED", "AnotherError", "closed tab"),

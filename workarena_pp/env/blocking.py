@@ -26,6 +26,18 @@ _TAKE_HANDLERS = frozenset(
         "unroute",
     }
 )
+_ONCE_CLOSED: dict[str, Callable[..., object]] = {"is_closed": lambda: True, "close": lambda **_: None}
+
+
+class Loan(dict[str, Callable[..., Awaitable[Any]]]):
+    """The overrides of objects that are lent for one episode, and what has been done with those objects."""
+
+    def __init__(self, overrides: Overrides) -> None:
+        super().__init__(overrides)
+        self.used: set[str] = set()
+        """Their methods and attributes, by names such as "Page.goto"."""
+        self.is_over = False
+        """From then on they act as if closed, for their context serves another episode."""
 
 
 def blocking(value: Any, overrides: Overrides) -> Any:
@@ -40,6 +52,12 @@ def blocking(value: Any, overrides: Overrides) -> Any:
             value._blocking = Blocking(value, overrides)
         return value._blocking
     return value
+
+
+def lend(value: Any, loan: Loan) -> Any:
+    """`blocking`, for an object that an earlier loan may have wrapped."""
+    vars(value).pop("_blocking", None)
+    return blocking(value, loan)
 
 
 def unwrap(value: Any) -> Any:
@@ -78,13 +96,26 @@ class Blocking:
         if name.startswith("_"):
             raise AttributeError(name)
         value = getattr(self._target, name)
+        if isinstance(self._overrides, Loan):
+            self._overrides.used.add(f"{type(self._target).__name__}.{name}")
+            if self._overrides.is_over and name in _ONCE_CLOSED:
+                return _ONCE_CLOSED[name]
+            if not isinstance(value, str | None):
+                self._check_loan()
         if inspect.ismethod(value):
             return functools.partial(self._call, name)
         if inspect.iscoroutine(value):  # The `value` of an `expect_…` block.
             value = driver().run(value, may_wait_forever=True)
         return blocking(value, self._overrides)
 
+    def _check_loan(self) -> None:
+        if isinstance(self._overrides, Loan) and self._overrides.is_over:
+            raise playwright.sync_api.Error(
+                f"This {type(self._target).__name__} was closed with its episode."
+            )
+
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
+        self._check_loan()
         method = getattr(self._target, name)
         if override := self._overrides.get(f"{type(self._target).__name__}.{name}"):
             method = functools.partial(override, self._target)

@@ -28,6 +28,8 @@ _ARGUMENTS = (
     # The portal has no WebGL, and emulating a GPU costs memory.
     "--disable-gpu",
     "--disable-software-rasterizer",
+    # A new tab joins its context's renderer, which is warm. Contexts never share one, whatever the limit.
+    "--renderer-process-limit=1",
 )
 
 
@@ -82,6 +84,10 @@ def warm_browser(
 ) -> WarmBrowser:
     """The running browser with these Playwright launch options, started or replaced if need be."""
     args = [*_ARGUMENTS, window_size_argument(viewport), *launch_options.get("args", ())]
+    if (
+        headless
+    ):  # Nobody watches, so a frame is drawn when it is asked for, and not at the next sixtieth of a second.
+        args.append("--disable-frame-rate-limit")
     options = _with_defaults({**launch_options, "headless": headless, "slow_mo": slow_mo, "args": args})
     return driver().run(_pools.setdefault(driver(), _Pool()).get(options), may_wait_forever=True)
 

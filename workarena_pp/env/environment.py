@@ -14,21 +14,22 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from browsergym.core.env import BrowserEnv
-from browsergym.core.observation import extract_dom_extra_properties, extract_screenshot
+from browsergym.core.observation import extract_screenshot
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
 from workarena_pp.common.calls import action_text
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env import actions, upstream
-from workarena_pp.env.blocking import Overrides, blocking
+from workarena_pp.env.blocking import Loan, blocking, lend
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
 from workarena_pp.env.chat import ChatWindow, WindowlessChat
 from workarena_pp.env.confinement import confined_actions
+from workarena_pp.env.contexts import leave_nothing_behind
 from workarena_pp.env.devtools import Json, ProtocolError
 from workarena_pp.env.driver import driver
 from workarena_pp.env.inputs import Allowance, checked_inputs
-from workarena_pp.env.observation import PageView, empty_screenshot, glance, view_at_rest
+from workarena_pp.env.observation import PageView, Wanted, empty_screenshot, glance, view_at_rest
 from workarena_pp.env.spaces import ActionText
 from workarena_pp.env.tabs import TOO_MANY_TABS
 from workarena_pp.env.task import GREETING, context_kwargs, task_class
@@ -50,7 +51,8 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     """One task of the suite, in a browser that stays warm between episodes.
 
     Takes every argument of `BrowserEnv`; `pre_observation_delay` is 0 unless given, because the environment
-    knows when the portal has come to rest. With `screenshot=False` that key holds an empty image.
+    knows when the portal has come to rest. With `screenshot=False` that key holds an empty image,
+    and with `dom=False` the keys `dom_object` and `extra_element_properties` are empty.
     `reset` and `step` raise `InfrastructureError` when the browser or the portal fails.
     """
 
@@ -71,6 +73,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         task_id: str,
         *,
         screenshot: bool = True,
+        dom: bool = True,
         skin: str = "default",
         reward: str = "sparse",
         render_mode: str | None = None,
@@ -90,7 +93,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             raise ValueError("pw_context_kwargs cannot set a proxy: the portal is the browser's proxy.")
         chosen = {"skin": skin, "reward": reward, **self.task_kwargs}
         EpisodeAdapter.__init__(self, task_id, **chosen)
-        self.screenshot = screenshot
+        self.screenshot, self.dom = screenshot, dom
         self.render_mode = render_mode
         self.action_space = ActionText()  # type: ignore[no-untyped-call]
         self.observation_space = Observations(self.observation_space.spaces)  # type: ignore[attr-defined]
@@ -133,8 +136,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                     "recording_start_time": self.chat.recording_start_time,
                     "recording_file": str(self.chat.page.video.path()),
                 }
-            # An unused context must leave no trace: no window, video or file of the caller's choosing.
-            if self.headless and not self.record_video_dir and not self.pw_context_kwargs:
+            if self._keeps_spares:
                 driver().run(warm.contexts.prepare_spare(self._context_options()))
         self._cannot_step = None
         return observation, info
@@ -153,10 +155,12 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
 
     def close(self) -> None:
         """End the episode. The browser stays warm for the next one, until the process ends."""
-        self._cannot_step = "No episode has started"
+        is_sound, self._cannot_step = self._cannot_step != CUT_SHORT, "No episode has started"
         task, chat, context = self.task, self.chat, self.context
         self.episode = self.task = self.chat = self.context = self.page = self.browser = None
         self.page_history = {}
+        if context is not None and is_sound and self._hand_context_back():
+            context = None
         for window in (context, chat):
             if window is not None:
                 with contextlib.suppress(Exception):  # After a crash there is nothing left to close.
@@ -245,19 +249,32 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             options["record_video_size"] = viewport
         return options | self.pw_context_kwargs | context_kwargs()
 
+    @property
+    def _keeps_spares(self) -> bool:
+        """An unused context must leave no trace: no window, video or file of the caller's choosing."""
+        return self.headless and not self.record_video_dir and not self.pw_context_kwargs
+
+    def _hand_context_back(self) -> bool:
+        """Whether it was taken for another episode."""
+        if self._keeps_spares and leave_nothing_behind(self._overrides.used):
+            self._overrides.is_over = driver().run(self._take_back())
+        return self._overrides.is_over
+
     def _enter_fresh_context(self, warm: WarmBrowser) -> None:
         fresh = driver().run(warm.contexts.open(self._context_options()))
         self._tabs = fresh.tabs
-        self._overrides: Overrides = {
+        self._take_back = functools.partial(warm.contexts.take_back, fresh)
+        overrides = {
             **checked_inputs(self._allowance, self._tabs.check_count),
             **confined_actions(self.task),
             "BrowserContext.new_page": lambda _: self._tabs.open(),
             "Page.go_back": lambda page, **_: self._go_through_history(page, -1),
             "Page.go_forward": lambda page, **_: self._go_through_history(page, +1),
         }
+        self._overrides = Loan(overrides)
         self.browser = blocking(warm.browser, {})
-        self.context = blocking(fresh.context, self._overrides)
-        self.page = blocking(fresh.page, self._overrides)
+        self.context = lend(fresh.context, self._overrides)
+        self.page = lend(fresh.page, self._overrides)
         self.context.set_default_timeout(self._setting("timeout"))
 
     async def _go_through_history(self, page: Page, offset: int) -> None:
@@ -295,11 +312,18 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
     def observe(self) -> Observation:
         now, view = functools.partial(moment_of, self.task.episode), None
         if not self.use_raw_page_output:
-            screenshot = self.screenshot and not self._is_rescaled()
-            view = self._tabs.run(self.page, view_at_rest, self.tags_to_mark, screenshot, now)
+            wanted = Wanted(
+                self.tags_to_mark,
+                screenshot=self.screenshot and not self._is_rescaled(),
+                dom=self.dom,
+                scale_factor=upstream.scale_factor(self.page),
+            )
+            view = self._tabs.run(self.page, view_at_rest, wanted, now)
         observation = self._observation_of(view) if view else self.stock_observation()
         if not self.screenshot and "screenshot" in observation:
             observation["screenshot"] = empty_screenshot()
+        if not self.dom and "dom_object" in observation:
+            observation |= {"dom_object": {}, "extra_element_properties": {}}
         self._axtree = observation.get("axtree_object", {})
         if self._axtree:
             note_tabs(self.task.episode.portal, observation)
@@ -326,9 +350,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             else view.screenshot,
             "dom_object": view.dom,
             "axtree_object": view.axtree,
-            "extra_element_properties": extract_dom_extra_properties(
-                view.dom, upstream.scale_factor(self.page)
-            ),
+            "extra_element_properties": view.element_properties,
             "focused_element_bid": view.focused_bid,
             "last_action": self.last_action,
             "last_action_error": self.last_action_error,

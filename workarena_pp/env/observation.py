@@ -3,8 +3,8 @@
 import asyncio
 import base64
 import io
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from browsergym.core import observation as browsergym
 from numpy.typing import NDArray
 
 from workarena_pp.env.devtools import Json, ProtocolError
+from workarena_pp.env.frames import Frames
 from workarena_pp.env.tabs import Tab
 
 _DOM_SNAPSHOT = {"computedStyles": [], "includeDOMRects": True, "includePaintOrder": True}
@@ -20,10 +21,21 @@ _SCREENSHOT = {"format": "png", "optimizeForSpeed": True}
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """What to observe besides the accessibility tree."""
+
+    tags_to_mark: str
+    screenshot: bool
+    dom: bool
+    scale_factor: float
+
+
+@dataclass(frozen=True)
 class PageView:
     title: str
     focused_bid: str
     dom: Json
+    element_properties: Json
     axtree: Json
     screenshot: NDArray[np.uint8]
     description: Json | None
@@ -34,14 +46,12 @@ def empty_screenshot() -> NDArray[np.uint8]:
     return np.zeros((0, 0, 3), dtype=np.uint8)
 
 
-async def view_at_rest(
-    tab: Tab, tags_to_mark: str, screenshot: bool, now: Callable[[], Json]
-) -> PageView | None:
+async def view_at_rest(tab: Tab, wanted: Wanted, now: Callable[[], Json]) -> PageView | None:
     """None if the tab has a frame of another origin, which only BrowserGym's slower way can enter."""
     while True:
         navigations = tab.navigations
         try:
-            view = await _view(tab, tags_to_mark, screenshot, now)
+            view = await _view(tab, wanted, now())
             if tab.navigations == navigations:
                 return view
         except ProtocolError:
@@ -50,41 +60,65 @@ async def view_at_rest(
         await tab.settle()
 
 
-async def _view(tab: Tab, tags_to_mark: str, screenshot: bool, now: Callable[[], Json]) -> PageView | None:
-    send = tab.session.send
-    frames, marked = await asyncio.gather(send("Page.getFrameTree"), tab.call("mark", tags_to_mark))
+async def _view(tab: Tab, wanted: Wanted, now: Json) -> PageView | None:
+    # Marking waits for a rendering, and the screenshot is of the same one. It is encoded and decoded
+    # while the page is busy with its trees.
+    view, image = await asyncio.gather(_trees(tab, wanted, now), _screenshot(tab, wanted.screenshot))
+    return view and replace(view, screenshot=image)
+
+
+async def _trees(tab: Tab, wanted: Wanted, now: Json) -> PageView | None:
+    frames = await tab.frames()
+    marked = await tab.call("mark", wanted.tags_to_mark, wanted.dom, frames.known_editions)
     if marked is None:
         return None
-    frame_ids = _frame_ids(frames["frameTree"])
     results: list[Any] = await asyncio.gather(
-        _screenshot(tab, screenshot),
-        send("DOMSnapshot.captureSnapshot", _DOM_SNAPSHOT),
-        *(send("Accessibility.getFullAXTree", {"frameId": frame_id}) for frame_id in frame_ids),
-        tab.call("unmarkAndDescribe", now()),
+        _dom(tab, wanted),
+        *frames.axtrees(marked["documents"]),
+        tab.call("unmarkAndDescribe", now),
     )
-    image, dom, *axtrees, description = results
-    replies: Any = _Replies(frames, dom, dict(zip(frame_ids, axtrees, strict=True)))
+    (dom, properties), *trees, description = results
     return PageView(
         title=marked["title"],
         focused_bid=marked["focusedBid"],
-        dom=browsergym.extract_dom_snapshot(replies),
-        axtree=browsergym.extract_merged_axtree(replies),
-        screenshot=image,
+        dom=dom,
+        element_properties=properties,
+        axtree=_merged(frames, dict(zip(frames.names, trees, strict=True))),
+        screenshot=empty_screenshot(),
         description=description,
     )
 
 
+async def _dom(tab: Tab, wanted: Wanted) -> tuple[Json, Json]:
+    if not wanted.dom:
+        return {}, {}
+    snapshot = await tab.session.send("DOMSnapshot.captureSnapshot", _DOM_SNAPSHOT)
+    replies: Any = _Replies({"DOMSnapshot.captureSnapshot": lambda _: snapshot})
+    dom = browsergym.extract_dom_snapshot(replies)
+    return dom, browsergym.extract_dom_extra_properties(dom, wanted.scale_factor)
+
+
+def _merged(frames: Frames, trees: Mapping[str, Json]) -> Json:
+    replies: Any = _Replies(
+        {
+            "Page.getFrameTree": lambda _: frames.tree,
+            "Accessibility.getFullAXTree": lambda asked: trees[asked["frameId"]],
+            "DOM.describeNode": lambda asked: {
+                "node": {"frameId": frames.inside.get(asked["backendNodeId"])}
+            },
+        }
+    )
+    merged: Json = browsergym.extract_merged_axtree(replies)
+    return merged
+
+
 async def glance(tab: Tab, tags_to_mark: str) -> None:
     """Leaves the page as an observation would, without fetching one."""
-    frames, _ = await asyncio.gather(tab.session.send("Page.getFrameTree"), tab.call("mark", tags_to_mark))
+    frames, _ = await asyncio.gather(tab.frames(), tab.call("mark", tags_to_mark))
     # Chromium keeps the accessibility tree, and one that it has updated can differ from a new one.
-    for frame_id in _frame_ids(frames["frameTree"]):
+    for frame_id in frames.names:
         await tab.session.send("Accessibility.getFullAXTree", {"frameId": frame_id, "depth": 1})
     await tab.call("unmark")
-
-
-def _frame_ids(tree: Json) -> list[str]:
-    return [tree["frame"]["id"], *(id_ for child in tree.get("childFrames", ()) for id_ in _frame_ids(child))]
 
 
 async def _screenshot(tab: Tab, wanted: bool) -> NDArray[np.uint8]:
@@ -102,11 +136,9 @@ def _decode(png_base64: str) -> NDArray[np.uint8]:
 class _Replies:
     """Plays the page, its context and its DevTools session to BrowserGym's extraction functions."""
 
-    def __init__(self, frames: Json, dom: Json, axtrees: dict[str, Json]) -> None:
+    def __init__(self, answers: Mapping[str, Callable[[Json], Json]]) -> None:
         self.context = self
-        self._frames = frames
-        self._dom = dom
-        self._axtrees = axtrees
+        self._answers = answers
 
     def new_cdp_session(self, page: object) -> "_Replies":
         return self
@@ -115,22 +147,6 @@ class _Replies:
         pass
 
     def send(self, method: str, params: Json) -> Json:
-        match method:
-            case "Page.getFrameTree":
-                return self._frames
-            case "DOMSnapshot.captureSnapshot":
-                return self._dom
-            case "Accessibility.getFullAXTree":
-                return self._axtrees[params["frameId"]]
-            case "DOM.describeNode":
-                return {"node": {"frameId": self._frame_inside(params["backendNodeId"])}}
-        raise NotImplementedError(f"This version of BrowserGym asks for {method}, which was not fetched.")
-
-    def _frame_inside(self, backend_node_id: int) -> str | None:
-        documents = self._dom["documents"]
-        for document in documents:
-            owners = document["nodes"]["contentDocumentIndex"]
-            for node, content in zip(owners["index"], owners["value"], strict=True):
-                if document["nodes"]["backendNodeId"][node] == backend_node_id:
-                    return str(self._dom["strings"][documents[content]["frameId"]])
-        return None
+        if method not in self._answers:
+            raise NotImplementedError(f"This version of BrowserGym asks for {method}, which was not fetched.")
+        return self._answers[method](params)

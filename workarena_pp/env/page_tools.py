@@ -8,17 +8,18 @@ from browsergym.core.constants import BROWSERGYM_ID_ATTRIBUTE
 
 from workarena_pp.env.confinement import LONGEST_URL
 from workarena_pp.env.inputs import MOST_CHARACTERS, MOST_LINE_BREAKS
-from workarena_pp.env.upstream import BID_COUNTER, marking_scripts
+from workarena_pp.env.upstream import BID_COUNTER, SMALLEST_MARK, marking_scripts
 from workarena_pp.portal.server import STABLE_ORIGIN
 
 TOOLS = "__workarenaTools"
+_OURS = ("settle", "observe", "describe", "editions", "act", "fields", "clipboard")
 
 
 @functools.cache
 def init_script() -> str:
     mark, unmark = marking_scripts()
     ours = files("workarena_pp.env") / "scripts"
-    # One scope for all, in this order: observe.js redefines a function that the marking script declares.
+    # One scope for all, in this order: observe.js redefines functions that the marking script declares.
     return "\n".join(
         [
             "(() => {",
@@ -26,13 +27,11 @@ def init_script() -> str:
             f"const MOST_CHARACTERS = {MOST_CHARACTERS}, MOST_LINE_BREAKS = {MOST_LINE_BREAKS};",
             f"const BID_COUNTER = {json.dumps(BID_COUNTER)}, ORIGIN = {json.dumps(STABLE_ORIGIN)};",
             f"const LONGEST_URL = {LONGEST_URL};",
+            f"const SMALLEST_MARK = {SMALLEST_MARK};",
             "const tools = (window[TOOLS] = {});",
             f"const markFrame = {mark};",
             f"const unmarkFrame = {unmark};",
-            *(
-                (ours / name).read_text("utf-8")
-                for name in ("settle.js", "observe.js", "describe.js", "act.js", "fields.js")
-            ),
+            *((ours / f"{name}.js").read_text("utf-8") for name in _OURS),
             "})();",
         ]
     )

@@ -14,12 +14,14 @@ from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
 from workarena_pp.env.driver import PATIENCE_SECONDS, T, driver
+from workarena_pp.env.frames import Frames
 from workarena_pp.env.page_tools import TOOLS, init_script, tool_call
 
 MOST_TABS = 20
 TOO_MANY_TABS = f"{MOST_TABS} tabs may be open at most."
 
 _POLL_SECONDS = 0.002
+_LOADING_POLL_SECONDS = 0.05
 _POPUP_SECONDS = 10.0
 
 
@@ -31,12 +33,23 @@ class Tab:
         self.popups_requested = 0
         self.navigations = 0
         self._loading_frames: set[str] = set()
+        self._loaded = asyncio.Event()
+        self._frames: Frames | None = None
 
     async def attach(self, switchboard: Switchboard) -> None:
         probe = await self.page.context.new_cdp_session(self.page)
         target = await probe.send("Target.getTargetInfo")
         self.session = await switchboard.attach(target["targetInfo"]["targetId"], self._on_event)
         await asyncio.gather(self.session.send("Page.enable"), probe.detach())
+
+    async def frames(self) -> Frames:
+        """Asked for again only after a frame has come or gone."""
+        if self._frames:
+            return self._frames
+        navigations = self.navigations
+        frames = await Frames.of(self.session)
+        self._frames = frames if navigations == self.navigations else None
+        return frames
 
     async def call(self, tool: str, *arguments: object) -> Any:
         """Call one of the page tools in the top document."""
@@ -73,7 +86,7 @@ class Tab:
                     return
             except ProtocolError:
                 pass  # The document was replaced while we waited in it.
-            await asyncio.sleep(_POLL_SECONDS)
+            await self._pause()
         raise InfrastructureError(f"{self.page.url} did not finish loading.")
 
     async def go_through_history(self, offset: int) -> None:
@@ -86,6 +99,14 @@ class Tab:
             )
             await self.settle(frames=1)
 
+    async def _pause(self) -> None:
+        """Until no frame is loading, or for a moment if none is."""
+        if not self._loading_frames:
+            return await asyncio.sleep(_POLL_SECONDS)
+        self._loaded.clear()
+        with contextlib.suppress(asyncio.TimeoutError):  # A tab that is closed meanwhile never says so.
+            await asyncio.wait_for(self._loaded.wait(), _LOADING_POLL_SECONDS)
+
     async def _evaluate(self, expression: str) -> Any:
         reply = await self.session.send(
             "Runtime.evaluate",
@@ -96,11 +117,18 @@ class Tab:
         return reply["result"].get("value")
 
     def _on_event(self, name: str, event: Json) -> None:
+        if name in ("Page.frameAttached", "Page.frameDetached") or (
+            name == "Page.frameNavigated" and "parentId" not in event["frame"]
+        ):
+            self._frames = None
+            self.navigations += 1
         if name == "Page.frameStartedLoading":
             self._loading_frames.add(event["frameId"])
             self.navigations += 1
         elif name in ("Page.frameStoppedLoading", "Page.frameDetached"):
             self._loading_frames.discard(event["frameId"])
+            if not self._loading_frames:
+                self._loaded.set()
         elif name == "Page.windowOpen" or (
             name == "Page.frameRequestedNavigation" and event["disposition"] in ("newTab", "newWindow")
         ):
@@ -115,6 +143,9 @@ class Tabs:
         self._pages_opened = 0
         self._refused = False
         context.on("page", self._count_page)
+
+    def stop_counting(self) -> None:
+        self._context.remove_listener("page", self._count_page)
 
     async def open(self) -> Page:
         self.check_count(more=1)

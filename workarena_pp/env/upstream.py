@@ -24,6 +24,8 @@ BID_COUNTER = "browsergym_elem_counter"
 ELEMENT_FINDER = "get_elem_by_bid"
 OBSTACLES = ("intercepts pointer events", "is outside of the viewport", "is not visible", "is not stable")
 """What Playwright logs when the pointer cannot reach an element."""
+SMALLEST_MARK = 20
+"""The least area, in square pixels, of an element in the set of marks."""
 TAB_CLOSED = "TargetClosedError"
 _ACTION_TIMEOUT = "timeout=500"
 _SCALE_FACTOR = "_bgym_scale_factor"
@@ -41,6 +43,11 @@ class HookedBrowserEnv(BrowserEnv):
     def stock_observation(self) -> dict[str, Any]:
         return dict(super()._get_obs())  # type: ignore[no-untyped-call]
 
+    def post_step(self, info: dict[str, Any], validate: bool = True) -> Any:
+        # It asks for the cookies only to make sync Playwright deliver its events. Ours come by themselves.
+        with mock.patch.object(self.context, "cookies", list):
+            return super().post_step(info, validate)
+
     def _wait_dom_loaded(self) -> None:
         self.settle()
 
@@ -57,7 +64,7 @@ def user_message_handler(chat: Chat) -> Any:
 
 
 def marking_scripts() -> list[str]:
-    """Those that mark and unmark a frame. scripts/observe.js redefines two names that the first uses."""
+    """Those that mark and unmark a frame. scripts/observe.js replaces some names that the first uses."""
     folder = files("browsergym.core") / "javascript"
     return [(folder / f"frame_{verb}_elements.js").read_text("utf-8") for verb in ("mark", "unmark")]
 
@@ -129,6 +136,10 @@ ASSUMPTIONS: dict[str, Callable[[], object]] = {
         "function until(",
         "await until(",
         "new IntersectionObserver(",
+    ),
+    "marking tests a click only to flag an element of some size": lambda: (
+        _mentions(marking_scripts()[0], "function whoCapturesCenterClick(", f"area >= {SMALLEST_MARK})")
+        and marking_scripts()[0].count("whoCapturesCenterClick(") == 2
     ),
     "a page can be marked and unmarked": lambda: _mentions(
         observation, "def _pre_extract(", "def _post_extract("

@@ -36,6 +36,8 @@ def run_episode(
     env = gymnasium.make(
         key.task,
         screenshot=settings.screenshots,
+        # A trace needs the DOM for each action's target, which a replay does not compare.
+        dom=not is_replay or settings.agent.observation == "html",
         skin=key.skin,
         interface=settings.interface,
         disable_env_checker=True,

@@ -57,10 +57,11 @@ class ToolEnv(EpisodeAdapter):
         *,
         reward: str = "sparse",
         screenshot: bool = False,
+        dom: bool = False,
         skin: str = "default",
         render_mode: str | None = None,
     ) -> None:
-        """`screenshot`, `skin` and "rgb_array" are taken so that one call can make either interface."""
+        """`screenshot`, `dom`, `skin` and "rgb_array" are taken so that one call can make either interface."""
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"render_mode must be None, 'ansi' or 'rgb_array', not {render_mode!r}.")
         super().__init__(task_id, skin="default", reward=reward)

@@ -11,6 +11,7 @@ const scrolled = new Set();
 const firstAttributes = new Map();
 
 function noteAttributes(records) {
+  noteChange();
   for (const { target, attributeName, oldValue } of records) {
     firstAttributes.set(target, { [attributeName]: oldValue, ...firstAttributes.get(target) });
   }

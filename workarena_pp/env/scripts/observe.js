@@ -1,7 +1,11 @@
-// Runs BrowserGym's marking scripts, `markFrame` and `unmarkFrame`, over all of a tab's frames in one call.
+// Runs BrowserGym's marking script, `markFrame`, over all of a tab's frames in one call.
+// It replaces some of the names that the script uses with ones that give the same outcome sooner.
 
-// Marking waits for an IntersectionObserver by polling every 40 ms, and gives up after a second. These two
-// take the place of the names it uses, so that it goes on the moment the observer has reported.
+// Whether this marking also finds each element's visibility and set-of-marks flag, which only the DOM snapshot carries.
+let measures = true;
+
+// The script waits for an IntersectionObserver by polling every 40 ms, and gives up after a second.
+// With these two it goes on the moment the observer has reported.
 let onObserved = () => {};
 let stopWaiting = () => {};
 addEventListener("pagehide", () => stopWaiting());
@@ -13,10 +17,15 @@ class IntersectionObserver extends window.IntersectionObserver {
       onObserved();
     }, options);
   }
+
+  observe(element) {
+    if (measures) super.observe(element);
+  }
 }
 
 function until(condition) {
   return new Promise((resolve) => {
+    if (!measures) return resolve();
     stopWaiting = resolve;
     onObserved = () => condition() && resolve();
     onObserved();
@@ -25,19 +34,40 @@ function until(condition) {
   });
 }
 
+// It tests a click on every element, though it flags none below a certain size. Most of a menu is hidden, and has none.
+const testClick = whoCapturesCenterClick;
+whoCapturesCenterClick = (element) => {
+  const box = measures && element.getBoundingClientRect();
+  return box && (box.right - box.left) * (box.bottom - box.top) >= SMALLEST_MARK ? testClick(element) : "nobody";
+};
+
 const frameElements = () => [...document.querySelectorAll("iframe, frame")];
 
 const toolsOf = (frame) => frame.contentDocument?.defaultView[TOOLS];
 
 tools.reachesAllFrames = () => frameElements().every((frame) => toolsOf(frame)?.reachesAllFrames());
 
+let isMarked = false;
+
 // Marking hands out bids before it first waits, so child frames can start at once and share one rendering.
-tools.markFrames = (frameBid, tagsToMark) => {
-  watcher.disconnect(); // Marking writes to every element, and is no change that a snapshot needs.
-  return Promise.all([
-    markFrame([frameBid, BID, tagsToMark]),
-    ...frameElements().map((frame) => toolsOf(frame).markFrames(frame.getAttribute(BID), tagsToMark)),
+// Gives each document's frame name, edition and root. One of a `known` edition needs marks only for the DOM snapshot.
+tools.markFrames = async (frameBid, tagsToMark, withDom, known) => {
+  const edition = tools.edition();
+  measures = withDom;
+  isMarked = withDom || !known.includes(edition);
+  if (isMarked) watcher.disconnect(); // Marking writes to every element, and is no change that a snapshot needs.
+  const [, ...inner] = await Promise.all([
+    isMarked && markFrame([frameBid, BID, tagsToMark]),
+    ...frameElements().map((frame) => toolsOf(frame).markFrames(frame.getAttribute(BID), tagsToMark, withDom, known)),
   ]);
+  return [{ name: window.name, edition, root: tools.root() }, ...inner.flat()];
+};
+
+// The marks must not stay. What Chromium makes of a label depends on whether it was marked when it came into view.
+tools.unmark = () => {
+  if (isMarked) unmarkFrame();
+  watch();
+  for (const frame of frameElements()) toolsOf(frame)?.unmark();
 };
 
 tools.focusedBid = () => {
@@ -47,14 +77,8 @@ tools.focusedBid = () => {
   return toolsOf(element)?.focusedBid() ?? element.getAttribute(BID) ?? "";
 };
 
-tools.mark = async (tagsToMark) => {
+tools.mark = async (tagsToMark, withDom = true, known = []) => {
   if (!tools.reachesAllFrames()) return null;
-  await tools.markFrames("", tagsToMark);
-  return { focusedBid: tools.focusedBid() ?? "", title: document.title };
-};
-
-tools.unmark = () => {
-  unmarkFrame();
-  watch();
-  for (const frame of frameElements()) toolsOf(frame)?.unmark();
+  const documents = await tools.markFrames("", tagsToMark, withDom, known);
+  return { focusedBid: tools.focusedBid() ?? "", title: document.title, documents };
 };

@@ -1,0 +1,42 @@
+"""The accessibility trees of the header and the menu are kept from step to step, and must never be stale."""
+
+import pytest
+
+from workarena_pp.env import upstream
+from workarena_pp.env.frames import Frames
+from workarena_pp.traces.observing import axtree_text
+
+CHANGES = [
+    "document.title = 'Another'",
+    "history.replaceState(null, '', '?another')",
+    "document.querySelector('input').value = 'set by a script'",
+    "document.querySelector('input').focus()",
+    "document.querySelector('.brand').firstChild.data = 'Renamed'",
+    "document.querySelector('.brand').ariaLabel = 'Labeled'",
+    "document.head.appendChild(document.createElement('style')).textContent = 'header { display: none !important }'",
+    "frames.content.document.querySelector('textarea').focus()",
+]
+
+
+@pytest.mark.parametrize("dom", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_any_change_around_the_content_shows(start, dom):
+    session = start(dom=dom)
+    for change in CHANGES:
+        before = axtree_text(session.obs)
+        session.page.evaluate(change)
+        session.step("noop(0)")
+        assert before != axtree_text(session.obs) == axtree_text(upstream.marked_trees(session.page)), change
+        session.step("noop(0)")  # BrowserGym's own marking was a change too.
+
+
+def test_an_unchanged_menu_is_not_fetched_again_nor_shared_between_observations(start, monkeypatch):
+    session, fetched = start(dom=False), []
+    session.do("fill", "textbox", "Short description", "one")
+    expected = axtree_text(session.obs).replace("'one'", "'two'")
+    fill = f"fill({session.bid('textbox', 'Short description')!r}, 'two')"
+    for node in session.obs["axtree_object"]["nodes"]:
+        node.clear()
+    fetch = Frames._fetch
+    monkeypatch.setattr(Frames, "_fetch", lambda self, **which: fetched.append(which) or fetch(self, **which))
+    session.step(fill)
+    assert (len(fetched), axtree_text(session.obs)) == (1, expected)
