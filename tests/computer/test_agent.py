@@ -49,3 +49,16 @@ def test_a_gesture_written_as_an_offered_call_is_read_back_the_same():
         (again,) = read(str(as_offered(gesture, Screen("pixels"))))
         assert repr(again.held) == repr(gesture.held).replace("OrMeta", "")
         assert vars(again) | {"held": ()} == vars(gesture) | {"held": ()}
+
+
+def test_the_responses_api_gets_the_screenshots_and_the_functions(server):  # noqa: F811
+    call = {"type": "function_call", "call_id": "c", "name": "computer", "arguments": '{"action": "wait"}'}
+    server.script = [(200, {"status": "completed", "output": [call]})]
+    given = {"observation": "screenshot", "actions": "grid", "api": "responses"}
+    agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, **given))
+    earlier = TraceStep(observation=PAGE, action="computer(action='screenshot')")
+    choice = agent.act(Turn("A goal", PAGE, [earlier], b"now", earlier_screenshots=[b"then"]))
+    assert choice.action == "computer(action='wait')"
+    (request,) = server.received
+    assert str(request["input"]).count("input_image") == 2
+    assert "grid of 0 to 1000" in request["tools"][0]["description"]
