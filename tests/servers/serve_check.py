@@ -22,6 +22,7 @@ from openenv import GenericEnvClient
 from PIL import Image
 
 from workarena_pp.common.calls import read_call
+from workarena_pp.env.contexts import MOST_SPARES
 
 DESK = "L3-desk-1"
 FORM = "L1-create-problem"
@@ -36,6 +37,23 @@ def stay_home(event, arguments):
         print("Reached out:", arguments, flush=True)
         raise PermissionError
 sys.addaudithook(stay_home)
+"""
+DOOMED = f"""
+import asyncio, sys, openenv
+async def play(is_open):
+    env = openenv.GenericEnvClient(sys.argv[1])
+    await env.reset()
+    is_open.set()
+    while True:
+        await env.step({{"action": "noop(3000)"}})
+async def main():
+    playing = []
+    for _ in range({MOST_SPARES + 1}):
+        playing.append(asyncio.create_task(play(is_open := asyncio.Event())))
+        await is_open.wait()
+    print("ready", flush=True)
+    await asyncio.gather(*playing)
+asyncio.run(main())
 """
 
 
@@ -143,6 +161,26 @@ def test_by_computer_use_a_batch_costs_a_step_for_each_action(server, played):
         assert env.step({"action": moves}).observation["cursor_position"] == [8, 9]
         assert [env.step({"action": each}).reward for each in episode.actions][-1] == 1
         assert env.state()["step_count"] == len(episode.actions) + 2
+
+
+def test_what_one_session_copies_no_other_can_paste(server):
+    def field(result):
+        return re.search(r"\[(\w+)\] (?:text|search)box", result.observation["axtree"])[1]
+
+    with contextlib.ExitStack() as stack:
+        first, *others = (stack.enter_context(server.client().sync()) for _ in range(3))
+        bid = field(first.reset(task=FORM, seed=0))
+        for action in (
+            f"fill({bid!r}, 'zebrafish')",
+            f"press({bid!r}, 'ctrl+a')",
+            f"press({bid!r}, 'ctrl+x')",
+        ):
+            assert not first.step({"action": action}).observation["last_action_error"]
+        paste = {"action": f"press({bid!r}, 'ctrl+v')"}
+        for other in others:  # With two workers, the last shares the first one's browser.
+            other.reset(task=FORM, seed=0)
+            assert "zebrafish" not in other.step(paste).observation["axtree"]
+        assert "zebrafish" in first.step(paste).observation["axtree"]
 
 
 def test_the_manuals_example_runs_on_loopback(server, capsys):
@@ -260,18 +298,18 @@ def test_a_fault_raises_and_the_next_reset_recovers(server, played, victim):
 def test_killed_and_silent_clients_are_reclaimed_and_a_killed_server_leaves_nothing(
     start, command_line, eventually, capfd
 ):
-    with start("serve", "--task", FORM, "--max-sessions", 2, "--idle-timeout", 5) as server:
+    with start("serve", "--task", FORM, "--idle-timeout", 5) as server:
 
-        def is_reclaimed():  # One context is always kept ready.
-            return server.get("/sessions")["open"] == 0 and len(server.descendants("--type=renderer")) <= 1
+        def renderers():
+            return len(server.descendants("--type=renderer"))
+
+        def is_reclaimed():
+            return server.get("/sessions")["open"] == 0 and renderers() <= MOST_SPARES
 
         (python, *_), env = command_line()
-        client = (
-            f"import os, openenv; env = openenv.GenericEnvClient({server.url!r}).sync(); env.reset(); "
-            "print('ready', flush=True); env.step({'action': 'noop(3000)'})"
-        )
-        with subprocess.Popen([python, "-c", client], env=env, stdout=subprocess.PIPE) as doomed:
+        with subprocess.Popen([python, "-c", DOOMED, server.url], env=env, stdout=subprocess.PIPE) as doomed:
             assert doomed.stdout.readline() == b"ready\n"
+            assert renderers() > MOST_SPARES
             time.sleep(1)
             doomed.kill()
         eventually(is_reclaimed)
@@ -280,7 +318,6 @@ def test_killed_and_silent_clients_are_reclaimed_and_a_killed_server_leaves_noth
         with server.client().sync() as silent:
             silent.reset()
             assert not silent.step({"action": "noop(6000)"}).observation["last_action_error"]
-            assert len(server.descendants("--type=renderer")) > 1
             eventually(is_reclaimed)
             with pytest.raises(RuntimeError, match="idle for 5 seconds"):
                 silent.step({"action": "noop()"})

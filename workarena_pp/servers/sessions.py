@@ -96,6 +96,7 @@ class EnvSession:
 
 def _make(options: ResetOptions) -> gymnasium.Env[Any, Any]:
     task = find_task(options.task).id
+    in_browser: Json = {"dom": False, **action_options(options.settings.agent, task)}
     return gymnasium.make(
         task,
         interface=options.interface,
@@ -103,7 +104,7 @@ def _make(options: ResetOptions) -> gymnasium.Env[Any, Any]:
         reward=options.reward,
         screenshot=options.shows_screenshots,
         disable_env_checker=True,
-        **(action_options(options.settings.agent, task) if options.interface == "browser" else {}),
+        **(in_browser if options.interface == "browser" else {}),
     )
 
 
