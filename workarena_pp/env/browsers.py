@@ -30,6 +30,14 @@ _ARGUMENTS = (
     "--disable-software-rasterizer",
     # A new tab joins its context's renderer, which is warm. Contexts never share one, whatever the limit.
     "--renderer-process-limit=1",
+    # Playwright asks for this too, by a name that Chromium has dropped.
+    "--enable-features=NetworkServiceInProcess,NetworkServiceInProcess2",
+)
+_UNWATCHED = (
+    # A frame is drawn when it is asked for, and not at the next sixtieth of a second.
+    "--disable-frame-rate-limit",
+    # One process less for each frame and screenshot to cross.
+    *["--in-process-gpu"] * (sys.platform == "linux"),
 )
 
 
@@ -83,11 +91,12 @@ def warm_browser(
     **launch_options: Any,
 ) -> WarmBrowser:
     """The running browser with these Playwright launch options, started or replaced if need be."""
-    args = [*_ARGUMENTS, window_size_argument(viewport), *launch_options.get("args", ())]
-    if (
-        headless
-    ):  # Nobody watches, so a frame is drawn when it is asked for, and not at the next sixtieth of a second.
-        args.append("--disable-frame-rate-limit")
+    args = [
+        *_ARGUMENTS,
+        *_UNWATCHED * headless,
+        window_size_argument(viewport),
+        *launch_options.get("args", ()),
+    ]
     options = _with_defaults({**launch_options, "headless": headless, "slow_mo": slow_mo, "args": args})
     return driver().run(_pools.setdefault(driver(), _Pool()).get(options), may_wait_forever=True)
 
