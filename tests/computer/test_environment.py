@@ -1,6 +1,7 @@
 """The computer-use action set in a real browser."""
 
 import json
+import pickle
 import re
 from pathlib import Path
 
@@ -8,10 +9,14 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
+from workarena_pp.common.screens import Screen
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.portal.files.cabinet import File, save_file
+from workarena_pp.runs.entries import entry_of
 from workarena_pp.suites.registry import find_task
+from workarena_pp.traces.format import TraceStep
+from workarena_pp.traces.observing import observe
 
 WAIT = {"type": "wait"}
 
@@ -78,6 +83,14 @@ def test_the_goal_states_the_budget_that_applies(start):
     assert f"You have {budget} actions, the last message included." in desktop.obs["goal"]
     assert str(task.max_steps) not in desktop.obs["goal"]
     assert desktop.obs["chat_messages"][-1]["message"] == desktop.obs["goal"]
+    assert "You have 9 actions" in start("L3-desk-1", max_episode_steps=9).obs["goal"]
+
+
+def test_the_budget_holds_in_a_vector_environment_and_after_pickling():
+    id = "workarena_pp.L1-create-incident"
+    budget = find_task(id).budget("browser", "grid")
+    assert gym.make_vec(id, 1, actions="grid").get_attr("step_limit") == (budget,)
+    assert gym.make(pickle.loads(pickle.dumps(gym.spec(id))), actions="grid").spec.max_episode_steps == budget
 
 
 def test_each_action_of_a_batch_is_a_step_until_one_fails_or_the_budget_ends(start):
@@ -90,6 +103,49 @@ def test_each_action_of_a_batch_is_a_step_until_one_fails_or_the_budget_ends(sta
     assert (episode.steps_taken, desktop.info["actions_taken"], desktop.truncated) == (5, 2, False)
     desktop.step([WAIT, WAIT, {"action": "answer", "text": "done"}])
     assert (episode.steps_taken, desktop.truncated, desktop.terminated) == (7, True, False)
+
+
+def test_a_batch_gets_no_free_steps_from_a_snapshot_that_is_past_the_budget(start):
+    longer, shorter = start(), start(max_episode_steps=1)
+    longer.step(WAIT)
+    shorter.env.reset(options={"snapshot": longer.env.unwrapped.snapshot()})
+    shorter.step([WAIT] * 3)
+    assert (shorter.info["actions_taken"], shorter.truncated) == (1, True)
+
+
+def test_the_actions_of_a_batch_share_its_limits(start):
+    desktop, half = start(), {"type": "type", "text": "a" * 10_001}
+    assert re.match("Action 2 of 2 failed.*20,000 characters", desktop.step([half, half]))
+    assert desktop.step(half) == ""
+
+
+def test_the_step_that_entered_a_value_is_found(start):
+    desktop, steps = start(), []
+    desktop.go("new/incident")
+
+    def take(**action):
+        steps.append(TraceStep(observation=observe(desktop.obs, screenshot="a"), action=json.dumps(action)))
+        assert desktop.step(action) == ""
+
+    def entry(name, value, until=None):
+        skin = desktop.env.unwrapped.episode.portal.skin
+        return entry_of(
+            ("incident", 1, name), value, steps[:until], since=0, skin=skin, screen=Screen("pixels")
+        )
+
+    for field in ("Impact", "Urgency"):
+        x, y = desktop.at("combobox", field)
+        take(action="left_click", coordinate=[x, y])
+        take(action="left_click", coordinate=[x, y + 30])
+        assert desktop.find("combobox", field).value == "1 - High"
+    take(action="left_click", coordinate=desktop.at("textbox", "Short description"))
+    take(type="type", text="Broken")
+    take(action="left_click", coordinate=desktop.at("textbox", "Short description"))
+    assert [entry(name, desktop.find("combobox", name.title()).value) for name in ("impact", "urgency")] == [
+        2,
+        4,
+    ]
+    assert [entry("short_description", "Broken", until) for until in (None, 5, 4)] == [6, 5, None]
 
 
 def test_text_is_typed_selected_and_replaced_in_each_vocabulary(start):
@@ -191,6 +247,20 @@ def test_the_file_chooser_goes_with_the_page_that_opened_it(start):
     assert desktop.find("alertdialog")
     desktop.do("go_back")
     assert not desktop.find("alertdialog")
+
+
+def test_a_double_click_that_chooses_a_file_and_then_leaves_the_page_raises_nothing(start):
+    desktop = start("L2-import-hires")
+    save_file(desktop.env.unwrapped.episode.portal, File("a.csv", b"a"), "A test")
+    desktop.go("import")
+    desktop.do("left_click", coordinate=desktop.at("button", "Sheet"))
+    desktop.do("type", text="a.csv")
+    link_beneath = (
+        "Object.assign(document.createElement('a'), {href: '?again', style: 'position: fixed; inset: 0'})"
+    )
+    desktop.env.unwrapped.page.frame("content").evaluate(f"document.body.append({link_beneath})")
+    desktop.do("double_click", coordinate=desktop.at("button", "Open"))
+    assert desktop.obs["url"].endswith("?again")
 
 
 def test_the_manuals_example_runs():

@@ -12,6 +12,7 @@ from workarena_pp.common.screens import Screen
 from workarena_pp.env.computer.envelopes import actions_in, as_text
 from workarena_pp.env.computer.gestures import Gesture
 from workarena_pp.env.computer.hands import Hands
+from workarena_pp.env.computer.strokes import strokes_of
 from workarena_pp.env.computer.tool import OFFERED
 from workarena_pp.env.computer.vocabulary import SELECT_ALL, gestures_of
 
@@ -214,6 +215,31 @@ def test_the_objects_of_openais_client_are_taken_as_they_come():
 def test_a_malformed_action_is_refused_with_its_cause(action, error):
     with pytest.raises(ValueError, match=error):
         read(action)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda long: [{"type": "thinking", "thinking": long, "signature": long}, ANTHROPIC[1][0]],
+        lambda long: [{"type": "reasoning", "summary": [], "encrypted_content": long}, OPENAI[0][0]],
+        lambda long: {"role": "model", "parts": [{"text": long, "thought": True}, GEMINI[0][0]]},
+        lambda long: {"role": "assistant", "reasoning_content": long, "content": UI_TARS[0][0]},
+    ],
+)
+def test_long_reasoning_does_not_cost_a_reply_its_action(reply):
+    assert read(reply("a" * 100_001)) == [CLICK]
+
+
+def test_a_reason_in_qwens_tags_may_begin_as_json_does():
+    call = "<tool_call><function=report_infeasible><parameter=reason>3 are missing</parameter></function>"
+    assert read(call) == [Gesture("infeasible", text="3 are missing")]
+
+
+def test_a_batch_cannot_press_keys_until_a_run_takes_the_browser_for_hung():
+    most = strokes_of(read(gemini("type_text_at", x=1, y=1, text="a\t" * 300)), [])
+    assert strokes_of([press("F5")] * 97, most)
+    with pytest.raises(ValueError, match="400 keys"):
+        strokes_of([press("F5")] * 98, most)
 
 
 def test_every_offered_action_is_known():

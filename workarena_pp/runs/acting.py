@@ -50,7 +50,8 @@ def run_episode(
         steps: list[TraceStep] = []
         earlier_screenshots: tuple[bytes, ...] = ()
         shown = [obs["goal"]]
-        watch, teacher = HarmWatch(env.get_wrapper_attr("episode")), Teacher(env, key, settings)
+        watch = HarmWatch(env.get_wrapper_attr("episode"), settings.screen)
+        teacher = Teacher(env, key, settings)
         is_flawless = settings.agent.name == "oracle" and not settings.agent.mistakes
         asks_oracle = settings.labels or not (is_replay or is_flawless)
         label = teacher.label(obs) if asks_oracle else None

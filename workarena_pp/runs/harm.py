@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from workarena_pp.common.screens import Screen
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.runs.entries import entry_of
 from workarena_pp.steps.grading import Verdict
@@ -26,8 +27,8 @@ class Effect:
 class HarmWatch:
     """Follows one episode from its reset."""
 
-    def __init__(self, episode: Episode) -> None:
-        self._episode = episode
+    def __init__(self, episode: Episode, screen: Screen | None = None) -> None:
+        self._episode, self._screen = episode, screen
         self._verdict = episode.grade()
         self._cells, self._batch = self._changed_cells(), episode.present
         self._saved_at = 0
@@ -45,7 +46,7 @@ class HarmWatch:
         new = {each: text for each, text in new.items() if (each, cells.get(each)) not in passing}
         skin = self._episode.portal.skin
         entries = (
-            entry_of(each, cells[each], earlier, since=self._saved_at, skin=skin)
+            entry_of(each, cells[each], earlier, since=self._saved_at, skin=skin, screen=self._screen)
             for each in new
             if each in cells
         )

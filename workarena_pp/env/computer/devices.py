@@ -1,33 +1,16 @@
 """Makes gestures on a page, with its mouse and keyboard."""
 
 import contextlib
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from playwright.sync_api import Page
 
 from workarena_pp.env.computer.gestures import Gesture
-from workarena_pp.env.inputs import KEYSTROKES, PER_STEP, TYPED_BY_KEY
 from workarena_pp.env.patience import PATIENCE_MS
 
 DRAG_STEPS = 3
-"""A page takes one jump of the mouse for no drag."""
-_LINE_OR_KEY = re.compile(r"\r\n|[\r\n\t]|[^\r\n\t]+")
-
-
-def in_strokes(gesture: Gesture) -> list[Gesture]:
-    """Enter and Tab within a text are keys, which must wait for the page to answer what came before."""
-    if gesture.kind != "type":
-        return [gesture]
-    strokes, by_key = [], 0
-    for each in _LINE_OR_KEY.findall(gesture.text):
-        if each[0] in "\r\n\t":
-            strokes.append(Gesture("press", text="Tab" if each == "\t" else "Enter"))
-        else:
-            by_key += min(len(each), TYPED_BY_KEY)
-            strokes.append(Gesture("type" if by_key <= PER_STEP[KEYSTROKES] else "insert", text=each))
-    return strokes
+"""The moves of a straight drag, since a page does not take a single jump of the mouse for one."""
 
 
 def make(gesture: Gesture, page: Page) -> None:

@@ -13,6 +13,7 @@ EXAMPLE = '{"action": "left_click", "coordinate": [640, 360]}'
 
 _TOOL_NAMES = ("computer", "computer_use")
 _THINKING = ("reasoning", "thinking", "redacted_thinking")
+_TEXTS = ("text", "content", "reason", "key")
 _CALL = re.compile(r"(?:^|Action:)[ \t`]*(?P<name>\w+)\(", re.MULTILINE)
 MARKS_AN_ACTION = re.compile(r"<tool_call>|Action:\s*\w+\(")
 _FUNCTION = re.compile(r"\s*<function=(\w+)>")
@@ -27,13 +28,15 @@ class Sent:
     name: str
     arguments: dict[str, Any]
     in_pixels: bool = False
-    """Whether its envelope says so."""
+    """Whether it came in a `computer_call`, whose points are always pixels."""
 
 
 def as_text(action: object) -> str:
     """An object as JSON, so that what a trace records is read just as the object was."""
     try:
-        return action if isinstance(action, str) else json.dumps(action, default=_plain)
+        if isinstance(action, str):
+            return action
+        return json.dumps(json.loads(json.dumps(action, default=_plain), object_hook=_without_thinking))
     except (TypeError, ValueError, RecursionError):
         return action_text(action)
 
@@ -63,6 +66,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, bytes):  # Gemini's signature of a thought.
         return None
     raise TypeError
+
+
+def _without_thinking(part: dict[str, Any]) -> dict[str, Any]:
+    """A model's reasoning, with its signature, can be longer than any action may be."""
+    if part.get("type") in _THINKING:
+        return {"type": part["type"]}
+    if part.get("thought") is True:
+        return {"thought": True}
+    return {name: value for name, value in part.items() if not name.startswith("reasoning")}
 
 
 def _in_text(text: str) -> Iterator[Sent]:
@@ -152,7 +164,7 @@ def _in_tags(block: str) -> dict[str, Any] | None:
         return None
     given = (found.groups() for each in block.split("<parameter=") if (found := _PARAMETER.match(each)))
     arguments = {
-        name: _decoded(value) if name != "text" and re.match(r"[-\d\[]|true$|false$", value) else value
+        name: _decoded(value) if name not in _TEXTS and re.match(r"[-\d\[]|true$|false$", value) else value
         for name, value in given
     }
     return {"name": function[1], "arguments": arguments}

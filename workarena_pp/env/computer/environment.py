@@ -11,14 +11,14 @@ from PIL import Image, ImageOps
 from workarena_pp.common.screens import Screen
 from workarena_pp.env.browsers import WarmBrowser
 from workarena_pp.env.computer import chooser
-from workarena_pp.env.computer.devices import in_strokes, make
+from workarena_pp.env.computer.devices import make
 from workarena_pp.env.computer.envelopes import Sent, actions_in, as_text
 from workarena_pp.env.computer.gestures import Gesture
 from workarena_pp.env.computer.hands import Hands
+from workarena_pp.env.computer.strokes import strokes_of
 from workarena_pp.env.computer.tool import computer_tools
 from workarena_pp.env.computer.vocabulary import gestures_of
 from workarena_pp.env.environment import PortalEnv, Transition
-from workarena_pp.env.inputs import LINE_BREAKS, Allowance
 from workarena_pp.episodes.adapter import Observation, View
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.tasks.desk.goal import stated_budget
@@ -28,7 +28,7 @@ CHOOSER = (
     "To upload a file, click its field and choose the file by the name that it has in the portal's Files."
 )
 FRAMES = 3
-"""Scrolling reaches the document by way of the compositor."""
+"""The frames to wait after an action, since the document learns of scrolling only after the compositor has."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class _Turn:
 
     sent: Sent | ValueError
     text: str
+    made: list[Gesture]
+    """The strokes so far, in a list that the turns of a batch share."""
 
 
 class ComputerEnv(PortalEnv):
@@ -73,15 +75,17 @@ class ComputerEnv(PortalEnv):
             batch = [*actions_in(text)]
         except ValueError as error:
             batch = [error]
+        made: list[Gesture] = []
         for number, sent in enumerate(batch, 1):
-            turn: Any = _Turn(sent, text)
+            turn: Any = _Turn(sent, text, made)
             observation, reward, terminated, truncated, info = super().step(turn)
             total += reward
             if self.last_action_error and len(batch) > 1:
                 self.last_action_error = observation["last_action_error"] = (
                     f"Action {number} of {len(batch)} failed, and none after it was taken. {self.last_action_error}"
                 )
-            if terminated or self.last_action_error or self._started("step").steps_taken == self.step_limit:
+            is_out_of_steps = self.step_limit and self._started("step").steps_taken >= self.step_limit
+            if terminated or self.last_action_error or is_out_of_steps:
                 break
         return observation, total, terminated, truncated, info | {"actions_taken": number}
 
@@ -117,12 +121,9 @@ class ComputerEnv(PortalEnv):
         self.last_action, self._hands.zoom = turn.text, ()
         if isinstance(turn.sent, ValueError):
             raise turn.sent
-        gestures, allowance = gestures_of(turn.sent, self.screen), Allowance()
-        with allowance.step():  # Beforehand, so that no part of a text that is too long gets typed.
-            for text in (each.text for each in gestures if each.kind == "type"):
-                allowance.spend_on_text(text)
-                allowance.spend(LINE_BREAKS, text.count("\t"))
-        return [self._hands.complete(stroke) for gesture in gestures for stroke in in_strokes(gesture)]
+        strokes = strokes_of(gestures_of(turn.sent, self.screen), turn.made)
+        turn.made.extend(strokes)
+        return [self._hands.complete(each) for each in strokes]
 
     def _enlarged(self, screenshot: Any) -> Any:
         first, last = self._hands.zoom
@@ -142,7 +143,8 @@ class ComputerEnv(PortalEnv):
 
     def _start_chat(self, goal: str) -> None:
         task = self._started("reset").instance.task
-        budget = f"You have {task.budget('browser', self.actions)} actions, the last message included."
+        steps = self.step_limit or task.budget("browser", self.actions)
+        budget = f"You have {steps} actions, the last message included."
         super()._start_chat(goal.replace(stated_budget(task), budget).replace(UPLOADS, CHOOSER))
 
     def _view(self) -> View:

@@ -21,7 +21,7 @@ class Hands:
     """The corners of what the last action asked to see enlarged."""
 
     def complete(self, gesture: Gesture) -> Gesture:
-        """The same, but depending on no earlier one."""
+        """Notes what the gesture changes, and gives it with its points and held keys filled in."""
         kind, held = gesture.kind, tuple(dict.fromkeys([*self.keys, *gesture.held]))
         if kind in _BY_MOUSE:
             points = gesture.points or (self.pointer,)

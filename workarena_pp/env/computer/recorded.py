@@ -18,7 +18,7 @@ _CLICKS = {
 
 
 def gestures_in(action: str, screen: Screen) -> list[Gesture]:
-    """None at all if any of it is malformed."""
+    """The gestures of an action or a batch, or an empty list if any part is malformed."""
     with contextlib.suppress(ValueError):
         return [gesture for sent in actions_in(action) for gesture in gestures_of(sent, screen)]
     return []

@@ -47,7 +47,7 @@ def computer_tools(screen: Screen) -> list[dict[str, Any]]:
 
 
 def _function(name: str, description: str, **properties: Any) -> dict[str, Any]:
-    """Its first parameter is required."""
+    """A function schema in which only the first parameter is required."""
     parameters = {"type": "object", "properties": properties, "required": list(properties)[:1]}
     return {
         "type": "function",

@@ -32,9 +32,10 @@
   const chooser = (window.fileChooser = { input: null, isAsked: false, chosen: null });
 
   chooser.takeNews = () => {
-    const { isAsked, chosen } = chooser;
+    const { input, isAsked, chosen } = chooser;
     Object.assign(chooser, { isAsked: false, chosen: null });
-    return { isAsked, chosen };
+    // The rest of a double click on Open lands on the page beneath, and may leave it.
+    return input?.isConnected && input.ownerDocument.defaultView ? { isAsked, chosen } : {};
   };
 
   chooser.show = (names) => {
