@@ -1,5 +1,6 @@
 """A browser context serves one episode after another only where nothing of the first can reach the second."""
 
+import asyncio
 import re
 
 import playwright.sync_api
@@ -7,6 +8,8 @@ import pytest
 
 from workarena_pp.env import contexts
 from workarena_pp.env.blocking import unwrap
+from workarena_pp.env.browsers import warm_browser
+from workarena_pp.env.driver import driver
 from workarena_pp.portal.app import STATIC, TEMPLATES
 from workarena_pp.traces.observing import axtree_text
 
@@ -58,6 +61,16 @@ def test_a_used_context_comes_back_like_a_new_one(session, start):
         with pytest.raises(playwright.sync_api.Error, match="closed with its episode"):
             reach()
     assert session.step("noop(0)") == ""
+
+
+def test_a_tab_that_opens_after_its_episode_reaches_no_other(session):
+    context = unwrap(session.env.unwrapped.context)
+    session.env.close()
+    driver().run(asyncio.wait(warm_browser().contexts._spares))
+    driver().run(context.new_page())
+    for _ in range(contexts.MOST_SPARES):
+        session.reset()
+        assert len(session.obs["open_pages_urls"]) == 1
 
 
 def test_episodes_that_run_together_each_paste_what_they_copied(start):

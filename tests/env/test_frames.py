@@ -40,3 +40,21 @@ def test_an_unchanged_menu_is_not_fetched_again_nor_shared_between_observations(
     monkeypatch.setattr(Frames, "_fetch", lambda self, **which: fetched.append(which) or fetch(self, **which))
     session.step(fill)
     assert (len(fetched), axtree_text(session.obs)) == (1, expected)
+
+
+def test_a_change_shows_in_a_frame_whose_page_took_over_the_empty_documents_window(start):
+    session = start(dom=False)
+    session.page.evaluate(
+        """() => new Promise((onload) => {
+          const frame = Object.assign(document.createElement("iframe"), { name: "late", src: "/ui/none", onload });
+          document.body.append(frame);
+          frame.contentWindow.wasEmpty = true;
+        }).then(() => document.querySelector("[name=late]").contentDocument.querySelector("main")?.remove())"""
+    )
+    frame = session.page.frame("late")
+    assert frame.evaluate("wasEmpty")
+    for text in ("Sooner", "Later"):
+        frame.evaluate("(text) => document.body.append(text)", text)
+        session.step("noop(0)")
+        assert text in axtree_text(session.obs)
+        session.step("noop(0)")

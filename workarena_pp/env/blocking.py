@@ -35,9 +35,9 @@ class Loan(dict[str, Callable[..., Awaitable[Any]]]):
     def __init__(self, overrides: Overrides) -> None:
         super().__init__(overrides)
         self.used: set[str] = set()
-        """Their methods and attributes, by names such as "Page.goto"."""
+        """The methods and attributes that were used, by names such as "Page.goto"."""
         self.is_over = False
-        """From then on they act as if closed, for their context serves another episode."""
+        """Once true, the objects act as if closed, since their context serves another episode."""
 
 
 def blocking(value: Any, overrides: Overrides) -> Any:

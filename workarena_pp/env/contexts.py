@@ -20,9 +20,9 @@ from workarena_pp.portal.server import STABLE_ORIGIN
 SPARE_SECONDS = 20.0
 """A page whose renderer dies while it opens may never report back. A reset then opens another."""
 MOST_SPARES = 2
-"""One is emptied while the other is taken."""
+"""Two, so that a reset finds one ready while the context that it has just given back is emptied."""
 MOST_EPISODES = 20
-"""A renderer grows with use."""
+"""In one context, since a renderer's memory grows with use."""
 
 _STORED = {"origin": STABLE_ORIGIN, "storageTypes": "local_storage"}
 _HARMLESS = {
@@ -45,7 +45,7 @@ def leave_nothing_behind(used: Collection[str]) -> bool:
 
 @dataclass(frozen=True)
 class FreshContext:
-    """It has one new tab, and nothing stored."""
+    """A context with one new tab, and nothing stored."""
 
     context: BrowserContext
     page: Page
@@ -67,8 +67,8 @@ class Contexts:
         while self._spares:
             if fresh := await self._spares.pop(0):
                 with contextlib.suppress(Exception):  # Its renderer may have died while it waited.
-                    if fresh.options == options:
-                        await fresh.tabs.settle(frames=0)
+                    # A tab that the last episode asked for may have opened since.
+                    if fresh.options == options and await fresh.tabs.settle(frames=0) == [fresh.page]:
                         return fresh
                 await fresh.context.close()
         return await self._open(options)
@@ -78,7 +78,7 @@ class Contexts:
             self._keep(self._open(options))
 
     async def take_back(self, used: FreshContext) -> bool:
-        """Begins to empty it for another episode, unless it is worn or enough are waiting."""
+        """Begins to empty a context for another episode, and says whether it did. If not, close the context."""
         if is_wanted := len(self._spares) < MOST_SPARES and used.episodes + 1 < MOST_EPISODES:
             used.tabs.stop_counting()
             self._keep(self._with_one_new_tab(used.context, used.options, used.episodes + 1))

@@ -255,7 +255,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         return self.headless and not self.record_video_dir and not self.pw_context_kwargs
 
     def _hand_context_back(self) -> bool:
-        """Whether it was taken for another episode."""
+        """Offers the context for another episode, and says whether it was taken."""
         if self._keeps_spares and leave_nothing_behind(self._overrides.used):
             self._overrides.is_over = driver().run(self._take_back())
         return self._overrides.is_over

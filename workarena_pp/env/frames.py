@@ -17,7 +17,7 @@ class _KeptTree:
 
 
 class Frames:
-    """Good until a frame comes or goes."""
+    """The frames that a tab has now. When one comes or goes, the tab makes this anew."""
 
     def __init__(self, session: Session, tree: Json) -> None:
         self._session = session
@@ -44,8 +44,9 @@ class Frames:
     def axtrees(self, documents: list[Json]) -> list[Awaitable[Json]]:
         """The tree of each frame in `names`, given the documents as they have just been marked."""
         by_edition = {each["edition"]: each for each in documents}
-        is_named_alike = sorted(each["name"] for each in documents) == sorted({*self.names.values()})
-        by_name = {each["name"]: each for each in documents if each["edition"] and is_named_alike}
+        # Only its name ties a document to a frame, so a tree is kept only if each has a name of its own.
+        names_are_unique = sorted(each["name"] for each in documents) == sorted({*self.names.values()})
+        by_name = {each["name"]: each for each in documents if each["edition"] and names_are_unique}
         return [
             self._recall(id_, kept, by_edition[kept.document["edition"]])
             if (kept := self._kept.pop(id_, None)) and kept.document["edition"] in by_edition

@@ -113,7 +113,7 @@ def _bundle(skin: Skin, kind: str) -> str:
 
 
 def _asset(skin: str, kind: str) -> Response:
-    """One request for all files of a kind: each episode's browser cache starts empty."""
+    """One request for all files of a kind: a new browser context has nothing cached."""
     mimetype = "text/css" if kind == "css" else "text/javascript"
     try:
         text = _bundle(skin_named(skin), kind)

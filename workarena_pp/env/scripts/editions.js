@@ -6,10 +6,15 @@ let lastState = [];
 const noteChange = () => changes++;
 
 // The title follows the main content, and is only in the tree's root, which is read anew.
-new MutationObserver((records) => records.every(({ target }) => target.nodeName === "TITLE") || noteChange()).observe(
-  document,
-  { subtree: true, childList: true, characterData: true },
-);
+const isTitle = ({ target }) => target.nodeName === "TITLE";
+const contentWatcher = new MutationObserver((records) => records.every(isTitle) || noteChange());
+function watchContent() {
+  noteChange();
+  contentWatcher.observe(document, { subtree: true, childList: true, characterData: true });
+}
+watchContent();
+// A frame's first page can take over the window of the empty document before it, and this script does not run again.
+addEventListener("DOMContentLoaded", watchContent);
 for (const type of ["focusin", "focusout", "input", "mouseover", "resize", "scroll", "toggle"]) {
   addEventListener(type, noteChange, { capture: true, passive: true });
 }
