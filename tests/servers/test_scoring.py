@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 
 from workarena_pp.agents.prompt import WITH_IMAGE
-from workarena_pp.common.calls import read_call
+from workarena_pp.common.calls import LONGEST_ACTION, read_call
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.runs.planning import plan
@@ -28,10 +28,10 @@ IN_BROWSER = RunSettings(agent=AgentSettings(name="mcp"))
 @pytest.fixture
 def sitting(tmp_path):
     @contextlib.contextmanager
-    def start(seeds="0"):
+    def start(seeds="0", settings=BY_TOOLS):
         keys = plan([TASK], seeds=seeds, interface="tools")
-        with write_run(tmp_path, new_manifest(BY_TOOLS).model_copy(update={"episodes": keys})) as folder:
-            scoring = Scoring(folder, keys, BY_TOOLS)
+        with write_run(tmp_path, new_manifest(settings).model_copy(update={"episodes": keys})) as folder:
+            scoring = Scoring(folder, keys, settings)
             yield scoring
             scoring.leave()
 
@@ -141,6 +141,28 @@ def test_a_lasting_fault_is_an_error_whose_steps_are_kept(tmp_path, sitting, pla
         assert "used 3 of" in scoring.get_task().text
         send(scoring, actions[3:])
     assert Run(tmp_path).results()[0].status == "success"
+
+
+def test_steps_before_a_fault_are_neither_dropped_nor_handed_to_another_model(tmp_path, sitting, monkeypatch):
+    with sitting() as scoring, monkeypatch.context() as patch:
+        scoring.get_task()
+        patch.setattr(ToolEnv, "step", None)
+        assert "not yours" in scoring.call("knowledge_search", {"words": "a"}).text
+    other = BY_TOOLS.model_copy(update={"agent": AgentSettings(name="mcp", model="other")})
+    with pytest.raises(ValueError, match="other settings"), sitting(settings=other):
+        pass
+    with sitting("1"):
+        assert [(each.seed, each.status) for each in Run(tmp_path).results()] == [(0, "error")]
+
+
+def test_a_huge_call_costs_a_step_and_is_not_stored_whole(tmp_path, sitting):
+    with sitting() as scoring:
+        scoring.get_task()
+        answer = scoring.call("knowledge_search", {"words": "x" * 20 * LONGEST_ACTION})
+    assert "characters long at most" in answer.text
+    assert len(on_disk(tmp_path)) < 3 * LONGEST_ACTION
+    with sitting() as scoring:
+        assert "used 1 of" in scoring.get_task().text
 
 
 @pytest.mark.slow

@@ -4,14 +4,13 @@ import json
 import os
 from pathlib import Path
 
-from workarena_pp.traces.format import EpisodeKey, RunSettings
+from workarena_pp.traces.folder import OPEN
+from workarena_pp.traces.format import EpisodeKey
 
 
 class Journal:
-    def __init__(self, folder: Path, key: EpisodeKey, settings: RunSettings) -> None:
-        # A folder that holds only errors may start over with another interface.
-        kind = settings.agent.actions if settings.interface == "browser" else settings.interface
-        self._file = folder / "open" / f"{key.name}.{kind}.jsonl"
+    def __init__(self, folder: Path, key: EpisodeKey) -> None:
+        self._file = folder / OPEN / f"{key.name}.jsonl"
 
     def exists(self) -> bool:
         return self._file.exists()

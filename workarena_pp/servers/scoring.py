@@ -15,6 +15,7 @@ from typing import Any
 from workarena_pp.agents.base import Turn
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.prompt import page_image, page_turn
+from workarena_pp.common.calls import LONGEST_ACTION
 from workarena_pp.runs.events import Ended, Recording
 from workarena_pp.servers.functions import written
 from workarena_pp.servers.journal import Journal
@@ -59,7 +60,7 @@ class Scoring:
         self._total = len(episodes)
         self._faults: Counter[EpisodeKey] = Counter()
         self._episode: RemoteEpisode | None = None
-        """At `_waiting[0]`."""
+        """The open episode, if any, which is always the first of those waiting."""
         self._is_resuming = bool(self._waiting) and self._journal(self._waiting[0]).exists()
 
     def get_task(self) -> Answer:
@@ -99,6 +100,7 @@ class Scoring:
         call = written(self._settings, self._waiting[0].task, name, arguments)
         seen = [*(step.observation for step in turn.history), turn.observation]
         action = without_keys(call.action, [turn.goal, *(each.result or each.axtree for each in seen)])
+        action = action[: LONGEST_ACTION + 1]  # Still refused as too long, but it cannot fill the disk.
         self._journal(self._waiting[0]).add(action)
         self._episode.send(action)
         state = self._episode.wait()
@@ -127,7 +129,7 @@ class Scoring:
         return result.error == UNFINISHED and self._journal(key).exists()
 
     def _journal(self, key: EpisodeKey) -> Journal:
-        return Journal(self._folder.path, key, self._settings)
+        return Journal(self._folder.path, key)
 
     def _turn(self) -> Turn | Answer:
         """Opens the episode if need be. An answer says why it takes no action now."""

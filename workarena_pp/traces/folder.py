@@ -34,6 +34,7 @@ RESULTS = "results.jsonl"
 TRACES = "traces"
 TRACE = "trace.json.gz"
 PAUSED = "paused.json.gz"
+OPEN = "open"
 SPENT = "spent.jsonl"
 LOCK = ".lock"
 DRAFT = ".manifest.draft"
@@ -198,7 +199,8 @@ def _continuing(run: Run, wanted: Manifest, afresh: bool) -> Manifest:
     )
     # A run that never got going, as with a misspelt model, has no claim to its folder.
     paused = list((run.path / TRACES).glob(f"*/{PAUSED}"))
-    if is_rerun or (not paused and all(result.status == "error" for result in run.results())):
+    has_steps = paused or any(journal.stat().st_size for journal in (run.path / OPEN).glob("*"))
+    if is_rerun or (not has_steps and all(result.status == "error" for result in run.results())):
         is_same_model = earlier.settings.agent.model == wanted.settings.agent.model
         for file in (RESULTS, *([] if is_same_model and not is_rerun else [SPENT])):
             (run.path / file).unlink(missing_ok=True)
