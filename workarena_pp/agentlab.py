@@ -5,15 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-try:
+from workarena_pp.common.extras import needs_extra
+
+with needs_extra("agentlab", feature=__name__, installer="uv pip"):
     from agentlab.analyze import inspect_results
     from agentlab.experiments.loop import EnvArgs
     from browsergym.experiments.benchmark.base import Benchmark
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        f"{__name__} needs the agentlab extra ({error}). In a clone, run: uv pip install '.[agentlab]'",
-        name=error.name,
-    ) from error
 
 from workarena_pp import experiments
 from workarena_pp.common.version import SUITE_VERSION

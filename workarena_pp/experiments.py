@@ -14,18 +14,14 @@ import gymnasium
 
 from workarena_pp.agents.faults import ending_by_name
 from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.common.extras import needs_extra
 from workarena_pp.common.version import SUITE_VERSION
 from workarena_pp.suites.registry import curriculum, find_suite, find_task
 
-try:
+with needs_extra("experiments", feature=__name__):
     import pandas
     from browsergym.experiments.benchmark.base import Benchmark, HighLevelActionSetArgs
     from browsergym.experiments.loop import EnvArgs
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        f"{__name__} needs the experiments extra ({error}). In a clone, run: pip install '.[experiments]'",
-        name=error.name,
-    ) from error
 
 __all__ = ["benchmark"]
 

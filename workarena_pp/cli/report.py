@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workarena_pp.cli._shared import Overwrite
+from workarena_pp.common.extras import needs_extra
 
 if TYPE_CHECKING:
     from workarena_pp.report.comparison import Comparison
@@ -164,13 +165,9 @@ def _paper_writers(latex: Path | None, plots: Sequence[Path], runs: int) -> Call
     """Refuses what cannot be written, before any run is read."""
     if not latex and not plots:
         return lambda comparison: []
-    try:
+    with needs_extra("paper", feature="--latex" if latex else "--plot"):
         from workarena_pp.report.figure import check_plot, write_plot
         from workarena_pp.report.latex import write_latex
-    except ModuleNotFoundError as error:
-        raise ValueError(
-            f"--latex and --plot need the paper extra ({error}). In a clone, run: pip install '.[paper]'"
-        ) from error
     for plot in plots:
         check_plot(plot, runs)
     return lambda comparison: [

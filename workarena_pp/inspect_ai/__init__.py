@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable
 
-try:
+from workarena_pp.common.extras import needs_extra
+
+with needs_extra("inspect", feature=__name__, installer="uv pip"):
     from inspect_ai import Task, task
     from inspect_ai.dataset import Sample
     from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
     from inspect_ai.solver import TaskState
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        f"{__name__} needs the inspect extra ({error}). In a clone, run: uv pip install '.[inspect]'",
-        name=error.name,
-    ) from error
 
 from workarena_pp.common.version import SUITE_VERSION
 from workarena_pp.inspect_ai.solving import OUTCOME, play

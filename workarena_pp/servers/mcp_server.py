@@ -8,13 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from typing import Any
 
-try:
+from workarena_pp.common.extras import needs_extra
+
+with needs_extra("mcp", feature="`mcp`"):
     from mcp import types
     from mcp.server import Server
     from mcp.server.context import ServerRequestContext
     from mcp.server.stdio import stdio_server
-except ImportError as error:
-    raise ValueError(f"`mcp` needs the mcp extra ({error}). In a clone, run: pip install '.[mcp]'") from error
 
 from workarena_pp.servers.functions import function_schemas
 from workarena_pp.servers.scoring import Answer, Scoring

@@ -12,18 +12,16 @@ from typing import Any
 
 import pydantic
 
+from workarena_pp.common.extras import needs_extra
+
 # OpenEnv imports Gradio, FastMCP and the Hugging Face client, which read these.
 os.environ.setdefault("GRADIO_ANALYTICS_ENABLED", "False")
 os.environ.setdefault("FASTMCP_CHECK_FOR_UPDATES", "off")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-try:
+with needs_extra("serve", feature="`serve`"):
     import uvicorn
     from openenv.core.env_server import Action, Environment, Observation, State, create_fastapi_app
     from openenv.core.env_server.types import EnvironmentMetadata
-except ImportError as error:
-    raise ValueError(
-        f"`serve` needs the serve extra ({error}). In a clone, run: pip install '.[serve]'"
-    ) from error
 
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.servers.gate import Gate
