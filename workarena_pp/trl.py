@@ -87,8 +87,7 @@ class _Environment:
             raise
         self._return += float(reward)
         self._is_over = terminated or truncated
-        # An error may quote half a surrogate pair, which a tokenizer refuses.
-        return str(observation["result"]).encode(errors="replace").decode()
+        return str(observation["result"])
 
     def _intact_env(self) -> gymnasium.Env[Any, Any]:
         if self._env is None:

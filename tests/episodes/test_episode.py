@@ -69,3 +69,22 @@ def test_an_atomic_task_goes_on_while_a_side_effect_stands_so_that_it_can_be_rep
     assert (episode.judge(None)[0], episode.ended) == (0, False)
     edit(wrong, {"state": "Canceled"}).perform(portal)
     assert (episode.judge(None)[0], episode.ended) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("interface", "actions"),
+    [
+        (
+            "tools",
+            [{"name": "x\ud800", "arguments": {}}, {"name": "knowledge_get", "arguments": {"\ud800": 1}}],
+        ),
+        ("browser", ["click('\ud800')", "send_msg_to_user('Answer: \ud800')"]),
+    ],
+)
+def test_half_a_surrogate_pair_never_comes_back(interface, actions):
+    with gym.make("workarena_pp.L2-close-stale-proposals", interface=interface, screenshot=False) as env:
+        env.reset(seed=0)
+        for action in actions:
+            obs, *_, info = env.step(action)
+            shown = [obs.get(key) for key in ("result", "last_action", "last_action_error")]
+            assert "\ud800" not in json.dumps([shown, info["task_info"]], ensure_ascii=False)

@@ -14,6 +14,7 @@ from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortene
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.common import calls
 from workarena_pp.common.calls import Call, PastLimit, parse_call
+from workarena_pp.common.surrogates import encodable
 from workarena_pp.traces.format import Observation, TraceStep
 
 SYSTEM = (
@@ -125,7 +126,7 @@ def _function(action: str) -> Mapping[str, str]:
     call = parse_call(action) or Call("unreadable", (), {})
     arguments = json.dumps(call.kwargs, ensure_ascii=False, default=repr, skipkeys=True)
     # Servers refuse a history with a longer name or half a surrogate pair, even though their model wrote it.
-    return {"name": call.name[:64], "arguments": arguments.encode(errors="replace").decode()}
+    return {"name": call.name[:64], "arguments": encodable(arguments)}
 
 
 def _entry(step: TraceStep, result: str) -> Entry:

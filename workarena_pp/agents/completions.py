@@ -10,6 +10,7 @@ from typing import Any
 
 from workarena_pp.agents.faults import Cause, cause_of
 from workarena_pp.agents.keys import without_keys
+from workarena_pp.common.surrogates import encodable
 from workarena_pp.traces.format import Usage
 
 LONGEST_QUOTE = 1000
@@ -80,8 +81,7 @@ def _completion(answer: Any) -> Completion:
     content = message.get("content")
     if isinstance(content, list):
         content = "".join(part.get("text") or "" for part in content if isinstance(part, dict))
-    # Half of a surrogate pair could not be stored.
-    text = str(content or "").encode(errors="replace").decode()
+    text = encodable(str(content or ""))
     # Few servers say so, but a context is a round number of tokens.
     total = usage.input_tokens + usage.output_tokens if usage else 0
     is_round = total > 2000 and any((total + 2) % size <= 4 for size in (1000, 1024))

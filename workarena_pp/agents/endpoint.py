@@ -1,7 +1,6 @@
 """A model's server: its faults are waited out, and told apart from the model's and from wrong settings."""
 
 import itertools
-import json
 import os
 import random
 import re
@@ -17,6 +16,7 @@ from workarena_pp.agents.completions import Completion, Fault, read_completion
 from workarena_pp.agents.controls import ASK_LITTLE, Request
 from workarena_pp.agents.faults import Cause, proxy_note
 from workarena_pp.agents.responses import as_chat_answer, function_tools, input_items
+from workarena_pp.common.surrogates import encodable_json
 
 LONGEST_WAIT_SECONDS = 300
 CONNECT_SECONDS = 30
@@ -153,10 +153,7 @@ class Endpoint:
         # All goes in `extra_body`: the client would take long to check a history against its types.
         options: dict[str, Any] = {
             "model": self._model,
-            # Half of a surrogate pair could not be sent.
-            "extra_body": json.loads(
-                json.dumps(self._body(request, limit), ensure_ascii=False).encode(errors="replace")
-            ),
+            "extra_body": encodable_json(self._body(request, limit)),
             "timeout": openai.Timeout(timeout, connect=min(CONNECT_SECONDS, self._timeout)),
         }
         is_chat = self._settings.api == "chat"

@@ -20,6 +20,7 @@ from playwright.async_api import Page
 
 from workarena_pp.common.calls import action_text
 from workarena_pp.common.errors import InfrastructureError
+from workarena_pp.common.surrogates import encodable
 from workarena_pp.env import actions, upstream
 from workarena_pp.env.blocking import Loan, blocking, lend
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
@@ -185,6 +186,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
                 self.last_action_error = f"{type(error).__name__}: {error}"
             if timeout := re.match(r"TimeoutError: .*Timeout (\d+)ms exceeded", self.last_action_error):
                 info["action_exec_timeout"] = int(timeout[1]) / 1000
+        self.last_action, self.last_action_error = map(encodable, (self.last_action, self.last_action_error))
         return info
 
     def _carry_out(self, action: Any, **callbacks: Callable[[str], None]) -> None:

@@ -1,6 +1,5 @@
 """For each interface: from an environment to Inspect's messages, and from a reply to its steps."""
 
-import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -14,6 +13,7 @@ from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.loading import action_options
 from workarena_pp.agents.prompt import build_prompt
 from workarena_pp.agents.replies import UnreadableReply, read_reply
+from workarena_pp.common.surrogates import encodable_json
 from workarena_pp.episodes.episode import Info
 from workarena_pp.traces.format import AgentSettings, TraceStep
 from workarena_pp.traces.observing import observe
@@ -130,8 +130,4 @@ def _whole_text(reply: ModelOutput) -> str:
 
 def _encodable(message: ChatMessage) -> ChatMessage:
     """Half a surrogate pair from the model would make every later request fail, and its episode an error."""
-    return message.model_validate(_without_surrogates(message.model_dump()))
-
-
-def _without_surrogates(value: object) -> Any:
-    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return message.model_validate(encodable_json(message.model_dump()))

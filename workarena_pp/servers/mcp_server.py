@@ -97,9 +97,7 @@ def _answer(scoring: Scoring, call: types.CallToolRequestParams) -> Answer:
 
 
 def _result(answer: Answer) -> types.CallToolResult:
-    # An observation can quote half of a surrogate pair, which the protocol's JSON cannot hold.
-    text = answer.text.encode(errors="replace").decode()
-    content: list[types.ContentBlock] = [types.TextContent(type="text", text=text)]
+    content: list[types.ContentBlock] = [types.TextContent(type="text", text=answer.text)]
     if answer.png:
         content.append(
             types.ImageContent(type="image", data=b64encode(answer.png).decode(), mime_type="image/png")

@@ -131,8 +131,7 @@ def serve() -> None:
         if method == "close" or "fault" in reply:
             with contextlib.suppress(Exception):
                 sessions.pop(session).close()
-        # An observation can quote half of a surrogate pair, which OpenEnv cannot send.
-        line = json.dumps([number, reply], ensure_ascii=False).encode(errors="replace")
+        line = json.dumps([number, reply]).encode()
         with writing:
             answers.write(line + b"\n")
             answers.flush()

@@ -9,6 +9,7 @@ import gymnasium as gym
 import numpy as np
 
 from workarena_pp.common.calls import Call, PastLimit, action_text, check_length, read_call
+from workarena_pp.common.surrogates import encodable
 from workarena_pp.episodes.adapter import EpisodeAdapter, Observation, View
 from workarena_pp.episodes.episode import Info
 from workarena_pp.episodes.vectors import Observations
@@ -138,9 +139,9 @@ class ToolEnv(EpisodeAdapter):
 
 def _shown(result: object, action: object = "", error: str = "") -> dict[str, str]:
     return {
-        "result": json.dumps(result, ensure_ascii=False),
-        "last_action": action_text(action),
-        "last_action_error": error,
+        "result": encodable(json.dumps(result, ensure_ascii=False)),
+        "last_action": encodable(action_text(action)),
+        "last_action_error": encodable(error),
     }
 
 
