@@ -43,3 +43,17 @@ def test_a_result_has_the_budget_that_applied(calls):
         settings = RunSettings(agent=AgentSettings(name="noop"), interface=interface)
         result = Recording(EpisodeKey(ID, 0), settings).end(Ended("out_of_steps")).result
         assert (result.max_steps, result.difficulty) == (budget, 4)
+
+
+@pytest.mark.parametrize(("interface", "unit"), [("tools", "function calls"), ("browser", "actions")])
+def test_a_desk_goal_states_the_budget_that_applies(interface, unit):
+    task = registry.find_task("L3-desk-1")
+    usual = task.budget(interface)
+
+    def goal(steps):
+        with gymnasium.make(task.id, interface=interface, screenshot=False, max_episode_steps=steps) as env:
+            return env.reset(seed=0)[0]["goal"]
+
+    assert goal(None) == goal(usual) == registry.build_instance(task.id, 0).goal
+    assert f"\nYou have 9 {unit}, the last message included. That is too few to read everything.\n" in goal(9)
+    assert f"\nYou have 5000 {unit}, the last message included.\n" in goal(5000)

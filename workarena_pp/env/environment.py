@@ -115,7 +115,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             )
             self._enter_fresh_context(warm)
             recording_start_time = time.time()
-            self._start_chat(episode.instance.goal)
+            self._start_chat(self._goal("browser"))
             self.last_action = self.last_action_error = ""
             self.infeasible_message_received = False
             self._trail = Trail(moment_of(episode))

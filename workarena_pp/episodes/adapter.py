@@ -12,6 +12,7 @@ from workarena_pp.episodes.snapshots import Snapshot, read_snapshot, write_snaps
 from workarena_pp.portal.looks import Looks
 from workarena_pp.portal.shuffling import check_skin
 from workarena_pp.suites.registry import build_instance, find_task
+from workarena_pp.tasks.desk.goal import with_budget
 from workarena_pp.tasks.instance import Instance
 
 Observation = dict[str, Any]
@@ -65,6 +66,16 @@ class EpisodeAdapter(gym.Env[Observation, Any]):
         self.close()
         self.episode = episode
         return episode, view
+
+    def _goal(self, interface: str, actions: str | None = None) -> str:
+        """The instance's goal, in which a desk shift states the budget that applies."""
+        instance = self._started("step").instance
+        usual = instance.task.budget(interface, actions)
+        steps = self.step_limit or usual
+        if steps == usual and not actions:
+            return instance.goal
+        unit = "function calls" if interface == "tools" else "actions"
+        return with_budget(instance.goal, instance.task, steps, unit, is_raised=steps > usual)
 
     def _started(self, call: str) -> Episode:
         if self.episode is None:

@@ -134,7 +134,7 @@ class ToolEnv(EpisodeAdapter):
         return {"tools": self._shown}
 
     def _observe(self) -> Observation:
-        return {"goal": self._started("step").instance.goal, "tools": schemas_of(self._site), **self._shown}
+        return {"goal": self._goal("tools"), "tools": schemas_of(self._site), **self._shown}
 
 
 def _shown(result: object, action: object = "", error: str = "") -> dict[str, str]:

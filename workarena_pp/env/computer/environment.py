@@ -21,7 +21,6 @@ from workarena_pp.env.computer.vocabulary import gestures_of
 from workarena_pp.env.environment import PortalEnv, Transition
 from workarena_pp.episodes.adapter import Observation, View
 from workarena_pp.episodes.episode import Episode
-from workarena_pp.tasks.desk.goal import stated_budget
 from workarena_pp.tasks.goals import UPLOADS
 
 CHOOSER = (
@@ -141,11 +140,8 @@ class ComputerEnv(PortalEnv):
         if self._has_files:
             self.context.add_init_script(chooser.SCRIPT)
 
-    def _start_chat(self, goal: str) -> None:
-        task = self._started("reset").instance.task
-        steps = self.step_limit or task.budget("browser", self.actions)
-        budget = f"You have {steps} actions, the last message included."
-        super()._start_chat(goal.replace(stated_budget(task), budget).replace(UPLOADS, CHOOSER))
+    def _goal(self, interface: str, actions: str | None = None) -> str:
+        return super()._goal(interface, self.actions).replace(UPLOADS, CHOOSER)
 
     def _view(self) -> View:
         return {name: saved | {"hands": asdict(self._hands)} for name, saved in super()._view().items()}
