@@ -14,15 +14,16 @@ from workarena_pp.oracle.browser import Browser
 from workarena_pp.oracle.calls import Caller
 from workarena_pp.oracle.computer import Computer
 from workarena_pp.oracle.desk_calls import DeskCaller
+from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.files import by_path
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.office_calls import OfficeCaller
 from workarena_pp.oracle.page import shows_addresses
 from workarena_pp.oracle.planner import Item
-from workarena_pp.oracle.reading import Shown, check_shown
 from workarena_pp.oracle.repairs import Edit, Remove
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.oracle.solver import Decision, Driver, Solver
+from workarena_pp.oracle.shown import Shown, check_shown
+from workarena_pp.oracle.solver import Decision, Solver
 from workarena_pp.oracle.thoughts import Bookmark, Moment, think
 from workarena_pp.steps.step import Step, tasks_of
 

@@ -5,16 +5,17 @@ from itertools import chain
 from typing import Any
 
 from workarena_pp.oracle import skills
-from workarena_pp.oracle.driver import PageDriver
+from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.hidden_tabs import HiddenTabs
 from workarena_pp.oracle.moves import Move, Moves
-from workarena_pp.oracle.obstacles import Scroller, close_dialog, uncover
+from workarena_pp.oracle.obstacles import close_dialog, uncover
 from workarena_pp.oracle.page import Page, note_tabs
-from workarena_pp.oracle.reading import Shown
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import OracleError
+from workarena_pp.oracle.scrolling import Scroller
+from workarena_pp.oracle.shown import Shown
 from workarena_pp.oracle.skins import driver_class
 from workarena_pp.oracle.slips import Slips
-from workarena_pp.oracle.solver import Driver
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps.intents import Say
 from workarena_pp.steps.step import Step

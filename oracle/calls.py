@@ -6,11 +6,12 @@ from functools import singledispatchmethod
 from typing import Any
 
 from workarena_pp import steps
+from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Move, Moves
-from workarena_pp.oracle.reading import Shown, article_of
+from workarena_pp.oracle.reading import article_of
 from workarena_pp.oracle.repairs import EndImpersonation
 from workarena_pp.oracle.screen import OracleError
-from workarena_pp.oracle.solver import Driver
+from workarena_pp.oracle.shown import Shown
 from workarena_pp.portal import looks
 from workarena_pp.portal.looks import Look
 from workarena_pp.portal.query import Query

@@ -10,8 +10,9 @@ from workarena_pp.common.calls import Call, parse_call
 from workarena_pp.common.screens import NOTCH
 from workarena_pp.oracle.browser import Browser
 from workarena_pp.oracle.moves import Move
-from workarena_pp.oracle.obstacles import Scroller, uncover
+from workarena_pp.oracle.obstacles import uncover
 from workarena_pp.oracle.screen import OracleError
+from workarena_pp.oracle.scrolling import Scroller
 from workarena_pp.portal.state import Portal
 from workarena_pp.steps.step import Step
 from workarena_pp.tasks.instance import Instance

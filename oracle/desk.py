@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.lists import applied, is_same, leads_to, refine
 from workarena_pp.oracle.moves import Moves
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import Node
 from workarena_pp.portal import operations
 from workarena_pp.portal.addresses import record_path

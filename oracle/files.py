@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Protocol
 
 from workarena_pp.common.calls import parse_call
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.lists import show_list
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.office import open_message, write
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.files.cabinet import File, all_files

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Moves
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.portal.ledger.postings import Posting, transfer
 from workarena_pp.portal.schema import Record
 from workarena_pp.steps.desk import PostTransfer

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Moves
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal import menu
 from workarena_pp.portal.addresses import record_path

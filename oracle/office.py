@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Moves
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.background.office_rows import first_name_in

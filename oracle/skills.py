@@ -4,9 +4,9 @@ from functools import singledispatch
 
 from workarena_pp import steps
 from workarena_pp.oracle import desk, files, ledger, office
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.lists import applied, open_list, open_listed, show_list
 from workarena_pp.oracle.moves import Moves
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.reading import article_of
 from workarena_pp.oracle.repairs import EndImpersonation
 from workarena_pp.oracle.screen import OracleError

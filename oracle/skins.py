@@ -6,8 +6,8 @@ Each piece decides from the page alone, and makes no move if the page is as want
 from functools import cache
 from itertools import pairwise
 
-from workarena_pp.oracle.driver import PageDriver
 from workarena_pp.oracle.moves import Move, Moves
+from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import Node
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.skins import Skin

@@ -2,61 +2,23 @@
 
 import sys
 import weakref
-from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.common.errors import Unrecoverable
 from workarena_pp.episodes.episode import Episode
+from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.planner import Item, Plan, Planner
-from workarena_pp.oracle.reading import Shown, is_gone, looks_for
+from workarena_pp.oracle.reading import is_gone, looks_for
 from workarena_pp.oracle.repairs import Edit, Repairer
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.looks import Look
-from workarena_pp.portal.state import Portal
 from workarena_pp.steps import intents
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.step import Role, Step, tasks_of
-
-
-class Driver(ABC):
-    """Carries intents out through one interface."""
-
-    by_calls: bool
-    has_tabs = False
-    steps_taken = 0
-    """By the episode, when the last observation was made."""
-
-    def __init__(self, portal: Portal) -> None:
-        self.portal = portal
-
-    @abstractmethod
-    def observe(self, obs: Mapping[str, Any]) -> None: ...
-
-    @property
-    @abstractmethod
-    def shown(self) -> Shown:
-        """The text of the last observation."""
-
-    @property
-    @abstractmethod
-    def complaint(self) -> str:
-        """What the last observation says went wrong, if anything."""
-
-    def look_further(self, has_read: bool) -> Move | None:
-        """A move that shows more of the page, where a screenshot is all that an agent has."""
-        return None
-
-    @abstractmethod
-    def next_move(self, step: Step, task: object, *, unseen_row: int, is_in_charge: bool) -> Move:
-        """The first move towards one of the step's intents. Of rows to be looked at, `unseen_row` is the first.
-
-        With `is_in_charge` nobody else has acted, so a page that is not as expected raises `OracleError`.
-        """
 
 
 @dataclass(frozen=True)
