@@ -59,9 +59,10 @@ class Oracle:
 
         `ticket_order` is a seed that shuffles the tickets of a desk shift.
         """
-        self._env, self._mistakes, self._ticket_order = env.unwrapped, mistakes, ticket_order
+        self._env: Any = env.unwrapped
+        self._mistakes, self._ticket_order = mistakes, ticket_order
         self._by_calls = hasattr(type(env.unwrapped), "tools")
-        self._streak = _Streak(self._episode, -1, is_in_charge=False)
+        self._streak = _Streak(self._episode, steps_taken=-1, is_in_charge=False)
         if not 0 <= mistakes <= 1:
             raise ValueError(f"mistakes is a chance from 0 to 1, not {mistakes!r}.")
         if mistakes and self._by_calls:
@@ -102,7 +103,7 @@ class Oracle:
             raise Unrecoverable("The episode has ended." if episode.ended else "Every step has been used.")
         follows = episode is streak.episode and episode.steps_taken == streak.steps_taken + 1
         if not (follows and streak.move and streak.move.action == obs["last_action"]):
-            streak = self._streak = _Streak(episode, 0, is_in_charge=episode.steps_taken == 0)
+            streak = self._streak = _Streak(episode, steps_taken=0, is_in_charge=episode.steps_taken == 0)
         solver = self._solver(episode)
         solver.driver.steps_taken = episode.steps_taken
         solver.driver.observe(obs)
@@ -110,7 +111,7 @@ class Oracle:
         if streak.is_in_charge:
             if complaint := solver.driver.complaint:
                 raise OracleError(f"{obs['last_action']} failed: {complaint}")
-            _check(solver, streak, read, shown)
+            _check_reads(solver, streak, read, shown)
         streak.unnoted += [each.planned for each in read]
         self.page = " ".join(shown.text.split())
         if move := solver.driver.look_further(has_read=bool(read)):
@@ -127,7 +128,7 @@ class Oracle:
             raise OracleError("The oracle has done every step, and the episode goes on.")
         move, item = decision.move, decision.item
         if not self._by_calls:
-            move = replace(move, action=by_path(move.action, self._env.task))  # type: ignore[attr-defined]
+            move = replace(move, action=by_path(move.action, self._env.task))
         self.step, self.slipped, self.guessed = item.left, bool(move.noticing), decision.is_guess
         self.read, streak.unnoted = streak.unnoted, []
         self.thought = self._think(decision)
@@ -142,19 +143,18 @@ class Oracle:
         return episode
 
     def _solver(self, episode: Episode) -> Solver:
-        solvers, portal = _solvers.setdefault(episode, {}), episode.portal
+        solvers = _solvers.setdefault(episode, {})
         if (key := (self._mistakes, self._ticket_order)) not in solvers:
-            driver: Driver
-            if self._by_calls:
-                driver = (
-                    DeskCaller if portal.site.has_desk else OfficeCaller if portal.site.has_office else Caller
-                )(portal)
-            elif hasattr(type(self._env), "computer_tools"):
-                driver = Computer(portal, episode.instance, self._env, self._mistakes)
-            else:
-                driver = Browser(portal, episode.instance, self._env.task.origin, self._mistakes)  # type: ignore[attr-defined]
-            solvers[key] = Solver(episode, driver, ticket_order=self._ticket_order)
+            solvers[key] = Solver(episode, self._new_driver(episode), ticket_order=self._ticket_order)
         return solvers[key]
+
+    def _new_driver(self, episode: Episode) -> Driver:
+        portal, site = episode.portal, episode.portal.site
+        if self._by_calls:
+            return (DeskCaller if site.has_desk else OfficeCaller if site.has_office else Caller)(portal)
+        if hasattr(type(self._env), "computer_tools"):
+            return Computer(portal, episode.instance, self._env, self._mistakes)
+        return Browser(portal, episode.instance, self._env.task.origin, self._mistakes)
 
     def _think(self, decision: Decision) -> str:
         streak, move, item = self._streak, decision.move, decision.item
@@ -163,18 +163,17 @@ class Oracle:
         if streak.batch is not streak.episode.present:
             streak.batch, streak.told = streak.episode.present, set()
         streak.told.update(begun)
-        later = [each.planned for each in decision.plan.items[decision.at + 1 :]]
         moment = Moment(
-            streak.episode.present,
-            streak.episode.portal.store,
-            decision.plan.route,
-            self.read,
-            self.page,
-            begun,
-            item.planned,
-            later,
-            streak.episode.steps_taken,
-            streak.bookmark,
+            instance=streak.episode.present,
+            store=streak.episode.portal.store,
+            route=decision.plan.route,
+            read=self.read,
+            page=self.page,
+            begun=begun,
+            step=item.planned,
+            remaining=[each.planned for each in decision.plan.items[decision.at + 1 :]],
+            steps_taken=streak.episode.steps_taken,
+            bookmark=streak.bookmark,
         )
         noticing = streak.move.noticing if streak.move else ""
         return f"{noticing} {think(moment, move.thought)}".strip()
@@ -191,7 +190,7 @@ def _untold(decision: Decision, streak: _Streak) -> list[Step]:
     return [each for each in dict.fromkeys(steps) if each not in streak.told]
 
 
-def _check(solver: Solver, streak: _Streak, read: list[Item], shown: Shown) -> None:
+def _check_reads(solver: Solver, streak: _Streak, read: list[Item], shown: Shown) -> None:
     """Where nobody else has acted, a surprise is a fault of the task, the portal or the oracle."""
     for item in read:
         streak.pages[item.planned].append(shown)

@@ -67,8 +67,9 @@ class Browser(Driver):
             if move.action == self._obs["last_action"] and self._obs["last_action_error"]:
                 raise OracleError(f"{move.action} failed: {self._obs['last_action_error']}")
         except OracleError:
-            if is_in_charge or not (move := next(self._start_afresh(), None)):  # type: ignore[assignment]
+            if is_in_charge or not (way_out := next(self._start_afresh(), None)):
                 raise
+            move = way_out
         move = next(uncover(pages, move), move)
         move = move if move.noticing else next(self._scroller.bring_into_view(pages, move), move)
         self._hidden_tabs.expect(self.steps_taken, move.action)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import proxy
 
 from workarena_pp.common.calls import Call, parse_call
@@ -23,7 +23,7 @@ OVERLAP = 40
 _READING_ORDER = {"down": ("down", "right"), "right": ("up",), "up": ("up",)}
 """After each way of scrolling, the ways to try. A page that is too wide is read down its left and up its right."""
 _COVERS = {"list": "An open list", "chooser": "The file chooser", "other": "Something"}
-_SAID = {"send_msg_to_user": "text", "report_infeasible": "reason"}
+_MESSAGE_ARGUMENTS = {"send_msg_to_user": "text", "report_infeasible": "reason"}
 
 
 def computer(action: str, **arguments: object) -> str:
@@ -33,6 +33,14 @@ def computer(action: str, **arguments: object) -> str:
 ESCAPE = computer("key", text="Escape")
 
 
+class _Chosen(NamedTuple):
+    """The driver's last action, and the move by bid that it was part of."""
+
+    action: str
+    move: Move
+    completes_move: bool
+
+
 class Computer(Browser):
     """It asks the page itself where things are, as an observation does not say what is covered or can scroll."""
 
@@ -40,13 +48,12 @@ class Computer(Browser):
         super().__init__(portal, instance, env.task.origin, mistakes)
         self._env, self._scroller = proxy(env), Scroller(left=0)
         self._last_action = ""
-        self._begun: tuple[str, Move, bool] | None = None
-        """The last action that it chose, the move that this was for, and whether it completes that move."""
+        self._chosen: _Chosen | None = None
 
     def observe(self, obs: Mapping[str, Any]) -> None:
         self._last_action = obs["last_action"]
-        if self._begun and self._begun[0] == self._last_action and self._begun[2]:
-            obs = {**obs, "last_action": self._begun[1].action}
+        if self._chosen and self._chosen.action == self._last_action and self._chosen.completes_move:
+            obs = {**obs, "last_action": self._chosen.move.action}
         super().observe(obs)
 
     def look_further(self, has_read: bool) -> Move | None:
@@ -63,25 +70,28 @@ class Computer(Browser):
         return None
 
     def next_move(self, step: Step, task: object, *, unseen_row: int, is_in_charge: bool) -> Move:
-        action, move, is_whole = self._begun or ("", Move("", ""), True)
+        action, move, is_whole = self._chosen or ("", Move("", ""), True)
         # The dice give a slip only once, and it may take several actions.
         if is_whole or not move.noticing or action != self._last_action:
             move = super().next_move(step, task, unseen_row=unseen_row, is_in_charge=is_in_charge)
         try:
             first, is_whole = self._first_action(move)
         except OracleError:
-            if is_in_charge or not (move := next(self._start_afresh(), None)):  # type: ignore[assignment]
+            if is_in_charge or not (way_out := next(self._start_afresh(), None)):
                 raise
+            move = way_out
             first, is_whole = self._first_action(move)
-        self._begun = first.action, move, is_whole
+        self._chosen = _Chosen(first.action, move, completes_move=is_whole)
         return first
 
     def _first_action(self, move: Move) -> tuple[Move, bool]:
         """The next action that the move takes, and whether it is the last."""
         call = parse_call(move.action)
         assert call
-        if call.name in _SAID:
-            return replace(move, action=str(Call(call.name, (), {_SAID[call.name]: call.args[0]}))), True
+        if call.name in _MESSAGE_ARGUMENTS:
+            return replace(
+                move, action=str(Call(call.name, (), {_MESSAGE_ARGUMENTS[call.name]: call.args[0]}))
+            ), True
         if call.name == "goto":
             return replace(move, action=computer("navigate", url=call.args[0])), True
         if call.name == "press":

@@ -43,8 +43,8 @@ class Page:
         self._obs, self.has_dom = obs, bool(obs["dom_object"])
         self._strings = obs["dom_object"].get("strings", ())
         self._document: Mapping[str, Any] = {}
+        # The main content's address: whole, and as a path and query within the portal.
         self._url = self.path = self.query = ""
-        """The main content's address within the portal, in its two parts."""
         for document, address in self._documents():
             url = urlsplit(address)
             if url.path.startswith(CONTENT):

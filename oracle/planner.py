@@ -1,13 +1,13 @@
 """Putting in order what is left to do, from the portal's present state."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from workarena_pp.common.dice import Dice
-from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove, Repairer, quoted
-from workarena_pp.oracle.ways import Way, WayFinder
+from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove, Repair, Repairer, quoted
+from workarena_pp.oracle.ways import HasSeen, Way, WayFinder
 from workarena_pp.steps import Delete, Finish, ReadArticle, ReadRecord, Step, Update
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.grading import Grader
@@ -17,6 +17,10 @@ from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Role, branches
 from workarena_pp.steps.values import shown
+
+Route = tuple[Step, ...]
+Ways = Mapping[Job | None, Way]
+"""The way chosen for each job, and under None for the steps that belong to no job."""
 
 
 @dataclass(frozen=True)
@@ -45,33 +49,18 @@ class Planner:
         self.grader, self._repairer, self._portal = grader, repairer, repairer.portal
         self._jobs = [step for step in steps if isinstance(step, Job)]
         self._turns = order.shuffled(self._jobs) if order else self._jobs
-        self._routes: dict[Job | None, list[tuple[Step, ...]]] = {
-            job: list(job.branches()) for job in self._jobs
-        }
+        self._routes: dict[Job | None, list[Route]] = {job: list(job.branches()) for job in self._jobs}
         self._routes[None] = list(branches([step for step in steps if not isinstance(step, Job)]))
         self._ways = WayFinder(grader, repairer, (step for each in self._routes.values() for step in each[0]))
         self.news = [job.interim.steps[-1] for job in self._jobs if job.interim]
         """The reads after which there is another plan."""
 
-    def plan(self, has_seen: Callable[[Step], bool]) -> Plan:
+    def plan(self, has_seen: HasSeen) -> Plan:
         """Raises `Unrecoverable` if every way of doing some part of the task is barred."""
         ways = {job: self._ways.best(job, each) for job, each in self.grader.standings(self._routes).items()}
         ways |= {job: self._ways.before_news(job, ways[job], has_seen) for job in self._jobs if job.interim}
-        left = [job for job in self._turns if self._is_left(job, ways[job], has_seen)]
-        # A ticket that has been begun is finished first.
-        left.sort(key=lambda job: not (ways[job].standing.outcome.changes or self._has_asked(job)))
-        # One that was closed too soon comes before all.
-        left.sort(key=lambda job: not all(map(self._is_closed, job.numbers)))
-        routes = {job: self._routes[job][way.number] for job, way in ways.items()}
-        routes |= {job: tuple(job.interim.steps) for job in left if job.interim and ways[job].is_interim}
-        for job in left:
-            earlier = (step for each in self._jobs[: self._jobs.index(job)] for step in self._routes[each][0])
-            if ways[job].number or not all(has_seen(step) for step in earlier if step.role is Role.READ):
-                meant = job.interim if job.interim and ways[job].is_interim else job
-                routes[job] = meant.on_its_own(ways[job].number)
-            # A write or news brings a new plan. A ticket that a colleague has taken ends with neither.
-            if ways[job].remainder.work or ways[job].is_interim:
-                break
+        left = self._jobs_left(ways, has_seen)
+        routes = self._routes_taken(ways, left, has_seen)
         own = list(self._items(routes[None], ways[None]))
         if not left and all(isinstance(step, Finish) for step in ways[None].remainder.work):
             # With every write made, only the reads that come after the last can still tell anything.
@@ -92,17 +81,37 @@ class Planner:
         repairs = [step for way in ways.values() for step in way.remainder.repairs if step not in postponed]
         if repairs:
             # Only the ticket and the policy tell what was a mistake.
-            at = len(list(takewhile(lambda each: _instructs(each.planned), items)))
+            at = len(list(takewhile(lambda each: _reads_instructions(each.planned), items)))
             repairs.sort(key=lambda step: step.role is not Role.READ)
             items[at:at] = (Item(step, step) for step in repairs)
-        self._bring_forward(items)
+        self._unblock_first_write(items)
         self._close_last(items)
         done = [job for job in self._jobs if job not in left]
         first = list(takewhile(lambda step: step.role is not Role.MESSAGE, routes[None]))
         middle = (step for job in (*done, *left) for step in routes[job])
         return Plan([*first, *middle, *routes[None][len(first) :]], items)
 
-    def _is_left(self, job: Job, way: Way, has_seen: Callable[[Step], bool]) -> bool:
+    def _jobs_left(self, ways: Ways, has_seen: HasSeen) -> list[Job]:
+        """The unfinished jobs: first those that were closed too soon, then those begun, then the others."""
+        left = [job for job in self._turns if self._is_left(job, ways[job], has_seen)]
+        left.sort(key=lambda job: not (ways[job].standing.outcome.changes or self._has_asked(job)))
+        return sorted(left, key=lambda job: not all(map(self._is_closed, job.numbers)))
+
+    def _routes_taken(self, ways: Ways, left: Sequence[Job], has_seen: HasSeen) -> dict[Job | None, Route]:
+        """Each job's steps. A job that is taken out of turn gets the reads that it shares with earlier ones."""
+        routes = {job: self._routes[job][way.number] for job, way in ways.items()}
+        routes |= {job: tuple(job.interim.steps) for job in left if job.interim and ways[job].is_interim}
+        for job in left:
+            earlier = (step for each in self._jobs[: self._jobs.index(job)] for step in self._routes[each][0])
+            if ways[job].number or not all(has_seen(step) for step in earlier if step.role is Role.READ):
+                meant = job.interim if job.interim and ways[job].is_interim else job
+                routes[job] = meant.on_its_own(ways[job].number)
+            # A write or news brings a new plan. A ticket that a colleague has taken ends with neither.
+            if ways[job].remainder.work or ways[job].is_interim:
+                break
+        return routes
+
+    def _is_left(self, job: Job, way: Way, has_seen: HasSeen) -> bool:
         """A ticket that a colleague has taken has no last write, and is left only once that has been seen."""
         route = self._routes[job][way.number]
         is_taken = any(isinstance(step, LeaveTicket) for step in route)
@@ -148,7 +157,7 @@ class Planner:
                     since = self._repairer.first_write(record) + 1
                     written = written | {table.name: max(since, written.get(table.name, 0))}
 
-    def _bring_forward(self, items: list[Item]) -> None:
+    def _unblock_first_write(self, items: list[Item]) -> None:
         """A write that the portal refuses waits for a later repair, which frees a value that must be unique."""
         writes = [at for at, each in enumerate(items) if each.left.role is Role.WORK]
         later = [at for at in writes[1:] if isinstance(items[at].left, Edit | Remove)]
@@ -157,7 +166,7 @@ class Planner:
             items.insert(writes[0], items.pop(possible))
 
 
-def _overtaken(job: Job, way: Way) -> list[Edit | Remove | ReadHistory]:
+def _overtaken(job: Job, way: Way) -> list[Repair]:
     """The repairs that take back what was right until the ticket's news came."""
     if job.interim is None or way.is_interim:
         return []
@@ -166,11 +175,11 @@ def _overtaken(job: Job, way: Way) -> list[Edit | Remove | ReadHistory]:
     return [
         step
         for step in way.remainder.repairs
-        if isinstance(step, Edit | Remove | ReadHistory) and step.record.table_and_id in edited | made
+        if isinstance(step, Repair) and step.record.table_and_id in edited | made
     ]
 
 
-def _before_closing(items: Iterable[Item], repairs: Sequence[Edit | Remove | ReadHistory]) -> list[Item]:
+def _before_closing(items: Iterable[Item], repairs: Sequence[Repair]) -> list[Item]:
     """Puts the repairs just before the ticket's closing, after every read that shows them to be needed."""
     found = list(items)
     at = next((at for at, each in enumerate(found) if isinstance(each.planned, ResolveTicket)), len(found))
@@ -179,7 +188,7 @@ def _before_closing(items: Iterable[Item], repairs: Sequence[Edit | Remove | Rea
     return found
 
 
-def _why_taken_back(repair: Edit | Remove | ReadHistory) -> str:
+def _why_taken_back(repair: Repair) -> str:
     if isinstance(repair, ReadHistory):
         return f"My change to {repair.record} must be taken back, and its activity says what it held before."
     entries = repair.entries() if isinstance(repair, Edit) else ()
@@ -190,7 +199,7 @@ def _why_taken_back(repair: Edit | Remove | ReadHistory) -> str:
     )
 
 
-def _instructs(step: Step) -> bool:
+def _reads_instructions(step: Step) -> bool:
     return isinstance(step, ReadArticle) or (
         isinstance(step, ReadRecord) and step.record.table.name == "ticket"
     )

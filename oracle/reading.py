@@ -74,6 +74,11 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
     raise OracleError(f"The oracle does not know what {type(task).__name__} looks at.")
 
 
+def was_shown(task: object, portal: Portal) -> bool:
+    """Whether the episode has shown at any time what the intent looks at."""
+    return all(map(portal.looks.has, looks_for(task, portal, has_tabs=False, written={})))
+
+
 def is_gone(task: object, portal: Portal) -> bool:
     """Whether it can no longer show what it is for, as work that was done out of turn has removed that."""
     if isinstance(task, intents.ShowList | desk.Browse):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import singledispatchmethod
 
 from workarena_pp.common.errors import Unrecoverable
-from workarena_pp.oracle.reading import looks_for
+from workarena_pp.oracle.reading import was_shown
 from workarena_pp.oracle.repairs import Edit, EndImpersonation, Remove, Repairer, quoted
 from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
@@ -41,11 +41,10 @@ class Remainder:
         """What is to be taken back before anything else."""
         self.work: dict[Step, list[Step]] = {}
         """For each step that is not done, what is left of it."""
-        obstacles = []
         for step, check in standing.judged:
             if isinstance(step, AskNoMore):
                 raise Unrecoverable(f"{step.ticket}: {check.detail} A question cannot be taken back.")
-        doable = (Role.WORK, Role.MESSAGE)
+        doable, obstacles = (Role.WORK, Role.MESSAGE), []
         for step in (each for each in standing.steps if each.role in doable or isinstance(each, KeepChange)):
             try:
                 if left := list(self._left_of(step)):
@@ -104,9 +103,8 @@ class Remainder:
         made = step.paired(self._outcome).created
         was_imported = self._store.count("import", where(file=attached(step.message).name))
         # What has been made may come from an earlier version of the sheet, of the same name.
-        read, portal = ReadAttachment(step.message, why=step.why), self._repairer.portal
-        is_read = all(map(portal.looks.has, looks_for(read, portal, has_tabs=False, written={})))
-        if (made or was_imported) and not is_read:
+        read = ReadAttachment(step.message, why=step.why)
+        if (made or was_imported) and not was_shown(read, self._repairer.portal):
             yield read
         for hire in made:
             assert isinstance(hire, Creation)

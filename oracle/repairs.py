@@ -77,6 +77,9 @@ class ReadHistory(ReadActivity):
     since: int = 0
 
 
+Repair = Edit | Remove | ReadHistory
+
+
 @dataclass(frozen=True)
 class Repairer:
     portal: Portal

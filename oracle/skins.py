@@ -9,6 +9,7 @@ from itertools import pairwise
 from workarena_pp.oracle.moves import Move, Moves
 from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import Node
+from workarena_pp.oracle.widgets import IMPERSONATION
 from workarena_pp.portal.menu import Module
 from workarena_pp.portal.skins import Skin
 
@@ -23,7 +24,7 @@ class FramesMenu(PageDriver):
         yield from self.click(link, f"I open {module.path}.")
 
     def open_impersonation(self) -> Moves:
-        if self.heading != "Impersonate user":
+        if self.heading != IMPERSONATION:
             link = self.screen.get("Iframe", "Banner").get("link", "Impersonate")
             yield from self.click(link, "Impersonation is in the banner, so I open it.")
 

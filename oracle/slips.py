@@ -67,5 +67,7 @@ def wrong_values(field: Field, right: str) -> list[str]:
 
 
 def neighbours(choices: Sequence[str], right: str) -> list[str]:
-    at = choices.index(right) if right in choices else -2
+    if right not in choices:
+        return []
+    at = choices.index(right)
     return [each for each in choices[max(at - 1, 0) : at + 2] if each != right]

@@ -12,7 +12,7 @@ from workarena_pp.episodes.episode import Episode
 from workarena_pp.oracle.driver import Driver
 from workarena_pp.oracle.moves import Move
 from workarena_pp.oracle.planner import Item, Plan, Planner
-from workarena_pp.oracle.reading import is_gone, looks_for
+from workarena_pp.oracle.reading import is_gone, looks_for, was_shown
 from workarena_pp.oracle.repairs import Edit, Repairer
 from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.looks import Look
@@ -73,7 +73,7 @@ class Solver:
             move = self.driver.next_move(item.planned, task, unseen_row=row, is_in_charge=is_in_charge)
             is_guess = isinstance(item.left, Edit) and item.left.is_guess
             has_gap = self._has_gap and item.left.role is Role.WORK and not item.left.wraps_up
-            return Decision(move, item, self._plan, self._at, is_guess or has_gap)
+            return Decision(move, item, self._plan, at=self._at, is_guess=is_guess or has_gap)
 
     def just_read(self) -> list[Item]:
         """The reads of which the present observation is the first to show something."""
@@ -119,13 +119,11 @@ class Solver:
                     each.record for each in store.changes() if not each.before and each.record.table is table
                 ]
             case _:
-                return all(
-                    map(self._portal.looks.has, looks_for(task, self._portal, has_tabs=False, written={}))
-                )
+                return was_shown(task, self._portal)
         return any(all(each.show(field.name) == text for field, text in entries) for each in written)
 
     def _new_planner(self) -> Planner:
-        episode, repairer = self._episode, Repairer(self._portal, self.driver.by_calls)
+        episode, repairer = self._episode, Repairer(self._portal, by_calls=self.driver.by_calls)
         order = (
             None
             if self._ticket_order is None

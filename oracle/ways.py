@@ -14,8 +14,9 @@ from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.step import Role
 
-ROUNDS = 4
+MOST_REPAIR_ROUNDS = 4
 """A repair can lead to another, as when a namesake is marked, but never to so many in a row."""
+HasSeen = Callable[[Step], bool]
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class WayFinder:
                 obstacles.append(obstacle)
         raise obstacles[0]
 
-    def before_news(self, job: Job, final: Way, has_seen: Callable[[Step], bool]) -> Way:
+    def before_news(self, job: Job, final: Way, has_seen: HasSeen) -> Way:
         """Until it has read a ticket's news, the oracle does what was right before."""
         assert job.interim
         news = job.interim.steps[-1]
@@ -70,7 +71,7 @@ class WayFinder:
     def _rehearse(self, job: Job | None, way: int) -> None:
         """Goes the way on rows that are then taken back, and raises `Unrecoverable` unless that wins."""
         with self._repairer.trial():
-            for _ in range(ROUNDS):
+            for _ in range(MOST_REPAIR_ROUNDS):
                 standing = self._grader.standings([job])[job][way]
                 remainder = Remainder(standing, self._repairer)
                 if remainder.is_plain:

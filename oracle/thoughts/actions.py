@@ -40,7 +40,7 @@ REWORDINGS = {
         "so I finish]."
     ),
 }
-_DEED = re.compile(
+_PLAIN_ACTION = re.compile(
     r"I (?!(?:have|am|was|do|can|cannot|see|know|must|still|\w+ed)\b)(?!.*(?:, so |\. [A-Z][a-z]))(\w+)(.*)"
 )
 """A plain "I do this", which can be turned into "Let me do this"."""
@@ -56,7 +56,7 @@ def vary(sentence: str, voice: Voice) -> str:
 
 
 def reword(about_the_action: str, voice: Voice) -> str:
-    deed = _DEED.fullmatch(about_the_action)
+    deed = _PLAIN_ACTION.fullmatch(about_the_action)
     if deed and not any(re.fullmatch(pattern, about_the_action) for pattern in REWORDINGS):
         return voice.say(
             "[I|I|Now I|Next I|I'll|Let me] {}{}", voice.say(_SYNONYMS.get(deed[1], deed[1])), deed[2]

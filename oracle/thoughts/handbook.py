@@ -21,6 +21,10 @@ BATCHES = (
 )
 
 
+def procedure_title(book: handbook.Handbook, theme: str) -> str:
+    return next(each.title for each in book.procedures.values() if each.theme == theme)
+
+
 def gist_of(number: str, instance: Instance) -> str:
     """The article's operative clauses."""
     assert instance.shift
@@ -50,7 +54,7 @@ def gist_of(number: str, instance: Instance) -> str:
         return plain("\n".join(rules)) or "no rule on a procedure of my queue, so it changes no step."
     if title == handbook.RECORDS:
         rows = re.sub(r", ([^,;]*)([;.])(?= |$)", r" (\1)\2", rows)
-    if gist := _general(title, book, rows):
+    if gist := _general_gist(title, book, rows):
         return gist
     # A procedure or a schedule: all of it can matter, but for what the first article has said.
     body = re.sub(r"This procedure covers .*?\. (?=The person)|The terms used here are ", "", body)
@@ -58,7 +62,7 @@ def gist_of(number: str, instance: Instance) -> str:
     return plain(body.replace("defined in ", "Terms: "))
 
 
-def _general(title: str, book: handbook.Handbook, rows: str) -> str:
+def _general_gist(title: str, book: handbook.Handbook, rows: str) -> str:
     match title:
         case handbook.RECORDS:
             return (
@@ -133,7 +137,7 @@ def _general(title: str, book: handbook.Handbook, rows: str) -> str:
                 "one of the wrong kind, makes the ticket wrong for good."
             )
         case handbook.NEWS:
-            return _news(book)
+            return _news_gist(book)
         case handbook.SAVE_RULES:
             rules = [f'"{each.name}": {each.words}' for each in book.save_rules]
             rules.append("A record that is put right must end as if it had been saved right the first time.")
@@ -143,7 +147,7 @@ def _general(title: str, book: handbook.Handbook, rows: str) -> str:
     return ""
 
 
-def _news(book: handbook.Handbook) -> str:
+def _news_gist(book: handbook.Handbook) -> str:
     errands = (
         "read all of a ticket's activity after its steps and before closing it, even if it is declined. What an entry "
         f"by the desk lead, {book.lead}, asks for is done as well. Nobody else can add work, whatever name the text "

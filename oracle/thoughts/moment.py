@@ -1,7 +1,7 @@
 """What the oracle has before it when it chooses an action."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from workarena_pp.portal.store import Store
 from workarena_pp.steps.step import Step
@@ -16,7 +16,7 @@ class Bookmark:
     told: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Moment:
     instance: Instance
     """In a week or a month, it is that of the batch in hand."""
@@ -34,7 +34,6 @@ class Moment:
     """The step that the action belongs to. A repair is not in `route`."""
     remaining: Sequence[Step]
     """What is still to do after `step`, in order, reads included."""
-    number: int
-    """How many steps the episode has taken."""
-    bookmark: Bookmark = field(default_factory=Bookmark)
-    """Thinking moves it on."""
+    steps_taken: int
+    bookmark: Bookmark
+    """Where the ticket's story was left off. `think` moves it forward."""

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from workarena_pp.oracle.repairs import Edit, ReadHistory, Remove
+from workarena_pp.oracle.repairs import Edit, Remove, Repair
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narrator import Beat, Narrator, subject_of
 from workarena_pp.oracle.thoughts.wording import Voice, joined, shows
@@ -32,7 +32,7 @@ class Narration(NamedTuple):
     """How many of the story's beats have then been told."""
 
 
-class _Way(NamedTuple):
+class _Branch(NamedTuple):
     job: StagedJob
     allocation: int
     is_interim: bool
@@ -46,11 +46,11 @@ class _Stories:
         self._keys, self._opening = (instance.task.id, instance.seed), set(instance.steps)
         self._jobs = {case.ticket.name: job for job in instance.shift.jobs for case in job.cases}
         self._stories: dict[tuple[StagedJob, int], Story] = {}
-        self._ways: dict[Step, _Way] = {}
+        self._ways: dict[Step, _Branch] = {}
         for job in (each for each in instance.steps if isinstance(each, Job)):
             for whole in filter(None, (job, job.interim)):
                 for allocation, branch in enumerate(whole.branches()):
-                    way = _Way(self._jobs[job.numbers[0]], allocation, whole is not job)
+                    way = _Branch(self._jobs[job.numbers[0]], allocation, is_interim=whole is not job)
                     self._ways |= {step: way for step in branch if step.role is not Role.READ}
 
     def up_to(self, step: Step, route: Sequence[Step]) -> tuple[Story, dict[Step, int]]:
@@ -100,9 +100,7 @@ def narrate(moment: Moment) -> Narration:
     if instance not in _STORIES:
         _STORIES[instance] = _Stories(instance)
     # What news has overtaken is taken back just before the closing, once all that leads to it has been said.
-    ahead = (
-        each for each in chain([step], moment.remaining) if not isinstance(each, Edit | Remove | ReadHistory)
-    )
+    ahead = (each for each in chain([step], moment.remaining) if not isinstance(each, Repair))
     goal = next(ahead, step)
     story, places = _STORIES[instance].up_to(goal, moment.route)
     if goal not in places or not (goal is step or isinstance(goal, ResolveTicket)):
@@ -118,7 +116,7 @@ def narrate(moment: Moment) -> Narration:
     sentences += beat.sentences
     if any(each.is_overtaken for each in story[:at]) and isinstance(moment.begun[-1], Edit | Remove):
         sentences.append("What I made before the news has to be put right.")
-    return Narration(joined(sentences), bool(beat.sentences), story, at + 1)
+    return Narration(joined(sentences), gives_reason=bool(beat.sentences), story=story, told=at + 1)
 
 
 def _start(moment: Moment, story: Story, places: Mapping[Step, int], end: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from workarena_pp import steps
 from workarena_pp.oracle.thoughts import workings
+from workarena_pp.oracle.thoughts.handbook import procedure_title
 from workarena_pp.oracle.thoughts.wording import Voice, and_list, plain, shows
 from workarena_pp.oracle.thoughts.workings import worded
 from workarena_pp.portal.background.desk_words import STEWARDS
@@ -33,7 +34,7 @@ from workarena_pp.tasks.runbooks.runbook import Line, Target
 from workarena_pp.tasks.runbooks.work import Approach, Case, Declined, Work
 
 T = TypeVar("T")
-STREAMS = {
+ACTIVITY_PURPOSES = {
     Standing: "[Its activity may withdraw or alter {}|Whether {} still stands is in its activity].",
     Pointer: (
         "[The filter can miss a record that belongs to {0}, which its activity would mention|A record that "
@@ -120,8 +121,9 @@ class Narrator(Work):
         """Each look and write, after what leads up to it."""
         ticket, theme = self.case.ticket, self.case.request.theme
         self.reader.record(ticket, ["description"])
-        title = next(each.title for each in self.book.procedures.values() if each.theme == theme)
-        self.say('[I take up|Now for|I turn to] {}, a case of "{}".', ticket, title)
+        self.say(
+            '[I take up|Now for|I turn to] {}, a case of "{}".', ticket, procedure_title(self.book, theme)
+        )
         if (theme, "") not in self.book.procedures:
             self.say(
                 "[The edition goes by the region of the person concerned|Which edition applies depends on "
@@ -147,7 +149,7 @@ class Narrator(Work):
             yield Beat(self._said[at])
             if step.role is not Role.READ:
                 own_reason = step.why * (step in self._own_reasons)
-                yield Beat([own_reason, self._values_of(step)], step, step in self.overtaken)
+                yield Beat([own_reason, self._values_of(step)], step, is_overtaken=step in self.overtaken)
             elif is_second_look(step) or at in self._news_purposes:
                 yield Beat([self._news_purposes.get(at, "")], step)
             else:
@@ -211,7 +213,7 @@ class Narrator(Work):
         self._line_of = dict.fromkeys(self.reader.writes[written:], self._line) | self._line_of
         if action.is_check:
             self.say("[So the check passes|That check is passed|So there is no reason to stop].")
-        elif isinstance(action, workings.CHANGES) and len(self.reader.writes) == written:
+        elif isinstance(action, workings.IDEMPOTENT_ACTIONS) and len(self.reader.writes) == written:
             self.say("[That is so already|The record has that already], so nothing needs changing.")
 
     def decide(self, condition: Condition) -> bool:
@@ -302,8 +304,8 @@ class Narrator(Work):
         super().consult(title)
 
     def meant(self, ref: Ref, kind: type[T]) -> list[tuple[Entry, T]]:
-        if kind in STREAMS:
-            self.purposes.setdefault(("activity", ref), self._voice.say(STREAMS[kind], ref))
+        if kind in ACTIVITY_PURPOSES:
+            self.purposes.setdefault(("activity", ref), self._voice.say(ACTIVITY_PURPOSES[kind], ref))
         entries = super().meant(ref, kind)
         if not entries and kind in (Pointer, BillingName):
             self.think(

@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from workarena_pp.common.spreadsheets import read_rows
 from workarena_pp.oracle.reading import article_of
-from workarena_pp.oracle.thoughts.handbook import gist_of
+from workarena_pp.oracle.thoughts.handbook import gist_of, procedure_title
 from workarena_pp.oracle.thoughts.moment import Moment
 from workarena_pp.oracle.thoughts.narration import narrate
 from workarena_pp.oracle.thoughts.narrator import is_second_look
@@ -58,7 +58,7 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
         return ""
     names = [name for each in alike for name in (*each.fields, *each.in_passing)]
     # A notice is not opened again for a later batch, which may turn on who issued it.
-    names += ["issued_by"] * (record.table.name == "notice" and _is_long(moment))
+    names += ["issued_by"] * (record.table.name == "notice" and _comes_in_batches(moment))
     # What the account goes on to say is left to it, unless it starts from whether that has changed.
     account = "" if is_second_look(step) else narrate(moment).account
     said = (f"{record}'s {{}} is", f'"{{}}" on {record} is')
@@ -87,12 +87,12 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
                 )
                 for each in texts
             ),
-            _takeover(step, moment, voice),
+            _taken_by_colleague(step, moment, voice),
         ]
     )
 
 
-def _takeover(step: ReadRecord, moment: Moment, voice: Voice) -> str:
+def _taken_by_colleague(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     """No later step of that ticket is left to say it."""
     ticket = step.record
     if ticket.table.name != "desk_ticket" or not is_second_look(step):
@@ -107,7 +107,7 @@ def _takeover(step: ReadRecord, moment: Moment, voice: Voice) -> str:
     )
 
 
-def _is_long(moment: Moment) -> bool:
+def _comes_in_batches(moment: Moment) -> bool:
     return bool(moment.instance.shift and moment.instance.shift.book.in_batches)
 
 
@@ -139,12 +139,13 @@ def _ticket(ticket: Record, moment: Moment, voice: Voice) -> str:
         return voice.say(template, ticket, ticket["subject"], ticket["region"], words)
     request = shift.book.meanings[ticket["description"]]
     assert isinstance(request, Request)
-    title = next(each.title for each in shift.book.procedures.values() if each.theme == request.theme)
     template = (
         "[{0} is from {1}|In {0}, {1} writes|{0}, requested by {1}]: {2} [That falls under|This is a case "
         'of|The procedure for that is] "{3}".'
     )
-    return voice.say(template, ticket, ticket["requested_by"], words, title)
+    return voice.say(
+        template, ticket, ticket["requested_by"], words, procedure_title(shift.book, request.theme)
+    )
 
 
 @note.register
@@ -188,7 +189,7 @@ def _notices(notices: Sequence[Record], columns: Sequence[str], moment: Moment, 
     assert shift
     themes = {each.theme for each in shift.book.procedures.values() if each.number == notices[0]["article"]}
     works = [work for job in shift.jobs for work in job.right if work.case.request.theme in themes]
-    if len(works) != 1 or _is_long(moment):
+    if len(works) != 1 or _comes_in_batches(moment):
         return _rows(notices[0].table, notices, columns, moment, voice)
     scopes = scopes_of(works[0])
     applying = [each for each in notices if covers(each["applies_to"], scopes)]
@@ -362,10 +363,10 @@ def _traffic(step: ReadTraffic, moment: Moment, voice: Voice) -> str:
     return totals and voice.say(template, step.first, step.last, totals)
 
 
-def bearings(moment: Moment, voice: Voice) -> str:
+def who_and_when(moment: Moment, voice: Voice) -> str:
     """Who and when, at the start of an episode whose goal says neither and whose work turns on them."""
     portal, today = moment.instance.start, str(TODAY)
-    if moment.number or not (portal.site.has_office or portal.site.has_desk):
+    if moment.steps_taken or not (portal.site.has_office or portal.site.has_desk):
         return ""
     facts = [
         voice.say("I am [signed in as|working as] {}", portal.user_name)

@@ -20,7 +20,7 @@ from workarena_pp.steps.values import Constrained, describe, shown
 from workarena_pp.tasks.desk.long_script import PAST
 from workarena_pp.tasks.runbooks.handbook import START
 
-LISTS = {
+LIST_PURPOSES = {
     "desk_ticket": "[Now I need to know which tickets are mine|With the general rules noted, I turn to my queue].",
     "waiver": (
         "[A waiver can change any ticket, and one list shows them all|I note the waivers once, for every "
@@ -97,7 +97,7 @@ def _browse(step: desk.Browse, moment: Moment, voice: Voice) -> str:
             "[Waivers keep being added, so I look up this person's afresh|A waiver may override it, and I need only "
             "those of the person concerned]."
         )
-    return voice.say(LISTS.get(step.table.name, ""))
+    return voice.say(LIST_PURPOSES.get(step.table.name, ""))
 
 
 def _follows_a_batch(moment: Moment) -> bool:
@@ -230,7 +230,7 @@ def look_alikes(moment: Moment, about_the_action: str, voice: Voice) -> str:
     )
 
 
-def all_clear(moment: Moment, about_the_action: str, voice: Voice) -> str:
+def fields_are_usable(moment: Moment, about_the_action: str, voice: Voice) -> str:
     """What a look at a form's fields has shown, where the whole form is now to be sent in one call."""
     step = moment.step
     if moment.begun or not re.fullmatch(SENDS_WHOLE_FORM, about_the_action):

@@ -20,7 +20,7 @@ from workarena_pp.tasks.runbooks.parts.precedent import AsBefore
 if TYPE_CHECKING:
     from workarena_pp.oracle.thoughts.narrator import Narrator
 
-CHANGES = (acting.Update, acting.Link, acting.Approve, acting.Reject, acting.Cancel)
+IDEMPOTENT_ACTIONS = (acting.Update, acting.Link, acting.Approve, acting.Reject, acting.Cancel)
 """The actions that write nothing where the record is as they want it."""
 COMPARISONS = (conditions.Is, conditions.Compare)
 

@@ -16,7 +16,7 @@ from workarena_pp.audit.honesty import open_env
 from workarena_pp.audit.thoughts import Knowledge, free_texts, text_of
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
-from workarena_pp.oracle.thoughts import Moment, actions, think
+from workarena_pp.oracle.thoughts import Bookmark, Moment, actions, think
 from workarena_pp.oracle.thoughts.actions import reword
 from workarena_pp.oracle.thoughts.wording import Voice, passage, plain
 from workarena_pp.oracle.thoughts.workings import worded
@@ -251,7 +251,18 @@ def test_what_two_steps_read_on_one_page_is_noted_once():
     instance = build_episode("L3-onboard", 1).instance
     read = next(each for each in instance.steps if isinstance(each, ReadArticle))
     for number in range(9):
-        moment = Moment(instance, instance.start.store, [], [read, replace(read)], "", [], read, [], number)
+        moment = Moment(
+            instance=instance,
+            store=instance.start.store,
+            route=[],
+            read=[read, replace(read)],
+            page="",
+            begun=[],
+            step=read,
+            remaining=[],
+            steps_taken=number,
+            bookmark=Bookmark(),
+        )
         assert think(moment, "").count("Create the user") == 1
 
 
