@@ -28,7 +28,7 @@ from workarena_pp.oracle.thoughts import Bookmark, Moment, think
 from workarena_pp.steps.step import Step, tasks_of
 
 _solvers: WeakKeyDictionary[Episode, dict[object, Solver]] = WeakKeyDictionary()
-"""By episode and the oracle's settings."""
+"""The solver of each episode, for each pair of `mistakes` and `ticket_order`."""
 
 
 @dataclass
@@ -38,17 +38,17 @@ class _Streak:
     episode: Episode
     steps_taken: int
     is_in_charge: bool
-    """Whether it has been obeyed from the episode's start."""
+    """Whether the oracle has been obeyed since the episode began."""
     move: Move | None = None
     told: set[Step] = field(default_factory=set)
-    """The steps whose reasons it has given."""
+    """The steps whose reasons have been given."""
     batch: object = None
-    """The tickets that those steps are for."""
+    """The batch of tickets that the steps in `told` belong to."""
     bookmark: Bookmark = field(default_factory=Bookmark)
     pages: dict[Step, list[Shown]] = field(default_factory=lambda: defaultdict(list))
-    """What each read that is under way has shown."""
+    """The pages shown so far for each read that is not finished."""
     unnoted: list[Step] = field(default_factory=list)
-    """The reads of a page that it is still scrolling through."""
+    """The reads of a page that is still being scrolled through, which the next thought will note."""
 
 
 class Oracle:
@@ -69,17 +69,17 @@ class Oracle:
             raise ValueError("The oracle makes mistakes only in a browser.")
         self._answered: Mapping[str, Any] | None = None
         self.step: Step | None = None
-        """The step that its last action belongs to."""
+        """The step that the last action belongs to."""
         self.thought = ""
-        """Why it chose its last action."""
+        """The reasoning behind the last action."""
         self.slipped = False
-        """Whether that action was a deliberate mistake."""
+        """Whether the last action was a deliberate mistake."""
         self.guessed = False
-        """Whether that action rests on a value that was overwritten or deleted before it was ever shown."""
+        """Whether the last action rests on a value that was overwritten or deleted before it was ever shown."""
         self.read: list[Step] = []
         """The reading steps that the last observation served."""
         self.page = ""
-        """The text of that observation."""
+        """The text of the last observation."""
 
     def act(self, obs: Mapping[str, Any]) -> str:
         """The next action, as a BrowserGym action string or a function call.
@@ -180,7 +180,7 @@ class Oracle:
 
 
 def _untold(decision: Decision, streak: _Streak) -> list[Step]:
-    """The present step, after those that it has passed with no action since it last gave a reason."""
+    """The steps whose reasons are due: any that were passed without an action, and then the present one."""
     item, passed = decision.item, list[Step]()
     for earlier in reversed(decision.plan.items[: decision.at]):
         if earlier.planned in streak.told or (earlier.left.intents() and not streak.is_in_charge):
@@ -191,7 +191,7 @@ def _untold(decision: Decision, streak: _Streak) -> list[Step]:
 
 
 def _check_reads(solver: Solver, streak: _Streak, read: list[Item], shown: Shown) -> None:
-    """Where nobody else has acted, a surprise is a fault of the task, the portal or the oracle."""
+    """Raises `OracleError` if a read has been completed and its pages lack a fact that its step promises."""
     for item in read:
         streak.pages[item.planned].append(shown)
         if solver.has_seen(item):

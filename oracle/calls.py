@@ -52,7 +52,7 @@ class Caller(Driver):
         yield Move(f"{tool}({', '.join(f'{name}={value!r}' for name, value in arguments.items())})", thought)
 
     def call_for(self, look: Look, tool: str, thought: str, /, **arguments: object) -> Moves:
-        """Makes the call unless the episode has shown that."""
+        """Makes the call unless the episode has already shown `look`."""
         if not self.portal.looks.has(look):
             yield from self.call(tool, thought, **arguments)
 
@@ -167,7 +167,7 @@ class Caller(Driver):
         yield from self.call_for_page(ROWS_PER_PAGE, "list_show", thought, table=table.name, **given)
 
     def naming(self, record: Record) -> dict[str, str]:
-        """By its id where the name is shared, or has been changed."""
+        """The arguments that identify the record: its name, or its id where the name is shared or has changed."""
         is_named = self.portal.store.named(record.table.name, record.name) == [record.id]
         return {"table": record.table.name, "record": record.name if is_named else str(record.id)}
 
@@ -186,7 +186,7 @@ def text_of(result: object) -> str:
 
 
 def _leaves(result: object) -> Iterator[str]:
-    """The values, and those keys that are dates."""
+    """Every value in a JSON result, and those of its keys that are dates."""
     if isinstance(result, dict):
         yield from (key for key in result if key[:1].isdigit() and "-" in key[:5])
     if isinstance(result, dict | list):

@@ -19,7 +19,7 @@ from workarena_pp.tasks.instance import Instance
 
 AIM = (files("workarena_pp.oracle") / "aim.js").read_text("utf-8")
 OVERLAP = 40
-"""The pixels that stay on screen when it reads on, so that no line is lost between two screenshots."""
+"""The pixels that stay on screen after a scroll for reading, so that no line is lost between screenshots."""
 _READING_ORDER = {"down": ("down", "right"), "right": ("up",), "up": ("up",)}
 """After each way of scrolling, the ways to try. A page that is too wide is read down its left and up its right."""
 _COVERS = {"list": "An open list", "chooser": "The file chooser", "other": "Something"}
@@ -42,7 +42,7 @@ class _Chosen(NamedTuple):
 
 
 class Computer(Browser):
-    """It asks the page itself where things are, as an observation does not say what is covered or can scroll."""
+    """Drives by mouse and keys. It asks the live page what is covered or can scroll, as no observation says."""
 
     def __init__(self, portal: Portal, instance: Instance, env: Any, mistakes: float = 0.0) -> None:
         super().__init__(portal, instance, env.task.origin, mistakes)
@@ -133,7 +133,7 @@ class Computer(Browser):
         return Move(ESCAPE, f"{_COVERS[aim['cover']]} is in the way, so I close it.")
 
     def _scroll(self, scroll: Mapping[str, Any]) -> str:
-        """By whole notches, which can be judged from a screenshot, unless one could overshoot the pane."""
+        """The scroll action, in whole notches unless one notch could overshoot the pane."""
         notches = abs(scroll["by"]) / NOTCH
         return computer(
             "scroll",
@@ -145,7 +145,7 @@ class Computer(Browser):
         )
 
     def _aim(self, bid: str = "", option: str | None = None) -> dict[str, Any]:
-        """Without a bid, only the ways in which the page has more to show."""
+        """What `aim.js` says about reaching the element, or without a bid about where the page can scroll."""
         return dict(self._env.page.evaluate(AIM, [bid, option]))
 
 

@@ -16,7 +16,7 @@ class Driver(ABC):
     by_calls: bool
     has_tabs = False
     steps_taken = 0
-    """By the episode, when the last observation was made."""
+    """How many steps the episode had taken at the last observation."""
 
     def __init__(self, portal: Portal) -> None:
         self.portal = portal
@@ -40,7 +40,7 @@ class Driver(ABC):
 
     @abstractmethod
     def next_move(self, step: Step, task: object, *, unseen_row: int, is_in_charge: bool) -> Move:
-        """The first move towards one of the step's intents. Of rows to be looked at, `unseen_row` is the first.
+        """The first move towards `task`, an intent of the step. `unseen_row` is the first row yet to be shown.
 
         With `is_in_charge` nobody else has acted, so a page that is not as expected raises `OracleError`.
         """

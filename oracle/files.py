@@ -83,7 +83,7 @@ def correct_row(step: CorrectRow, driver: PageDriver, batch: Record, row: SheetR
 
 
 def by_path(action: str, task: Uploader) -> str:
-    """An unmodified `BrowserEnv` takes an upload's path, where ours takes its name."""
+    """The action with an upload's name replaced by its path, where an unmodified `BrowserEnv` needs that."""
     call = parse_call(action)
     if task.stable_address or not (call and call.name == "upload_file" and (folder := task.files_dir)):
         return action
@@ -97,7 +97,7 @@ def _saved_as(driver: PageDriver, file: File) -> str:
 
 
 def _noting_the_name(driver: PageDriver, name: str, moves: Moves) -> Moves:
-    """Only the saved file's own page gives the name by which it is uploaded later."""
+    """The moves, with the file's name added to a thought on its own page, as no other page gives it."""
     for move in moves:
         yield (
             replace(move, thought=f"It is saved as {name}. {move.thought}")

@@ -11,12 +11,12 @@ class HiddenTabs:
     panels: dict[str, Node] = field(default_factory=dict)
     """Each tab of the form as it was last seen, by its name."""
     are_as_loaded: bool = False
-    """Whether a tab that is not among those is sure to hold what it came with."""
+    """Whether a tab that is missing from `panels` is sure to hold the values that it was loaded with."""
     _form: object = None
     _expected: tuple[int, str] = (0, "")
 
     def expect(self, steps_taken: int, action: str) -> None:
-        """Any other action, or any step that it is not shown, may have changed a tab unseen."""
+        """Notes the oracle's next action. If another one follows, a tab may have changed unseen."""
         self._expected = steps_taken + 1, action
 
     def follow(self, page: Page, steps_taken: int, last_action: str) -> None:

@@ -27,7 +27,7 @@ def post_transfer(step: PostTransfer, driver: PageDriver) -> Moves:
 
 
 def set_state(driver: PageDriver, entry: Record, state: str) -> Moves:
-    """On the entry's own page."""
+    """Voids or restores the entry, whose page must be open."""
     if state == "Void":
         yield from driver.open_dialog(f"Void {entry.name}?", driver.press("Void", f"I void {entry.name}."))
         yield from driver.press("Void", "It is the right entry, so I confirm.")

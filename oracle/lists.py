@@ -54,7 +54,7 @@ def open_list(driver: PageDriver, table: Table) -> Moves:
 
 
 def refine(driver: PageDriver, table: Table, start: Query, query: Query) -> Moves:
-    """Adds to the query that the list is under."""
+    """Takes the open list from `start` to `query` by adding a search, conditions and sort keys."""
     if start.search != query.search:
         yield from driver.search(query.search, f'I search the list for "{query.search}".')
     if _terms(start) == _terms(query):

@@ -9,7 +9,7 @@ class Move:
     action: str
     thought: str
     target: str = ""
-    """The bid of the element that it acts on."""
+    """The bid of the element that the action is aimed at."""
     noticing: str = ""
     """For a deliberate mistake, what the oracle thinks on seeing it."""
     opens_window: bool = False

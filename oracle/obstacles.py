@@ -6,7 +6,9 @@ from workarena_pp.oracle.page_driver import PageDriver
 from workarena_pp.oracle.screen import Node
 
 ON_TOP = ("listbox", "menu", "dialog")
+"""The roles whose contents nothing can cover."""
 COVERS = ("listbox", "menu", "status", "alert")
+"""The roles that can cover a target."""
 
 
 def close_dialog(driver: PageDriver) -> Moves:

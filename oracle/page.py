@@ -24,7 +24,7 @@ def note_tabs(portal: Portal, obs: Mapping[str, Any]) -> None:
 
 
 def shows_addresses(obs: Mapping[str, Any]) -> bool:
-    """An older Chromium, such as the one that Playwright 1.44 installs, has none in its accessibility tree."""
+    """Whether the observation has addresses, which the accessibility tree of an older Chromium lacks."""
     return bool(obs["dom_object"]) or any(_addresses(obs, "RootWebArea"))
 
 
@@ -37,7 +37,7 @@ def _addresses(obs: Mapping[str, Any], role: str) -> Iterator[tuple[Mapping[str,
 
 
 class Page:
-    """With `dom=False` addresses come from the accessibility tree, and there are no boxes and no `form`."""
+    """One observation. With `dom=False` its addresses come from the tree, and it has no boxes and no `form`."""
 
     def __init__(self, obs: Mapping[str, Any]) -> None:
         self._obs, self.has_dom = obs, bool(obs["dom_object"])
@@ -54,7 +54,7 @@ class Page:
 
     @property
     def document_id(self) -> object:
-        """Without the DOM, this differs between any two loads of the main content."""
+        """A value that tells two loads of the main content apart, in an observation without the DOM."""
         return self._document.get("frameId"), self._document.get("backendDOMNodeId")
 
     @cached_property
@@ -107,7 +107,7 @@ class Page:
         return _addresses(self._obs, "RootWebArea")
 
     def _links(self) -> Iterator[tuple[str, str]]:
-        """The bid and address of each."""
+        """The bid and address of each link."""
         if self.has_dom:
             return ((each.get("bid", ""), each["href"]) for each in self._elements("href"))
         return ((node.get("browsergym_id", ""), address) for node, address in _addresses(self._obs, "link"))

@@ -22,7 +22,7 @@ class PageDriver(Widgets):
         super().__init__(portal, page)
         self._slips, self._hidden_tabs = slips, hidden_tabs
         self.is_start_unseen = True
-        """For a look at rows, whether its first row is among those that have not been shown."""
+        """Whether the first row of the list being read has yet to be shown."""
 
     def open_module(self, module: menu.Module) -> Moves:
         return self._or_slip(
@@ -39,7 +39,7 @@ class PageDriver(Widgets):
         return self.open_module(menu.BY_PATH[path])
 
     def be_at(self, path: str, *, link: str = "", thought: str = "") -> Moves:
-        """`go_to`, unless the module's page is open."""
+        """Goes to the module as `go_to` does, unless its page is open already."""
         if self.page.path != menu.BY_PATH[path].page.partition("?")[0]:
             yield from self.go_to(path, link=link, thought=thought)
 

@@ -26,17 +26,17 @@ Ways = Mapping[Job | None, Way]
 @dataclass(frozen=True)
 class Item:
     planned: Step
-    """As the task has it, or a repair."""
+    """The step as the task gives it, or a repair."""
     left: Step
-    """What there is to do for it."""
+    """The part of that step that is still to do."""
     written: dict[str, int] = field(default_factory=dict)
-    """By table, the number of writes by which the steps before it have changed that table."""
+    """For each table that earlier steps change, the write count after which a look at it is up to date."""
 
 
 @dataclass(frozen=True)
 class Plan:
     route: Sequence[Step]
-    """The way being taken, from its start."""
+    """Every step of the way being taken, done or not."""
     items: Sequence[Item]
     """The repairs and the writes that are left, among the reads that they rest on, seen or not."""
 
@@ -53,7 +53,7 @@ class Planner:
         self._routes[None] = list(branches([step for step in steps if not isinstance(step, Job)]))
         self._ways = WayFinder(grader, repairer, (step for each in self._routes.values() for step in each[0]))
         self.news = [job.interim.steps[-1] for job in self._jobs if job.interim]
-        """The reads after which there is another plan."""
+        """The steps that read a ticket's news, each of which calls for a new plan."""
 
     def plan(self, has_seen: HasSeen) -> Plan:
         """Raises `Unrecoverable` if every way of doing some part of the task is barred."""
@@ -80,7 +80,7 @@ class Planner:
         postponed = {step for steps in overtaken.values() for step in steps}
         repairs = [step for way in ways.values() for step in way.remainder.repairs if step not in postponed]
         if repairs:
-            # Only the ticket and the policy tell what was a mistake.
+            # Repairs come after reading the ticket and the policy, which alone tell what was a mistake.
             at = len(list(takewhile(lambda each: _reads_instructions(each.planned), items)))
             repairs.sort(key=lambda step: step.role is not Role.READ)
             items[at:at] = (Item(step, step) for step in repairs)
@@ -106,13 +106,13 @@ class Planner:
             if ways[job].number or not all(has_seen(step) for step in earlier if step.role is Role.READ):
                 meant = job.interim if job.interim and ways[job].is_interim else job
                 routes[job] = meant.on_its_own(ways[job].number)
-            # A write or news brings a new plan. A ticket that a colleague has taken ends with neither.
+            # This job's next write or news brings a new plan, so later jobs' routes can wait for that.
             if ways[job].remainder.work or ways[job].is_interim:
                 break
         return routes
 
     def _is_left(self, job: Job, way: Way, has_seen: HasSeen) -> bool:
-        """A ticket that a colleague has taken has no last write, and is left only once that has been seen."""
+        """Whether the job is unfinished. One that a colleague has taken is finished once that has been seen."""
         route = self._routes[job][way.number]
         is_taken = any(isinstance(step, LeaveTicket) for step in route)
         news = (step for step in route if isinstance(step, Read) and step.after == news_on(job.numbers[0]))
@@ -126,7 +126,7 @@ class Planner:
         return bool(ticket and ticket["state"] == "Closed")
 
     def _close_last(self, items: list[Item]) -> None:
-        """Closing the last open ticket ends a batch, so work on a rival that was closed too soon comes first."""
+        """Moves the last closing, which ends the batch, behind any work on a rival that was closed too soon."""
         closings = [
             at
             for at, each in enumerate(items)
@@ -158,7 +158,7 @@ class Planner:
                     written = written | {table.name: max(since, written.get(table.name, 0))}
 
     def _unblock_first_write(self, items: list[Item]) -> None:
-        """A write that the portal refuses waits for a later repair, which frees a value that must be unique."""
+        """If the portal refuses the first write, puts before it a later repair that may free a unique value."""
         writes = [at for at, each in enumerate(items) if each.left.role is Role.WORK]
         later = [at for at in writes[1:] if isinstance(items[at].left, Edit | Remove)]
         if later and self._repairer.refusal(items[writes[0]].left):

@@ -30,7 +30,7 @@ def article_of(portal: Portal, step: ReadArticle) -> Article:
 
 
 def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[str, int]) -> list[Look]:
-    """A list must be looked at anew after the writes to its table that `written` gives."""
+    """The looks that carry the intent out. A list counts only if shown after its table's `written` writes."""
     match task:
         case intents.Open(record, names):
             tabs = (
@@ -80,7 +80,7 @@ def was_shown(task: object, portal: Portal) -> bool:
 
 
 def is_gone(task: object, portal: Portal) -> bool:
-    """Whether it can no longer show what it is for, as work that was done out of turn has removed that."""
+    """Whether work that was done out of turn has removed what the intent was to show."""
     if isinstance(task, intents.ShowList | desk.Browse):
         ids = {each.id for each in task.records if not portal.store.was_written(*each.table_and_id)}
         try:

@@ -26,7 +26,7 @@ Key = tuple[str, int]
 
 
 class Remainder:
-    """Raises `Unrecoverable` where something that this way rules out cannot be taken back."""
+    """The repairs and the work that one way still needs. Raises `Unrecoverable` if a repair is impossible."""
 
     def __init__(self, standing: Standing, repairer: Repairer, read: frozenset[Key] = frozenset()) -> None:
         """`read` has the records whose values the work rests on."""
@@ -142,7 +142,7 @@ class Remainder:
         yield step if values == step.values else replace(step, values=values)
 
     def _amended(self, step: Creation, made: Change | None) -> Iterator[Step]:
-        """A new record that is nearly right is corrected if it can be, and else made again."""
+        """The steps that give a creation its right record: making it, correcting it, or making it again."""
         if made is None:
             yield step
             return

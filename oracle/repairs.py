@@ -36,7 +36,7 @@ class Edit(Update):
     """An update that is held to the portal's rules."""
 
     is_guess: bool = field(default=False, kw_only=True)
-    """Whether it puts back a value that nothing has shown or can show."""
+    """Whether the edit puts back a value that nothing has shown or can show."""
 
     def perform(self, portal: Portal) -> None:
         if self.record.table is ENTRY and list(self.values) == ["state"]:
@@ -87,7 +87,7 @@ class Repairer:
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """What is done inside is taken back, and brings no new tickets."""
+        """A context whose writes are taken back at its end, and bring no new tickets."""
         with self.portal.rehearsal():
             self.portal.store.happened[ON_TRIAL] = True
             yield
@@ -108,7 +108,7 @@ class Repairer:
         return ""
 
     def withdrawal(self, record: Record, why: str) -> Step:
-        """Raises `Unrecoverable` if the new record can be neither deleted nor made void."""
+        """The step that voids or deletes a new record. Raises `Unrecoverable` if neither is possible."""
         table = record.table
         if table.void_when:
             return Edit(record, dict([table.void_when]), why=why)
@@ -119,7 +119,7 @@ class Repairer:
         return step
 
     def restorations(self, change: Change, choices: Sequence[Collection[str]]) -> list[Step]:
-        """Puts back the first of these sets of fields that the portal lets it, or else tries the last."""
+        """The steps that restore the first set of fields in `choices` that the portal allows, or else the last."""
         edits = [self._restoration(change, names) for names in choices if names]
         edit = next((each for each in edits if not self.refusal(each)), edits[-1])
         if self.portal.site.has_desk and not self.knows(change):
@@ -150,7 +150,7 @@ class Repairer:
         return Edit(now, values, why=f"That change was a mistake: {wrong}", is_guess=is_guess)
 
     def _making_room(self, edit: Edit) -> Iterator[Step]:
-        """The edit, after renaming for the moment a reference's namesake, or whatever has taken a unique value."""
+        """The edit, preceded by renaming any namesake of a user that it names and any holder of a unique value."""
         store, table = self.portal.store, edit.record.table
         for column, value in (each for each in edit.entries() if each[1]):
             if column.target == "user":

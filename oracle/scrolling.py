@@ -45,7 +45,7 @@ class Scroller:
         yield Move(f"scroll({dx}, {dy})", f"{name} is not in view, so I scroll {way}.")
 
     def _point_at_pane(self, driver: PageDriver, target: Node, name: str) -> Moves:
-        """The wheel moves a menu that is too long only while the pointer is on it, and then nothing else."""
+        """Hovers over the menu or the page, whichever has the target, as the wheel moves what is pointed at."""
         page, screen = driver.page, driver.screen
         content = driver.find_content() or screen
         inside = {each.bid for each in content.walk()}

@@ -18,6 +18,7 @@ class Shown:
     text: str
     rows: Sequence[str]
     prose: str = ""
+    """The running text of a page, in which a link's words stand once."""
 
 
 def check_shown(task: object, pages: Sequence[Shown]) -> None:
@@ -31,7 +32,7 @@ def check_shown(task: object, pages: Sequence[Shown]) -> None:
 
 
 def _promised(task: object) -> Iterator[tuple[Sequence[str], bool]]:
-    """Groups of facts, each with whether they stand in one row."""
+    """The groups of facts that the intent is to show, each with whether they must stand in one row."""
     match task:
         case intents.Open(record, names):
             worded = (
@@ -64,5 +65,5 @@ def _cells(sheet: bytes) -> list[str]:
 
 
 def _packed(text: str) -> str:
-    """Without white space, since a tree has none around a link within a text."""
+    """The text without white space, since an accessibility tree has none around a link within a text."""
     return "".join(text.split())

@@ -73,7 +73,7 @@ class Comboboxes(PageDriver):
 
 class LookupWindows(PageDriver):
     def confirm_typed(self, node: Node, value: str) -> Moves:
-        """A name typed in full needs no look-up, so only a part of one is looked up."""
+        """Opens the look-up window where only a part of the name has been typed."""
         controls = self.scope.all(("textbox", "combobox", "button"))
         button = next((after for each, after in pairwise(controls) if each.bid == node.bid), None)
         if not (button and button.name == "Look up"):
@@ -90,7 +90,7 @@ PIECES: dict[str, type[PageDriver]] = {
     "combobox": Comboboxes,
     "lookup_window": LookupWindows,
 }
-"""By the names in `Skin.pieces`."""
+"""The piece of the driver for each name in `Skin.pieces` that needs one."""
 
 
 def driver_class(skin: Skin) -> type[PageDriver]:

@@ -11,7 +11,7 @@ from workarena_pp.steps.step import branches
 from workarena_pp.tasks.instance import Instance
 
 STEPS_PER_SLIP = 8
-"""One slip is allowed for this many steps of budget. It costs two at most, so slips take a quarter at most."""
+"""The steps of budget for each slip allowed. A slip costs up to two steps, so slips take a quarter at most."""
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Slips:
         return cls(chance, instance.task.max_steps // STEPS_PER_SLIP, dice, graded)
 
     def among(self, wrong: Sequence[str], place: Hashable) -> str | None:
-        """One of these, if this is a time to slip. The repair is at the same place, and so is never one."""
+        """A wrong value to slip to, or None. The dice are thrown once for each place, so a repair never slips."""
         if not (self.dice and self.left) or place in self.passed:
             return None
         self.passed.add(place)
@@ -43,7 +43,7 @@ class Slips:
         return self.dice.pick(wrong)
 
     def modules_beside(self, right: menu.Module) -> list[str]:
-        """The paths of its neighbours in the menu."""
+        """The paths of the other modules in this one's menu group, which a slip may open instead."""
         return [
             each.path
             for each in (menu.BY_PATH.values() if self.left else ())

@@ -33,7 +33,7 @@ class Decision:
 
 
 class Solver:
-    """It remembers nothing but what it can work out again, so an episode's oracles share one."""
+    """Picks the next move. It holds only what can be worked out again, so an episode's oracles share one."""
 
     def __init__(self, episode: Episode, driver: Driver, *, ticket_order: int | None = None) -> None:
         self.driver, self._portal, self._ticket_order = driver, episode.portal, ticket_order
@@ -45,7 +45,7 @@ class Solver:
         self._plan = Plan((), ())
         self._at = 0
         self._has_gap = False
-        """Whether a read before that place had to be passed over, as what it is for is gone."""
+        """Whether a read before `_at` was skipped because what it was to show is gone."""
         self._looks: dict[object, list[Look]] = {}
         self._by_key: dict[str, list[int]] = {}
 
@@ -139,7 +139,7 @@ class Solver:
             raise Unrecoverable("A ticket of an earlier batch was wrong, and cannot be put right any more.")
         if self._planner.grader is not self._episode.grader:
             self._planner, self._looks = self._new_planner(), {}
-        # No shift is graded on its lists.
+        # A shift is not graded on its lists' filters, so a change of session needs no new plan there.
         session = self._is_shift or repr(self._portal.session)
         state = self._portal.store.writes, session, list(map(has_seen, self._planner.news))
         if state == self._planned_for:

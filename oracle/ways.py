@@ -15,17 +15,18 @@ from workarena_pp.steps.reading import Read
 from workarena_pp.steps.step import Role
 
 MOST_REPAIR_ROUNDS = 4
-"""A repair can lead to another, as when a namesake is marked, but never to so many in a row."""
+"""One repair can call for another, as when a namesake is marked, but no chain is longer than this."""
 HasSeen = Callable[[Step], bool]
 
 
 @dataclass(frozen=True)
 class Way:
     number: int
+    """The way's place among its job's branches."""
     standing: Standing
     remainder: Remainder
     is_interim: bool = False
-    """Whether it is the way that was right before the ticket's news."""
+    """Whether this way was right only until the ticket's news came."""
 
 
 class WayFinder:
@@ -34,7 +35,7 @@ class WayFinder:
         self._read = frozenset(key for step in reference for key in _records_read(step))
 
     def best(self, job: Job | None, standings: Sequence[Standing]) -> Way:
-        """The way with the least to take back and the most done, of those that can still be gone."""
+        """Of the ways that can still win, the one with the least to take back and the most done."""
 
         def distance(at: int) -> tuple[int, float]:
             checks = [check.passed for _, check in standings[at].judged]
@@ -52,7 +53,7 @@ class WayFinder:
         raise obstacles[0]
 
     def before_news(self, job: Job, final: Way, has_seen: HasSeen) -> Way:
-        """Until it has read a ticket's news, the oracle does what was right before."""
+        """The way that was right before the ticket's news while that news is unread, and otherwise `final`."""
         assert job.interim
         news = job.interim.steps[-1]
         if has_seen(news) or not (final.remainder.work or final.remainder.repairs):
@@ -69,7 +70,7 @@ class WayFinder:
         return isinstance(read, Read) and read.after in self._portal.store.happened
 
     def _rehearse(self, job: Job | None, way: int) -> None:
-        """Goes the way on rows that are then taken back, and raises `Unrecoverable` unless that wins."""
+        """Tries the way's remaining steps in a rehearsal, and raises `Unrecoverable` unless they win."""
         with self._repairer.trial():
             for _ in range(MOST_REPAIR_ROUNDS):
                 standing = self._grader.standings([job])[job][way]

@@ -12,7 +12,7 @@ IMPERSONATION = "Impersonate user"
 
 
 class Widgets:
-    """Each skill decides from the page alone, and makes no move if the page is as wanted."""
+    """Operates one page. Each method decides from that page alone, and makes no move if it is as wanted."""
 
     def __init__(self, portal: Portal, page: Page) -> None:
         self.portal, self.skin, self.page, self.screen = portal, portal.skin, page, page.screen
@@ -60,7 +60,7 @@ class Widgets:
         yield Move(f"{'report_infeasible' if infeasible else 'send_msg_to_user'}({message!r})", thought)
 
     def open_dialog(self, name: str, opening: Moves) -> Moves:
-        """What follows works in this dialog. `opening` is not started while it is open."""
+        """Makes the dialog the scope of later moves, and opens it by `opening` unless it is open."""
         self._dialog = name
         if not self.screen.find("dialog", name):
             yield from opening
@@ -90,7 +90,7 @@ class Widgets:
         yield from self.click(button, "I run the search.")
 
     def turn_page(self, *, from_start: bool, thought: str = "There is more, so I turn the page.") -> Moves:
-        """On to the next page, or back to the first one from the last, or if that is where to read on."""
+        """Turns to the next page, or back to the first if this is the last or `from_start` is set."""
         pager = self.content.get("navigation", "Pages")
         first, following = (pager.find("link", self.skin.caption(each)) for each in ("First", "Next"))
         if first and (from_start or not following):
@@ -103,7 +103,7 @@ class Widgets:
             yield from self.click(node, thought)
 
     def control(self, label: str, within: Node | None = None) -> Node | None:
-        """The input with this label. A checkbox's may end in a surcharge."""
+        """The input with this label, ignoring any surcharge at the label's end."""
         self._inputs = self._inputs or _inputs_in(self.scope)
         inputs = _inputs_in(within) if within and within is not self.scope else self._inputs
         return inputs.get(self.skin.label(label)) or inputs.get(label)
@@ -116,7 +116,7 @@ class Widgets:
         return shown_in(self._control(label))
 
     def set(self, label: str, value: str, typed: str = "") -> Moves:
-        """Makes the control show `value`. `typed` is enough to have it suggested."""
+        """Makes the control show `value`, by typing only `typed` and taking the suggestion if that is given."""
         node, shown = self._control(label), self.value_of(label)
         if shown in (value, typed or value):
             yield from self.confirm_typed(node, value)
@@ -155,7 +155,7 @@ class Widgets:
         yield from self.click(self.screen.get("button", "Close"), "I close the look-up window.")
 
     def pick(self, label: str, choice: str) -> Moves:
-        """`set` for a choice in the portal's own words, which cannot be known before they are seen."""
+        """Like `set`, for a choice in the portal's own words, which must be seen in the list before it is picked."""
         return self.set(label, choice)
 
     def press(self, button: str, thought: str) -> Moves:

@@ -1,4 +1,4 @@
-"""The drivers' sentences that thoughts go by, and other ways to word them."""
+"""Patterns that recognize the drivers' stock sentences about an action, and other wordings for them."""
 
 import re
 

@@ -19,7 +19,7 @@ class Bookmark:
 @dataclass(frozen=True, kw_only=True)
 class Moment:
     instance: Instance
-    """In a week or a month, it is that of the batch in hand."""
+    """The instance, which in a week or a month is cut down to the batch in hand."""
     store: Store
     """The rows as they are now."""
     route: Sequence[Step]

@@ -1,4 +1,4 @@
-"""The reasoning behind a desk ticket's steps. It is got by working the ticket again, when first asked for."""
+"""The reasoning behind a desk ticket's steps, found by working the ticket again when it is first needed."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ class Narration(NamedTuple):
     account: str = ""
     """What has been worked out since the last action."""
     gives_reason: bool = False
-    """Whether that ends with why the step is taken, in place of its `why`."""
+    """Whether the account ends with the reason for the step, which then replaces the step's `why`."""
     story: Story = ()
     told: int = 0
     """How many of the story's beats have then been told."""
@@ -39,7 +39,7 @@ class _Branch(NamedTuple):
 
 
 class _Stories:
-    """Those of one queue."""
+    """The stories of one queue's jobs, each worked out when it is first needed."""
 
     def __init__(self, instance: Instance) -> None:
         assert instance.shift
@@ -74,7 +74,7 @@ class _Stories:
         return story, places
 
     def _job_of(self, step: Step) -> StagedJob | None:
-        """Known for every step that can end a job's part of a route. Other reads are made anew with each plan."""
+        """The job that a write or a read of news belongs to. Other reads are new in each plan, and have none."""
         if isinstance(step, ReadNews):
             return self._jobs[step.record.name]
         return self._ways[step].job if step in self._ways else None
@@ -120,7 +120,7 @@ def narrate(moment: Moment) -> Narration:
 
 
 def _start(moment: Moment, story: Story, places: Mapping[Step, int], end: int) -> int:
-    """Whoever takes over goes back to the step before, or to news that has just been read."""
+    """The beat to go on from: the bookmark, or in a takeover the one after the last step or fresh news."""
     if moment.bookmark.story is story and moment.bookmark.told <= end:
         return moment.bookmark.told
     first = min((places[each] for each in moment.begun if each in places), default=end)
@@ -130,7 +130,7 @@ def _start(moment: Moment, story: Story, places: Mapping[Step, int], end: int) -
 
 
 def _passed(story: Story, start: int, end: int, places: Mapping[Step, int], moment: Moment) -> Iterator[str]:
-    """A look that need not be made again needs no reason."""
+    """The sentences of the beats from `start` to `end`, leaving out the reasons for looks that are skipped."""
     done = {at for step, at in places.items() if step.role is Role.WORK and step not in moment.remaining}
     for at, beat in enumerate(story[start:end], start):
         if beat.step is None:
@@ -162,6 +162,6 @@ def _new_record(story: Story, start: int, moment: Moment) -> str:
 
 
 def _workings_of(values: str, earlier: Sequence[str]) -> list[str]:
-    """How a write's figures were worked out, if that was some steps ago: whoever takes over has not heard it."""
+    """The earlier sentences that worked out a write's figures, repeated for an agent that has taken over."""
     results = {found[1]: each for each in earlier if (found := _RESULT.search(each))}
     return [each for figure, each in results.items() if shows(values, figure)]

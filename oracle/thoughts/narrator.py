@@ -55,14 +55,14 @@ class Beat(NamedTuple):
     """A look with its purpose, a write with its values, or else what is worked out between two of those."""
 
     sentences: Sequence[str]
-    """Empty for a look whose usual reason will do."""
+    """What is said, which is nothing for a look whose usual reason will do."""
     step: Step | None = None
     is_overtaken: bool = False
-    """Whether it is a write that news then overtakes."""
+    """Whether the step is a write that news then overtakes."""
 
 
 def is_second_look(step: Step) -> bool:
-    """Whether it opens a record again because of a ticket's news."""
+    """Whether the step opens a record again because of a ticket's news."""
     match step:
         case steps.ReadRecord(after=("news", _)):
             return True
@@ -70,7 +70,7 @@ def is_second_look(step: Step) -> bool:
 
 
 def subject_of(step: Step) -> Hashable:
-    """Equal for two steps that look at the same thing, or write to it."""
+    """A key that is equal for two steps that look at the same thing, or write to it."""
     match step:
         case desk.ReadHandbook():
             return step.number
@@ -101,21 +101,21 @@ class Narrator(Work):
         self.latest: dict[Part, Any] = {}
         """What each part last came to."""
         self.parts: list[Part] = []
-        """Those that are being worked on, the innermost last."""
+        """The parts that are being worked on, the innermost last."""
         self._said: dict[int, list[str]] = defaultdict(list)
-        """By the number of looks and writes made before."""
+        """The sentences said, by the number of looks and writes made before them."""
         self._remarks: set[tuple[str, ...]] = set()
         self._weighed: set[tuple[str, ...]] = set()
         """The remarks on notices, waivers and site guides, which a rework does not go over again."""
         self._news_purposes: dict[int, str] = {}
-        """By the number of looks and writes made before."""
+        """Why news is read, by the number of looks and writes made before that read."""
         self._lines: dict[Action, Line] = {}
         self._line: Line | None = None
         self._line_of: dict[Step, Line | None] = {}
         self._own_reasons: set[Step] = set()
         self._changed: set[str] = set()
         self._unchanged: dict[str, tuple[int, str]] = {}
-        """By step, where and how it was said to hold as printed."""
+        """For each step that was said to hold as printed, the key in `_said` and the sentence."""
 
     def tell(self) -> Iterator[Beat]:
         """Each look and write, after what leads up to it."""
@@ -161,7 +161,7 @@ class Narrator(Work):
             self._said[len(self.reader.log)].append(self._voice.say(template, *values))
 
     def think(self, template: str, /, *values: object) -> None:
-        """Says it, unless it has been said for this ticket."""
+        """Says the sentence, unless it has been said for this ticket."""
         texts = [and_list(each) if isinstance(each, list) else str(each) for each in values]
         if (key := (template, *texts)) not in self._remarks and not self._is_quiet:
             self._remarks.add(key)

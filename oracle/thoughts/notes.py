@@ -93,7 +93,7 @@ def _record(step: ReadRecord, moment: Moment, voice: Voice) -> str:
 
 
 def _taken_by_colleague(step: ReadRecord, moment: Moment, voice: Voice) -> str:
-    """No later step of that ticket is left to say it."""
+    """A sentence saying that a colleague has taken the ticket, where this second look at it shows that."""
     ticket = step.record
     if ticket.table.name != "desk_ticket" or not is_second_look(step):
         return ""
@@ -118,7 +118,7 @@ def _overwritten(record: Record, moment: Moment) -> set[str]:
 
 
 def _on_show(record: Record, names: Sequence[str], page: str) -> Iterable[Field]:
-    """The named fields on the tabs that the page shows. A checkbox has no text, so its neighbours tell."""
+    """The named fields on the tabs that the page shows. A tab is on show if its text values mostly are."""
     wanted = [each for each in record.table.fields if each.name in names]
     tabs = {each.tab for each in wanted}
     for tab in tabs.copy() if len(tabs) > 1 else ():
@@ -184,7 +184,7 @@ def _nothing(conclusion: str, voice: Voice) -> str:
 
 
 def _notices(notices: Sequence[Record], columns: Sequence[str], moment: Moment, voice: Voice) -> str:
-    """Where no other ticket is of the kind and none can come, only those that apply to this one's person can matter."""
+    """A note on a list of notices, cut down to one person's where just one ticket can fall under the article."""
     shift = moment.instance.shift
     assert shift
     themes = {each.theme for each in shift.book.procedures.values() if each.number == notices[0]["article"]}
@@ -201,7 +201,7 @@ def _notices(notices: Sequence[Record], columns: Sequence[str], moment: Moment, 
 
 
 def _open_columns(columns: Sequence[str], query: Query) -> list[str]:
-    """Those whose value the filter does not give away."""
+    """The columns whose value the filter does not give away."""
     pinned = {each.field for each in query.conditions if each.operator == "is" and query.match == "all"}
     return [each for each in columns if each not in pinned]
 
@@ -263,7 +263,7 @@ def _chart(step: ReadChart, moment: Moment, voice: Voice) -> str:
 
 
 def _is_answered_now(moment: Moment) -> bool:
-    """The answer's own reason then gives the one fact that matters."""
+    """Whether the answer comes next with a reason, which then gives the one figure that matters."""
     return moment.step.role is Role.MESSAGE and bool(moment.step.why)
 
 
@@ -364,7 +364,7 @@ def _traffic(step: ReadTraffic, moment: Moment, voice: Voice) -> str:
 
 
 def who_and_when(moment: Moment, voice: Voice) -> str:
-    """Who and when, at the start of an episode whose goal says neither and whose work turns on them."""
+    """A sentence on who is signed in and what day it is, for the first step of an office or desk episode."""
     portal, today = moment.instance.start, str(TODAY)
     if moment.steps_taken or not (portal.site.has_office or portal.site.has_desk):
         return ""

@@ -18,7 +18,7 @@ TICKETS_NAMED = 3
 
 
 def outlook(moment: Moment, voice: Voice) -> str:
-    """It is said as a write begins."""
+    """A sentence on the work that comes after this write, said at the write's first action."""
     step = moment.step
     if step.role is not Role.WORK or step not in moment.begun:
         return ""
@@ -45,7 +45,7 @@ def outlook(moment: Moment, voice: Voice) -> str:
 
 
 def _rest_of_queue(closing: ResolveTicket, moment: Moment, voice: Voice) -> str:
-    """The plan has no closing for a ticket that news will overtake or take away, so its reading stands in."""
+    """A sentence on the tickets still open. One that awaits news has no closing yet, and counts by its read."""
     tickets = {
         each.record.name: moment.store.get(*each.record.table_and_id)
         for each in moment.remaining
@@ -59,7 +59,7 @@ def _rest_of_queue(closing: ResolveTicket, moment: Moment, voice: Voice) -> str:
 
 
 def _errand(step: Step) -> tuple[str, str]:
-    """A verb and its object."""
+    """The step in a few words, as a verb and its object."""
     match step:
         case CloseTicket():
             return "close", "the ticket"

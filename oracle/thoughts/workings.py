@@ -339,7 +339,7 @@ def _let(action: Let, work: "Narrator") -> None:
 
 @carry_out.register(Allocate)
 def _allocate(action: Allocate, work: "Narrator") -> None:
-    """The first of the rivals settles it for all of them."""
+    """Says how the supply is shared out on the first of the rival tickets, and on each whether it is served."""
     is_first = work.case is work.queue[0]
     work.consult(SHARING)
     with work.quietly(not is_first):
