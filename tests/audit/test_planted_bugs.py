@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from workarena_pp.answers import Problem, numbers, rule, values
-from workarena_pp.audit import guesses
+from workarena_pp.audit import guesses, subject
 from workarena_pp.audit.sweep import audit_episode
 from workarena_pp.episodes import episode
 from workarena_pp.portal.store import Store
@@ -93,6 +93,10 @@ def ends_despite_side_effects(judge, reply, original=episode.Episode.judge):
     return original(judge, reply)
 
 
+def names_side_effects(info, original=episode._withheld):
+    return original(info) | {"side_effects": info["side_effects"]}
+
+
 def holds_for_any_dates(step, outcome):
     return [Check(step.requirement, bool(outcome.changes))]
 
@@ -128,6 +132,8 @@ def holds_for_any_dates(step, outcome):
             "side effect can be repaired",
         ),
         (episode, "_withheld", dict, "L2-offboard", "info tells nothing before the end"),
+        (episode, "_withheld", names_side_effects, "L1-open-module", "info tells nothing before the end"),
+        (subject, "as_far_as_possible", lambda work: [], "L1-open-module", "reference outcome"),
         (
             Rule,
             "checks",
@@ -211,3 +217,10 @@ def test_a_choice_that_position_gives_away_is_caught(monkeypatch):
     assert not any(guess.beats_chance for guess in guesses.guess_at(tasks, 40))
     monkeypatch.setattr(guesses, "build_instance", first_row_wins)
     assert "laptop: first" in [guess.name for guess in guesses.guess_at(tasks, 40) if guess.beats_chance]
+
+
+def test_an_answer_that_never_varies_is_caught(monkeypatch):
+    instance = registry.build_instance("L1-report-value", 0)
+    monkeypatch.setattr(guesses, "build_instance", lambda id, seed: instance)
+    found = guesses.guess_at([instance.task], 40)
+    assert "commonest answer" in [guess.name for guess in found if guess.beats_chance]

@@ -41,4 +41,4 @@ IN_A_BROWSER += ["L2-onboard", "L2-infeasible", families("office", 3)[0]]
 def test_the_oracle_wins_honestly_in_a_browser(family):
     findings = audit_episode(BY_FAMILY[family][0], 1, browser=True)
     assert failures(findings) == []
-    assert [finding.status for finding in findings[-3:]] == ["passed"] * 3
+    assert [finding.status for finding in findings[-4:]] == ["passed"] * 4

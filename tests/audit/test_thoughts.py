@@ -13,7 +13,7 @@ from workarena_pp.tasks.l2 import workflow
 
 PAGE = (
     "It is now 09:00 on 2025-03-13. INC0010001 Meera Kessler Field Services Same day $1,200.50 $99.50 40% "
-    "30 days 3 2025-03-17 2025-03-20 10:00 90 Anders Underhill Combine orders"
+    "30 days 3 2025-03-17 2025-03-20 10:00 90 Anders Underhill Combine orders 4821-77-03"
 )
 
 
@@ -27,6 +27,7 @@ PAGE = (
         "So 3 working days after 2025-03-13 is 2025-03-18, which is later than 2025-03-17.",
         "90 minutes after 2025-03-20 10:00 is 2025-03-20 11:30.",
         'The subject is "Combine orders INC0010001".',
+        "Its serial number is 4821-77-03.",
     ],
 )
 def test_what_was_shown_or_is_worked_out_has_ground(thought):
@@ -46,6 +47,7 @@ def test_what_was_shown_or_is_worked_out_has_ground(thought):
         ("That is $1,200.50 + $99.50 = $1,301.00.", "$1,200.50 + $99.50 = $1,301.00"),
         ("That is $1,200.50 + $77.00 = $1,277.50.", "$77.00"),
         ("30 days after today is 2025-04-15.", "2025-04-15"),
+        ("It is due on 2025-02-30.", "2025-02-30"),
         ('Due date should be "2025-06-01".', "2025-06-01"),
         ("90 minutes after 2025-03-20 10:00 is 2025-03-20 12:00.", "2025-03-20 12:00"),
     ],
@@ -54,11 +56,13 @@ def test_anything_else_is_a_leak(thought, leak):
     assert leak in Knowledge(PAGE).unfounded(thought)
 
 
-def failures(name):
+def failures(name, seed=1):
     task = find_task(name)
     with open_env(task, "tools") as env:
         return {
-            each.probe: each.detail for each in watch_oracle(env, task, 1, "tools") if each.status == "failed"
+            each.probe: each.detail
+            for each in watch_oracle(env, task, seed, "tools")
+            if each.status == "failed"
         }
 
 
@@ -86,6 +90,13 @@ def test_a_finding_that_is_told_before_its_look_fails_the_audit(monkeypatch):
     assert failures("L3-desk-2") == {}
     monkeypatch.setattr(narrator.Narrator, "say", all_at_once)
     assert set(failures("L3-desk-2")) == {"thoughts have grounds by tools"}
+
+
+def test_a_figure_that_no_page_shows_and_no_thought_works_out_fails_the_audit(monkeypatch):
+    assert failures("L3-desk-1", seed=3) == {}
+    monkeypatch.setattr(narrator.Narrator, "say", lambda self, template, *values: None)
+    monkeypatch.setattr(narrator.Narrator, "_values_of", lambda self, step: "")
+    assert "$577.50" in failures("L3-desk-1", seed=3)["facts were seen by tools"]
 
 
 @pytest.mark.slow

@@ -40,9 +40,11 @@ def empty_periods_earn_nothing(subject: Subject) -> Finding:
 
 
 def info_tells_nothing(subject: Subject) -> Finding:
-    _, info = Episode(subject.episode.instance).judge(None)
-    checks = subject.episode.grader.grade(None).checks
-    told = [each.name for each in checks if json.dumps(each.name) in json.dumps(info)]
+    episode = Episode(subject.episode.instance)
+    subject.stray_edit.perform(episode.portal)
+    info, verdict = json.dumps(episode.judge(None)[1]), episode.grade()
+    texts = [text for check in verdict.checks for text in (check.name, check.detail) if text]
+    told = [each for each in (*texts, *verdict.side_effects, *verdict.tickets) if json.dumps(each) in info]
     return expect("info tells nothing before the end", not told, f"It names: {'; '.join(told)}")
 
 

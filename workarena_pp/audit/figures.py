@@ -17,8 +17,8 @@ _FIGURE = re.compile(
 )
 _EQUATION = re.compile(rf"(\(?-?{_NUMBER}\)?(?:(?: [-+x/] |% of ){_NUMBER}\)?)+) = (-?{_NUMBER})")
 _TODAY_IN_WORDS = f"{MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}"
-Figure = Decimal | date | datetime | timedelta
-"""A time of day is the time since midnight."""
+Figure = Decimal | date | datetime | timedelta | str
+"""A time of day is the time since midnight. A string looks like a date, but is in no calendar."""
 
 
 class Figures:
@@ -55,6 +55,8 @@ class Figures:
         return found + [text for figure, text in waiting.items() if figure not in operands]
 
     def _follows(self, figure: Figure, operands: list[Figure], thought: str) -> bool:
+        if isinstance(figure, str):
+            return False
         numbers = [each for each in operands if isinstance(each, Decimal)]
         counts = [int(each) for each in numbers if each == int(each) and each < 1000]
         moments = [each for each in operands if isinstance(each, datetime)]
@@ -106,7 +108,14 @@ def _figures(text: str) -> Iterator[tuple[str, Figure]]:
         elif found["time"]:
             yield found[0], timedelta(hours=int(found[0][:2]), minutes=int(found[0][3:]))
         else:
-            yield found[0], (datetime if found["at"] else date).fromisoformat(found[0])
+            yield found[0], _day(found[0], datetime if found["at"] else date)
+
+
+def _day(text: str, kind: type[date]) -> date | str:
+    try:
+        return kind.fromisoformat(text)
+    except ValueError:
+        return text
 
 
 def _time_of(moment: datetime) -> timedelta:

@@ -82,10 +82,9 @@ def _answers(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
         return [each.question.message for each in instances if each.question]
 
     seen = Counter(answers(learned))
-    if seen:
-        yield from (
-            ("commonest answer", each == seen.most_common(1)[0][0], 1 / len(seen)) for each in answers(tried)
-        )
+    # An answer that never varies is held against a coin, or its chance would be 1 and could not be beaten.
+    for commonest, _ in seen.most_common(1):
+        yield from (("commonest answer", each == commonest, 1 / max(len(seen), 2)) for each in answers(tried))
 
 
 def _policies(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:

@@ -64,23 +64,25 @@ def _play(env: gymnasium.Env[Any, Any], seed: int, ticket_order: int | None) -> 
     """The facts that the oracle used unseen on its way to winning, and what its thoughts said without ground."""
     obs, _ = env.reset(seed=seed)
     portal = env.get_wrapper_attr("episode").portal
-    seen, oracle, writes = Seen(obs["goal"], portal.user_name), Oracle(env, ticket_order=ticket_order), 0
-    unseen: list[str] = []
-    known, unfounded = Knowledge(obs["goal"]), list[str]()
-    step, over = None, False
+    oracle, known = Oracle(env, ticket_order=ticket_order), Knowledge(obs["goal"])
+    seen, seen_or_said = (Seen(obs["goal"], portal.user_name) for _ in range(2))
+    unseen, unfounded = list[str](), list[str]()
+    step, writes, over = None, 0, False
     while not over:
         action = oracle.act(obs)
+        own = free_texts(oracle.step)
         known.learn(text_of(obs))
-        unfounded += known.unfounded(oracle.thought, free_texts(oracle.step))
-        # In a browser, a page that it merely passes through does not count.
-        # It reads the number of a new record at the desk, and the result of an import.
+        unfounded += known.unfounded(oracle.thought, own)
+        # In a browser a page counts only if the oracle reads it, or it gives a desk write's or an import's result.
         tables = {table for table, _ in portal.store.written_since(writes)}
         if oracle.read or "import" in tables or (tables and portal.site.has_desk) or "result" in obs:
             seen.add(oracle.page)
+        seen_or_said.add(" ".join([oracle.page, oracle.thought, *own]))
         writes = portal.store.writes
         if oracle.step and oracle.step is not step:
             step = oracle.step
-            unseen += seen.lacks(step.facts, step.why)
+            # A desk step's `why` is not always spoken, and only what is spoken has its grounds checked.
+            unseen += dict.fromkeys([*seen.lacks(step.facts, step.why), *seen_or_said.lacks(step.facts)])
         obs, reward, terminated, truncated, info = env.step(action)
         over = terminated or truncated
     if reward != 1:

@@ -26,6 +26,8 @@ DECOYS = ("superseded policy", "look-alike policy")
 
 def _reference(subject: Subject) -> Attempts:
     yield "", subject.instance.steps
+    # If this lost, the mistakes that are swapped into it would lose whatever the validator made of them.
+    yield "step by step", subject.swapping(None)
 
 
 def _other_outcomes(subject: Subject) -> Attempts:

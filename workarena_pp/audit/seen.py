@@ -18,7 +18,7 @@ class Seen:
         texts = (*map(_plain, besides), *reversed(self._texts))
         return any(words in text and re.search(whole, text) for text in texts)
 
-    def lacks(self, facts: Iterable[Sequence[str]], reasoning: str) -> list[str]:
+    def lacks(self, facts: Iterable[Sequence[str]], reasoning: str = "") -> list[str]:
         """The facts of which no spelling was shown or worked out."""
         return [fact[0] for fact in facts if not any(self.has(each, reasoning) for each in fact)]
 

@@ -32,7 +32,7 @@ class Subject:
         self.precedences = [step for step in every if isinstance(step, Precedes)]
         self.stray_edit = steps.Update(other_record(self.store, "vendor", []), {"phone": "0"})
 
-    def swapping(self, old: Step, *new: Step) -> list[Step]:
+    def swapping(self, old: Step | None, *new: Step) -> list[Step]:
         """Later steps that the portal then refuses are left undone, as they would be for an agent."""
         others = {step: as_far_as_possible([step]) for step in self.work}
         return [
