@@ -146,7 +146,11 @@ def bring_news_with_the_closing(patch):
 )
 def test_a_planted_bug_is_caught(monkeypatch, plant, difficulty, names):
     monkeypatch.setattr(live, "ROUTE_PROBES", [each for each in live.ROUTE_PROBES if each.name in names])
-    monkeypatch.setattr(live, "CHECKS", {name: each for name, each in live.CHECKS.items() if name in names})
+    monkeypatch.setattr(
+        live,
+        "WHOLE_SHIFT_PROBES",
+        {name: each for name, each in live.WHOLE_SHIFT_PROBES.items() if name in names},
+    )
     for seed in range(60):
         instance = instance_of(f"workarena_pp.L3-desk-{difficulty}", seed)
         with monkeypatch.context() as patch:

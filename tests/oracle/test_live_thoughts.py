@@ -28,6 +28,8 @@ from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Wi
 from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.sources import StoreSources
 
+from .knowing import with_page
+
 pytestmark = pytest.mark.slow
 TASK, SEEDS = "L3-desk-8", range(30)
 
@@ -232,7 +234,7 @@ def test_a_second_batch_rests_on_notes_of_the_first_which_is_then_let_go():
             assert [each() for each in batches[:2]] == [None, None]
             break
         noted = noted or Knowledge(obs["goal"])
-        assert noted.besides(text_of(obs)).unfounded(oracle.thought, free_texts(oracle.step)) == []
+        assert with_page(noted, text_of(obs)).unfounded(oracle.thought, free_texts(oracle.step)) == []
         noted.learn(oracle.thought)
         thoughts[-1].append(oracle.thought)
     earlier, later = (" ".join(each) for each in thoughts[:2])

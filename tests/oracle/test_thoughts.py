@@ -25,6 +25,8 @@ from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.l2 import workflow
 from workarena_pp.tasks.runbooks.handbook import Standing
 
+from .knowing import with_page
+
 FAMILIES = {
     task.family: task.id for task in list_tasks(level=3) if task.suite != "desk" and task.skill != "files"
 }
@@ -52,11 +54,11 @@ def unnoted(name, seed, interface="tools"):
     lacking, step, noted = [], None, None
     for goal, page, oracle in play(name, seed, interface):
         noted, own = noted or Knowledge(goal), free_texts(oracle.step)
-        lacking += noted.besides(page).unfounded(oracle.thought, own)
+        lacking += with_page(noted, page).unfounded(oracle.thought, own)
         # It has just been shown to rest on the others, so what it works out may be used.
         noted.learn(oracle.thought)
         if oracle.step is not step:
-            step, known = oracle.step, noted.besides(page)
+            step, known = oracle.step, with_page(noted, page)
             lacking += [
                 fact[0] for fact in step.facts if not any(map(known.has, fact)) and fact[0] not in own
             ]

@@ -5,15 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from workarena_pp.audit.desk.approaches import by_runbook, is_right
 from workarena_pp.audit.guesses import passes_by
 from workarena_pp.episodes.episode import Episode
 from workarena_pp.suites.registry import build_instance
-from workarena_pp.tasks.desk.handling import attempt
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.shift import Shift
 from workarena_pp.tasks.instance import Task
 from workarena_pp.tasks.runbooks.runbook import Runbook
-from workarena_pp.tasks.runbooks.work import RIGHT
 
 LIMIT = 0.25
 LIMITED_SUITES = ("office", "desk")
@@ -45,13 +44,13 @@ def play_by_heart(task: Task, seeds: int | None = None) -> ByHeart:
     """Each half of the seeds is played by the policy that did best on the other half."""
     instances = [build_instance(task.id, seed) for seed in range(seeds or seeds_for(task))]
     if shifts := [each.shift for each in instances if each.shift]:
-        wins = _crosswise(_shifts_won, shifts)
+        wins = _cross_validated_wins(_shifts_won, shifts)
     else:
-        wins = _crosswise(_episodes_won, [Episode(each) for each in instances])
+        wins = _cross_validated_wins(_episodes_won, [Episode(each) for each in instances])
     return ByHeart(task.id, task.suite, len(instances), wins)
 
 
-def _crosswise(won: Callable[[list[Trial], list[Trial]], int], trials: list[Trial]) -> int:
+def _cross_validated_wins(won: Callable[[list[Trial], list[Trial]], int], trials: list[Trial]) -> int:
     return won(trials[::2], trials[1::2]) + won(trials[1::2], trials[::2])
 
 
@@ -86,8 +85,7 @@ def _theme(job: StagedJob) -> str:
 
 
 def _job_is_won(runbook: Runbook, job: StagedJob) -> bool:
-    outcomes = [attempt(work, by_heart=runbook).outcome for work in job.works(RIGHT)]
-    return any(outcomes == [work.outcome for work in way] for way in job.right_ways)
+    return is_right(job, by_runbook(job, runbook))
 
 
 def _best(

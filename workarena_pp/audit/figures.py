@@ -1,6 +1,7 @@
 """Whether the numbers, dates and times in a thought were shown, or follow from others in it that were."""
 
 import math
+import operator
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
@@ -16,6 +17,7 @@ _FIGURE = re.compile(
     rf"(?P<day>\d{{4}}-\d\d-\d\d)(?: (?P<at>\d\d:\d\d))?|(?P<time>\d\d:\d\d)|(?P<number>{_NUMBER})"
 )
 _EQUATION = re.compile(rf"(\(?-?{_NUMBER}\)?(?:(?: [-+x/] |% of ){_NUMBER}\)?)+) = (-?{_NUMBER})")
+_OPERATIONS = {"+": operator.add, "-": operator.sub, "x": operator.mul, "/": operator.truediv}
 _TODAY_IN_WORDS = f"{MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}"
 Figure = Decimal | date | datetime | timedelta | str
 """A time of day is the time since midnight. A string looks like a date, but is in no calendar."""
@@ -23,35 +25,33 @@ Figure = Decimal | date | datetime | timedelta | str
 
 class Figures:
     def __init__(self) -> None:
-        self.known: set[Figure] = set()
+        self._known: set[Figure] = set()
 
     @staticmethod
-    def is_one(text: str) -> bool:
+    def is_figure(text: str) -> bool:
         return _FIGURE.fullmatch(text) is not None
 
     def learn(self, text: str) -> None:
         if _TODAY_IN_WORDS in text:
-            self.known.add(TODAY)
+            self._known.add(TODAY)
         for _, figure in _figures(text):
-            self.known.add(figure)
+            self._known.add(figure)
             if isinstance(figure, datetime):
-                self.known |= {figure.date(), _time_of(figure)}
+                self._known |= {figure.date(), _time_of(figure)}
 
     def unfounded(self, thought: str) -> list[str]:
         """Its false equations, and the figures that are neither known nor follow. A ¤ stands for a record."""
         equations = [(each[0], _value(each[1]), _number(each[2])) for each in _EQUATION.finditer(thought)]
         true = [(text, result) for text, value, result in equations if _agree(value, result)]
         found = [text for text, _, result in equations if (text, result) not in true]
-        results, waiting = (
-            {abs(result) for _, result in true},
-            {figure: text for text, figure in _figures(thought)},
-        )
-        operands = [figure for figure in waiting if figure in self.known or figure in results]
+        results = {abs(result) for _, result in true}
+        waiting = {figure: text for text, figure in _figures(thought)}
+        operands = [figure for figure in waiting if figure in self._known or figure in results]
         while new := [
             each for each in waiting if each not in operands and self._follows(each, operands, thought)
         ]:
             operands += new
-        self.known |= {*operands, *(each.date() for each in operands if isinstance(each, datetime))}
+        self._known |= {*operands, *(each.date() for each in operands if isinstance(each, datetime))}
         return found + [text for figure, text in waiting.items() if figure not in operands]
 
     def _follows(self, figure: Figure, operands: list[Figure], thought: str) -> bool:
@@ -78,9 +78,9 @@ class Figures:
         if isinstance(figure, timedelta):
             return figure in map(_time_of, ends)
         if isinstance(figure, datetime):
-            return figure in ends or {figure.date(), _time_of(figure)} <= self.known
+            return figure in ends or {figure.date(), _time_of(figure)} <= self._known
         days = [each for each in operands if type(each) is date]
-        starts = [*days, *[TODAY] * (TODAY in self.known)]
+        starts = [*days, *[TODAY] * (TODAY in self._known)]
         # A period's last day may or may not count.
         spans = {0, 1, *counts, *(each + 1 for each in counts)}
         return any(abs(figure - start).days in spans for start in starts) or _is_otherwise_given(
@@ -131,15 +131,7 @@ def _value(expression: str) -> Decimal:
     first, *rest = re.sub(r"[()]", "", expression).replace("% of", " / 100 x").split()
     value = _number(first)
     for sign, term in zip(rest[::2], map(_number, rest[1::2]), strict=True):
-        value = (
-            value + term
-            if sign == "+"
-            else value - term
-            if sign == "-"
-            else value * term
-            if sign == "x"
-            else value / term
-        )
+        value = _OPERATIONS[sign](value, term)
     return value
 
 

@@ -47,7 +47,7 @@ def watch_oracle(
     yield expect(honest, not unseen, f"Not in the goal, on a page that it read or in its reasoning: {unseen}")
     if task.suite not in BUILT_IN_SUITES:
         # An author's own arithmetic may be of any kind, so it is taken on trust.
-        unfounded = [each for each in unfounded if not Figures.is_one(each)]
+        unfounded = [each for each in unfounded if not Figures.is_figure(each)]
     yield expect(
         grounded, not unfounded, f"Neither shown nor worked out in the thought that has it: {unfounded}"
     )

@@ -39,13 +39,6 @@ class Knowledge:
         self._texts.append(_words(text))
         self._figures.learn(text)
 
-    def besides(self, text: str) -> "Knowledge":
-        """A copy that knows this too."""
-        more = Knowledge(text)
-        more._texts[:0] = self._texts
-        more._figures.known |= self._figures.known
-        return more
-
     def unfounded(self, thought: str, own: Iterable[str] = ()) -> list[str]:
         """What it says without ground. `own` are the texts that the thinker is free to word."""
         for text in own:
@@ -68,7 +61,7 @@ class Knowledge:
 
     def _is_quotable(self, text: str, quotations: list[str]) -> bool:
         """It may be put together: two quotations joined, a number or a name added, or a name filled in."""
-        if self.has(text) or Figures.is_one(text) or _vocabulary().fullmatch(text):
+        if self.has(text) or Figures.is_figure(text) or _vocabulary().fullmatch(text):
             return True
         endings = [
             *(each for each in quotations if each != text),
@@ -83,7 +76,7 @@ class Knowledge:
 def _unquoted(quotation: re.Match[str]) -> str:
     """A figure can be computed like any other. Of other text, it only matters whether it ends a sentence."""
     text = quotation[0][1:-1]
-    return text if Figures.is_one(text) else "«»" + "." * text.endswith((".", "?", "!"))
+    return text if Figures.is_figure(text) else "«»" + "." * text.endswith((".", "?", "!"))
 
 
 def text_of(obs: Mapping[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """Ways of working a shift's tickets, right and wrong, as attempts for the validator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, zip_longest
 from typing import Any, TypeVar, cast
 
@@ -14,6 +14,7 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.shift import Shift, writes_of
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.reader import Reader
+from workarena_pp.tasks.runbooks.runbook import Runbook
 from workarena_pp.tasks.runbooks.work import MISREADINGS, RIGHT, Approach, Work
 
 T = TypeVar("T")
@@ -64,8 +65,7 @@ def other_editions(subject: Subject) -> Attempts:
             own = procedure_for(job.right[0])
             for other in shift.book.procedures.values():
                 if other.theme == own.theme and other is not own:
-                    works = [attempt(work, by_heart=other.runbook) for work in job.works(RIGHT)]
-                    yield f"{_name(job)} by {other.number}", job, works
+                    yield f"{_name(job)} by {other.number}", job, by_runbook(job, other.runbook)
 
     return _wrong_ones(subject, ways())
 
@@ -85,14 +85,19 @@ def other_turns(subject: Subject) -> Attempts:
     tickets = [work.reader.writes for job in shift_of(subject).jobs for work in job.right]
     if len(tickets) > 1:
         yield "last ticket first", [*(step for each in tickets[::-1] for step in each), *subject.ending]
-        yield (
-            "all at once",
-            [*(step for row in zip_longest(*tickets) for step in row if step), *subject.ending],
-        )
+        yield "all at once", [*interleaved(tickets), *subject.ending]
 
 
 def shift_of(subject: Subject) -> Shift:
     return cast(Shift, subject.instance.shift)
+
+
+def by_runbook(job: StagedJob, runbook: Runbook) -> list[Work]:
+    return [attempt(work, by_heart=runbook) for work in job.works(RIGHT)]
+
+
+def interleaved(routes: Iterable[Sequence[Step]]) -> list[Step]:
+    return [step for row in zip_longest(*routes) for step in row if step]
 
 
 def is_right(job: StagedJob, works: Sequence[Work]) -> bool:

@@ -60,7 +60,7 @@ def search(env: gymnasium.Env[Any, Any], seed: int) -> int:
     book = cast(Handbook, _BookAsRead(env.get_wrapper_attr("episode").instance.shift.book, sources))
     while queue := take_queue(Reader(sources, memory), book, json.loads(obs["result"])["signed_in_as"]):
         for case in queue:
-            handle(_Reading(Reader(sources, memory), book, case, queue=queue, approach=LAST_ALLOCATION))
+            handle(_WorkAsRead(Reader(sources, memory), book, case, queue=queue, approach=LAST_ALLOCATION))
         if not book.in_batches:
             break
         memory = lasting(memory)
@@ -68,7 +68,7 @@ def search(env: gymnasium.Env[Any, Any], seed: int) -> int:
     return sources.calls
 
 
-class _Reading(Work):
+class _WorkAsRead(Work):
     """It knows only those facts of a request that its description spells out."""
 
     def fact(self, name: str) -> Any:
