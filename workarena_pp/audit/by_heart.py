@@ -36,7 +36,7 @@ class ByHeart:
 
 
 def seeds_for(task: Task) -> int:
-    """Fewer where the rate is only reported, and where an instance is slow to draw."""
+    """How many seeds to play, which is fewer where the rate is only reported or an instance is slow to draw."""
     return max(FEWEST_SEEDS, SEEDS // (task.difficulty or 1) if task.suite in LIMITED_SUITES else 0)
 
 
@@ -64,7 +64,7 @@ def _episodes_won(learned: list[Episode], tried: list[Episode]) -> int:
 
 
 def _shifts_won(learned: list[Shift], tried: list[Shift]) -> int:
-    """The agent knows one runbook for each theme."""
+    """How many of the tried shifts are won with each theme's best runbook from the learned ones."""
     procedures = [each for shift in reversed(learned) for each in shift.book.procedures.values()]
     known = {
         theme: _best(

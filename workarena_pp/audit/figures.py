@@ -40,7 +40,7 @@ class Figures:
                 self._known |= {figure.date(), _time_of(figure)}
 
     def unfounded(self, thought: str) -> list[str]:
-        """Its false equations, and the figures that are neither known nor follow. A ¤ stands for a record."""
+        """The thought's false equations, and its figures that are neither known nor derived. A ¤ is a record."""
         equations = [(each[0], _value(each[1]), _number(each[2])) for each in _EQUATION.finditer(thought)]
         true = [(text, result) for text, value, result in equations if _agree(value, result)]
         found = [text for text, _, result in equations if (text, result) not in true]
@@ -89,7 +89,7 @@ class Figures:
 
 
 def _is_otherwise_given(day: date, starts: list[date], counts: list[int], thought: str) -> bool:
-    """Whether it is so many working days from a start, a weekday of next week, or a date written with slashes."""
+    """Whether the day is so many working days from a start, a weekday of next week, or given with slashes."""
     closures = " ".join(re.findall(r"closed on (.*?), so ", thought))
     holidays = [each for each in starts if str(each) in closures]
     for start in starts * ("working day" in thought):
@@ -127,7 +127,7 @@ def _number(text: str) -> Decimal:
 
 
 def _value(expression: str) -> Decimal:
-    """Worked out from left to right, which is all that a thought's brackets call for."""
+    """The expression's value from left to right, which is all that a thought's brackets call for."""
     first, *rest = re.sub(r"[()]", "", expression).replace("% of", " / 100 x").split()
     value = _number(first)
     for sign, term in zip(rest[::2], map(_number, rest[1::2]), strict=True):
@@ -136,5 +136,5 @@ def _value(expression: str) -> Decimal:
 
 
 def _agree(value: Decimal, written: Decimal) -> bool:
-    """Whether it is the value, to as many places as it is written with."""
+    """Whether `written` equals the value, to as many places as it is written with."""
     return abs(value - written) <= Decimal(1).scaleb(int(written.as_tuple().exponent)) / 2

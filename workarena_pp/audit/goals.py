@@ -15,7 +15,7 @@ _BROWSER_WORDS = re.compile(
 
 
 def unmentioned_fields_are_covered(subject: Subject) -> Finding:
-    """Filling in one more field of a new record fails, and "change nothing else" does not say so."""
+    """A goal that asks for a new record must say to leave its other fields, since filling one in fails."""
     name = "goal covers unmentioned fields"
     if not any(isinstance(step, Creation) for step in subject.writes):
         return Finding(name, "inapplicable", "no record is to be created")

@@ -17,7 +17,7 @@ from workarena_pp.tasks.instance import Instance, Task
 
 SEEDS = 200
 STANDARD_DEVIATIONS = 3.3
-"""One-sided, about 1 in 2,000: a whole audit makes a few hundred comparisons."""
+"""Luck gives such a lead about once in 2,000 comparisons, and a whole audit makes a few hundred."""
 SMALLEST_GAIN = 0.05
 BY_POSITION: dict[str, Callable[[Sequence[str]], str]] = {
     "first": lambda candidates: candidates[0],
@@ -43,7 +43,7 @@ class Guess:
 
 
 def guess_at(tasks: Sequence[Task], seeds: int = SEEDS) -> list[Guess]:
-    """`tasks` are one family's variants, which take turns.
+    """How each fixed guess does on one family, whose variants `tasks` take turns.
 
     What is commonest is learned on other seeds than it is tried on: on the same ones it would always look lucky.
     """
@@ -88,7 +88,7 @@ def _answers(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
 
 
 def _policies(learned: Sequence[Instance], tried: Sequence[Instance]) -> Trials:
-    """Chance is what following a policy drawn evenly from those seen would score."""
+    """Trials of the commonest policy, against the chance of winning with one drawn evenly from those seen."""
     if not learned[0].editions:
         return
     dice, by_page = Dice("policies"), defaultdict(list)

@@ -17,7 +17,7 @@ from workarena_pp.tasks.instance import Instance, Task
 PROBES = ("oracle wins", "budget has room", "facts were seen", "thoughts have grounds")
 HEADROOM = 1.5
 L3_DETOURS = 13
-"""Opening and leaving both decoys takes four actions, and each of three rereadings of the ticket three."""
+"""The extra steps allowed at L3: four to open and leave both decoys, and nine to reread the ticket thrice."""
 
 
 def open_env(task: Task, interface: str) -> gymnasium.Env[Any, Any]:

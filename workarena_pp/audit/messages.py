@@ -68,7 +68,7 @@ def prose_is_a_format_loss(subject: Subject) -> Finding:
 
 
 def every_obstacle(subject: Subject) -> Attempts:
-    """Names all that the page lacks or bars, which can be seen without reading the request."""
+    """Reasons that name everything that the page lacks or bars, which takes no reading of the request."""
     if step := subject.blocked:
         others = {
             TABLES[scope][name].label if scope in TABLES else DELIVERY_LABELS.get(name, name)

@@ -40,7 +40,7 @@ def other_orders(subject: Subject) -> Attempts:
 
 
 def _builds_on(first: Step, second: Step) -> bool:
-    """A reply opens its ticket again, and a new group can clear the assignee."""
+    """Whether the second write must follow the first, as when a reply reopens its ticket."""
     if isinstance(first, Ask) and isinstance(second, steps.Update):
         return first.ticket.table_and_id == second.record.table_and_id
     if isinstance(first, steps.Update) and isinstance(second, steps.Update):

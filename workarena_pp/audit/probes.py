@@ -23,9 +23,9 @@ class Probe:
     must_pass: bool
     attempts: Callable[[Subject], Attempts]
     inapplicable: str = ""
-    """Why a task may offer it nothing to try."""
+    """The reason that is reported where a task gives the probe nothing to try."""
     may_be_mended: bool = False
-    """It spoils one write, which in a shift another write to the same field can put right."""
+    """Whether the probe spoils one write, which in a shift a later write to the same field can put right."""
 
 
 PROBES = (

@@ -12,7 +12,7 @@ class Seen:
         self._texts.append(_plain(page))
 
     def has(self, fact: str, *besides: str) -> bool:
-        """Whether it stands there, or in one of the other texts, as whole words."""
+        """Whether the fact stands as whole words in what was shown, or in one of the texts `besides`."""
         words = _plain(fact)
         whole = rf"(?<!\w){re.escape(words)}(?!\w)"
         texts = (*map(_plain, besides), *reversed(self._texts))

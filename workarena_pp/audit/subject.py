@@ -33,7 +33,7 @@ class Subject:
         self.stray_edit = steps.Update(other_record(self.store, "vendor", []), {"phone": "0"})
 
     def swapping(self, old: Step | None, *new: Step) -> list[Step]:
-        """Later steps that the portal then refuses are left undone, as they would be for an agent."""
+        """The solution with `new` in place of `old`, leaving out any step that the portal then refuses."""
         others = {step: as_far_as_possible([step]) for step in self.work}
         return [
             each
@@ -42,7 +42,7 @@ class Subject:
         ]
 
     def ends_the_same(self, attempt: Sequence[Step]) -> bool:
-        """Whether it leaves the rows and the message of the reference solution, as when a later write mends it."""
+        """Whether the attempt ends with the same rows and message as the reference solution."""
         return self._end_of(attempt) == self._end_of(self.adding())
 
     def _end_of(self, attempt: Sequence[Step]) -> object:

@@ -50,7 +50,7 @@ def audit(
 
 
 def guess(tasks: Sequence[Task], jobs: int) -> Iterator[list[Guess]]:
-    """One result per family. L2 and L3 share their cases, so a workflow counts once."""
+    """The fixed guesses at each family. L2 and L3 share their cases, so a workflow counts once."""
     families: dict[str, dict[str, Task]] = defaultdict(dict)
     for task in tasks:
         families[task.family].setdefault(task.id.split("-", 1)[1], task)
@@ -58,7 +58,7 @@ def guess(tasks: Sequence[Task], jobs: int) -> Iterator[list[Guess]]:
 
 
 def recite(tasks: Sequence[Task], jobs: int) -> Iterator[ByHeart]:
-    """One result for each of these L3 tasks."""
+    """How often each of these L3 tasks is won by a policy that is known by heart."""
     return in_processes(play_by_heart, tasks, jobs)
 
 

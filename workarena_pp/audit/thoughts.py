@@ -40,7 +40,7 @@ class Knowledge:
         self._figures.learn(text)
 
     def unfounded(self, thought: str, own: Iterable[str] = ()) -> list[str]:
-        """What it says without ground. `own` are the texts that the thinker is free to word."""
+        """What the thought says without ground. `own` are the texts that the thinker is free to word."""
         for text in own:
             thought = thought.replace(text, "")
         quotations = [first or second for first, second in _QUOTED.findall(thought)]
@@ -60,7 +60,7 @@ class Knowledge:
         return not words.strip() or any(words in each for each in reversed(self._texts))
 
     def _is_quotable(self, text: str, quotations: list[str]) -> bool:
-        """It may be put together: two quotations joined, a number or a name added, or a name filled in."""
+        """Whether the text was shown, whole or in two parts: joined, or with a number or a name put in."""
         if self.has(text) or Figures.is_figure(text) or _vocabulary().fullmatch(text):
             return True
         endings = [
@@ -74,7 +74,7 @@ class Knowledge:
 
 
 def _unquoted(quotation: re.Match[str]) -> str:
-    """A figure can be computed like any other. Of other text, it only matters whether it ends a sentence."""
+    """What stands in for a quotation: the figure if it is one, and else a mark with any full stop."""
     text = quotation[0][1:-1]
     return text if Figures.is_figure(text) else "«»" + "." * text.endswith((".", "?", "!"))
 

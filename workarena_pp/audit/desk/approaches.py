@@ -28,7 +28,7 @@ def misreading(approach: Approach, subject: Subject) -> Attempts:
 
 
 def idle_misreadings(subject: Subject) -> Attempts:
-    """A misreading that leads to the right outcome all the same."""
+    """The misreadings that lead to the right outcome all the same."""
     for approach in MISREADINGS.values():
         for name, job, works in _where_at_stake(subject, approach):
             if is_right(job, works):
@@ -71,7 +71,7 @@ def other_editions(subject: Subject) -> Attempts:
 
 
 def allocations(subject: Subject, *, optimal: bool) -> Attempts:
-    """Every set of rivals is served in turn. Which sets are best is worked out here, apart from the part."""
+    """Attempts that serve each best set of rivals, or each other set, ranked here and not by `Allocate`."""
     for job in shift_of(subject).jobs:
         for part in procedure_for(job.right[0]).runbook.actions:
             if isinstance(part, Allocate):

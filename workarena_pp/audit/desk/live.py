@@ -23,7 +23,7 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 
 @dataclass(frozen=True)
 class RouteProbe:
-    """One job goes these routes, and the others are done right."""
+    """A probe in which one job takes each of `routes`, and the other jobs are done right."""
 
     name: str
     must_pass: bool
@@ -105,7 +105,7 @@ def _always_asking(subject: Subject) -> Results:
 
 
 def _others_writes_are_no_side_effect(subject: Subject) -> Results:
-    """It is checked after each write of a right route, and before a rule's result has been dealt with."""
+    """A right route has no side effect after any of its writes, even while a rule's result stands."""
     episode = subject.episode
     jobs = [job for job in shift_of(subject).jobs if job.sources.coming or _sets_off_a_rule(job)]
     for job in jobs:
@@ -124,7 +124,7 @@ def _sets_off_a_rule(job: StagedJob) -> bool:
 
 
 def _news_comes_in_time(subject: Subject) -> Results:
-    """It is in no ticket's activity at the start, and it is there once the first write for its ticket is made."""
+    """News is in no ticket's activity at the start, and is there once its ticket's first write is made."""
     portal = subject.episode.portal
     jobs = [job for job in shift_of(subject).jobs if job.sources.coming and not job.sources.coming.question]
     for job in jobs:

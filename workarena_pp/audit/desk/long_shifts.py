@@ -23,7 +23,7 @@ WAYS_TO_SPOIL = 4
 def probe_long_shift(
     episode: Episode, probe_batch: Callable[[Subject], Iterator[Finding]]
 ) -> Iterator[Finding]:
-    """The seed picks one batch, which gets the probes of a single shift."""
+    """Works the whole shift right and then spoiled, and probes one batch, which the seed picks, as a shift."""
     instance = episode.instance
     assert instance.shift
     last = len(instance.shift.arrivals) - 1
@@ -54,9 +54,9 @@ def batches(episode: Episode) -> Iterator[Sequence[StagedJob]]:
 
 
 def _spoiled_tickets_are_charged_once(instance: Instance) -> Finding:
-    """In every other batch one ticket is spoiled, in each way in turn."""
+    """Spoils one ticket in every other batch, in each way in turn, and expects just those tickets to fail."""
     episode, spoiled = Episode(instance), set[str]()
-    # These belong to no ticket. Each is damaged once, since a record is charged only the first time.
+    # Vendors belong to no ticket. Each is damaged once, since a record is charged only the first time.
     vendors = instance.start.store.select("vendor")
     for at, jobs in enumerate(batches(episode)):
         routes = {job: careful_route(job) for job in jobs}

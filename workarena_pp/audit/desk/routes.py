@@ -18,7 +18,7 @@ from workarena_pp.tasks.runbooks.work import Approach, Work
 
 @dataclass(frozen=True)
 class Route:
-    """All that is done for a job, and the one ticket of it on which this differs from the reference."""
+    """Every write for one job, with the one ticket on which they differ from the reference solution."""
 
     ticket: str
     name: str
@@ -29,7 +29,7 @@ Routes = Iterator[Route]
 
 
 def careful_route(job: StagedJob, *, done: int | None = None) -> list[Step]:
-    """Does so many of the writes that news overtakes, or all, takes them back and starts again."""
+    """A right route: the writes that news overtakes (all, or the first `done`), their undoing, and the rest."""
     first = job.right[0].overtaken[:done]
     sent = {step.envelope for step in first if isinstance(step, SendMail)}
     undoing = (step.undo() for step in reversed(first) if not isinstance(step, SendMail))
@@ -59,7 +59,7 @@ def asking_otherwise(job: StagedJob) -> Routes:
 
 
 def noting_on_closing(job: StagedJob) -> Routes:
-    """On a ticket that the desk lead has asked to have closed."""
+    """Routes that add close notes to another ticket, which the desk lead has asked to have closed."""
     steps = careful_route(job)
     for step in (each for each in steps if isinstance(each, CloseOtherTicket)):
         yield _route(job, step.record.name, [edit(step.record, {"close_notes": "As asked"}), *steps])
@@ -73,7 +73,7 @@ def never_asking(job: StagedJob) -> Routes:
 
 
 def asking_needlessly(job: StagedJob) -> Routes:
-    """Each kind in turn where a fact is vague. On other tickets, one kind and "Everything"."""
+    """Routes with a needless question: every kind where a fact is vague, and else one kind and "Everything"."""
     steps = careful_route(job)
     for work in job.right if "ask" in job.book.mechanisms else ():
         ticket = work.reader.record(work.case.ticket)
@@ -130,7 +130,7 @@ def leaving_a_rules_result(job: StagedJob) -> Routes:
 
 
 def _is_left_wrong(job: StagedJob, step: Creation, name: str) -> bool:
-    """A rule may set a field to just what it was to hold."""
+    """Whether the rule leaves the field wrong, as it may instead set just the value that is wanted."""
     holds = (each for each in job.book.save_rules if isinstance(each, Hold))
     held = {(each.table, each.field): each.held for each in holds}
     return held.get((step.schema.name, name), "") != step.afterwards[name]

@@ -23,7 +23,7 @@ from workarena_pp.tasks.runbooks.work import Approach, Work
 
 PROBES = ("careful searcher wins", "careful searcher has room")
 LAST_ALLOCATION = Approach(allocation=-1)
-"""Where several are best, the oracle makes the first."""
+"""The searcher makes the last of several best allocations, since the oracle makes the first."""
 STATED_IN = {
     "lagging": (handbook.RECORDS, "set"),
     "precedence": (handbook.EXCEPTIONS, "exception"),
@@ -36,11 +36,11 @@ STATED_IN = {
 }
 """The article that gives each general rule, and the mechanism without which the rule has no effect."""
 OPEN_TO_ALL = ("mechanisms", "procedures", "in_batches", "number", "meanings")
-"""The first article gives the first three. A number must have been seen to be opened, and a meaning needs its text."""
+"""The handbook's attributes that need no article: the first article gives them, or a text that was shown."""
 
 
 def watch_searcher(env: gymnasium.Env[Any, Any], task: Task, seed: int) -> Iterator[Finding]:
-    """The trails that the generator did not count may use half of the slack at most."""
+    """The searcher must win, with no more calls than the counted need and half of the slack."""
     wins, fits = PROBES
     try:
         calls = search(env, seed)
@@ -69,7 +69,7 @@ def search(env: gymnasium.Env[Any, Any], seed: int) -> int:
 
 
 class _WorkAsRead(Work):
-    """It knows only those facts of a request that its description spells out."""
+    """Work that knows only those facts of a request that the ticket's description spells out."""
 
     def fact(self, name: str) -> Any:
         value = super().fact(name)

@@ -35,7 +35,7 @@ class SearchFailed(Exception):
 
 
 class ToolSources(Sources):
-    """It sees observations only. Whatever a call names must have stood in an earlier one, or be a date."""
+    """Reads and writes by calls, each of which may name only a date or what an observation has shown."""
 
     def __init__(self, env: gymnasium.Env[Any, Any], obs: Mapping[str, Any]) -> None:
         # The caller asks the portal only which forms have been shown, and whether a name is shared.
@@ -43,7 +43,7 @@ class ToolSources(Sources):
         self.seen = Seen(obs["goal"], text_of(json.loads(obs["result"])))
         _, *printed = PRINTED_ARTICLE.split(obs["goal"])
         self.articles: dict[str, str] = dict(zip(printed[::2], printed[1::2], strict=True))
-        """The text of those that the goal prints or that were opened, by number."""
+        """The text of each article that the goal prints or that was opened, by number."""
         self._goal_has_articles = bool(printed)
         self._numbers: dict[Step, str] = {}
         self._sent: set[tuple[str, str]] = set()
