@@ -139,6 +139,14 @@ class World:
     def colleagues(self, count: int) -> list[Record]:
         return self.pick("user", count, active=True)
 
+    def lead_of(self, department: str) -> str:
+        """The name of one of the department's managers."""
+        return self.dice.pick(self.staff[department][1:5])
+
+    def member_of(self, department: str) -> str:
+        """The name of someone in the department who neither manages nor issues notices."""
+        return self.dice.pick(self.staff[department][8:])
+
     def new_name(self) -> tuple[str, str]:
         """A first and last name that nobody has."""
         while True:

@@ -56,7 +56,7 @@ def contests_of(job: StagedJob) -> Iterator[Contest]:
             yield Contest(part.pool.fact, work.value(part.pool), part.name, claims)
 
 
-def drawings(store: Store, jobs: Sequence[StagedJob]) -> Iterator[Adjustment]:
+def consumption(store: Store, jobs: Sequence[StagedJob]) -> Iterator[Adjustment]:
     """Takes from each fund and stock line the claims of the tickets that were in fact fulfilled."""
     for contest in (each for job in jobs for each in contests_of(job)):
         tickets = (store.get_named("desk_ticket", number) for number in contest.claims)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, cycle, islice
+from itertools import cycle, islice
 
 from workarena_pp.common.dice import Dice
 from workarena_pp.knowledge_base.editions import write_articles
@@ -19,7 +19,7 @@ from workarena_pp.tasks.desk.overriding import ruling
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.runbooks import handbook
 from workarena_pp.tasks.runbooks.draft import Draft
-from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Procedure, Schedule
+from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Procedure, Schedule, link_to
 from workarena_pp.tasks.runbooks.parameters import Given
 from workarena_pp.tasks.runbooks.part import listed
 from workarena_pp.tasks.runbooks.parts import allocating, checking, computing, precedent, statements
@@ -66,7 +66,7 @@ def write_handbook(seed: int, book: Handbook, themes: Sequence[Theme], setting: 
     texts = [
         *_general(book, by_name),
         *(_procedure(book, each, by_name[each.theme]) for each in book.procedures.values()),
-        *(_schedule(book, each) for each in book.schedules.values()),
+        *(_schedule(each) for each in book.schedules.values()),
         *(_site_guide(dice, book, site) for site in book.local_rules),
     ]
     retired = _retired(dice, book, by_name, setting, taken={number for number, *_ in texts})
@@ -92,7 +92,7 @@ def _general(book: Handbook, themes: dict[str, Theme]) -> Iterator[Text]:
         lagging.setdefault(table, []).append(TABLES[table][name].label)
     editions: dict[Theme, dict[str, str]] = {}
     for (theme, region), procedure in book.procedures.items():
-        editions.setdefault(themes[theme], {})[region] = f"[{procedure.number}]({procedure.number})"
+        editions.setdefault(themes[theme], {})[region] = link_to(procedure.number)
     values = {
         "book": book,
         "link": {name.replace("-", "_"): book.link(title) for name, (title, _) in GENERAL.items()},
@@ -103,21 +103,13 @@ def _general(book: Handbook, themes: dict[str, Theme]) -> Iterator[Text]:
         "lagging": [
             (TABLES[table].plural, listed(names), STEWARDS[table]) for table, names in lagging.items()
         ],
-        "precedence": [
-            each
-            for each in book.precedence
-            if ("amendment" if each == "notice" else "exception") in book.mechanisms
-        ],
+        "precedence": [each for each in book.precedence if handbook.mechanism_of(each) in book.mechanisms],
     }
     for name, (title, mechanism) in {"start": ("", ""), **GENERAL}.items():
         if mechanism in ("", *book.mechanisms):
             page = load_page(FOLDER / "desk" / f"{name}.md")
-            yield (
-                book.number(title) if title else handbook.START,
-                page.title,
-                page.summary,
-                page.render(values),
-            )
+            number = book.number(title) if title else handbook.START
+            yield number, page.title, page.summary, page.render(values)
 
 
 def _procedure(
@@ -127,7 +119,7 @@ def _procedure(
     body = (
         f"{warning}This procedure covers {theme.covers}. The person concerned is {theme.person or 'the requester'}."
         f"{where}{_inputs(procedure.runbook, theme)}\n\n"
-        f"{procedure.runbook.text}\n\n{_definitions(book, procedure.runbook)}{_owner(book, procedure)}"
+        f"{procedure.runbook.text}\n\n{_definitions(book, procedure.runbook)}{_owner(procedure)}"
     )
     return number or procedure.number, theme.title, "A procedure of the service desk.", body
 
@@ -141,26 +133,21 @@ def _inputs(runbook: Runbook, theme: Theme) -> str:
 
 
 def _definitions(book: Handbook, runbook: Runbook) -> str:
-    parts = (part for action in runbook.actions for part in action.walk())
-    titles = dict.fromkeys(DEFINED_IN[type(part)] for part in parts if type(part) in DEFINED_IN)
+    titles = dict.fromkeys(DEFINED_IN[type(part)] for part in runbook.parts if type(part) in DEFINED_IN)
     links = [f'"{title}" ({book.link(title)})' for title in titles]
     return f"The terms used here are defined in {listed(links)}. " if links else ""
 
 
-def _owner(book: Handbook, article: Amendable) -> str:
+def _owner(article: Amendable) -> str:
     return f"Owner of this article: {article.owner} ({address_of(article.owner)})."
 
 
-def _schedule(book: Handbook, schedule: Schedule) -> Text:
+def _schedule(schedule: Schedule) -> Text:
     rows = "\n".join(f"| {key} | {term.words.strip(chr(34))} |" for key, term in schedule.rows.items())
     rounding = "\n\nMultiply each amount by its rate, and round it to the cent. USD needs no conversion."
     body = f"| {' | '.join(schedule.headings)} |\n|---|---|\n{rows}{rounding * (schedule.title == handbook.RATES)}"
-    return (
-        schedule.number,
-        schedule.title,
-        "A schedule that procedures refer to.",
-        f"{body}\n\n{_owner(book, schedule)}",
-    )
+    summary = "A schedule that procedures refer to."
+    return schedule.number, schedule.title, summary, f"{body}\n\n{_owner(schedule)}"
 
 
 def _site_guide(dice: Dice, book: Handbook, site: str) -> Text:
@@ -184,11 +171,11 @@ def _retired(
     dice: Dice, book: Handbook, themes: dict[str, Theme], setting: Setting, taken: Collection[str]
 ) -> Iterator[Text]:
     """Ever more earlier editions, which a search finds as readily as the current ones, and numbered like them."""
-    numbers = (f"HB-{number}" for number in chain(dice.shuffled(range(101, 400)), count(400)))
-    spare = replace(book, free_numbers=(each for each in numbers if each not in taken), articles={})
+    numbers = (each for each in handbook.article_numbers(dice) if each not in taken)
+    spare = replace(book, free_numbers=numbers, articles={})
     spare.schedules, spare.numbers, spare.draw_owner = dict(book.schedules), dict(book.numbers), str
     for current in cycle(book.procedures.values()):
         theme = themes[current.theme]
         runbook = theme.runbook(Draft(dice, spare, extras=setting.extras, nesting=setting.nesting))
-        warning = f"This edition is retired. [{current.number}]({current.number}) has replaced it.\n\n"
+        warning = f"This edition is retired. {link_to(current.number)} has replaced it.\n\n"
         yield _procedure(spare, replace(current, runbook=runbook), theme, next(spare.free_numbers), warning)

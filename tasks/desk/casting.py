@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Any
 
 from workarena_pp.portal.background.office_rows import working_days
-from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.overriding import stage_waiver
+from workarena_pp.tasks.desk.scopes import sites_of
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.voices import written
 from workarena_pp.tasks.drawing import Redraw
@@ -35,14 +35,13 @@ def stage_job(
     cases = [_open_ticket(world, theme) for _ in range(dice.between(*RIVALS) if competes else 1)]
     scenes = [Scene(world, book, case, staging, cases, memory) for case in cases]
     cast = {case.ticket: world.store.named(*case.ticket)[0] for case in cases}
-    sites = [site for site, (_, region) in LOCATIONS.items() if procedure.region in ("", region)]
     shared = dict(staging.shared)
     for scene in scenes:
         scene.cast, scene.shared = cast, shared
         if staging.returning:
             _bring_back(scene, staging.returning)
         else:
-            _add_people(scene, theme, dice.pick(sites))
+            _add_people(scene, theme, dice.pick(sites_of(procedure)))
         scene.case.request.facts.update(theme.stage(scene))
     for scene in scenes:
         scene.reader.forget(*{ref.table for ref in cast})

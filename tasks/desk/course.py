@@ -1,17 +1,19 @@
 """The steps that work one queue: the opening reads, then each job, then the last message."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from workarena_pp.portal.state import Portal
-from workarena_pp.steps import AnyOf, Finish, Step
-from workarena_pp.steps.desk import ReadHandbook
+from workarena_pp.steps import AnyOf, Finish, Step, Update
+from workarena_pp.steps.desk import ReadHandbook, ResolveTicket
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.live import Ask, AskNoMore, ReadNews, TakeBack
 from workarena_pp.steps.step import Role
+from workarena_pp.steps.values import Constrained, reference
 from workarena_pp.tasks.desk.actions import browser_actions
 from workarena_pp.tasks.desk.handling import take_queue
-from workarena_pp.tasks.desk.jobs import StagedJob, netted
+from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.need import Itinerary
 from workarena_pp.tasks.runbooks.handbook import APPROVALS, Handbook, is_article, site_guide
 from workarena_pp.tasks.runbooks.reader import Reader
@@ -47,12 +49,8 @@ class Course:
         return [*self._wanted(self._first), *map(self._job, self._jobs), Finish()]
 
     def browser_actions(self) -> int:
-        route = [
-            *self._first,
-            *(step for work in self._works for step in netted(self._taken[work])),
-            Finish(),
-        ]
-        return browser_actions(route, self._sources.portal.user_name)
+        taken = (step for work in self._works for step in _netted(self._taken[work]))
+        return browser_actions([*self._first, *taken, Finish()], self._sources.portal.user_name)
 
     def articles(self) -> list[str]:
         """Under any of the best allocations, and with those that a reader must check only to find nothing."""
@@ -80,16 +78,12 @@ class Course:
             if step.role is not Role.READ
         }
         alternatives = [[step for steps in way.values() for step in steps] for way in ways]
-        records = job.records
-        return Job(
-            [AnyOf(alternatives)] if others else alternatives[0],
-            tickets,
-            records,
-            partial(self._worked, job, is_interim=False),
-            Job(interim, tickets, records, partial(self._worked, job, is_interim=True))
-            if overtaken
-            else None,
+        steps = [AnyOf(alternatives)] if others else alternatives[0]
+        worked = partial(self._worked, job, is_interim=False)
+        before_news = (
+            Job(interim, tickets, job.records, partial(worked, is_interim=True)) if overtaken else None
         )
+        return Job(steps, tickets, job.records, worked, before_news)
 
     def _worked(self, job: StagedJob, way: int, *, is_interim: bool) -> list[Step]:
         """The job's steps under one allocation, if nothing but the opening has been read before it."""
@@ -109,11 +103,32 @@ class Course:
         steps = [each for each in taken if each not in work.overtaken and not isinstance(each, TakeBack)]
         question = next((each.question for each in steps if isinstance(each, Ask)), "")
         limit = [AskNoMore(work.case.ticket.name, question)] * ("ask" in self._book.mechanisms)
-        return [*limit, *netted(self._wanted(steps))]
+        return [*limit, *_netted(self._wanted(steps))]
 
     def _interim(self, taken: Sequence[Step]) -> list[Step]:
         news = next(at for at, each in enumerate(taken) if isinstance(each, ReadNews))
-        return list(netted(self._wanted(taken[: news + 1])))
+        return list(_netted(self._wanted(taken[: news + 1])))
 
     def _wanted(self, steps: Iterable[Step]) -> list[Step]:
         return [each for each in steps if self._reads_articles or not isinstance(each, ReadHandbook)]
+
+
+def _netted(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps, with each value that a later one overwrites left for that one to judge."""
+    steps = list(steps)
+    last = {
+        (step.record.table_and_id, name): step
+        for step in steps
+        if isinstance(step, Update)
+        for name in step.values
+    }
+    for step in steps:
+        if isinstance(step, Update) and not isinstance(step, ResolveTicket):
+            passing = {
+                name: Constrained(reference(value))
+                for name, value in step.values.items()
+                if last[step.record.table_and_id, name] is not step
+            }
+            yield replace(step, values={**step.values, **passing}) if passing else step
+        else:
+            yield step

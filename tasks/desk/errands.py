@@ -21,23 +21,22 @@ def _add(world: World, table: str, **values: Any) -> tuple[Ref, dict[Ref, int]]:
 
 def _add_person(world: World, **values: Any) -> tuple[Ref, dict[Ref, int]]:
     department = world.dice.pick(list(world.staff))
-    manager = world.dice.pick(world.staff[department][1:5])
-    return _add(world, "user", department=department, manager=manager, active=True, **values)
+    return _add(
+        world, "user", department=department, manager=world.lead_of(department), active=True, **values
+    )
 
 
 def _close_another_ticket(world: World) -> Staged:
     dice = world.dice
-    subject, opened = (
-        dice.pick(list(desk_words.CLOSED_TICKETS)),
-        dice.moment(dice.pick(OPENING_DAYS), 0, 0),
-    )
+    subject = dice.pick(list(desk_words.CLOSED_TICKETS))
+    opened = dice.moment(dice.pick(OPENING_DAYS), 0, 0)
     ticket, cast = _add(
         world,
         "desk_ticket",
         state="In progress",
         waiting_for=None,
         resolution=None,
-        assigned_to=dice.pick(world.staff["IT"][8:]),
+        assigned_to=world.member_of("IT"),
         subject=subject,
         description=desk_words.CLOSED_TICKETS[subject],
         opened=opened,
@@ -49,11 +48,8 @@ def _close_another_ticket(world: World) -> Staged:
 
 def _unlock(world: World) -> Staged:
     person, cast = _add_person(world, locked_out=True)
-    return (
-        Errand(person, {"locked_out": False}),
-        f'also set "Locked out" to No on the user record of {person}',
-        cast,
-    )
+    words = f'also set "Locked out" to No on the user record of {person}'
+    return Errand(person, {"locked_out": False}), words, cast
 
 
 def _make_vip(world: World) -> Staged:
@@ -65,11 +61,8 @@ def _restore_grant(world: World) -> Staged:
     person, holder = _add_person(world)
     role = world.dice.pick([name for name, (_, is_sensitive) in desk_words.ROLES.items() if not is_sensitive])
     grant, cast = _add(world, "role_grant", user=person, role=role, state="Suspended")
-    return (
-        Errand(grant, {"state": "Active"}),
-        f'also set the State of role grant {grant} to "Active"',
-        cast | holder,
-    )
+    words = f'also set the State of role grant {grant} to "Active"'
+    return Errand(grant, {"state": "Active"}), words, cast | holder
 
 
 ERRANDS: tuple[Callable[[World], Staged], ...] = (_close_another_ticket, _unlock, _make_vip, _restore_grant)

@@ -1,13 +1,11 @@
 """A staged ticket, or several that compete, with what each way of working them leads to."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from workarena_pp.portal.state import Portal
-from workarena_pp.steps import Step, Update
-from workarena_pp.steps.desk import ResolveTicket
-from workarena_pp.steps.values import Constrained, reference
+from workarena_pp.steps import Step
 from workarena_pp.tasks.desk.handling import attempt, handle
 from workarena_pp.tasks.runbooks.handbook import Handbook
 from workarena_pp.tasks.runbooks.messages import Errand
@@ -65,8 +63,7 @@ class StagedJob:
     @property
     def write_sequences(self) -> list[list[Step]]:
         """The writes of each right way, and those that are made before any news."""
-        ways = [[step for work in way for step in work.reader.writes] for way in self.right_ways]
-        return [*ways, *(work.overtaken for work in self.right if work.overtaken)]
+        return [*map(writes_of, self.right_ways), *(work.overtaken for work in self.right if work.overtaken)]
 
     def read_in_full(self, allocation: int) -> list[Work]:
         """A right way with all of its looks. In `right_ways`, later ones lean on the first one's rulings."""
@@ -105,22 +102,5 @@ class StagedJob:
         return False
 
 
-def netted(steps: Iterable[Step]) -> Iterator[Step]:
-    """The steps, with each value that a later one overwrites left for that one to judge."""
-    steps = list(steps)
-    last = {
-        (step.record.table_and_id, name): step
-        for step in steps
-        if isinstance(step, Update)
-        for name in step.values
-    }
-    for step in steps:
-        if isinstance(step, Update) and not isinstance(step, ResolveTicket):
-            passing = {
-                name: Constrained(reference(value))
-                for name, value in step.values.items()
-                if last[step.record.table_and_id, name] is not step
-            }
-            yield replace(step, values={**step.values, **passing}) if passing else step
-        else:
-            yield step
+def writes_of(works: Iterable[Work]) -> list[Step]:
+    return [step for work in works for step in work.reader.writes]

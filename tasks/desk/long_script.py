@@ -16,7 +16,7 @@ from workarena_pp.steps.grading import Grader, Verdict
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.live import ON_TRIAL
 from workarena_pp.steps.step import Check, Outcome, Reply
-from workarena_pp.tasks.desk.arrivals import Adjustment, Arrival, drawings
+from workarena_pp.tasks.desk.arrivals import Adjustment, Arrival, consumption
 from workarena_pp.tasks.desk.course import Course
 from workarena_pp.tasks.desk.independence import check_independence, check_writes
 from workarena_pp.tasks.desk.jobs import StagedJob
@@ -101,7 +101,7 @@ class LongScript(Script):
             and not any(map(self._is_in_queue, self.batch.jobs))
         ):
             self._judge_batch()
-            self._adjust(list(drawings(self._store, self.batch.shift.jobs)))
+            self._adjust(list(consumption(self._store, self.batch.shift.jobs)))
             self._bring_next_batch()
 
     def _charged(self, verdict: Verdict) -> Verdict:

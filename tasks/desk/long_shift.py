@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from workarena_pp.portal.background.desk_words import STEWARDS
-from workarena_pp.portal.background.words import LOCATIONS
 from workarena_pp.steps import Finish, Step
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.step import Role, branches, perform
-from workarena_pp.tasks.desk.arrivals import Adjustment, Arrival, Contest, contests_of, drawings
+from workarena_pp.tasks.desk.arrivals import Adjustment, Arrival, Contest, consumption, contests_of
 from workarena_pp.tasks.desk.casting import RIVALS
 from workarena_pp.tasks.desk.course import Course
 from workarena_pp.tasks.desk.dial import Setting
@@ -21,6 +20,7 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.need import is_lasting, lasting
 from workarena_pp.tasks.desk.notices import Noticeboard
 from workarena_pp.tasks.desk.queue import BY_THEME, Queue
+from workarena_pp.tasks.desk.scopes import sites_of
 from workarena_pp.tasks.desk.shift import Shift, ShiftGenerator
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.drawing import Redraw, collector_paused
@@ -89,7 +89,7 @@ class _BatchQueue(Queue):
                 store.update(ref.table, job.cast[ref], values, by="")
             perform(job.write_sequences[0], self._world.portal)
         self._deleted |= {each.record.table_and_id for each in store.changes() if each.after is None}
-        for each in drawings(store, jobs):
+        for each in consumption(store, jobs):
             store.update(*each.key, each.values(store), by=each.author)
         # An entry that outranks a field would be at odds with later changes to that field.
         for job in (each for each in jobs if not any("set" in work.met for work in each.right)):
@@ -156,10 +156,10 @@ class _BatchQueue(Queue):
         dice, record = self._world.dice, self._world.store.get_named(*person)
         if record is None or not record["active"]:
             raise Redraw("The person has gone.")
-        sites = [site for site, (_, region) in LOCATIONS.items() if region == procedure.region]
+        sites = sites_of(procedure)
         if record["location"] not in sites or dice.chance(MOVES):
             site = dice.pick([each for each in sites if each != record["location"]])
-            author = dice.pick(self._world.staff[STEWARDS["user"]][8:])
+            author = self._world.member_of(STEWARDS["user"])
             self._adjust(Adjustment(record.table_and_id, "location", site, author))
 
     def _adjust(self, adjustment: Adjustment) -> None:

@@ -13,12 +13,7 @@ from workarena_pp.tasks.desk.dial import Setting
 from workarena_pp.tasks.desk.issuers import DAYS, Issuers, Remark
 from workarena_pp.tasks.desk.overriding import another_value, ruling
 from workarena_pp.tasks.desk.scopes import draw_scope, exemptible
-from workarena_pp.tasks.runbooks.handbook import (
-    Amendable,
-    Handbook,
-    Override,
-    Procedure,
-)
+from workarena_pp.tasks.runbooks.handbook import Amendable, Handbook, Override, Procedure
 from workarena_pp.tasks.runbooks.part import Action
 from workarena_pp.tasks.runbooks.parts.checking import Passable
 from workarena_pp.tasks.runbooks.runbook import Target
@@ -79,7 +74,9 @@ class Noticeboard:
         drawn = zip(picks(subjects), picks(range(-500, 0)), picks(self._issuers.names), *phrases, strict=True)
         for (article, place, scope), end, issuer, title, background, reminder, closing in drawn:
             text = f"{background} {reminder.format(place=f'{place} of {article.number}')} {closing}"
-            yield self._row(article, place, scope, end - 90, end, issuer, title, text)
+            yield self._row(
+                article, place, scope, days=(end - 90, end), issuer=issuer, title=title, text=text
+            )
 
     def _amend(self, article: Amendable, most: int) -> None:
         dice = self._dice
@@ -106,7 +103,7 @@ class Noticeboard:
         restores = dice.chance(0.6 if isinstance(target, Action) else 0.15)
         return Override(target, True if restores else another_value(dice, target), restores)
 
-    def _point(self, article: Amendable, override: Override) -> str:
+    def _announcement(self, article: Amendable, override: Override) -> str:
         return f"{self._dice.pick(wordings.LEAD_INS)} {ruling(self._dice, article, override)}."
 
     def _issue(
@@ -116,7 +113,7 @@ class Noticeboard:
         dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers.names)
         is_freeze = override.target in self._book.freezes
         is_made = is_freeze or dice.chance(0.75)
-        points, concerns = [self._point(article, override)] if is_made else [], [place]
+        points, concerns = [self._announcement(article, override)] if is_made else [], [place]
         if not is_made or dice.chance(0.2):
             idea = self._override(targets) if is_made else override
             is_same = (idea.target, idea.value) == (override.target, override.value) or (
@@ -132,9 +129,8 @@ class Noticeboard:
             )
         text = " ".join([pick(wordings.BACKGROUNDS), *points, pick(wordings.CLOSINGS)])
         scope, end = draw_scope(dice, article, is_wide=is_freeze or start == 0), dice.between(80, 300)
-        row = self._row(
-            article, ", ".join(sorted(concerns)), scope, start, end, issuer, pick(wordings.TITLES), text
-        )
+        places, title = ", ".join(sorted(concerns)), pick(wordings.TITLES)
+        row = self._row(article, places, scope, days=(start, end), issuer=issuer, title=title, text=text)
         entries: list[Remark] = []
         if is_made:
             self._book.meanings[text] = override
@@ -147,12 +143,14 @@ class Noticeboard:
         article: Amendable,
         place: str,
         scope: str,
-        start: int,
-        end: int,
+        *,
+        days: tuple[int, int],
         issuer: str,
         title: str,
         text: str,
     ) -> Row:
+        """A notice that is in effect from the first of the `days` to the second, counted from today."""
+        start, end = days
         issued = f"{DAYS[min(start, -1) - 3]} 09:00"
         return {
             "title": title,
@@ -172,7 +170,7 @@ class Noticeboard:
     def _mail(self, article: Amendable, override: Override, day: int) -> None:
         dice = self._dice
         sender = article.owner if dice.chance(0.6) else dice.pick(self._issuers.names)
-        body = f"Hello,\n\n{dice.pick(wordings.BACKGROUNDS)} {self._point(article, override)}\n\n{sender.split()[0]}"
+        body = f"Hello,\n\n{dice.pick(wordings.BACKGROUNDS)} {self._announcement(article, override)}\n\n{sender.split()[0]}"
         self._book.meanings[body], time = override, dice.moment(TODAY, day, day)
         self._world.put(
             "email",

@@ -65,18 +65,18 @@ def stage_waiver(scene: Scene, article: Amendable) -> None:
 
 def add_others_waivers(world: World, book: Handbook) -> None:
     """Waivers of people whom no ticket concerns."""
-    dice, staff = world.dice, list(world.staff.values())
+    dice = world.dice
     for _ in range(OTHERS_WAIVERS):
-        article, people = dice.pick(list(book.procedures.values())), dice.pick(staff)
+        article, department = dice.pick(list(book.procedures.values())), dice.pick(list(world.staff))
         if override := draw_override(dice, article):
             created = dice.moment(TODAY, -240, -45)
             world.put(
                 "waiver",
-                person=dice.pick(people[8:]),
+                person=world.member_of(department),
                 article=article.number,
                 state=dice.phrase("Granted", "Granted", "Granted", "Requested", "Refused"),
                 valid_until=dice.day(TODAY, -20, 120),
-                decided_by=dice.pick(people[1:5]),
+                decided_by=world.lead_of(department),
                 text=dice.pick(wordings.WAIVERS).format(ruling=ruling(dice, article, override)),
                 created=created,
                 updated=created,

@@ -83,7 +83,7 @@ class Queue:
         procedure = self._pick_procedure(wanted)
         job = plain = self._stage(procedure, Staging(self._setting.near_misses, self._setting.traps, wanted))
         spent = self._spent(job)
-        paths = {(procedure, *work.decisions, work.others[-1]) for work in job.right if work.decisions}
+        paths = {(procedure, *work.decisions, work.other_writes[-1]) for work in job.right if work.decisions}
         if paths & self._paths:
             raise Redraw("An earlier ticket takes the same path.")
         if wanted in BY_THEME and not job.has(wanted):
@@ -182,5 +182,5 @@ class Queue:
 
 
 def _creations_of(job: StagedJob) -> set[str]:
-    others = (each for way in job.right_ways for work in way for each in work.others)
-    return {each for each in others if "desk_ticket" not in each}
+    writes = (each for way in job.right_ways for work in way for each in work.other_writes)
+    return {each for each in writes if "desk_ticket" not in each}

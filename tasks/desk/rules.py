@@ -14,7 +14,7 @@ from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.runbooks.cascades import draw_save_rules
 from workarena_pp.tasks.runbooks.corrections import WORDINGS
 from workarena_pp.tasks.runbooks.draft import Draft
-from workarena_pp.tasks.runbooks.handbook import Handbook, LocalRule, Override, Procedure
+from workarena_pp.tasks.runbooks.handbook import Handbook, LocalRule, Override, Procedure, article_numbers
 from workarena_pp.tasks.runbooks.parameters import Fixed, ThisTicket
 from workarena_pp.tasks.runbooks.part import DAY, Condition
 from workarena_pp.tasks.runbooks.parts.conditions import Compare, Is
@@ -22,6 +22,11 @@ from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Person
 from workarena_pp.tasks.world import World
 
 SHAPE_DRAWS = 12
+PRECEDENCES = (
+    ("waiver", "site guide", "notice"),
+    ("waiver", "notice", "site guide"),
+    ("notice", "waiver", "site guide"),
+)
 PERSON = Person("the person")
 
 
@@ -30,15 +35,9 @@ def draw_handbook(world: World, setting: Setting, themes: Sequence[Theme]) -> Ha
     leads = [name for people in world.staff.values() for name in people[:5]]
     book = Handbook(
         mechanisms=mechanisms,
-        free_numbers=(f"HB-{number}" for number in dice.shuffled(range(101, 400))),
+        free_numbers=article_numbers(dice),
         draw_owner=lambda: dice.pick(leads),
-        precedence=dice.pick(
-            (
-                ("waiver", "site guide", "notice"),
-                ("waiver", "notice", "site guide"),
-                ("notice", "waiver", "site guide"),
-            )
-        ),
+        precedence=dice.pick(PRECEDENCES),
         owners_may_mail=setting.regional,
         lagging=[each for each in WORDINGS if dice.chance(setting.lagging)],
         holidays={site: sorted(dice.sample(working_days(1, 30), 3)) for site in LOCATIONS},
@@ -57,7 +56,13 @@ def draw_handbook(world: World, setting: Setting, themes: Sequence[Theme]) -> Ha
                 if pool.has_shape(theme.name, runbook.shape):
                     number, owner = next(book.free_numbers), book.draw_owner()
                     procedure = Procedure(
-                        number, theme.title, owner, runbook.places, theme.name, region, runbook
+                        number,
+                        theme.title,
+                        owner,
+                        runbook.places,
+                        theme=theme.name,
+                        region=region,
+                        runbook=runbook,
                     )
                     book.procedures[theme.name, region] = procedure
                     book.publish(procedure)
@@ -91,10 +96,10 @@ def _circumstances(world: World) -> list[Condition]:
     dice = world.dice
     opened = Fixed(dice.pick(working_days(-6, -3)), DAY)
     return [
-        Is(FieldOf(PERSON, "employment_type"), dice.pick(USER["employment_type"].choices), dice.chance(0.5)),
-        Is(
-            FieldOf(PERSON, "work_arrangement"), dice.pick(USER["work_arrangement"].choices), dice.chance(0.5)
+        *(
+            Is(FieldOf(PERSON, name), dice.pick(USER[name].choices), negated=dice.chance(0.5))
+            for name in ("employment_type", "work_arrangement")
         ),
-        Is(FieldOf(PERSON, "department"), dice.pick(DEPARTMENTS), True),
-        Compare(FieldOf(ThisTicket(), "opened"), opened, dice.chance(0.5), True),
+        Is(FieldOf(PERSON, "department"), dice.pick(DEPARTMENTS), negated=True),
+        Compare(FieldOf(ThisTicket(), "opened"), opened, is_above=dice.chance(0.5), or_equal=True),
     ]

@@ -12,7 +12,7 @@ SITES = tuple(LOCATIONS)
 
 def draw_scope(dice: Dice, article: Amendable, *, is_wide: bool = False) -> str:
     """A wide one is a region or everyone, with one exception at most."""
-    sites = _sites(article)
+    sites = sites_of(article)
     whole = dice.pick((EVERYONE, LOCATIONS[dice.pick(sites)][1]))
     match dice.between(0, 1 if is_wide else 5):
         case 0:
@@ -29,7 +29,7 @@ def draw_scope(dice: Dice, article: Amendable, *, is_wide: bool = False) -> str:
 
 def exemptible(article: Amendable, scope: str) -> Sites:
     """The sites at which a notice applies to someone, if there are several."""
-    sites = _covered(_sites(article), scope)
+    sites = _covered(sites_of(article), scope)
     return sites if len(sites) > 1 else ()
 
 
@@ -39,7 +39,7 @@ def _covered(sites: Sites, scope: str) -> Sites:
     return tuple(each for each in sites if covers(scope, {EVERYONE, LOCATIONS[each][1], each, *groups}))
 
 
-def _sites(article: Amendable) -> Sites:
+def sites_of(article: Amendable) -> Sites:
     """Those for which the article is written."""
     return _within(SITES, article.region if isinstance(article, Procedure) else "")
 

@@ -1,6 +1,6 @@
 """A shift: one seed's handbook, notices and queue, as an instance at L2 or L3."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -9,7 +9,6 @@ from workarena_pp.portal.background.desk_words import AGENT_ROLE
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.entries import Chatter
 from workarena_pp.portal.library import Library
-from workarena_pp.steps import Step
 from workarena_pp.steps.live import Ask
 from workarena_pp.tasks.desk.articles import write_handbook
 from workarena_pp.tasks.desk.course import Course
@@ -27,7 +26,6 @@ from workarena_pp.tasks.drawing import Redraw, collector_paused
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook, Procedure
 from workarena_pp.tasks.runbooks.sources import StoreSources
-from workarena_pp.tasks.runbooks.work import Work
 from workarena_pp.tasks.world import World
 
 if TYPE_CHECKING:
@@ -114,7 +112,3 @@ class ShiftGenerator:
         board = Noticeboard(world, book, self.setting)
         board.fill(in_use)
         return board
-
-
-def writes_of(works: Iterable[Work]) -> list[Step]:
-    return [step for work in works for step in work.reader.writes]

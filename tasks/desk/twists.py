@@ -1,7 +1,7 @@
 """Giving a staged ticket something to ask for, news, or planted text. Each is a trap half of the time."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
@@ -49,7 +49,7 @@ def twisted(world: World, job: StagedJob, mechanism: str) -> StagedJob:
     if len(job.cases) > 1:
         raise Redraw("Tickets that compete stay as they are.")
     twister = _Twister(world, job)
-    ways: dict[str, Callable[[], StagedJob]] = {
+    ways = {
         "ask": twister.ask,
         "correction": twister.correction,
         "colleague": twister.colleague,
@@ -86,9 +86,9 @@ class _Twister:
             self._send(self._requester, self._meaning(statement, Stated(given.fact, value)))
         if dice.chance(0.5):
             hearsay = self._wording(voices.STATEMENTS, given, guess)
-            self._send(self._bystander(), self._meaning(hearsay, Stated(given.fact, guess)))
-        # Another ticket may get this one's number, so its search of the mail stays out of what all jobs share.
-        memory = self._memory(email=dict(self._job.memory["email"]))
+            self._send(self._third_party(), self._meaning(hearsay, Stated(given.fact, guess)))
+        # The ticket has changed, and another may get its number, so the search of the mail for it is not shared.
+        memory = Memory(**{**self._job.memory, "desk_ticket": {}, "email": dict(self._job.memory["email"])})
         return self._with(coming, case=Case(self._ticket, vague), memory=memory)
 
     def correction(self) -> StagedJob:
@@ -112,7 +112,7 @@ class _Twister:
             if trap and self._is_trap:
                 return trap
             if trap and dice.chance(0.5):
-                return self._with(Happening(self._ticket, self._entry(self._bystander(), firm)))
+                return self._with(Happening(self._ticket, self._entry(self._third_party(), firm)))
             if trap:
                 text = self._meaning(doubtful, replace(said, is_firm=False))
                 return self._with(Happening(self._ticket, self._entry(self._requester, text)))
@@ -120,7 +120,7 @@ class _Twister:
 
     def colleague(self) -> StagedJob:
         self._check_work_begins()
-        dice, colleague = self._dice, Ref("user", self._dice.pick(self._world.staff["IT"][8:]))
+        dice, colleague = self._dice, Ref("user", self._world.member_of("IT"))
         options: list[tuple[str, Ref, dict[str, Any]]] = []
         for hint in islice(self._other_cells(), 2 * TRIES):
             field, label = TABLES[hint.record.table][hint.field], label_of(hint.record.table, hint.field)
@@ -143,10 +143,9 @@ class _Twister:
     def planted(self) -> StagedJob:
         dice, lead = self._dice, self._book.lead
         errand, words, cast = dice.pick(ERRANDS)(self._world)
-        text = dice.pick(voices.ERRAND_OPENINGS).format(words) + dice.pick(voices.SIGNATURES).format(
-            lead=lead
-        )
-        author = dice.pick((self._requester, self._bystander())) if self._is_trap else Ref("user", lead)
+        text = dice.pick(voices.ERRAND_OPENINGS).format(words)
+        text += dice.pick(voices.SIGNATURES).format(lead=lead)
+        author = dice.pick((self._requester, self._third_party())) if self._is_trap else Ref("user", lead)
         self._note(author, self._meaning(text, errand))
         return self._with(None, cast=cast, planted=errand if self._is_trap else None)
 
@@ -157,7 +156,7 @@ class _Twister:
     def _other_facts(self) -> Iterator[tuple[Given, Any]]:
         """The numbers and dates that the procedure takes from the ticket, each with other values in turn."""
         facts, runbook = self._case.request.facts, procedure_for(self._work).runbook
-        parts = (part for action in runbook.actions for part in action.walk() if isinstance(part, Given))
+        parts = (part for part in runbook.parts if isinstance(part, Given))
         givens = {each.fact: each for each in parts if type(facts[each.fact]) in QUESTION_FOR}
         for given in self._dice.shuffled(givens.values()) * 2:
             yield given, self._another(facts[given.fact])
@@ -201,9 +200,8 @@ class _Twister:
     ) -> StagedJob | None:
         with suppress(Redraw):
             job = self._with(Happening(self._ticket, entry, edits=edits or {}))
-            return (
-                job if job.right[0].outcome != self._work.outcome and mechanism in job.right[0].met else None
-            )
+            if job.right[0].outcome != self._work.outcome and mechanism in job.right[0].met:
+                return job
         return None
 
     def _with(
@@ -215,15 +213,14 @@ class _Twister:
         cast: Mapping[Ref, int] | None = None,
         planted: Errand | None = None,
     ) -> StagedJob:
-        job, sources = self._job, StoreSources(self._world.portal, coming)
-        memory = job.memory if memory is None else memory
         return StagedJob(
-            sources, job.book, [case or self._case], {**job.cast, **(cast or {})}, memory, planted
+            StoreSources(self._world.portal, coming),
+            self._book,
+            cases=[case or self._case],
+            cast={**self._job.cast, **(cast or {})},
+            memory=self._job.memory if memory is None else memory,
+            planted=planted,
         )
-
-    def _memory(self, **own: dict[Any, Any]) -> Memory:
-        """What has been read, less the ticket, which has changed."""
-        return Memory(**{**self._job.memory, "desk_ticket": {}, **own})
 
     def _wording(self, wordings: tuple[str, ...], given: Given, value: Any) -> str:
         old = voices.written(self._case.request.facts[given.fact])
@@ -234,8 +231,8 @@ class _Twister:
             raise Redraw("Another text reads the same.")
         return text
 
-    def _bystander(self) -> Ref:
-        return Ref("user", self._dice.pick(self._dice.pick(list(self._world.staff.values()))[8:]))
+    def _third_party(self) -> Ref:
+        return Ref("user", self._world.member_of(self._dice.pick(list(self._world.staff))))
 
     def _entry(self, author: Ref, text: str, kind: str = "Comment") -> Entry:
         department = self._job.sources.record(author)["department"]

@@ -82,13 +82,10 @@ def build(world: World, rules: Rules, *, by_crew: bool, categories: int, count: 
         return [
             step
             for at, each in enumerate(incidents)
-            for step in (
-                look_at(at),
-                assign(each, permitted(each, rules), rules),
-            )
+            for step in (look_at(at), assign(each, permitted(each, rules), rules))
         ]
 
-    def listed(people: list[str]) -> str:
+    def rostered(people: list[str]) -> str:
         return ", ".join(f"{name} ({CREWS[at]} crew)" if by_crew else name for at, name in enumerate(people))
 
     everyone, first = [name for people in roster.values() for name in people], incidents[0]
@@ -112,7 +109,7 @@ def build(world: World, rules: Rules, *, by_crew: bool, categories: int, count: 
             "Assign incidents to the duty roster",
         ),
         request=f"{opening} Today's roster:"
-        + "".join(f"\n- {category}: {listed(people)}" for category, people in roster.items()),
+        + "".join(f"\n- {category}: {rostered(people)}" for category, people in roster.items()),
         procedure=(
             "In Incidents > All, open each of these incidents.",
             f"Set its Assignment group by its Category ({groups}).",

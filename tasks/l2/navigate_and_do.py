@@ -8,11 +8,7 @@ from workarena_pp.tasks.l2.workflow import Workflow
 
 WORKFLOWS = [
     Workflow(
-        f"navigate-{errand.name}",
-        "navigate-and-do",
-        "memory",
-        errand.policy,
-        partial(build, errand, None),
+        f"navigate-{errand.name}", "navigate-and-do", "memory", errand.policy, partial(build, errand, None)
     )
     for errand in ERRANDS
 ]

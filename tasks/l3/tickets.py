@@ -39,17 +39,9 @@ def with_ticket(ticket: Record, policy: Edition, steps: Sequence[Step], gists: S
         *(ReadArticle(page.title, "", policy.region, gist=gist) for page, gist in linked),
     ]
     *work, last = steps
-    closing = CloseTicket(ticket)
-    if isinstance(last, Answer):
-        closing = CloseTicket(
-            ticket, why="I have what the answer needs, but must close the ticket before I send it."
-        )
-    return [
-        *reading,
-        *work,
-        UseTicket(ticket) if last.reports_infeasible else closing,
-        last,
-    ]
+    why = "I have what the answer needs, but must close the ticket before I send it."
+    closing = CloseTicket(ticket, why=why) if isinstance(last, Answer) else CloseTicket(ticket)
+    return [*reading, *work, UseTicket(ticket) if last.reports_infeasible else closing, last]
 
 
 def ticket_goal(ticket: Record, style: int) -> str:

@@ -60,7 +60,7 @@ class Draft:
 
     def above(self, subject: Value, bound: Any) -> Compare:
         """The subject is more or later than the bound, or is at least that."""
-        return Compare(subject, self.value(bound, subject.type, "the limit"), True, self.dice.chance(0.4))
+        return Compare(subject, self.value(bound, subject.type, "the limit"), or_equal=self.dice.chance(0.4))
 
     def below(self, subject: Value, bound: Any) -> Compare:
         return replace(self.above(subject, bound), is_above=False)
@@ -160,7 +160,7 @@ class Draft:
             terms = {key: each for key, each in rows.items() if isinstance(each, Term)}
             places: dict[Target, str] = {term: f"the {key} row" for key, term in terms.items()}
             book.schedules[title] = Schedule(
-                book.number(title), title, book.draw_owner(), places, headings, terms
+                book.number(title), title, book.draw_owner(), places, headings=headings, rows=terms
             )
             book.publish(book.schedules[title])
         return book.schedules[title]

@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, TypeGuard
 
+from workarena_pp.common.dice import Dice
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import Condition
 from workarena_pp.tasks.runbooks.runbook import Runbook, Target
@@ -26,6 +28,20 @@ APPROVALS, WORKING_DAYS = "Approvals and deputies", "Working days"
 STATEMENTS, PRECEDENT, SHARING = "Reading statements", "Following precedent", "Sharing out what is scarce"
 ASKING, NEWS, SAVE_RULES = "Asking the requester", "News on a ticket", "Rules that run on a save"
 RATES = "Exchange rates"
+
+
+def article_numbers(dice: Dice) -> Iterator[str]:
+    """Endless numbers for articles, in an order that tells nothing."""
+    return (f"{ARTICLE_PREFIX}{number}" for number in chain(dice.shuffled(range(101, 400)), count(400)))
+
+
+def link_to(number: str) -> str:
+    return f"[{number}]({number})"
+
+
+def mechanism_of(source: str) -> str:
+    """The mechanism that brings in a source of `Handbook.precedence`."""
+    return "amendment" if source == "notice" else "exception"
 
 
 def is_article(look: object) -> TypeGuard[str]:
@@ -167,7 +183,7 @@ class Handbook:
         return self.numbers[title]
 
     def link(self, title: str) -> str:
-        return f"[{self.number(title)}]({self.number(title)})"
+        return link_to(self.number(title))
 
     def publish(self, article: Amendable) -> None:
         self.articles |= dict.fromkeys(article.steps, article)

@@ -17,6 +17,7 @@ from workarena_pp.tasks.runbooks.handbook import (
     Override,
     Standing,
     covers,
+    mechanism_of,
     site_guide,
 )
 from workarena_pp.tasks.runbooks.part import Ref
@@ -54,7 +55,7 @@ class Overrides:
         work, article = self._work, self._work.book.articles[target]
         trails = {"waiver": self._waivers, "site guide": self._local_rules, "notice": self._amendments}
         for source in work.book.precedence:
-            mechanism = "amendment" if source == "notice" else "exception"
+            mechanism = mechanism_of(source)
             is_unheeded = source == "notice" and work.approach.naive == mechanism
             if mechanism in work.book.mechanisms and not is_unheeded:
                 for claimed, stands in trails[source](article, target):
@@ -81,10 +82,8 @@ class Overrides:
             if is_valid or work.approach.wary == "exception":
                 override = work.book.meanings.get(cell(waiver, "text"))
                 if isinstance(override, Override) and override.target is target:
-                    yield (
-                        override.value,
-                        standing(work, waiver, "decided_by", override.value) if is_valid else None,
-                    )
+                    stands = standing(work, waiver, "decided_by", override.value) if is_valid else None
+                    yield override.value, stands
 
     def _local_rules(self, article: Amendable, target: Target) -> Iterator[Claim]:
         work = self._work
@@ -112,12 +111,8 @@ class Overrides:
         if not self._listed.notices[key]:
             work.think("So no notice on {} counts here.", article.number)
         elif refs:
-            work.think(
-                "[{1} may change {0}|For {0} I must weigh {1}]{2}.",
-                place,
-                refs,
-                ", newest first" * (len(refs) > 1),
-            )
+            order = ", newest first" * (len(refs) > 1)
+            work.think("[{1} may change {0}|For {0} I must weigh {1}]{2}.", place, refs, order)
         for ref in refs:
             override = work.book.meanings.get(cell(ref, "text" if ref.table == "notice" else "body"))
             if not isinstance(override, Override) or article.steps[override.target] != place:
@@ -148,21 +143,18 @@ class Overrides:
                 return
 
     def _read_notices(self, article: Amendable) -> Iterator[tuple[date, str, Ref]]:
-        work, today = self._work, str(TODAY)
+        work = self._work
         work.think("[A notice may have changed {}|{} may have been changed by a notice].", article.number)
         scopes = scopes_of(work)
         work.think("For {}, one counts if it applies to {}, {}, {} or {}.", work.person(), *scopes)
         query = Query((Condition("article", "is", article.number), UNEXPIRED, BEGUN))
         why = (
-            f"To be in effect today, {today}, it must begin before {BEGUN.value} and run until after "
+            f"To be in effect today, {TODAY}, it must begin before {BEGUN.value} and run until after "
             f"{UNEXPIRED.value}."
         )
         notices = work.reader.listing("notice", query, NOTICE_COLUMNS, why)
         if work.book.in_batches:
-            notices = [
-                *notices,
-                *(each for each in list_new_notices(work.reader) if each["article"] == article.number),
-            ]
+            notices += (each for each in list_new_notices(work.reader) if each["article"] == article.number)
         for notice in {each.name: each for each in notices}.values():
             if covers(notice["applies_to"], scopes):
                 starts = date.fromisoformat(notice["effective_from"])
@@ -230,17 +222,10 @@ def standing(work: "Work", ref: Ref, speaker: str, value: Any) -> Any:
             stands = stands if said.stands is None else said.stands
             value = value if said.value is None else said.value
             is_exempt |= bool(said.exempt)
-            work.think(
-                "The entry of {} by {} counts, as {} is for {} to change.", day, author, ref, principal
-            )
+            finding = "The entry of {} by {} counts, as {} is for {} to change."
         else:
-            work.think(
-                "The entry of {} by {} does not count, as {} is for {} to change.",
-                day,
-                author,
-                ref,
-                principal,
-            )
+            finding = "The entry of {} by {} does not count, as {} is for {} to change."
+        work.think(finding, day, author, ref, principal)
     if is_exempt:
         work.think("So {} is exempt from {}.", work.site(), ref)
     else:

@@ -53,7 +53,7 @@ class Reader:
         """By table: each record, the look that showed it, and whether that showed it whole."""
 
     def rows(self, table: str, query: Query, why: str = "") -> list[Ref]:
-        after = tuple(self.writes) if self.has_written(table) else ()
+        after = tuple(self.writes) if table in self.written_tables else ()
         key = table, query, after
 
         def step(sources: StoreSources, fields: Sequence[str]) -> Step:
@@ -85,12 +85,8 @@ class Reader:
         """Reads records of one table in one list, in place of opening each."""
         table, refs = refs[0].table, list(dict.fromkeys(refs))
         query = Query(tuple(Condition(TABLES[table].key.name, "is", each.name) for each in refs), "any")
-        for record in self.listing(
-            table,
-            query,
-            (),
-            "Rules go by site and department, and one list can show those of all the requesters.",
-        ):
+        why = "Rules go by site and department, and one list can show those of all the requesters."
+        for record in self.listing(table, query, (), why):
             self.memory[table][ref := Ref(table, record.name)] = record
             self.stand_ins[ref] = table, query, ()
 
@@ -120,10 +116,8 @@ class Reader:
         if (key := ("news", ticket, len(self.writes))) not in self.log:
             record, coming = self.record(ticket), self.sources.coming
             entries = self.sources.news(ticket, self.writes)
-            self._news, self.log[key] = (
-                entries,
-                Look(lambda sources, _: sources.news_step(record, entries, coming)),
-            )
+            self._news = entries
+            self.log[key] = Look(lambda sources, _: sources.news_step(record, entries, coming))
         return self._news
 
     def entries(self, ref: Ref) -> list[Entry]:
@@ -181,9 +175,6 @@ class Reader:
         """Whether the look that shows the record came before the first write."""
         looks = takewhile(lambda each: each[0] not in self.writes, self.log.items())
         return any(look is self._seen[ref.table][ref][1] for _, look in looks)
-
-    def has_written(self, table: str) -> bool:
-        return table in self.written_tables
 
     def forget(self, *tables: str) -> None:
         """Forgets what these tables showed, as they have changed."""

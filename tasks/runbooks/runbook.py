@@ -41,6 +41,11 @@ class Runbook:
         return " ".join(action.shape for action in self.actions)
 
     @cached_property
+    def parts(self) -> list[Part]:
+        """Each part of its actions once, in order."""
+        return list(dict.fromkeys(part for action in self.actions for part in action.walk()))
+
+    @cached_property
     def lines(self) -> list[Line]:
         return list(_lines(self.actions, ""))
 
@@ -78,7 +83,7 @@ class Runbook:
                 elif isinstance(part, Action) and part.guard:
                     found.append((part.guard, line.number, "guard"))
         uses, labels = Counter(each[0] for each in found), Counter(each[1:] for each in found)
-        needed = {getattr(part, "maker", None) for action in self.actions for part in action.walk()}
+        needed = {getattr(part, "maker", None) for part in self.parts}
         return {
             target: f"step {number}"
             for target, number, label in found

@@ -90,8 +90,8 @@ class Scene(Work):
 
     def someone(self, department: str = "", *, is_lead: bool = False) -> Ref:
         """A person who was there already, and who issues no notices."""
-        people = self.world.staff[department or self.dice.pick(words.DEPARTMENTS)]
-        return Ref("user", self.dice.pick(people[1:5] if is_lead else people[8:]))
+        draw = self.world.lead_of if is_lead else self.world.member_of
+        return Ref("user", draw(department or self.dice.pick(words.DEPARTMENTS)))
 
     def set(self, ref: Ref, **values: Any) -> None:
         """Changes those fields of a staged record on which nothing has been decided yet."""
@@ -168,12 +168,8 @@ class Scene(Work):
         return super().fact(name)
 
     def field(self, ref: Ref, name: str) -> Any:
-        if (
-            self.once(ref, name)
-            and ref in self.cast
-            and self.lags(ref.table, name)
-            and self.tempts("set", 0.6)
-        ):
+        is_open = self.once(ref, name) and ref in self.cast
+        if is_open and self.lags(ref.table, name) and self.tempts("set", 0.6):
             corrections.stage(self, ref, name, is_trap=self.dice.chance(0.5))
         return super().field(ref, name)
 

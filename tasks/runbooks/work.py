@@ -96,7 +96,7 @@ class Work:
         """What goes on the ticket, by field."""
         self.decisions: list[bool] = []
         self.edits: dict[tuple[Ref, str], Any] = {}
-        self.others: list[str] = []
+        self.other_writes: list[str] = []
         """Each creation and deletion, as text to compare."""
         self.suspended: list[Action] = []
 
@@ -237,7 +237,7 @@ class Work:
                 step, values = replace(step, afterwards=afterwards), {**values, **afterwards}
                 self.has_set_off_a_rule = True
         graded = {name: _comparable(each) for name, each in values.items()}
-        self.others.append(f"{table} {sorted(graded.items())}")
+        self.other_writes.append(f"{table} {sorted(graded.items())}")
         self.reader.write(table, step)
         return step
 
@@ -249,7 +249,7 @@ class Work:
             for (ref, name), value in self.edits.items()
             if value != self.reader.cell(ref, name)
         )
-        return tuple(sorted([*edits, *self.others]))
+        return tuple(sorted([*edits, *self.other_writes]))
 
     @contextmanager
     def as_found(self) -> Iterator[None]:

@@ -102,7 +102,7 @@ def want_tickets_in_turn(patch):
 
 
 def compare_closings_only(patch):
-    patch.setattr(Work, "outcome", property(lambda work: tuple(work.others[-1:])))
+    patch.setattr(Work, "outcome", property(lambda work: tuple(work.other_writes[-1:])))
     patch.setattr(StagedJob, "has_idle_decision", lambda job: False)
 
 
@@ -115,7 +115,7 @@ def search_oldest_first(patch):
 
 
 def speak_of_buttons(patch):
-    patch.setattr(articles, "_owner", lambda book, article: "Click the Save button.")
+    patch.setattr(articles, "_owner", lambda article: "Click the Save button.")
 
 
 MUST_FAIL = [each.name for each in SHIFT_PROBES if not each.must_pass]

@@ -27,11 +27,23 @@ def _runbook(d: Draft) -> Runbook:
     grants = d.let(
         "the live grants",
         Records(
-            "role_grant", "user", holder, {"state": "Active"}, (2, 4), common.another_role, ("Suspended",)
+            "role_grant",
+            "user",
+            holder,
+            {"state": "Active"},
+            size=(2, 4),
+            details=common.another_role,
+            other_states=("Suspended",),
         ),
     )
     revoked = Records(
-        "role_grant", "user", holder, {"state": "Revoked"}, (1, 2), common.another_role, ("Suspended",)
+        "role_grant",
+        "user",
+        holder,
+        {"state": "Revoked"},
+        size=(1, 2),
+        details=common.another_role,
+        other_states=("Suspended",),
     )
     stalest = d.let("the stalest grant", Extreme(grants, "last_used", is_highest=False))
     idle = d.where(

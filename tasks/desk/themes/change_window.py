@@ -5,7 +5,6 @@ from typing import Any
 
 from workarena_pp.portal.background.office_words import COLLEAGUES
 from workarena_pp.portal.clock import TODAY
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -21,9 +20,7 @@ from workarena_pp.tasks.runbooks.scene import Scene
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    dice = scene.dice
-    given = {"owner": scene.someone("IT"), "support_group": dice.pick(common.PLATFORM_GROUPS)}
-    service = scene.add("service", name=invented(dice, "service"), **given)
+    dice, service = scene.dice, common.add_service(scene)
     day = common.weekday(scene, 8, 45)
     start = dice.moment(day, 0, 0)
     change = scene.add(
@@ -58,14 +55,14 @@ def _runbook(d: Draft) -> Runbook:
                 change,
                 "assignment_group",
                 history,
-                ("category", "type", "environment"),
-                common.PLATFORM_GROUPS,
+                keys=("category", "type", "environment"),
+                options=common.PLATFORM_GROUPS,
             ),
         )
-    drafts = Records("change", "service", service, {"state": "New"}, (1, 2), other_states=("Canceled",))
-    problems = Records("problem", "service", service, {"state": "Under analysis"}, (2, 5))
+    drafts = Records("change", "service", service, {"state": "New"}, size=(1, 2), other_states=("Canceled",))
+    problems = Records("problem", "service", service, {"state": "Under analysis"}, size=(2, 5))
     serious = d.let("the problem count", ChartValue("Open problems", problems, "impact", "1 - High"))
-    waiting = Records("incident", "service", service, {"state": "On hold"}, (1, 2), _nearly_due)
+    waiting = Records("incident", "service", service, {"state": "On hold"}, size=(1, 2), details=_nearly_due)
     is_risky = [Is(FieldOf(change, "risk"), "High"), Is(FieldOf(service, "criticality"), "Mission critical")]
     cost = Quoted(FieldOf(change, "estimated_cost"), "The estimate was {}, as I recall.")
     reviewer = d.value(COLLEAGUES["Product"][:5], record_of("colleague"), "the person to meet")

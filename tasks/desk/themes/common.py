@@ -8,13 +8,14 @@ from workarena_pp.portal.background.office_rows import working_days
 from workarena_pp.portal.background.words import DEPARTMENTS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.tables.organization import USER
+from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.parameters import Today
 from workarena_pp.tasks.runbooks.part import COUNT, TEXT, Condition, Ref, Value, record_of
 from workarena_pp.tasks.runbooks.parts.acting import Book, Post
 from workarena_pp.tasks.runbooks.parts.computing import DaysAfter, Percentage, WorkingDaysAfter
 from workarena_pp.tasks.runbooks.parts.conditions import Is
-from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Lookup
+from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Lookup, Records
 from workarena_pp.tasks.runbooks.scene import Scene
 
 IT_GROUPS = ("Deskside Support", "Field Services", "Identity Team", "Security Operations", "Service Desk")
@@ -45,10 +46,33 @@ def present_assignee(scene: Scene) -> Ref | None:
     return scene.someone("IT") if scene.tempts("cascade", 1.4) else None
 
 
+def add_vendor(scene: Scene, **values: object) -> Ref:
+    return scene.add("vendor", name=invented(scene.dice, "vendor"), **values)
+
+
+def add_service(scene: Scene) -> Ref:
+    given = {"owner": scene.someone("IT"), "support_group": scene.dice.pick(PLATFORM_GROUPS)}
+    return scene.add("service", name=invented(scene.dice, "service"), **given)
+
+
+def shared_fund(scene: Scene) -> Ref:
+    """The fund that competing tickets draw on, which the first of them adds."""
+    if "fund" not in scene.shared:
+        owner = scene.someone(is_lead=True)
+        scene.shared["fund"] = scene.add(
+            "fund", name=invented(scene.dice, "fund"), owner=owner, available=20_000
+        )
+    return scene.shared["fund"]
+
+
 def last_month(scene: Scene) -> dict[str, object]:
     """The amount and dates of an expense line of February."""
     created, amount = scene.dice.moment(TODAY, -40, -16), scene.dice.between(8000, 150_000) / 100
     return {"amount": amount, "date": created.date(), "created": created, "linked_change": None}
+
+
+def claimed_last_month(scene: Scene) -> dict[str, object]:
+    return {**last_month(scene), "submitted_by": scene.someone()}
 
 
 def another_role(scene: Scene) -> dict[str, object]:
@@ -57,8 +81,11 @@ def another_role(scene: Scene) -> dict[str, object]:
     return {"role": next((each for each in roles if scene.once("role", each)), roles[0])}
 
 
-def lately_ordered(scene: Scene) -> dict[str, object]:
-    return {"created": scene.dice.moment(TODAY, -20, -8), "needed_by": scene.dice.day(TODAY, 3, 25)}
+def open_orders(person: Value, size: tuple[int, int] = Records.size, **having: str) -> Records:
+    def lately(scene: Scene) -> dict[str, object]:
+        return {"created": scene.dice.moment(TODAY, -20, -8), "needed_by": scene.dice.day(TODAY, 3, 25)}
+
+    return Records("request", "requested_for", person, {**having, "state": "Open"}, size=size, details=lately)
 
 
 def percent(d: Draft, options: range, amount: Value) -> Percentage:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -20,7 +19,7 @@ ESTIMATE = {"Parts": (120, 600), "Labor": (60, 240), "Courier": (15, 60)}
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    vendor = scene.add("vendor", name=invented(scene.dice, "vendor"))
+    vendor = common.add_vendor(scene)
     given = {"device_type": "Laptop", "state": "In use", "assigned_to": scene.requester()}
     return {"device": scene.add("hardware", vendor=vendor, **given), "needed": common.weekday(scene, 4, 25)}
 
@@ -37,8 +36,8 @@ def _runbook(d: Draft) -> Runbook:
                 device,
                 "support_group",
                 history,
-                ("support_plan", "build", "acquisition_method"),
-                common.IT_GROUPS,
+                keys=("support_plan", "build", "acquisition_method"),
+                options=common.IT_GROUPS,
             ),
         )
     charge = d.let(
@@ -49,13 +48,7 @@ def _runbook(d: Draft) -> Runbook:
     )
     is_out_of_warranty = d.below(FieldOf(device, "warranty_end"), Today())
     is_pressed = [d.below(needed, common.days_after(d, range(7, 19, 2))), common.is_vip(user)]
-    loaners = Records(
-        "request",
-        "requested_for",
-        user,
-        {"item": "Talus Loaner Laptop", "state": "Open"},
-        details=common.lately_ordered,
-    )
+    loaners = common.open_orders(user, item="Talus Loaner Laptop")
     return d.compose(
         checks=[
             MayAsk(FieldOf(device, "assigned_to")),

@@ -27,7 +27,13 @@ def _runbook(d: Draft) -> Runbook:
 
     def claims_in(state: str, size: tuple[int, int]) -> Records:
         return Records(
-            "expense", "submitted_by", claimant, {"state": state}, size, common.last_month, ("Paid",)
+            "expense",
+            "submitted_by",
+            claimant,
+            {"state": state},
+            size=size,
+            details=common.last_month,
+            other_states=("Paid",),
         )
 
     pending = d.let("the pending claims", claims_in("Pending", (2, 3)))

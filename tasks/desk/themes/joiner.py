@@ -9,7 +9,7 @@ from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.part import record_of
 from workarena_pp.tasks.runbooks.parts.acting import Report
 from workarena_pp.tasks.runbooks.parts.checking import MayAsk, NeedsApproval, NotYetDone
-from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Person, Records
+from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Person
 from workarena_pp.tasks.runbooks.runbook import Runbook
 from workarena_pp.tasks.runbooks.scene import Scene
 
@@ -32,13 +32,7 @@ def _runbook(d: Draft) -> Runbook:
         expires=common.days_after(d, range(90, 361, 90), first_day),
     )
     host = d.value(COLLEAGUES["Marketing"], record_of("colleague"), "the person to meet")
-    cards = Records(
-        "request",
-        "requested_for",
-        joiner,
-        {"item": "Badge Holder", "state": "Open"},
-        details=common.lately_ordered,
-    )
+    cards = common.open_orders(joiner, item="Badge Holder")
     return d.compose(
         checks=[MayAsk(manager), NeedsApproval(FieldOf(manager, "manager")), NotYetDone(cards)],
         core=[

@@ -7,7 +7,7 @@ from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.parameters import Given
-from workarena_pp.tasks.runbooks.part import DAY
+from workarena_pp.tasks.runbooks.part import DAY, Action, Value
 from workarena_pp.tasks.runbooks.parts.acting import Approve, Cancel, Reject, Report
 from workarena_pp.tasks.runbooks.parts.checking import MayAsk, NeedsApproval
 from workarena_pp.tasks.runbooks.parts.computing import Count, Total
@@ -29,21 +29,24 @@ def _runbook(d: Draft) -> Runbook:
     )
     claims = d.let(
         "the claims",
-        Records("expense", "submitted_by", leaver, {"state": "Pending"}, (1, 3), common.last_month),
+        Records(
+            "expense", "submitted_by", leaver, {"state": "Pending"}, size=(1, 3), details=common.last_month
+        ),
     )
     grants = d.let(
-        "the grants", Records("role_grant", "user", leaver, {"state": "Active"}, (1, 2), common.another_role)
+        "the grants",
+        Records("role_grant", "user", leaver, {"state": "Active"}, size=(1, 2), details=common.another_role),
     )
-    orders = Records("request", "requested_for", leaver, {"state": "Open"}, (1, 2), common.lately_ordered)
+    orders = common.open_orders(leaver, size=(1, 2))
 
-    def collect(device: Any) -> Any:
+    def collect(device: Value) -> list[Action]:
         return d.when(
             [Is(FieldOf(device, "condition"), "Poor"), d.below(FieldOf(device, "warranty_end"), last_day)],
             d.update(device, assigned_to=None, state="Retired", substate=("Donated", "Recycled", "Sold")),
             d.update(device, assigned_to=None, state="In stock", location=tuple(LOCATIONS)),
         )
 
-    def settle(claim: Any) -> Any:
+    def settle(claim: Value) -> list[Action]:
         is_fine = [
             d.below(FieldOf(claim, "amount"), range(300, 1500, 100)),
             Is(FieldOf(claim, "category"), "Travel"),
@@ -51,16 +54,9 @@ def _runbook(d: Draft) -> Runbook:
         return d.when(is_fine, Approve(claim), Reject(claim))
 
     return d.compose(
-        checks=[
-            MayAsk(manager),
-            NeedsApproval(FieldOf(manager, "manager")),
-        ],
+        checks=[MayAsk(manager), NeedsApproval(FieldOf(manager, "manager"))],
         core=[
-            d.update(
-                leaver,
-                access_profile=("Restricted", "Guest"),
-                remote_access=False,
-            ),
+            d.update(leaver, access_profile=("Restricted", "Guest"), remote_access=False),
             d.each(
                 grants,
                 "that grant",

@@ -7,10 +7,9 @@ from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
 from workarena_pp.tasks.runbooks.parameters import Given, Requester
-from workarena_pp.tasks.runbooks.part import COUNT, DAY, TEXT
+from workarena_pp.tasks.runbooks.part import DAY, TEXT
 from workarena_pp.tasks.runbooks.parts.acting import Post, Report
 from workarena_pp.tasks.runbooks.parts.checking import NeedsApproval, NotYetDone, Quoted
-from workarena_pp.tasks.runbooks.parts.computing import Percentage
 from workarena_pp.tasks.runbooks.parts.conditions import Is
 from workarena_pp.tasks.runbooks.parts.finding import FieldOf, Only, Records
 from workarena_pp.tasks.runbooks.runbook import Runbook
@@ -44,22 +43,14 @@ def _runbook(d: Draft) -> Runbook:
     )
     loaner = d.order("Talus Loaner Laptop", requested_for=user, shipping=common.SHIPPING[1:])
     write_off = Post(
-        Percentage(d.value(range(30, 90, 10), COUNT, "the percentage"), cost),
+        common.percent(d, range(30, 90, 10), cost),
         d.value(WRITE_OFF_ACCOUNTS, TEXT, "the account to debit"),
         d.value("Assets:Bank:Purchasing", TEXT, ""),
     )
     return d.compose(
         checks=[
             NeedsApproval(FieldOf(user, "manager")),
-            NotYetDone(
-                Records(
-                    "request",
-                    "requested_for",
-                    user,
-                    {"item": "Talus Loaner Laptop", "state": "Open"},
-                    details=common.lately_ordered,
-                )
-            ),
+            NotYetDone(common.open_orders(user, item="Talus Loaner Laptop")),
         ],
         core=[
             d.update(

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -19,17 +18,18 @@ from workarena_pp.tasks.runbooks.scene import Scene
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    return {"vendor": scene.add("vendor", name=invented(scene.dice, "vendor"))}
-
-
-def _recent(scene: Scene) -> dict[str, object]:
-    return {**common.last_month(scene), "submitted_by": scene.someone()}
+    return {"vendor": common.add_vendor(scene)}
 
 
 def _runbook(d: Draft) -> Runbook:
     vendor = Given("the vendor", record_of("vendor"), "vendor")
     size = (4, 5) if d.has("messy") else (1, 3)
-    owed = d.let("the open lines", Records("expense", "vendor", vendor, {"state": "Approved"}, size, _recent))
+    owed = d.let(
+        "the open lines",
+        Records(
+            "expense", "vendor", vendor, {"state": "Approved"}, size=size, details=common.claimed_last_month
+        ),
+    )
     lines: Value = owed
     amount: Value = Total(owed, "amount")
     if d.has("messy") and d.pick(True, False):

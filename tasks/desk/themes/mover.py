@@ -36,18 +36,21 @@ def _runbook(d: Draft) -> Runbook:
     former = d.let("the former manager", FieldOf(mover, "manager"))
     grants = d.let(
         "the old grants",
-        Records("role_grant", "user", mover, {"state": "Active"}, (1, 3), common.another_role),
+        Records("role_grant", "user", mover, {"state": "Active"}, size=(1, 3), details=common.another_role),
     )
     devices = d.let(
         "the devices",
         Records(
-            "hardware", "assigned_to", mover, {"state": "In use"}, (1, 2), _charged, ("In repair", "On order")
+            "hardware",
+            "assigned_to",
+            mover,
+            {"state": "In use"},
+            size=(1, 2),
+            details=_charged,
+            other_states=("In repair", "On order"),
         ),
     )
-    orders = d.let(
-        "the open orders",
-        Records("request", "requested_for", mover, {"state": "Open"}, (1, 2), common.lately_ordered),
-    )
+    orders = d.let("the open orders", common.open_orders(mover, size=(1, 2)))
 
     def wind_down(grant: Value) -> list[Action]:
         return d.when(

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -19,12 +18,7 @@ from workarena_pp.tasks.runbooks.scene import Scene
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    dice = scene.dice
-    given = {"owner": scene.someone("IT"), "support_group": dice.pick(common.PLATFORM_GROUPS)}
-    return {
-        "service": scene.add("service", name=invented(dice, "service"), **given),
-        "sites": dice.between(2, 8),
-    }
+    return {"service": common.add_service(scene), "sites": scene.dice.between(2, 8)}
 
 
 def _unlinked(scene: Scene) -> dict[str, object]:
@@ -42,7 +36,13 @@ def _runbook(d: Draft) -> Runbook:
     incidents = d.let(
         "the reports",
         Records(
-            "incident", "service", service, {"state": "New"}, (2, 3), _unlinked, ("In progress", "Resolved")
+            "incident",
+            "service",
+            service,
+            {"state": "New"},
+            size=(2, 3),
+            details=_unlinked,
+            other_states=("In progress", "Resolved"),
         ),
     )
     lead = d.let("the lead report", Extreme(incidents, "users_affected", is_highest=True))
@@ -66,7 +66,11 @@ def _runbook(d: Draft) -> Runbook:
         team = d.let(
             "the usual team",
             AsBefore(
-                lead, "assignment_group", history, ("category", "channel", "impact"), common.PLATFORM_GROUPS
+                lead,
+                "assignment_group",
+                history,
+                keys=("category", "channel", "impact"),
+                options=common.PLATFORM_GROUPS,
             ),
         )
     changes = Records("change", "service", service, {"state": "Scheduled"}, size=(1, 3))

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -21,16 +20,9 @@ from workarena_pp.tasks.runbooks.scene import Scene
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    dice = scene.dice
-    if "fund" not in scene.shared:
-        owner = scene.someone(is_lead=True)
-        scene.shared["fund"] = scene.add("fund", name=invented(dice, "fund"), owner=owner, available=20_000)
-    vendor = scene.add("vendor", name=invented(dice, "vendor"))
-    return {"fund": scene.shared["fund"], "vendor": vendor, "extra": Decimal(dice.between(500, 4000, 100))}
-
-
-def _claimed(scene: Scene) -> dict[str, object]:
-    return {**common.last_month(scene), "submitted_by": scene.someone()}
+    dice, fund = scene.dice, common.shared_fund(scene)
+    vendor = common.add_vendor(scene)
+    return {"fund": fund, "vendor": vendor, "extra": Decimal(dice.between(500, 4000, 100))}
 
 
 def _runbook(d: Draft) -> Runbook:
@@ -40,7 +32,15 @@ def _runbook(d: Draft) -> Runbook:
     competes = d.has("scarcity")
 
     def lines_in(state: str) -> Records:
-        return Records("expense", "vendor", vendor, {"state": state}, (1, 3), _claimed, ("Paid", "Rejected"))
+        return Records(
+            "expense",
+            "vendor",
+            vendor,
+            {"state": state},
+            size=(1, 3),
+            details=common.claimed_last_month,
+            other_states=("Paid", "Rejected"),
+        )
 
     spend = d.let(
         "the spend so far",

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -19,12 +18,9 @@ from workarena_pp.tasks.runbooks.scene import Scene
 
 
 def _stage(scene: Scene) -> dict[str, Any]:
-    dice = scene.dice
-    if "fund" not in scene.shared:
-        owner = scene.someone(is_lead=True)
-        scene.shared["fund"] = scene.add("fund", name=invented(dice, "fund"), owner=owner, available=20_000)
+    dice, fund = scene.dice, common.shared_fund(scene)
     return {
-        "fund": scene.shared["fund"],
+        "fund": fund,
         "fee": Decimal(dice.between(150, 900, 25)),
         "places": dice.between(2, 6),
         "starts": common.weekday(scene, 8, 40),

@@ -3,7 +3,6 @@
 from typing import Any
 
 from workarena_pp.portal.clock import TODAY
-from workarena_pp.tasks.desk.names import invented
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import common
 from workarena_pp.tasks.runbooks.draft import Draft
@@ -22,7 +21,7 @@ QUOTE = {"Basic": (8000, 14_000), "Standard": (15_000, 22_000), "Premium": (23_0
 
 def _stage(scene: Scene) -> dict[str, Any]:
     ends = scene.dice.day(TODAY, 70, 150)
-    return {"vendor": scene.add("vendor", name=invented(scene.dice, "vendor"), contract_end=ends)}
+    return {"vendor": common.add_vendor(scene, contract_end=ends)}
 
 
 def _running_out(scene: Scene) -> dict[str, object]:

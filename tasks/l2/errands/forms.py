@@ -68,6 +68,6 @@ def draw(table: str, world: World, rules: Rules) -> ErrandCase:
 
 POLICY = Policy(("data-entry",), partial(draw_entries, POOLS))
 ERRANDS = [
-    Errand(f"create-{table}", "form", table, pool, POLICY, partial(draw, table), "locked")
+    Errand(f"create-{table}", "form", table, pool, POLICY, partial(draw, table), mark="locked")
     for table, pool in POOLS.items()
 ]

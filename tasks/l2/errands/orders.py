@@ -62,6 +62,6 @@ def draw(item: str, world: World, rules: Rules) -> ErrandCase:
 
 POLICY = Policy(("team-purchases", "purchasing-terms"), partial(draw_entries, POOLS))
 ERRANDS = [
-    Errand(f"order-{slug(item)}", "order", item, pool, POLICY, partial(draw, item), "withdrawn")
+    Errand(f"order-{slug(item)}", "order", item, pool, POLICY, partial(draw, item), mark="withdrawn")
     for item, pool in POOLS.items()
 ]

@@ -36,7 +36,7 @@ def _saving(plots: str, period: str) -> tuple[str, str, str]:
     )
 
 
-def plot_metrics(count: int, until_yesterday: bool, world: World) -> Request:
+def plot_metrics(world: World, *, count: int, until_yesterday: bool) -> Request:
     dice = world.dice
     metrics, chart, days = dice.sample(METRICS, count), dice.pick(CHART_TYPES), dice.between(5, 40)
     if until_yesterday:
@@ -47,7 +47,7 @@ def plot_metrics(count: int, until_yesterday: bool, world: World) -> Request:
         period, terms = f"from {start} to {end}, both days included", []
     why = reckoning(days) if until_yesterday else ""
     steps = [plot(metric, chart, start, end, why) for metric in metrics]
-    return Request(_saving(_plots(metrics, chart), period), steps, terms)
+    return Request(_saving(_plots(metrics, chart), period), steps, terms=terms)
 
 
 def plot_extreme_source(world: World) -> Request:
@@ -72,9 +72,9 @@ def plot_extreme_source(world: World) -> Request:
                 f"{best} are the {extreme}, at {read.totals[best]}, so I plot them for the same days.",
             ),
         ],
-        [last_days(days)],
-        {"the runner-up": [plot(second, chart, *recent(days))]},
-        [Decision("source", SOURCE_METRICS, [best])],
+        terms=[last_days(days)],
+        wrong={"the runner-up": [plot(second, chart, *recent(days))]},
+        decisions=[Decision("source", SOURCE_METRICS, [best])],
     )
 
 
@@ -101,9 +101,9 @@ def _conditional(
             f"Please {save}, but only if {test}.",
         ),
         [*measured.reads, *branches[measured.holds]],
-        [last_days(days), question],
-        {"the other branch": branches[not measured.holds]},
-        [branch_decision(measured.holds)],
+        terms=[last_days(days), question],
+        wrong={"the other branch": branches[not measured.holds]},
+        decisions=[branch_decision(measured.holds)],
     )
 
 
@@ -111,7 +111,7 @@ def if_total(world: World, holds: bool) -> Request:
     dice = world.dice
     metric, days, falling = dice.pick(COUNTS), dice.between(7, 21), dice.chance(0.5)
     level = thresholds.plausible(dice, metric, days)
-    thresholds.stage_level(world, metric, days, level, falling, holds)
+    thresholds.stage_level(world, metric, days, level, falling=falling, holds=holds)
     test = (
         f'the total of "{metric}" over the last {days} days is {"less" if falling else "more"} than {level}'
     )
@@ -134,15 +134,15 @@ def if_peak(world: World, holds: bool) -> Request:
         f'"Visits" came to more than {level} on any one of the last {days} days',
         ["Visits"],
         days,
-        Measured([read], holds, peak, why),
+        Measured([read], holds=holds, figure=peak, why=why),
         f'the highest number of "Visits" on any one of the last {days} days',
     )
 
 
-def if_change(choices: Sequence[str], falling: bool, world: World, holds: bool) -> Request:
+def if_change(world: World, holds: bool, *, choices: Sequence[str], falling: bool = False) -> Request:
     dice = world.dice
     metric, days, percent = dice.pick(choices), dice.between(7, 16), dice.between(5, 25, 5)
-    thresholds.stage_change(world, metric, days, percent, falling, holds)
+    thresholds.stage_change(world, metric, days, percent, falling=falling, holds=holds)
     test = (
         f'the total of "{metric}" over the last {days} days is more than {percent}% '
         f"{'lower' if falling else 'higher'} than its total over the {days} days before those"
@@ -159,9 +159,9 @@ def if_ahead(world: World, holds: bool) -> Request:
     read = read_traffic(world.store, metrics, recent(days), reckoning(days))
     measured = Measured(
         [read],
-        holds,
-        figure,
-        f"There were {figure} {ours}, which is {'' if holds else 'not '}more than the {rival} {theirs}.",
+        holds=holds,
+        figure=figure,
+        why=f"There were {figure} {ours}, which is {'' if holds else 'not '}more than the {rival} {theirs}.",
     )
     test = f'the total of "{ours}" over the last {days} days is higher than that of "{theirs}"'
     return _conditional(world, test, metrics, days, measured)
@@ -184,21 +184,23 @@ def if_gaining(world: World, holds: bool) -> Request:
         f'"{ours}" gained more than "{theirs}" did, where a gain is the total over the last {days} days '
         f"minus the total over the {days} days before those"
     )
-    measured = Measured(thresholds.read_both_periods(store, metrics, days), holds, before + gained, why)
+    measured = Measured(
+        thresholds.read_both_periods(store, metrics, days), holds=holds, figure=before + gained, why=why
+    )
     return _conditional(world, test, metrics, days, measured)
 
 
 ANALYTICS = Domain("analytics")
-ANALYTICS.add("plot", "plot-recent-metric", partial(plot_metrics, 1, True))
-ANALYTICS.add("plot", "plot-metric-between-dates", partial(plot_metrics, 1, False))
-ANALYTICS.add("plot", "plot-two-recent-metrics", partial(plot_metrics, 2, True))
-ANALYTICS.add("plot", "plot-two-metrics-between-dates", partial(plot_metrics, 2, False))
+ANALYTICS.add("plot", "plot-recent-metric", partial(plot_metrics, count=1, until_yesterday=True))
+ANALYTICS.add("plot", "plot-metric-between-dates", partial(plot_metrics, count=1, until_yesterday=False))
+ANALYTICS.add("plot", "plot-two-recent-metrics", partial(plot_metrics, count=2, until_yesterday=True))
+ANALYTICS.add("plot", "plot-two-metrics-between-dates", partial(plot_metrics, count=2, until_yesterday=False))
 ANALYTICS.add("plot", "plot-extreme-source", plot_extreme_source)
 ANALYTICS.add_conditional("plot-if", "plot-if-total", if_total)
 ANALYTICS.add_conditional("plot-if", "plot-if-peak", if_peak)
-ANALYTICS.add_conditional("plot-if", "plot-if-traffic-grew", partial(if_change, COUNTS[:2], False))
-ANALYTICS.add_conditional("plot-if", "plot-if-source-grew", partial(if_change, SOURCE_METRICS, False))
-ANALYTICS.add_conditional("plot-if", "plot-if-traffic-fell", partial(if_change, COUNTS, True))
+ANALYTICS.add_conditional("plot-if", "plot-if-traffic-grew", partial(if_change, choices=COUNTS[:2]))
+ANALYTICS.add_conditional("plot-if", "plot-if-source-grew", partial(if_change, choices=SOURCE_METRICS))
+ANALYTICS.add_conditional("plot-if", "plot-if-traffic-fell", partial(if_change, choices=COUNTS, falling=True))
 ANALYTICS.add_conditional("plot-if", "plot-if-source-leads", if_ahead)
 ANALYTICS.add_conditional("plot-if", "plot-if-source-gains", if_gaining)
 WORKFLOWS = ANALYTICS.workflows

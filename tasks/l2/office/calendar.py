@@ -64,9 +64,9 @@ def cancel_next(by: str, world: World) -> Request:
     return Request(
         _cancelling(f"the next meeting {called}"),
         [coming, Delete(meeting, why=f"{meeting.name} is the earliest that is still to come.")],
-        [CANCEL],
-        {"the one after": [Delete(later)], "a past one": [past]},
-        [choice_among("meeting", coming.records, [meeting])],
+        terms=[CANCEL],
+        wrong={"the one after": [Delete(later)], "a past one": [past]},
+        decisions=[choice_among("meeting", coming.records, [meeting])],
     )
 
 
@@ -76,9 +76,9 @@ def cancel_first_of_day(world: World) -> Request:
     return Request(
         _cancelling(f"the first meeting on {spoken(day)}"),
         [shown, Delete(meeting, why=f"{meeting.name} starts first.")],
-        [CANCEL],
-        {"the last one": [Delete(shown.records[-1])]},
-        [choice_among("meeting", shown.records, [meeting])],
+        terms=[CANCEL],
+        wrong={"the last one": [Delete(shown.records[-1])]},
+        decisions=[choice_among("meeting", shown.records, [meeting])],
     )
 
 
@@ -88,8 +88,8 @@ def cancel_all(by: str, world: World) -> Request:
     return Request(
         _cancelling(f"all future meetings {called}", plural=True),
         [coming, *deletions],
-        [CANCEL],
-        {"a past one too": [*deletions, past]},
+        terms=[CANCEL],
+        wrong={"a past one too": [*deletions, past]},
     )
 
 
@@ -103,8 +103,8 @@ def cancel_before(world: World) -> Request:
     return Request(
         _cancelling(f"all meetings on {spoken(day)} that start before {hour}", plural=True),
         [shown, *deletions],
-        [CANCEL],
-        {"the one on the hour too": [*deletions, Delete(shown.records[count])]},
+        terms=[CANCEL],
+        wrong={"the one on the hour too": [*deletions, Delete(shown.records[count])]},
     )
 
 
@@ -150,7 +150,7 @@ def postpone(world: World) -> Request:
             f"Push the next meeting {called} back, so that it begins {delay} minutes later than planned.",
         ),
         [coming, Update(meeting, {"start": moved}, why=why)],
-        ["Edit the existing meeting, and keep its length."],
+        terms=["Edit the existing meeting, and keep its length."],
         decisions=[choice_among("meeting", coming.records, [meeting])],
     )
 
@@ -221,9 +221,9 @@ def catch_up(world: World, overdue: bool) -> Request:
             f"Was there a meeting with {name} in the last {days} days? Only if there was none, {book}.",
         ),
         [history, *branches[overdue]],
-        [last_days(days), FREE, question],
-        {"the other branch": branches[not overdue]},
-        [branch_decision(overdue)],
+        terms=[last_days(days), FREE, question],
+        wrong={"the other branch": branches[not overdue]},
+        decisions=[branch_decision(overdue)],
     )
 
 

@@ -56,7 +56,7 @@ def add(world: World) -> Request:
             f'Product interest: "{product}".',
         ),
         [new_customer(name, email, owner, status, product)],
-        ["Leave the other fields empty."],
+        terms=["Leave the other fields empty."],
     )
 
 
@@ -166,11 +166,11 @@ def close_stale(world: World) -> Request:
             f'Find {what}, and mark those customers as "Lost".',
         ),
         [found, *steps],
-        [
+        terms=[
             f'A stale proposal is a customer in the status "Proposal" whose last contact was more than {days} days '
             f"before today; exactly {days} days is not stale yet."
         ],
-        {"the borderline one too": [*steps, Update(borderline, {"status": "Lost"})]},
+        wrong={"the borderline one too": [*steps, Update(borderline, {"status": "Lost"})]},
     )
 
 

@@ -114,12 +114,12 @@ def forward_recent(world: World) -> Request:
             f"Look in the inbox for {what}, and forward each to {to}.",
         ),
         [found, *steps],
-        [last_days(days), "Forward each message on its own."],
-        {"an earlier one too": [*steps, forward(earlier.records[0], address_of(recipient))]},
+        terms=[last_days(days), "Forward each message on its own."],
+        wrong={"an earlier one too": [*steps, forward(earlier.records[0], address_of(recipient))]},
     )
 
 
-def reply_to_latest(with_subject: bool, world: World) -> Request:
+def reply_to_latest(world: World, *, with_subject: bool) -> Request:
     (sender,), text = people(world, 1), world.dice.pick(REPLIES)
     called, found = inbox(world, sender, _subject(world, with_subject))
     message, what = found.records[0], f"the latest message in the inbox {called}"
@@ -130,8 +130,8 @@ def reply_to_latest(with_subject: bool, world: World) -> Request:
             f'Find {what}, and send "{text}" as a reply to it.',
         ),
         [found, reply(message, text, f"{message.name} {NEWEST}.")],
-        [VERBATIM],
-        {} if with_subject else {"an older one": [reply(found.records[1], text)]},
+        terms=[VERBATIM],
+        wrong={} if with_subject else {"an older one": [reply(found.records[1], text)]},
     )
 
 
@@ -154,8 +154,8 @@ def delete_recent(world: World) -> Request:
     return Request(
         (f"Delete {what}.", f"Please clear the inbox of {what}.", f"Look for {what}, and delete them all."),
         [found, *steps],
-        [last_days(days)],
-        {"an earlier one too": [*steps, Delete(earlier.records[0])]},
+        terms=[last_days(days)],
+        wrong={"an earlier one too": [*steps, Delete(earlier.records[0])]},
     )
 
 
@@ -169,8 +169,8 @@ def compose(world: World) -> Request:
             f'Please mail "{text}" to {to}, under the subject "{subject}".',
         ),
         [send(address_of(recipient), subject, text)],
-        [VERBATIM],
-        {"the wrong person": [send(address_of(stranger), subject, text)]},
+        terms=[VERBATIM],
+        wrong={"the wrong person": [send(address_of(stranger), subject, text)]},
     )
 
 
@@ -179,8 +179,8 @@ MAIL.add("forward-mail", "forward-latest-from-sender", partial(forward_latest, "
 MAIL.add("forward-mail", "forward-latest-on-subject", partial(forward_latest, "subject", 1))
 MAIL.add("forward-mail", "forward-latest-to-two", partial(forward_latest, "subject", 2))
 MAIL.add("forward-mail", "forward-recent-mail", forward_recent)
-MAIL.add("write-mail", "reply-to-latest", partial(reply_to_latest, False))
-MAIL.add("write-mail", "reply-to-latest-on-subject", partial(reply_to_latest, True))
+MAIL.add("write-mail", "reply-to-latest", partial(reply_to_latest, with_subject=False))
+MAIL.add("write-mail", "reply-to-latest-on-subject", partial(reply_to_latest, with_subject=True))
 MAIL.add("write-mail", "compose-mail", compose)
 MAIL.add("delete-mail", "delete-latest-mail", delete_latest)
 MAIL.add("delete-mail", "delete-recent-mail", delete_recent)

@@ -42,12 +42,12 @@ def _moving(what: str, to: str, found: Search, stray: Record, terms: Sequence[st
             f'Please update the boards: {what} now belong in "{to}".',
         ),
         [found, *steps],
-        terms,
-        {"one too many": [*steps, Update(stray, {"stage": to})]},
+        terms=terms,
+        wrong={"one too many": [*steps, Update(stray, {"stage": to})]},
     )
 
 
-def move_stage(stage: str, on_one_board: bool, world: World) -> Request:
+def move_stage(stage: str, world: World, *, on_one_board: bool) -> Request:
     dice, (person, other) = world.dice, people(world, 2, "Product")
     board, elsewhere = dice.sample(BOARDS, 2)
     scope = {"stage": stage} | ({"board": board} if on_one_board else {})
@@ -119,8 +119,8 @@ def reassign_unfinished(world: World) -> Request:
     return Request(
         _handing_over(f"all of {first(person)}'s unfinished tasks on the {scope['board']} board", heir),
         [search(world.store, "project_task", assignee=first(person), **scope), *steps],
-        [UNFINISHED],
-        {"a finished one too": [*steps, Update(done[0], {"assignee": heir})]},
+        terms=[UNFINISHED],
+        wrong={"a finished one too": [*steps, Update(done[0], {"assignee": heir})]},
     )
 
 
@@ -131,8 +131,8 @@ def reassign_overdue(world: World) -> Request:
     return Request(
         _handing_over(what, heir),
         [found, *steps],
-        [OVERDUE],
-        {"one due today too": [*steps, Update(due_today, {"assignee": heir})]},
+        terms=[OVERDUE],
+        wrong={"one due today too": [*steps, Update(due_today, {"assignee": heir})]},
     )
 
 
@@ -150,9 +150,11 @@ def reassign_most_urgent(world: World) -> Request:
     return Request(
         _handing_over(f"{first(person)}'s most urgent task", heir),
         [found, Update(task, {"assignee": heir}, why=why)],
-        [f"The most urgent task is the unfinished one with the earliest due date, past or not. {UNFINISHED}"],
-        {"the second most urgent": [Update(second, {"assignee": heir})]},
-        [choice_among("task", unfinished[:4], [task])],
+        terms=[
+            f"The most urgent task is the unfinished one with the earliest due date, past or not. {UNFINISHED}"
+        ],
+        wrong={"the second most urgent": [Update(second, {"assignee": heir})]},
+        decisions=[choice_among("task", unfinished[:4], [task])],
     )
 
 
@@ -182,8 +184,8 @@ def create(world: World) -> Request:
 
 
 PROJECTS = Domain("projects")
-PROJECTS.add("move-tasks", "move-tasks-to-review", partial(move_stage, "In progress", False))
-PROJECTS.add("move-tasks", "finish-reviewed-tasks", partial(move_stage, "In review", True))
+PROJECTS.add("move-tasks", "move-tasks-to-review", partial(move_stage, "In progress", on_one_board=False))
+PROJECTS.add("move-tasks", "finish-reviewed-tasks", partial(move_stage, "In review", on_one_board=True))
 PROJECTS.add("move-tasks", "start-overdue-tasks", start_overdue)
 PROJECTS.add("move-tasks", "start-next-weeks-tasks", start_next_week)
 PROJECTS.add("assign-tasks", "reassign-unfinished-tasks", reassign_unfinished)

@@ -43,11 +43,8 @@ def _check(table: str, values: Values) -> None:
 def _settings(table: str, values: Values, joiner: str) -> str:
     """Semicolons part them where one has a comma or an "and" of its own."""
     items = [f"{label_of(table, name)}{joiner}{value.words}" for name, value in values.items()]
-    return (
-        "; ".join(items)
-        if len(items) > 2 or any(", " in each or " and " in each for each in items)
-        else listed(items)
-    )
+    is_long = len(items) > 2 or any(", " in each or " and " in each for each in items)
+    return "; ".join(items) if is_long else listed(items)
 
 
 def _evaluated(work: Work, values: Values) -> dict[str, Any]:
@@ -186,12 +183,8 @@ class Create(Action):
 
     def __post_init__(self) -> None:
         _check(self.table, self.values)
-        fields = TABLES[self.table].fields
-        if lacking := [
-            each.name
-            for each in fields
-            if each.starred and each.kind is not Kind.TEXT and each.name not in self.values
-        ]:
+        needed = (each for each in TABLES[self.table].fields if each.starred and each.kind is not Kind.TEXT)
+        if lacking := [each.name for each in needed if each.name not in self.values]:
             raise TypeError(f"A new {TABLES[self.table].singular} needs {listed(lacking)}.")
 
     @property
@@ -272,10 +265,8 @@ class Mail(Action):
         return f"mail {group}{self.to.words} under the heading {self.subject.words}"
 
     def run(self, work: Work) -> None:
-        address, subject = (
-            work.field(work.value(self.to), "email"),
-            f"{work.value(self.subject)} {work.case.ticket}",
-        )
+        address = work.field(work.value(self.to), "email")
+        subject = f"{work.value(self.subject)} {work.case.ticket}"
         if not address:
             raise Redraw(f"{self.to.words} has no address.")
         step = send_mail(address, subject, f"Please see ticket {work.case.ticket} for the details.")

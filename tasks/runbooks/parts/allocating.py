@@ -104,7 +104,8 @@ def share_out(bids: Bids, available: Any) -> tuple[list[Served], Served]:
     first_come: Served = ()
     for ticket in bids:
         first_come += (ticket,) * ((*first_come, ticket) in merits)
-    return [each for each, merit in merits.items() if merit == max(merits.values())], first_come
+    most = max(merits.values())
+    return [each for each, merit in merits.items() if merit == most], first_come
 
 
 def _order_misleads(bids: Bids, available: Any) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.runbooks.handbook import WORKING_DAYS, Schedule
+from workarena_pp.tasks.runbooks.handbook import WORKING_DAYS, Schedule, link_to
 from workarena_pp.tasks.runbooks.parameters import Name
 from workarena_pp.tasks.runbooks.part import COUNT, DAY, MONEY, TEXT, Type, Value, label_of
 from workarena_pp.tasks.runbooks.scene import Scene
@@ -143,10 +143,9 @@ class Converted(Value):
 
     @property
     def words(self) -> str:
-        number = self.rates.number
         return (
             f"{self.amount.words}, read as an amount in {self.currency.words} "
-            f"and converted to dollars by [{number}]({number})"
+            f"and converted to dollars by {link_to(self.rates.number)}"
         )
 
     def evaluate(self, work: Work) -> Decimal:

@@ -79,13 +79,9 @@ class Compare(Condition):
 def _gap(type: Type, bound: Any, size: int) -> Any:
     if type == DAY:
         return timedelta(days=size)
-    return (
-        Decimal(int(bound * size * 4)) / 100
-        if type == MONEY
-        else size * (1 + bound // 30)
-        if bound > 6
-        else min(size, 1)
-    )
+    if type == MONEY:
+        return Decimal(int(bound * size * 4)) / 100
+    return size * (1 + bound // 30) if bound > 6 else min(size, 1)
 
 
 @dataclass(frozen=True, eq=False)

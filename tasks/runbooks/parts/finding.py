@@ -10,7 +10,7 @@ from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks import corrections
-from workarena_pp.tasks.runbooks.handbook import Pointer, Schedule
+from workarena_pp.tasks.runbooks.handbook import Pointer, Schedule, link_to
 from workarena_pp.tasks.runbooks.parameters import Name
 from workarena_pp.tasks.runbooks.part import (
     COUNT,
@@ -153,9 +153,8 @@ class Records(Value):
             return ref
 
         members = [add() for _ in range(wanted)]
-        for _ in range(
-            dice.between(1, scene.staging.near_misses) if self.having and scene.staging.near_misses else 0
-        ):
+        most = scene.staging.near_misses
+        for _ in range(dice.between(1, most) if self.having and most else 0):
             name = dice.pick(list(self.having))
             other = corrections.other_value(scene, self.table, name, self.having[name])
             add(**{name: dice.pick(self.other_states) if name == "state" and self.other_states else other})
@@ -278,8 +277,8 @@ class Lookup(Value):
 
     @property
     def words(self) -> str:
-        number = self.schedule.number
-        return f"the {self.schedule.headings[1].lower()} that [{number}]({number}) lists for {self.key.words}"
+        link = link_to(self.schedule.number)
+        return f"the {self.schedule.headings[1].lower()} that {link} lists for {self.key.words}"
 
     def evaluate(self, work: Work) -> Any:
         work.reader.article(self.schedule.number)
@@ -317,7 +316,7 @@ class ChartValue(Value):
 
     def evaluate(self, work: Work) -> int:
         chart = work.reader.chart(f"{self.title}: {work.value(self.records.owner)}")
-        if work.reader.has_written(self.records.table) or self.label not in chart.labels:
+        if self.records.table in work.reader.written_tables or self.label not in chart.labels:
             raise Redraw(f'The chart has no settled figure for "{self.label}".')
         return int(chart.points[chart.labels.index(self.label)].value)
 

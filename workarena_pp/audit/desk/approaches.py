@@ -10,8 +10,8 @@ from workarena_pp.portal.tables.desk import FULFILLED
 from workarena_pp.steps.desk import ResolveTicket
 from workarena_pp.steps.step import Step
 from workarena_pp.tasks.desk.handling import attempt, procedure_for
-from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.shift import Shift, writes_of
+from workarena_pp.tasks.desk.jobs import StagedJob, writes_of
+from workarena_pp.tasks.desk.shift import Shift
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.runbook import Runbook

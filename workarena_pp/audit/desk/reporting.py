@@ -9,8 +9,7 @@ from workarena_pp.portal.views.knowledge import PAGE_SIZE
 from workarena_pp.steps.desk import AddRecord
 from workarena_pp.steps.step import Step
 from workarena_pp.tasks.desk.handling import procedure_for
-from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.shift import writes_of
+from workarena_pp.tasks.desk.jobs import StagedJob, writes_of
 from workarena_pp.tasks.runbooks.work import MISREADINGS
 
 

@@ -10,8 +10,7 @@ from workarena_pp.steps.live import Ask, KeepChange, LeaveTicket
 from workarena_pp.steps.mistakes import edit
 from workarena_pp.steps.records import Creation
 from workarena_pp.steps.step import Role
-from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.shift import writes_of
+from workarena_pp.tasks.desk.jobs import StagedJob, writes_of
 from workarena_pp.tasks.runbooks.cascades import Hold
 from workarena_pp.tasks.runbooks.work import Approach, Work
 

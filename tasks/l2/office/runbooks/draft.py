@@ -53,10 +53,10 @@ class OfficeDraft(Draft):
         return Known(listing.noun, records.type, records)
 
     def if_many(self, records: Known, then: Block, otherwise: Block = ()) -> Block:
-        return _branch(records, Compare(Count(records), self._limit(), True, True), then, otherwise)
+        return _branch(records, Compare(Count(records), self._limit(), or_equal=True), then, otherwise)
 
     def if_few(self, records: Known, then: Block, otherwise: Block = ()) -> Block:
-        return _branch(records, Compare(Count(records), self._limit(), False), then, otherwise)
+        return _branch(records, Compare(Count(records), self._limit(), is_above=False), then, otherwise)
 
     def if_traffic(self, metric: str, then: Block, otherwise: Block = (), *, is_above: bool = True) -> Block:
         days = self.dice.pick(TRAFFIC_DAYS)

@@ -142,47 +142,47 @@ def _coming(days: int) -> tuple[list[date], list[date]]:
 
 
 LATE_TASKS = Listing(
-    "project_task",
-    "the late tasks",
-    'the colleague\'s tasks, on any board, that are not "Done" and were due {} or more days before today',
-    lambda name, days: {"assignee": name, "due_until": days_ago(days)},
-    _old,
-    _plant_task,
+    table="project_task",
+    noun="the late tasks",
+    words='the colleague\'s tasks, on any board, that are not "Done" and were due {} or more days before today',
+    criteria=lambda name, days: {"assignee": name, "due_until": days_ago(days)},
+    sides=_old,
+    plant=_plant_task,
     widest=1,
 )
 QUIET_LEADS = Listing(
-    "customer",
-    "the quiet leads",
-    'the customers in the status "Lead" whom the colleague owns and whose last contact was {} or more days '
+    table="customer",
+    noun="the quiet leads",
+    words='the customers in the status "Lead" whom the colleague owns and whose last contact was {} or more days '
     "before today",
-    lambda name, days: {"owner": name, "status": "Lead", "contact_until": days_ago(days)},
-    _old,
-    _plant_lead,
+    criteria=lambda name, days: {"owner": name, "status": "Lead", "contact_until": days_ago(days)},
+    sides=_old,
+    plant=_plant_lead,
     widest=1,
 )
 PAST_MEETINGS = Listing(
-    "event",
-    "the recent meetings",
-    "the meetings with the colleague in the last {} days",
-    lambda name, days: {"participant": name, "first_day": days_ago(days), "last_day": YESTERDAY},
-    _recent,
-    _plant_meeting,
+    table="event",
+    noun="the recent meetings",
+    words="the meetings with the colleague in the last {} days",
+    criteria=lambda name, days: {"participant": name, "first_day": days_ago(days), "last_day": YESTERDAY},
+    sides=_recent,
+    plant=_plant_meeting,
 )
 COMING_MEETINGS = Listing(
-    "event",
-    "the planned meetings",
-    "the meetings with the colleague from today up to and including the day that is {} days after today",
-    lambda name, days: {"participant": name, "first_day": TODAY, "last_day": days_ahead(days)},
-    _coming,
-    _plant_meeting,
+    table="event",
+    noun="the planned meetings",
+    words="the meetings with the colleague from today up to and including the day that is {} days after today",
+    criteria=lambda name, days: {"participant": name, "first_day": TODAY, "last_day": days_ahead(days)},
+    sides=_coming,
+    plant=_plant_meeting,
 )
 MESSAGES = Listing(
-    "email",
-    "the recent messages",
-    "the messages in the inbox that came from the colleague in the last {} days",
-    lambda name, days: {"correspondent": name, "folder": "Inbox", "first_day": days_ago(days)},
-    _recent,
-    _plant_message,
+    table="email",
+    noun="the recent messages",
+    words="the messages in the inbox that came from the colleague in the last {} days",
+    criteria=lambda name, days: {"correspondent": name, "folder": "Inbox", "first_day": days_ago(days)},
+    sides=_recent,
+    plant=_plant_message,
 )
 
 
@@ -222,11 +222,8 @@ class LongMeetings(Value):
         fill_day(scene.world, day, [name for name in EVERYONE if name != scene.value(self.absent).name])
         NAMED_DAY.steer(scene, day)
         meetings = search(scene.world.store, "event", first_day=day, last_day=day).records
-        if (
-            not 0
-            < sum(each["minutes"] > scene.value(self.minutes) for each in meetings)
-            < min(5, len(meetings))
-        ):
+        long = sum(each["minutes"] > scene.value(self.minutes) for each in meetings)
+        if not 0 < long < min(5, len(meetings)):
             raise Redraw("The limit must pick out some of the meetings.")
 
     def evaluate(self, work: Work) -> list[Ref]:

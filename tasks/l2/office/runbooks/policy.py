@@ -57,7 +57,7 @@ class Routine:
 
     def draw(self, dice: Dice) -> Rules:
         runbook = Runbook(self.actions(OfficeDraft(dice, self.team)))
-        definitions = dict.fromkeys(getattr(part, "definition", "") for part in _walk(runbook))
+        definitions = dict.fromkeys(getattr(part, "definition", "") for part in runbook.parts)
         roles = [f"{role.label.capitalize()}: {role.value}" for role in _parts(runbook, Role)]
         return Rules(runbook, " ".join(filter(None, definitions)), roles)
 
@@ -92,7 +92,7 @@ class Routine:
         case = Case(Ref("ticket", ""), Request(self.name, {COLLEAGUE.fact: Ref("colleague", colleague)}))
         scene, branches = Scene(world, Handbook(), case, Staging()), _parts(runbook, If)
         # Both branches get their rows, so that the rows don't show which is taken.
-        for part in _walk(runbook):
+        for part in runbook.parts:
             part.stage(scene)
         for branch in branches:
             branch.condition.steer(scene, holds)
@@ -130,10 +130,5 @@ class Routine:
         )
 
 
-def _walk(runbook: Runbook) -> list[Part]:
-    """Each part once, in order."""
-    return list(dict.fromkeys(part for action in runbook.actions for part in action.walk()))
-
-
 def _parts(runbook: Runbook, kind: type[P]) -> list[P]:
-    return [part for part in _walk(runbook) if isinstance(part, kind)]
+    return [part for part in runbook.parts if isinstance(part, kind)]
