@@ -23,8 +23,8 @@ from workarena_pp.steps.step import Role, Step
 from workarena_pp.steps.values import Constrained, Made, describe, shown
 from workarena_pp.tasks.desk.handling import handle, procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.runbooks.handbook import BillingName, Correction, Pointer, Standing, site_guide
-from workarena_pp.tasks.runbooks.messages import Stated
+from workarena_pp.tasks.runbooks.handbook import site_guide
+from workarena_pp.tasks.runbooks.meanings import BillingName, Correction, Pointer, Standing, Stated
 from workarena_pp.tasks.runbooks.parameters import Given, Term
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, spell, typed
 from workarena_pp.tasks.runbooks.parts.checking import Passable

@@ -20,7 +20,8 @@ from workarena_pp.steps.ledger import ReadRegister
 from workarena_pp.steps.office import ReadTraffic, Search
 from workarena_pp.steps.step import Role
 from workarena_pp.tasks.l2.office.terms import CLOCK
-from workarena_pp.tasks.runbooks.handbook import Request, covers
+from workarena_pp.tasks.runbooks.handbook import covers
+from workarena_pp.tasks.runbooks.meanings import Request
 from workarena_pp.tasks.runbooks.overrides import NEW_NOTICES, scopes_of
 
 SEARCH_COLUMNS = {

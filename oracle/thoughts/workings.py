@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from workarena_pp.oracle.thoughts.wording import and_list, capital, plain
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.values import Made
-from workarena_pp.tasks.runbooks.handbook import SHARING, BillingName, Schedule
+from workarena_pp.tasks.runbooks.handbook import SHARING, Schedule
+from workarena_pp.tasks.runbooks.meanings import BillingName
 from workarena_pp.tasks.runbooks.parameters import Given, Name, Parameter, Today
 from workarena_pp.tasks.runbooks.part import COUNT, DAY, FLAG, Action, Condition, Ref, Value
 from workarena_pp.tasks.runbooks.parts import acting, computing, conditions, finding, statements

@@ -6,12 +6,13 @@ from typing import Any
 from workarena_pp.portal.background.office_rows import working_days
 from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.overriding import stage_waiver
 from workarena_pp.tasks.desk.scopes import sites_of
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.voices import written
+from workarena_pp.tasks.desk.waivers import stage_waiver
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure, Request
+from workarena_pp.tasks.runbooks.handbook import Handbook, Procedure
+from workarena_pp.tasks.runbooks.meanings import Request
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.parts.allocating import Allocate
 from workarena_pp.tasks.runbooks.reader import Memory

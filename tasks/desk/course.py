@@ -13,8 +13,8 @@ from workarena_pp.steps.step import Role
 from workarena_pp.steps.values import Constrained, reference
 from workarena_pp.tasks.desk.actions import browser_actions
 from workarena_pp.tasks.desk.handling import take_queue
+from workarena_pp.tasks.desk.itinerary import Itinerary
 from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.need import Itinerary
 from workarena_pp.tasks.runbooks.handbook import APPROVALS, Handbook, is_article, site_guide
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources

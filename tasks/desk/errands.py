@@ -6,7 +6,7 @@ from typing import Any
 from workarena_pp.portal.background import desk_words
 from workarena_pp.portal.tables.desk import ALREADY_DONE
 from workarena_pp.tasks.desk.casting import OPENING_DAYS
-from workarena_pp.tasks.runbooks.messages import Errand
+from workarena_pp.tasks.runbooks.meanings import Errand
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.world import World
 

@@ -21,8 +21,8 @@ from workarena_pp.tasks.runbooks.handbook import (
     START,
     Handbook,
     Procedure,
-    Request,
 )
+from workarena_pp.tasks.runbooks.meanings import Request
 from workarena_pp.tasks.runbooks.overrides import list_new_notices, list_waivers
 from workarena_pp.tasks.runbooks.parts.acting import worked_out
 from workarena_pp.tasks.runbooks.reader import Reader

@@ -6,7 +6,8 @@ from datetime import timedelta
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.tasks.desk import wordings
 from workarena_pp.tasks.desk.overriding import another_value
-from workarena_pp.tasks.runbooks.handbook import Handbook, Override, Standing
+from workarena_pp.tasks.runbooks.handbook import Handbook, Override
+from workarena_pp.tasks.runbooks.meanings import Standing
 from workarena_pp.tasks.runbooks.parameters import Term
 from workarena_pp.tasks.runbooks.part import spell
 from workarena_pp.tasks.world import World

@@ -8,7 +8,7 @@ from workarena_pp.portal.state import Portal
 from workarena_pp.steps import Step
 from workarena_pp.tasks.desk.handling import attempt, handle
 from workarena_pp.tasks.runbooks.handbook import Handbook
-from workarena_pp.tasks.runbooks.messages import Errand
+from workarena_pp.tasks.runbooks.meanings import Errand
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Memory, Reader
 from workarena_pp.tasks.runbooks.sources import StoreSources

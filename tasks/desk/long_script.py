@@ -19,8 +19,8 @@ from workarena_pp.steps.step import Check, Outcome, Reply
 from workarena_pp.tasks.desk.arrivals import Adjustment, Arrival, consumption
 from workarena_pp.tasks.desk.course import Course
 from workarena_pp.tasks.desk.independence import check_independence, check_writes
+from workarena_pp.tasks.desk.itinerary import lasting
 from workarena_pp.tasks.desk.jobs import StagedJob
-from workarena_pp.tasks.desk.need import lasting
 from workarena_pp.tasks.desk.script import BATCH, LEFT, Batch, Script
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.reader import Memory

@@ -12,7 +12,7 @@ from workarena_pp.steps.records import Creation
 from workarena_pp.steps.values import OneOf
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.handbook import is_article
-from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.meanings import Errand, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.parts.acting import change
 from workarena_pp.tasks.runbooks.work import Work

@@ -21,7 +21,7 @@ from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.shift import Shift
 from workarena_pp.tasks.desk.voices import NOTHING_TO_ADD
 from workarena_pp.tasks.instance import Instance
-from workarena_pp.tasks.runbooks.messages import Happening
+from workarena_pp.tasks.runbooks.happening import Happening
 
 BATCH, LEFT, OBEYED = "batch", "left the queue", "obeyed"
 

@@ -17,11 +17,11 @@ from workarena_pp.tasks.desk.goal import write_goal
 from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.desk.notices import Noticeboard
-from workarena_pp.tasks.desk.overriding import add_others_waivers
 from workarena_pp.tasks.desk.pools import Pool
 from workarena_pp.tasks.desk.queue import Queue
 from workarena_pp.tasks.desk.rules import draw_handbook
 from workarena_pp.tasks.desk.theme import Theme
+from workarena_pp.tasks.desk.waivers import add_others_waivers
 from workarena_pp.tasks.drawing import Redraw, collector_paused
 from workarena_pp.tasks.instance import Instance, Task
 from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook, Procedure

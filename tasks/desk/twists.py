@@ -23,7 +23,8 @@ from workarena_pp.tasks.desk.handling import procedure_for
 from workarena_pp.tasks.desk.jobs import StagedJob
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.asking import QUESTION_FOR
-from workarena_pp.tasks.runbooks.messages import Errand, Happening, Hint, Offer, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.happening import Happening
+from workarena_pp.tasks.runbooks.meanings import Errand, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.parameters import Given
 from workarena_pp.tasks.runbooks.part import Ref, label_of
 from workarena_pp.tasks.runbooks.reader import Memory

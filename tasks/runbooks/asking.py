@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.tables.desk import A_DATE, A_QUANTITY, AN_AMOUNT
 from workarena_pp.steps.live import Ask
-from workarena_pp.tasks.runbooks.messages import Stated
+from workarena_pp.tasks.runbooks.meanings import Stated
 
 if TYPE_CHECKING:
     from workarena_pp.tasks.runbooks.work import Work

@@ -9,7 +9,7 @@ from workarena_pp.portal.background.desk_words import STEWARDS
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables import TABLES
-from workarena_pp.tasks.runbooks.handbook import Correction, Pointer
+from workarena_pp.tasks.runbooks.meanings import Correction, Pointer
 from workarena_pp.tasks.runbooks.part import Ref
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""What one seed's handbook lays down, and what the texts of its world mean to a reader who understands them."""
+"""What one seed's handbook lays down."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -98,49 +98,6 @@ class Override:
 class LocalRule:
     override: Override
     condition: Condition | None
-
-
-@dataclass(frozen=True)
-class Standing:
-    """What an entry does to a notice, a waiver or an approval, if the right person made it."""
-
-    stands: bool | None = None
-    value: Any = None
-    """The corrected value."""
-    exempt: str = ""
-    """A site to which it no longer applies."""
-
-
-@dataclass(frozen=True)
-class Correction:
-    """An entry that gives a field's true value."""
-
-    field: str
-    value: Any
-    starts: date | None = None
-
-
-@dataclass(frozen=True)
-class Pointer:
-    """An entry that says that another record now belongs to this one."""
-
-    table: str
-    name: str
-
-
-@dataclass(frozen=True)
-class BillingName:
-    name: str
-
-
-@dataclass(frozen=True)
-class Request:
-    """What a ticket's description says."""
-
-    theme: str
-    facts: dict[str, Any] = field(default_factory=dict)
-    vague: Mapping[str, Any] = field(default_factory=dict)
-    """The facts that it leaves open, each with a guess of the right type."""
 
 
 @dataclass(eq=False, kw_only=True)

@@ -15,11 +15,11 @@ from workarena_pp.tasks.runbooks.handbook import (
     EVERYONE,
     Amendable,
     Override,
-    Standing,
     covers,
     mechanism_of,
     site_guide,
 )
+from workarena_pp.tasks.runbooks.meanings import Standing
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.reader import Reader
 from workarena_pp.tasks.runbooks.runbook import Target

@@ -15,7 +15,7 @@ from workarena_pp.steps.desk import ReadActivity
 from workarena_pp.steps.live import ReadNews
 from workarena_pp.steps.step import Step, perform
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.runbooks.messages import Happening
+from workarena_pp.tasks.runbooks.happening import Happening
 from workarena_pp.tasks.runbooks.part import Ref
 
 

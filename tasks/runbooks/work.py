@@ -14,7 +14,8 @@ from workarena_pp.steps.records import Creation
 from workarena_pp.steps.values import Constrained, Made, OneOf
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks.asking import find_or_ask
-from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Correction, Handbook, Request
+from workarena_pp.tasks.runbooks.handbook import MECHANISMS, Handbook
+from workarena_pp.tasks.runbooks.meanings import Correction, Request
 from workarena_pp.tasks.runbooks.overrides import Listed, Overrides
 from workarena_pp.tasks.runbooks.part import Action, Condition, Part, Ref, Value, typed
 from workarena_pp.tasks.runbooks.reader import Reader, field_type

@@ -18,7 +18,7 @@ from workarena_pp.steps.live import Ask, KeepChange, LeaveTicket, TakeBack
 from workarena_pp.steps.step import Role, tasks_of
 from workarena_pp.steps.values import references
 from workarena_pp.tasks.desk.voices import NOTHING_TO_ADD
-from workarena_pp.tasks.runbooks.messages import Hint, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.meanings import Hint, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.work import Approach
 
 TASK = "workarena_pp.L3-desk-8"

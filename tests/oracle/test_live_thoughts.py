@@ -24,7 +24,7 @@ from workarena_pp.steps.live import Ask, LeaveTicket, ReadNews
 from workarena_pp.steps.step import Role
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.desk.handling import MY_QUEUE, procedure_for
-from workarena_pp.tasks.runbooks.messages import Errand, Hint, Offer, Stated, Withdrawal
+from workarena_pp.tasks.runbooks.meanings import Errand, Hint, Offer, Stated, Withdrawal
 from workarena_pp.tasks.runbooks.reader import Memory
 from workarena_pp.tasks.runbooks.sources import StoreSources
 

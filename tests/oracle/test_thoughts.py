@@ -23,7 +23,7 @@ from workarena_pp.oracle.thoughts.workings import worded
 from workarena_pp.steps import ReadArticle, ReadRecord
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.l2 import workflow
-from workarena_pp.tasks.runbooks.handbook import Standing
+from workarena_pp.tasks.runbooks.meanings import Standing
 
 from .knowing import with_page
 

@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.portal.query import where
 from workarena_pp.portal.tables.desk import ALREADY_DONE, NO_APPROVAL, NOT_ENTITLED
-from workarena_pp.tasks.runbooks.handbook import APPROVALS, Standing
+from workarena_pp.tasks.runbooks.handbook import APPROVALS
+from workarena_pp.tasks.runbooks.meanings import Standing
 from workarena_pp.tasks.runbooks.overrides import acts_for, standing
 from workarena_pp.tasks.runbooks.part import (
     COUNT,

@@ -10,7 +10,8 @@ from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.runbooks import corrections
-from workarena_pp.tasks.runbooks.handbook import Pointer, Schedule, link_to
+from workarena_pp.tasks.runbooks.handbook import Schedule, link_to
+from workarena_pp.tasks.runbooks.meanings import Pointer
 from workarena_pp.tasks.runbooks.parameters import Name
 from workarena_pp.tasks.runbooks.part import (
     COUNT,

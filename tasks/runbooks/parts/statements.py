@@ -9,7 +9,8 @@ from decimal import Decimal
 
 from workarena_pp.portal.clock import TODAY
 from workarena_pp.tasks.drawing import Redraw
-from workarena_pp.tasks.runbooks.handbook import STATEMENTS, BillingName, Schedule
+from workarena_pp.tasks.runbooks.handbook import STATEMENTS, Schedule
+from workarena_pp.tasks.runbooks.meanings import BillingName
 from workarena_pp.tasks.runbooks.part import MONEY, Ref, Type, Value, record_of
 from workarena_pp.tasks.runbooks.parts.computing import cents, in_dollars
 from workarena_pp.tasks.runbooks.scene import Scene

@@ -10,7 +10,7 @@ from workarena_pp.audit.desk.tool_sources import SearchFailed, ToolSources
 from workarena_pp.audit.findings import Finding, expect
 from workarena_pp.audit.seen import Seen
 from workarena_pp.tasks.desk.handling import handle, take_queue
-from workarena_pp.tasks.desk.need import lasting
+from workarena_pp.tasks.desk.itinerary import lasting
 from workarena_pp.tasks.desk.voices import written
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Task

@@ -19,7 +19,8 @@ from workarena_pp.tasks.l2.office.template import branch_decision, branch_of
 from workarena_pp.tasks.l2.office.terms import CLOCK, spoken
 from workarena_pp.tasks.l2.workflow import Scenario, Workflow
 from workarena_pp.tasks.l3.policy import Policy
-from workarena_pp.tasks.runbooks.handbook import Handbook, Request
+from workarena_pp.tasks.runbooks.handbook import Handbook
+from workarena_pp.tasks.runbooks.meanings import Request
 from workarena_pp.tasks.runbooks.part import Part, Ref
 from workarena_pp.tasks.runbooks.parts.combining import If
 from workarena_pp.tasks.runbooks.runbook import Runbook

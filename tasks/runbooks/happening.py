@@ -1,4 +1,4 @@
-"""What people say on a ticket, before the shift or in the course of it."""
+"""What comes in on a ticket in the course of a shift."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,42 +8,6 @@ from workarena_pp.portal.entries import Entry
 from workarena_pp.steps.live import Ask, answer_to, news_on
 from workarena_pp.steps.step import Step
 from workarena_pp.tasks.runbooks.part import Ref
-
-
-@dataclass(frozen=True)
-class Stated:
-    """Gives a fact of the request, for the first time or anew."""
-
-    fact: str
-    value: Any
-    is_firm: bool = True
-
-
-@dataclass(frozen=True)
-class Withdrawal:
-    is_firm: bool = True
-
-
-@dataclass(frozen=True)
-class Offer:
-    """Its author may have taken the ticket. Only the ticket tells."""
-
-
-@dataclass(frozen=True)
-class Hint:
-    """A colleague may have given a field this value. Only the record tells."""
-
-    record: Ref
-    field: str
-    value: Any
-
-
-@dataclass(frozen=True)
-class Errand:
-    """Asks for something beside the ticket's procedure."""
-
-    record: Ref
-    values: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
