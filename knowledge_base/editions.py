@@ -51,7 +51,7 @@ def _article(page: Page, number: str, body: str, *, updated: str, version: int) 
 
 @lru_cache(maxsize=4)
 def _general_bodies(seed: int) -> list[tuple[Page, str]]:
-    """A run goes seed by seed, so its next task needs the same ones."""
+    """The general articles' texts, cached since a run's next task usually has the same seed."""
     by_page = groupby(draw_facts(seed), key=lambda fact: fact.page)
     return [(page, page.render({fact.name: fact.text for fact in facts})) for page, facts in by_page]
 

@@ -1,1 +1,1 @@
-"""The tasks: atomic ones (l1), workflows (l2), and workflows given as tickets (l3)."""
+"""The tasks: atomic ones (l1), workflows (l2), workflows given as tickets (l3), and generated shifts (desk)."""

@@ -38,7 +38,7 @@ def _tickets(portal: Portal, table: str) -> Sections:
 
 
 def _ticket(portal: Portal, ticket: Record) -> str:
-    """With the entries that were written for it, but not the everyday talk."""
+    """The ticket's fields and the entries that were written for it, without the everyday talk."""
     fields = ((field.label, ticket.show(field.name)) for field in portal.fields(ticket.table))
     entries = stored_entries(portal.store, subject_of(ticket)) if portal.site.has_desk else []
     return "\n".join([*(f"{label}: {text}" for label, text in fields if text), *map(_entry, entries)])
@@ -49,7 +49,7 @@ def _entry(entry: Entry) -> str:
 
 
 def _to_come(portal: Portal, shift: Shift) -> Sections:
-    """A week's or a month's later tickets are added to `portal`."""
+    """The replies, news and later batches of a shift, whose rows this adds to `portal`."""
     yield from _happenings(shift.arrivals[0].jobs if shift.arrivals else shift.jobs)
     for number, arrival in enumerate(shift.arrivals[1:], 2):
         portal.store.replay(arrival.rows)
@@ -73,7 +73,7 @@ def _happenings(jobs: Sequence[StagedJob]) -> Sections:
 
 
 def _policies(instance: Instance) -> Sections:
-    """Every edition, in an order that does not tell which one applies."""
+    """Every edition of the task's policy, in an order that does not tell which one applies."""
     titles = [page.title for page in instance.editions[0].pages]
     articles = [each for each in instance.start.library.articles.values() if each.title in titles]
     for each in sorted(articles, key=lambda each: (titles.index(each.title), each.number)):

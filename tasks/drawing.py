@@ -1,4 +1,4 @@
-"""What a task's generator tells of its draw."""
+"""What task generators share as they draw."""
 
 import gc
 from collections.abc import Collection, Iterator, Sequence
@@ -22,7 +22,7 @@ class Decision:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A long draw keeps most of what it makes, so one garbage collection at its end does for a hundred."""
+    """Pauses garbage collection, which is wasted on a long draw that keeps most of what it makes."""
     if not gc.isenabled():
         yield
         return

@@ -3,7 +3,7 @@
 from workarena_pp.steps import Answer, Step
 
 UPLOADS = "To upload a file, give the upload action the name that the file has in the portal's Files."
-"""Ends the goal of a task that needs that action, which is how a prompt knows to offer it."""
+"""The end of a goal that needs the upload action, by which a prompt knows to offer that action."""
 
 
 def closing(last: Step, *, has_forms: bool = True) -> str:

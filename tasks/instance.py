@@ -26,11 +26,11 @@ class Task:
     family: str
     max_steps: int
     difficulty: int | None = None
-    """From 1 to 8 in the desk suite."""
+    """The dial's setting, from 1 to 8, in the desk suite only."""
     max_calls: int | None = None
     """The budget by tools, where that differs from `max_steps`."""
     tickets: int | None = None
-    """How many come in a week or a month of the desk suite."""
+    """The number of tickets in a week or a month of the desk suite."""
 
     def budget(self, interface: str, actions: str | None = None) -> int:
         if actions in COMPUTER_USE:
@@ -54,12 +54,12 @@ class Instance:
     """The editions of the task's own policy: the current one, then the decoys."""
     also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
-    """These two are named solutions for the audit to try."""
+    """`also_right` and `wrong` are named solutions for the audit to try."""
     decisions: Sequence[Decision] = ()
     follow: Callable[[Mapping[str, Any]], Sequence[Step]] | None = None
     """The steps that a policy with these parameters would lead to."""
     shift: "Shift | None" = None
-    """In the desk suite, its handbook and tickets."""
+    """The handbook and tickets of a desk instance."""
 
     def __post_init__(self) -> None:
         self.start.store.freeze()

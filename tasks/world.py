@@ -41,7 +41,7 @@ class World:
         self.portal = Portal(site, self.store, session, theme=dice.pick(THEMES))
 
     def names(self, table: str) -> Sequence[str]:
-        """Of the table's background records."""
+        """The names of the table's background records."""
         return self._company.names[table]
 
     def draw(self, table: str, **given: Any) -> Values:
@@ -66,7 +66,7 @@ class World:
                 return self.store.insert(table, row, by=row["updated_by"], id=id)
 
     def put(self, table: str, **given: Any) -> tuple[int, str]:
-        """Like `add` at a quarter of the cost, as it checks only the given values. Returns the id and the name."""
+        """Adds a record and returns its id and name. It checks only the given values, at a quarter of `add`'s cost."""
         schema, store = TABLES[table], self.store
         if table == "user" and "last_name" not in given:
             given = dict(zip(("first_name", "last_name"), self.new_name(), strict=True)) | given
@@ -128,7 +128,7 @@ class World:
         self.store.forget(table, ids)
 
     def pick(self, table: str, count: int, **values: Any) -> list[Record]:
-        """That many different records with these values; None stands for empty."""
+        """Draws `count` different records with these values; None stands for empty."""
         ids = self.store.ids(table, where(**values))
         if table == "user":
             ids = [id for id in ids if id != self.agent.id]

@@ -22,32 +22,32 @@ from workarena_pp.steps.values import texts
 
 MODULE = SEARCH = 2
 FOLLOW_UP = SEARCH + 4
-"""Finding a new record again, setting two fields, one of them perhaps by a suggestion, and saving."""
+"""The actions to find a new record again, set two fields, one perhaps by a suggestion, and save."""
 NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
 OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 """The tables whose records are not shown as forms."""
 
 
 def browser_actions(steps: Sequence[Step], user: str = "") -> int:
-    """`user` is who is signed in, whose own lists are in the menu."""
+    """Counts the actions for these steps. `user` is the signed-in person, whose own lists are in the menu."""
     route = next(branches(steps))
     work = [each for step in route for each in tasks_of(step)]
     follow_ups = sum(bool(isinstance(step, Creation) and step.afterwards) for step in route)
     return sum(map(_Walk(user, work).cost, work)) + FOLLOW_UP * follow_ups
 
 
-def _turns(rows: int, size: int) -> int:
+def _page_turns(rows: int, size: int) -> int:
     return max(0, rows - 1) // size
 
 
 def _entering(field: Field, text: str) -> int:
-    """A suggestion must be picked, and so must a choice that is empty or begins another."""
+    """The actions to enter a value: a second one picks a suggestion, or a choice that is empty or begins another."""
     if field.kind is Kind.CHOICE:
         return 1 + any(each != text and each.lower().startswith(text.lower()) for each in field.choices)
     return 1 + bool(field.target and text)
 
 
-def _adding(field: Field, condition: Condition) -> int:
+def _adding_condition(field: Field, condition: Condition) -> int:
     first = "Yes" if field.kind is Kind.BOOLEAN else next(iter(field.choices), None)
     has_value = condition.operator not in VALUELESS and condition.value != first
     value = _entering(field, condition.value) if has_value else 0
@@ -55,7 +55,7 @@ def _adding(field: Field, condition: Condition) -> int:
 
 
 class _Walk:
-    """What is known of the page after each piece of work. A link that may be missing is not relied on."""
+    """Tracks the page from one piece of work to the next, and relies on no link that may be missing."""
 
     def __init__(self, user: str, work: Sequence[object]) -> None:
         self.user = user
@@ -66,7 +66,7 @@ class _Walk:
         self.namesakes = {name for name, count in names.items() if count > 1}
         self.columns = {name: set(table.columns) for name, table in DESK_SITE.tables.items()}
         self.writes: Counter[object] = Counter()
-        """By table, by record, and by record and field."""
+        """The number of writes by table, by record, and by record and field."""
         self.arrive()
 
     def arrive(self, record: Record | None = None, view: str = "", rows: Sequence[Record] = ()) -> None:
@@ -86,7 +86,9 @@ class _Walk:
                 return self.reach(record, "activity") + pages + bool(self.writes[record.table_and_id])
             case ReadAttachment(record, _, text):
                 return (
-                    self.reach(record, "attachment") + 1 + _turns(len(text.splitlines()) - 1, ROWS_TO_A_PAGE)
+                    self.reach(record, "attachment")
+                    + 1
+                    + _page_turns(len(text.splitlines()) - 1, ROWS_TO_A_PAGE)
                 )
             case ReadHandbook(number):
                 cost = 1 if self.links_to(number) else SEARCH
@@ -140,7 +142,7 @@ class _Walk:
         )
 
     def reach(self, record: Record, view: str) -> int:
-        """To any page about the record, from which `view` is then opened."""
+        """The actions to get to any page about the record, from which `view` is then opened."""
         is_namesake = record.name in self.namesakes
         if self.is_about(record) and not (is_namesake and self.view == "attachment"):
             cost = 0
@@ -184,12 +186,12 @@ class _Walk:
         cost, start = self.start_list(table, query)
         rest = [each for each in query.conditions if each not in start.conditions]
         cost += SEARCH * bool(query.search) + 2 * bool(rest or query.sort) + 2 * (query.match == "any")
-        cost += sum(_adding(table[each.field], each) for each in rest)
+        cost += sum(_adding_condition(table[each.field], each) for each in rest)
         cost += sum(2 + (key.direction == "descending") for key in query.sort)
         if missing := set(step.columns if step.records else ()) - self.columns[table.name]:
             cost += 2 + len(missing)
             self.columns[table.name] |= missing
-        turns = _turns(len(step.records) + self.writes[table.name], MODERN.rows_per_page)
+        turns = _page_turns(len(step.records) + self.writes[table.name], MODERN.rows_per_page)
         self.arrive(rows=() if turns else step.records)
         return cost + turns
 

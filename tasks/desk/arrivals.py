@@ -32,6 +32,8 @@ class Adjustment:
 
 @dataclass(frozen=True, eq=False)
 class Arrival:
+    """One batch of a week or a month."""
+
     jobs: Sequence[StagedJob]
     rows: Sequence[Write]
     """The tickets, the records that they are about, and any new notice."""
@@ -57,7 +59,7 @@ def contests_of(job: StagedJob) -> Iterator[Contest]:
 
 
 def consumption(store: Store, jobs: Sequence[StagedJob]) -> Iterator[Adjustment]:
-    """Takes from each fund and stock line the claims of the tickets that were in fact fulfilled."""
+    """Yields what each fund and stock line loses to the claims of the tickets that were in fact fulfilled."""
     for contest in (each for job in jobs for each in contests_of(job)):
         tickets = (store.get_named("desk_ticket", number) for number in contest.claims)
         claims = [contest.claims[each.name] for each in tickets if each and each["resolution"] == FULFILLED]

@@ -50,7 +50,7 @@ DEFINED_IN = {
     allocating.Allocate: handbook.SHARING,
 }
 LEAST_WORDS = 20_000
-"""The size of a handbook that notices can change. Retired editions make it up."""
+"""The least size of a handbook that notices can change, which retired editions pad out."""
 Text = tuple[str, str, str, str]
 """A number, a title, a summary and a body."""
 
@@ -61,7 +61,7 @@ def reserve_numbers(book: Handbook) -> None:
 
 
 def write_handbook(seed: int, book: Handbook, themes: Sequence[Theme], setting: Setting) -> list[Article]:
-    """With the company's other articles, which bear on no ticket."""
+    """The handbook's articles, and the company's other ones, which bear on no ticket."""
     dice, by_name = Dice("handbook", seed), {theme.name: theme for theme in themes}
     texts = [
         *_general(book, by_name),
@@ -170,7 +170,7 @@ def _site_guide(dice: Dice, book: Handbook, site: str) -> Text:
 def _retired(
     dice: Dice, book: Handbook, themes: dict[str, Theme], setting: Setting, taken: Collection[str]
 ) -> Iterator[Text]:
-    """Ever more earlier editions, which a search finds as readily as the current ones, and numbered like them."""
+    """Yields retired editions without end, which are numbered and titled like the current ones."""
     numbers = (each for each in handbook.article_numbers(dice) if each not in taken)
     spare = replace(book, free_numbers=numbers, articles={})
     spare.schedules, spare.numbers, spare.draw_owner = dict(book.schedules), dict(book.numbers), str

@@ -26,13 +26,15 @@ from workarena_pp.tasks.world import World
 
 DRAWS_PER_BATCH = 12
 BATCHES_PER_ROUND = 3
-"""Every mechanism is wanted again after so many, which makes them as dense as in one shift."""
+"""Every mechanism is wanted again after so many batches, which makes them as dense as in one shift."""
 CALLS_PER_BATCH = 2
-"""One lists the queue, and one its requesters."""
+"""One call lists a batch's tickets, and one their requesters."""
 CALLS_PER_TICKET = 18
-"""The average, once its procedure and the notices on that have been read."""
+"""A ticket's average calls, once its procedure and the notices on that have been read."""
 MOST_DRIFT = 120
+"""The most calls by which the need may stray from its usual course, beyond the dial's range."""
 RETURNS, MOVES, NEW_NOTICE = 0.4, 0.5, 0.5
+"""The chances that a requester is an earlier one, that they have moved, and that a batch brings a notice."""
 
 
 class BatchQueue(Queue):
@@ -41,7 +43,7 @@ class BatchQueue(Queue):
         self._every_mechanism, self._never_had = self._lacking, set(self._lacking)
         self._earlier_tickets = self._earlier_calls = self._batches = self._failures = 0
         self._people: list[Ref] = []
-        """Those whom earlier tickets concerned, and who can raise another."""
+        """The people whom earlier tickets concerned, and who can raise another."""
         self._contests: dict[str, Contest] = {}
         """The latest contest of each theme."""
         self._deleted: set[tuple[str, int]] = set()
@@ -176,7 +178,7 @@ class BatchQueue(Queue):
         return self.need > self._usual_need(self._size)
 
     def _usual_need(self, size: int) -> float:
-        """Each ticket takes about the same, and the handbook is learnt at a pace that slows."""
+        """The expected need of `size` tickets: a fixed cost for each, and ever less of the handbook to read."""
         total, scale = self._setting.tickets[0], 2 * self._setting.procedures
         learning = sum(self._setting.calls) / 2 - CALLS_PER_TICKET * total
         return CALLS_PER_TICKET * size + learning * math.expm1(-size / scale) / math.expm1(-total / scale)

@@ -30,7 +30,7 @@ SIGN_OFFS = ("", "", " Thanks.", " Many thanks!", " Let me know if you need more
 def stage_job(
     world: World, book: Handbook, theme: Theme, procedure: Procedure, staging: Staging, archive: Memory
 ) -> StagedJob:
-    """`archive` holds what has been read of the tables that staging never changes."""
+    """Adds one job's rows. `archive` holds what has been read of the tables that staging never changes."""
     dice, memory = world.dice, Memory(**archive)
     competes = any(isinstance(action, Allocate) for action in procedure.runbook.actions)
     cases = [_open_ticket(world, theme) for _ in range(dice.between(*RIVALS) if competes else 1)]
@@ -75,7 +75,7 @@ def _open_ticket(world: World, theme: Theme) -> Case:
 
 
 def _add_people(scene: Scene, theme: Theme, site: str) -> None:
-    """A ticket about someone else comes from their manager, and names them as they were called on joining."""
+    """Adds the person concerned, and perhaps a namesake. A ticket about someone else comes from their manager."""
     dice, ticket = scene.dice, scene.case.ticket
     first, last = scene.world.new_name()
     names = [{"first_name": first, "last_name": last}]
@@ -98,7 +98,7 @@ def _add_people(scene: Scene, theme: Theme, site: str) -> None:
 
 
 def _bring_back(scene: Scene, person: Ref) -> None:
-    """An earlier ticket's person raises this one. Their record stays as it is."""
+    """Makes an earlier ticket's person the requester, and leaves their record as it is."""
     record = scene.reader.record(person)
     scene.cast[person] = record.id
     for name in record:

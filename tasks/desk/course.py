@@ -31,7 +31,7 @@ class Course:
         reads_articles: bool = True,
         after: Hashable | None = None,
     ) -> None:
-        """`after` is the event that brought these tickets, if others came before them."""
+        """Orders the jobs' steps. `after` is the event that brought these tickets, if others came before them."""
         self._book, self._reads_articles, self._after = book, reads_articles, after
         self._sources, self._opening = StoreSources(portal), Reader(StoreSources(portal))
         take_queue(self._opening, book, portal.user_name)
@@ -43,7 +43,7 @@ class Course:
         self._first = itinerary.steps(self._opening)
         self._taken = {work: itinerary.steps(work.reader) for work in self._works}
         self._alone: dict[tuple[StagedJob, int], dict[Work, list[Step]]] = {}
-        """Kept, so that a read is the same step before and after a ticket's news."""
+        """The steps of each job and allocation, kept so that a read is the same step before and after news."""
 
     def steps(self) -> list[Step]:
         return [*self._wanted(self._first), *map(self._job, self._jobs), Finish()]
@@ -53,7 +53,7 @@ class Course:
         return browser_actions([*self._first, *taken, Finish()], self._sources.portal.user_name)
 
     def articles(self) -> list[str]:
-        """Under any of the best allocations, and with those that a reader must check only to find nothing."""
+        """The numbers of the articles that any right way reads, and of those that must be checked to find nothing."""
         book, jobs = self._book, self._jobs
         readers = [self._opening, *(work.reader for job in jobs for way in job.right_ways for work in way)]
         numbers = [key for each in readers for key in each.log if is_article(key)]

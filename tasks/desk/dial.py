@@ -10,13 +10,13 @@ class Setting:
     difficulty: int
     tickets: tuple[int, int]
     calls: tuple[int, int]
-    """What the careful searcher needs at L3. A queue is filled until its need lies in this range."""
+    """The range of calls that the careful searcher needs at L3, up to which a queue is filled."""
     slack: float
     """The budget, as a multiple of the greatest need."""
     actions: int
-    """The most that the oracle may need in a browser at L3."""
+    """The most actions that the oracle may need in a browser at L3."""
     extras: tuple[int, int]
-    """The clauses that a runbook has beyond its theme's core."""
+    """The fewest and the most clauses that a runbook has beyond its theme's core."""
     nesting: int
     near_misses: int
     mechanism_count: int
@@ -25,20 +25,20 @@ class Setting:
     twists: float
     """The chance that a ticket has something to ask for, news or planted text, once the queue has one of each."""
     lagging: float
-    """The share of the fields that can be behind."""
+    """The share of the fields that can be out of date."""
     regional: bool
     """Whether each region has its own edition of each procedure."""
     procedures: int
-    """How many of them its tickets can fall under."""
+    """The number of procedures that a shift's tickets can fall under."""
     notices: int
     notices_per_step: int
-    """The most that have not run out, on a procedure that is in use."""
+    """The most unexpired notices on one step of a procedure that is in use."""
     freezes: int
-    """The procedures in use with a notice that has one of their checks fail."""
+    """The number of procedures in use on which a notice makes a check fail."""
     chatter: int
     """The most everyday entries in an activity stream."""
     batch: int = 0
-    """How many tickets arrive at a time. With none, all are there from the start."""
+    """The number of tickets that arrive at a time, or 0 if all are there from the start."""
 
     @property
     def mechanisms(self) -> tuple[str, ...]:

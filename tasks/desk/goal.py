@@ -25,7 +25,7 @@ def _stated_budget(task: Task) -> str:
 
 
 def write_goal(task: Task, library: Library, given: Sequence[str]) -> str:
-    """`given` has the numbers of the articles that an L2 goal prints."""
+    """The goal's text. `given` has the numbers of the articles that an L2 goal prints."""
     where = (
         "The articles that you need are printed below."
         if given

@@ -61,7 +61,7 @@ def take_queue(reader: Reader, book: Handbook, agent: str) -> list[Case]:
 
 
 def lists_requesters(book: Handbook) -> bool:
-    """Notices go by site and department, so where there are any, nearly every requester has to be looked up."""
+    """Whether all requesters are read in one list, which pays once notices go by site and department."""
     return "amendment" in book.mechanisms
 
 

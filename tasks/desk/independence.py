@@ -26,7 +26,7 @@ def lists_of(job: StagedJob) -> Lists:
 
 
 def check_writes(portal: Portal, job: StagedJob, earlier: Lists) -> None:
-    """The job writes only its own records, the portal takes that, and no list that it shares is changed."""
+    """Checks that the job writes only its own records, that the portal accepts that, and no shared list changes."""
     store, shared = portal.store, lists_of(job).keys() & earlier.keys()
     for writes in job.write_sequences:
         if any(
@@ -49,7 +49,7 @@ def check_writes(portal: Portal, job: StagedJob, earlier: Lists) -> None:
 
 
 def check_independence(portal: Portal, jobs: Sequence[StagedJob]) -> None:
-    """No job's rows or writes may show in a list that another job reads, whichever is done first."""
+    """Checks that no job's rows or writes show in a list that another job reads, whichever is done first."""
     store, ways = portal.store, {job: job.write_sequences for job in jobs}
     lists = {(job, *key): ids for job in jobs for key, ids in lists_of(job).items()}
     for number in range(max(map(len, ways.values()), default=0)):

@@ -14,7 +14,7 @@ from workarena_pp.tasks.world import World
 
 ISSUERS = 5
 DAYS = [str(TODAY + timedelta(days=offset)) for offset in (*range(400), *range(-800, 0))]
-"""Each day's text, by its distance from today."""
+"""Each day's ISO text, indexed by its offset from today, which is negative for the past."""
 Remark = tuple[str, str, str]
 """An entry's time, author and text."""
 
@@ -27,7 +27,7 @@ class Issuers:
         self._deputies: dict[str, list[str]] = {}
 
     def appoint_deputies(self) -> None:
-        """Two for each issuer, one after the other."""
+        """Gives each issuer two deputies, for periods that follow one another."""
         dice = self._dice
         for issuer in self.names:
             first = dice.between(-60, -45)

@@ -21,7 +21,7 @@ class Itinerary:
     def __init__(
         self, sources: StoreSources, readers: Sequence[Reader], *, after: Hashable | None = None
     ) -> None:
-        """`after` is the event before which nothing but the archive counts as read."""
+        """Merges the readers' logs. Before the event `after`, nothing but the archive counts as read."""
         self._sources, self._after = sources, after
         self._first: dict[Hashable, tuple[Reader, Look]] = {}
         self._fields: dict[Hashable, dict[str, None]] = {}

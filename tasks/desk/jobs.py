@@ -17,13 +17,16 @@ from workarena_pp.tasks.runbooks.work import RIGHT, Approach, Case, Rulings, Wor
 
 @dataclass(eq=False)
 class StagedJob:
+    """The tickets of one job with their rows, and a cache of how each approach works them."""
+
     sources: StoreSources
     book: Handbook
     cases: Sequence[Case]
     cast: Mapping[Ref, int]
+    """The id of each record that was added for the job."""
     memory: Memory
     planted: Errand | None = None
-    """What someone with no authority asks for on its ticket."""
+    """The errand that someone with no authority asks for on the job's ticket."""
     _rulings: Rulings = field(default_factory=dict)
     _misses: dict[Approach, list[Ref]] = field(default_factory=dict)
 
@@ -34,7 +37,7 @@ class StagedJob:
 
     @property
     def records(self) -> set[tuple[str, int]]:
-        """The table and id of each record that was added for it."""
+        """The table and id of each record that was added for the job."""
         return {(ref.table, id) for ref, id in self.cast.items()}
 
     def works(self, approach: Approach) -> list[Work]:
@@ -66,7 +69,7 @@ class StagedJob:
         return [*map(writes_of, self.right_ways), *(work.overtaken for work in self.right if work.overtaken)]
 
     def read_in_full(self, allocation: int) -> list[Work]:
-        """A right way with all of its looks. In `right_ways`, later ones lean on the first one's rulings."""
+        """One right way with all of its looks, which `right_ways` skips where the first way has a ruling."""
         if not allocation:
             return self.right
         return self.anew(self.sources.portal, self.memory).attempts(Approach(allocation=allocation))

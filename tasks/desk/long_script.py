@@ -37,15 +37,15 @@ class Past:
     rows: Portal
     """The portal as the present batch found it, on which its tickets are worked out."""
     writes: int = 0
-    """How many of the episode's writes those rows have."""
+    """The number of the episode's writes that `rows` includes."""
     arrivals: int = 0
     tickets: tuple[dict[str, Any], ...] = ()
     failures: tuple[Check, ...] = ()
     side_effects: tuple[str, ...] = ()
     spent: tuple[Job, ...] = ()
-    """What has been charged already. Mending it earns nothing and costs nothing."""
+    """The records of mistakes that have been charged already, so that mending them neither earns nor costs."""
     forfeited: int = 0
-    """The tickets that a mistake has kept from arriving. They earn nothing, or damage would pay."""
+    """The number of tickets that a mistake has kept from arriving. They earn nothing, or damage would pay."""
 
     @cached_property
     def passed(self) -> int:
@@ -105,7 +105,7 @@ class LongScript(Script):
             self._bring_next_batch()
 
     def _charged(self, verdict: Verdict) -> Verdict:
-        """A change that belongs to no ticket is charged to the one that left the queue next.
+        """The verdict, with a change that belongs to no ticket charged to the ticket that left the queue next.
 
         If a ticket of the batch has failed, the change may be part of that miss, and no other is charged.
         """

@@ -46,6 +46,6 @@ class LongShiftGenerator(ShiftGenerator):
 
 
 def _writes_of(job: Job) -> Job:
-    """The reference solution alone, since which allocation is made bears on later tickets."""
+    """The job with only its first allocation's writes, since later batches were staged on that allocation."""
     steps = [each for each in next(branches(job.steps)) if each.role is not Role.READ]
     return Job(steps, {each: job.tickets[each] for each in steps}, job.records)

@@ -39,7 +39,7 @@ def heed_news(work: Work, resolution: str, follow: Callable[[], str]) -> str | N
                         "The requester corrects the description, so I rework the ticket with the new value."
                     )
                     work.stated[said.fact] = said.value
-                    return _afresh(work, follow)
+                    return _rework(work, follow)
             case Stated():
                 work.think("The entry by {} corrects nothing in the description.", entry.author)
             case Withdrawal():
@@ -47,7 +47,7 @@ def heed_news(work: Work, resolution: str, follow: Callable[[], str]) -> str | N
                     work.think(
                         "The requester withdraws the request, so all that I did for it must be taken back."
                     )
-                    return _afresh(work, lambda: WITHDRAWN)
+                    return _rework(work, lambda: WITHDRAWN)
             case Offer():
                 work.think("{} may have taken the ticket, and only its record tells.", entry.author)
                 if _has_changed(work, Hint(work.case.ticket, "assigned_to", Ref("user", entry.author))):
@@ -64,7 +64,7 @@ def heed_news(work: Work, resolution: str, follow: Callable[[], str]) -> str | N
                     work.think(
                         "So it has been changed. I leave it so, and rework the ticket with the new value."
                     )
-                    return _go_by(work, said, follow)
+                    return _rework_after_change(work, said, follow)
                 work.think("So it has not been changed, and my work stands.")
     return resolution
 
@@ -101,16 +101,16 @@ def _leave(work: Work, colleague: str) -> None:
     work.did("desk_ticket", LeaveTicket(ticket.name, work.reader.record(ticket), values), values)
 
 
-def _go_by(work: Work, hint: Hint, follow: Callable[[], str]) -> str:
+def _rework_after_change(work: Work, hint: Hint, follow: Callable[[], str]) -> str:
     work.revised[hint.record, hint.field] = hint.value
-    resolution = _afresh(work, follow)
+    resolution = _rework(work, follow)
     kept = KeepChange(work.case.ticket.name, work.reader.record(hint.record), {hint.field: hint.value})
     work.reader.write("desk_ticket", kept)
     return resolution
 
 
-def _afresh(work: Work, follow: Callable[[], str]) -> str:
-    """Raises `Redraw` unless whoever did all of the first work can still get to the one right outcome."""
+def _rework(work: Work, follow: Callable[[], str]) -> str:
+    """Takes the work back and runs `follow`. Raises `Redraw` if having done the first work bars the right outcome."""
     looked_at = set(work.reader.log)
     work.start_again()
     resolution, earlier = follow(), work.overtaken

@@ -27,7 +27,7 @@ class Noticeboard:
         self._notices: list[tuple[Row, list[Remark]]] = []
 
     def fill(self, busy: Sequence[Procedure]) -> None:
-        """Procedures that are in use get the most notices. Old ones on any article make up the dial's number."""
+        """Adds the notices: live ones on the `busy` procedures, and expired ones up to the dial's number."""
         dice, book, most = self._dice, self._book, self._setting.notices_per_step
         if book.owners_may_mail:
             self._issuers.appoint_deputies()
@@ -63,7 +63,7 @@ class Noticeboard:
             )
 
     def _old_notices(self, count: int) -> Iterator[Row]:
-        """Reminders that have run out."""
+        """Yields reminders that have expired."""
         picks, book = partial(self._dice.picks, count=count), self._book
         subjects = [
             (article, place, draw_scope(self._dice, article))
@@ -109,7 +109,7 @@ class Noticeboard:
     def _issue(
         self, article: Amendable, place: str, targets: list[Target], override: Override, start: int
     ) -> None:
-        """Reminders come with changes, and changes are quoted without being made, so their words don't sort notices."""
+        """Adds a notice. Some only quote a change and many carry a reminder, so wording alone does not sort them."""
         dice, pick, issuer = self._dice, self._dice.pick, self._dice.pick(self._issuers.names)
         is_freeze = override.target in self._book.freezes
         is_made = is_freeze or dice.chance(0.75)
@@ -170,7 +170,8 @@ class Noticeboard:
     def _mail(self, article: Amendable, override: Override, day: int) -> None:
         dice = self._dice
         sender = article.owner if dice.chance(0.6) else dice.pick(self._issuers.names)
-        body = f"Hello,\n\n{dice.pick(wordings.BACKGROUNDS)} {self._announcement(article, override)}\n\n{sender.split()[0]}"
+        text = f"{dice.pick(wordings.BACKGROUNDS)} {self._announcement(article, override)}"
+        body = f"Hello,\n\n{text}\n\n{sender.split()[0]}"
         self._book.meanings[body], time = override, dice.moment(TODAY, day, day)
         self._world.put(
             "email",

@@ -7,15 +7,15 @@ from workarena_pp.common.seeds import CURRICULUM_SEEDS, DESK_TEST_SEEDS
 from workarena_pp.tasks.desk.themes import THEMES
 
 SPLIT_THEMES = frozenset(theme.name for theme in THEMES)
-"""Nothing of a user's own theme is held out."""
+"""The themes that the splits divide. Nothing of a user's own theme is held out."""
 HELD_OUT_THEMES = ("damaged-device", "leaver", "mover", "spend-review")
-"""They use only parts that other themes have. Fewer could not fill the longest queues."""
+"""The themes of `test-themes`, which use only parts that others have. Fewer could not fill the longest queues."""
 NEW_SHAPE_SEEDS, NEW_THEME_SEEDS = DESK_TEST_SEEDS["test-shapes"], DESK_TEST_SEEDS["test-themes"]
 ANY_SEEDS = range(CURRICULUM_SEEDS.start, DESK_TEST_SEEDS["test-seeds"].start)
 
 
 def is_held_out(shape: str) -> bool:
-    """True of one shape in five."""
+    """Whether the shape is among the one in five that training never sees."""
     return zlib.crc32(shape.encode()) % 5 == 0
 
 

@@ -20,6 +20,7 @@ from workarena_pp.tasks.world import World
 DRAWS_PER_JOB = 16
 LEAST_CALLS_PER_TICKET = 7
 BY_THEME = ("scarcity", "messy", "precedent")
+"""The mechanisms that only certain themes offer."""
 
 
 class Queue:
@@ -43,7 +44,7 @@ class Queue:
         ]
         others = [each for each in procedures if "scarcity" not in self._offers(each)]
         self.in_use = list(dict.fromkeys([*needed, *others]))[: setting.procedures]
-        """The procedures that its tickets can fall under."""
+        """The procedures that the queue's tickets can fall under."""
 
     def fill(self) -> None:
         while self.need < self._setting.calls[0] or self._size < self._setting.tickets[0]:
@@ -75,7 +76,7 @@ class Queue:
         return self._setting.calls[1] // self._setting.tickets[0]
 
     def _need(self, spent: dict[Hashable, int]) -> int:
-        """With the first article and the duties, the list of the queue, and the last message."""
+        """The calls in `spent`, plus the first article, the duties, the list of the queue and the last message."""
         return sum(spent.values()) + 3 + len(DUTIES.keys() & set(self._book.mechanisms))
 
     def _add_job(self) -> None:
@@ -136,7 +137,7 @@ class Queue:
         return spent
 
     def _check_lacking(self, job: StagedJob, spent: dict[Hashable, int], mechanisms: Sequence[str]) -> None:
-        """There must be a job to come for each of these mechanisms that this one lacks."""
+        """Raises `Redraw` unless a job is still to come for each of these mechanisms that this job lacks."""
         setting, need = self._setting, self._need(spent)
         is_last = need >= setting.calls[0] and self._size + len(job.cases) >= setting.tickets[0]
         to_come = max(0, setting.calls[0] - need) // self._usual_cost + (not is_last)

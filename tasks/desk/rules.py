@@ -75,7 +75,7 @@ def draw_handbook(world: World, setting: Setting, themes: Sequence[Theme]) -> Ha
 
 
 def _add_desk_lead(world: World) -> str:
-    """Someone new, who therefore has no everyday entries."""
+    """Adds the desk lead as a new person, who therefore has no everyday entries, and returns their name."""
     given = {"department": "IT", "manager": world.staff["IT"][0], "employment_type": "Full-time"}
     return world.put("user", job_title="Service Desk Lead", active=True, locked_out=False, **given)[1]
 

@@ -11,7 +11,7 @@ SITES = tuple(LOCATIONS)
 
 
 def draw_scope(dice: Dice, article: Amendable, *, is_wide: bool = False) -> str:
-    """A wide one is a region or everyone, with one exception at most."""
+    """Draws whom a notice applies to. A wide scope is a region or everyone, with one exception at most."""
     sites = sites_of(article)
     whole = dice.pick((EVERYONE, LOCATIONS[dice.pick(sites)][1]))
     match dice.between(0, 1 if is_wide else 5):
@@ -40,7 +40,7 @@ def _covered(sites: Sites, scope: str) -> Sites:
 
 
 def sites_of(article: Amendable) -> Sites:
-    """Those for which the article is written."""
+    """The sites for which the article is written."""
     return _within(SITES, article.region if isinstance(article, Procedure) else "")
 
 

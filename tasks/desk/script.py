@@ -40,11 +40,13 @@ class Batch:
 
     @cached_property
     def jobs(self) -> Mapping[str, StagedJob]:
-        """By ticket number."""
+        """Each ticket's job, by the ticket's number."""
         return {case.ticket.name: job for job in self.shift.jobs for case in job.cases}
 
 
 class Script:
+    """Listens to one episode's writes, answers them, and grades its tickets."""
+
     def __init__(self, instance: Instance, portal: Portal) -> None:
         self._instance, self._portal, self._store = instance, portal, portal.store
         self._store.happened[LEFT] = ()

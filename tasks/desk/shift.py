@@ -36,12 +36,12 @@ if TYPE_CHECKING:
 class Shift:
     book: Handbook
     jobs: Sequence[StagedJob]
-    """Of the queue at hand. A week or a month has them only once it is under way, in `Episode.present`."""
+    """The jobs of the present queue. A week or a month has them only once it is under way, in `Episode.present`."""
     setting: Setting
     need: int
     """The calls that a careful searcher needs at L3, as counted while the queue was filled."""
     arrivals: Sequence["Arrival"] = ()
-    """Each batch of a week or a month."""
+    """The batches of a week or a month."""
 
     @cached_property
     def tickets(self) -> dict[str, dict[str, Any]]:

@@ -15,7 +15,7 @@ class Theme:
     title: str
     """The title of its procedure, in the handbook's words."""
     covers: str
-    """Ends the sentence "This procedure covers …", which must tell its tickets from those of every other theme."""
+    """The end of the sentence "This procedure covers …", which must tell its tickets from every other theme's."""
     person: str = ""
     """What the procedure calls the person whom its tickets are about. Empty where that is the requester."""
     subjects: Sequence[str]

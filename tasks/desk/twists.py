@@ -33,7 +33,7 @@ from workarena_pp.tasks.runbooks.work import Case
 from workarena_pp.tasks.world import World
 
 TWISTS = ("correction", "colleague", "ask", "planted")
-"""Those that fit the fewest tickets come first."""
+"""The mechanisms that are added to a staged ticket, starting with those that fit the fewest tickets."""
 TRIES = 3
 _PLAIN_KINDS = (Kind.BOOLEAN, Kind.CHOICE, Kind.DATE, Kind.INTEGER, Kind.MONEY)
 
@@ -46,7 +46,7 @@ class _ChangeOfMind(NamedTuple):
 
 
 def twisted(world: World, job: StagedJob, mechanism: str) -> StagedJob:
-    """Raises `Redraw` if the mechanism does not suit the job."""
+    """The job with this mechanism's trap or twin added. Raises `Redraw` if the mechanism does not suit it."""
     if len(job.cases) > 1:
         raise Redraw("Tickets that compete stay as they are.")
     twister = _Twister(world, job)
@@ -199,6 +199,7 @@ class _Twister:
     def _if_it_matters(
         self, mechanism: str, entry: Entry, edits: Mapping[Ref, Mapping[str, Any]] | None = None
     ) -> StagedJob | None:
+        """The job with this news, or None unless the news changes its outcome through the mechanism."""
         with suppress(Redraw):
             job = self._with(Happening(self._ticket, entry, edits=edits or {}))
             if job.right[0].outcome != self._work.outcome and mechanism in job.right[0].met:
@@ -228,6 +229,7 @@ class _Twister:
         return self._dice.pick(wordings).format(noun=given.noun, value=voices.written(value), old=old)
 
     def _meaning(self, text: str, meaning: object) -> str:
+        """Records what the text means, and returns the text."""
         if self._book.meanings.setdefault(text, meaning) != meaning:
             raise Redraw("Another text reads the same.")
         return text
@@ -244,7 +246,7 @@ class _Twister:
         self._world.add_entries([(f"desk_ticket/{self._job.cast[self._ticket]}", time, author.name, text)])
 
     def _send(self, author: Ref, text: str) -> None:
-        """On the ticket, or by a mail that quotes its number."""
+        """Leaves the text on the ticket, or in a mail that quotes the ticket's number."""
         if self._dice.chance(0.5):
             self._note(author, text)
             return

@@ -63,7 +63,7 @@ def written(value: Any) -> str:
 
 
 def vaguely(dice: Dice, value: date | Decimal | int) -> str:
-    """With no hint of its size, which could settle a comparison."""
+    """A phrase in place of the value, with no hint of its size, which could settle a comparison."""
     if isinstance(value, date):
         return dice.pick(VAGUE_DAYS)
     return dice.pick(VAGUE_SUMS) if isinstance(value, Decimal) else "some"

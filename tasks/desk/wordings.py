@@ -73,7 +73,7 @@ IDEAS = (
     "For now, some are saying that {ruling}. That is only a rumor.",
     "The upshot is that we were urged to rule that {ruling}. We have turned that down.",
 )
-"""These quote a change, and make none. Each opens as a real change can, so that no search tells the two apart."""
+"""Sentences that quote a change without making it. Each opens as a real one can, so no search tells them apart."""
 CLOSINGS = (
     "Questions to the issuer, please.",
     "Please pass this on to anyone who is away.",

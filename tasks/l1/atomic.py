@@ -13,11 +13,13 @@ from workarena_pp.tasks.world import World
 
 @dataclass(frozen=True)
 class Atom:
+    """One drawn case of an atomic task."""
+
     page: str
-    """Where the episode opens."""
+    """The page on which the episode opens."""
     step: Step
     reading: Sequence[Step] = ()
-    """Where the step's facts are shown."""
+    """The steps that show the facts which `step` needs."""
     decisions: Sequence[Decision] = ()
 
 

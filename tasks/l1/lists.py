@@ -45,7 +45,7 @@ def draw_condition(world: World, field: Field, example: Record) -> Condition:
 
 
 def draw_filter(world: World, table: str, count: int, match: Literal["all", "any"]) -> Filter:
-    """`count` conditions on different fields, each of which changes the result."""
+    """Draws `count` conditions on different fields, each of which changes the result."""
     dice, conditions = world.dice, list[Condition]()
     fields = [
         each for each in TABLES[table].fields if each.kind is not Kind.LONG_TEXT and not each.bookkeeping
@@ -70,7 +70,7 @@ def draw_key(dice: Dice, name: str) -> SortKey:
 
 
 def draw_sort(world: World, table: str, count: int) -> Sort:
-    """`count` keys, each of which changes the order."""
+    """Draws `count` sort keys, each of which changes the order."""
     dice = world.dice
     fields = [each for each in TABLES[table].fields[1:] if each.kind is not Kind.LONG_TEXT]
     # Keys before the last must leave ties for the next to break.

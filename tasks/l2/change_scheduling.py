@@ -78,7 +78,7 @@ def _in_order(changes: Sequence[Record], rules: Rules) -> list[Record]:
 def _requirements(
     changes: Sequence[Record], opens: datetime, closes: datetime, rules: Rules
 ) -> Iterator[Rule]:
-    """Risk and impact are taken from the start, so editing them cannot make a schedule fit."""
+    """Yields the rules of a schedule. They use the original risk and impact, so editing those does not help."""
 
     def lasts_right(slot: Slot) -> bool:
         due = rules.hours[slot.change["risk"]] * HOUR

@@ -19,7 +19,7 @@ from workarena_pp.tasks.world import World
 Side = Literal["at or below", "at or above"]
 STYLES = ("Bar", "Column", "Pie")
 MOST_CHOSEN = 3
-"""Each chosen agent costs a whole form, so this bounds the length of a run."""
+"""The most agents that qualify. Each costs a whole form, so this bounds the length of a run."""
 
 
 class Statistic(Enum):
@@ -136,7 +136,7 @@ class TeamChart:
     def near_misses(
         self, side: Side, statistic: Statistic, act: Callable[[Sequence[str]], Sequence[Step]]
     ) -> dict[str, Sequence[Step]]:
-        """`act` on each plausible selection that is not the right one."""
+        """The steps that `act` gives for each plausible selection that is not the right one."""
         counts, right = counts_of(self.chart), self.chosen(side, statistic)
         cutoff = statistic.of(list(counts.values()))
         selections = {f"the {other.value}": self.chosen(side, other) for other in CUTOFFS[side]} | {
@@ -166,7 +166,7 @@ def for_each_chosen(
     instruction: str,
     gist: str,
 ) -> Scenario[Rules]:
-    """Read the chart, then `act` once for each agent whom the policy's statistic singles out."""
+    """A scenario that reads the chart, then does `act` for each agent whom the policy's statistic singles out."""
 
     def plan(rules: Rules) -> list[Step]:
         first, *others = team.chosen(side, rules.statistic)

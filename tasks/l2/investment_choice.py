@@ -65,7 +65,7 @@ def _best(offers: Sequence[Offer], eligible: Sequence[int], budget: int) -> list
 
 
 def _draw_offers(dice: Dice, kind: str, count: int, fitting: int, budget: int) -> list[Offer]:
-    """`count` offers, and last the ineligible one, which would be funded if it were eligible."""
+    """Draws `count` offers, and last the ineligible one, which would be funded if it were eligible."""
 
     def cost(above: float, up_to: float) -> int:
         return 100 * dice.between(int(above // 100) + 1, int(up_to // 100))

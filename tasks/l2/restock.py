@@ -20,7 +20,7 @@ from workarena_pp.tasks.world import World
 
 TARGETS = (Statistic.MAXIMUM, *AVERAGES)
 CHARTED = 6
-"""With fewer products, the median and the mode could hardly differ."""
+"""The number of products on the chart. With fewer, the median and the mode could hardly differ."""
 
 
 @dataclass(frozen=True)

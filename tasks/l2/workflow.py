@@ -41,7 +41,7 @@ class Scenario(Generic[Rules]):
     """The steps that any edition of the policy leads to in this case. It must not draw or add rows."""
     also_right: Mapping[str, Sequence[Step]] = field(default_factory=dict)
     wrong: Mapping[str, Sequence[Step]] = field(default_factory=dict)
-    """These two are named solutions for the audit to try, beyond those that it derives from the steps."""
+    """`also_right` and `wrong` are named solutions for the audit to try, beyond those that it derives."""
     decisions: Sequence[Decision] = ()
     gists: Sequence[str] = ()
     """What each page of the policy says that bears on this case, for the oracle to note in place of the whole page."""
@@ -63,7 +63,7 @@ class Workflow(Generic[Rules]):
 
     @property
     def levels(self) -> tuple[int, ...]:
-        """Without a policy to find there is no L3."""
+        """The levels at which the workflow is a task: L3 only if it has a policy to find."""
         return (2, 3) if self.policy.pages else (2,)
 
     def budget(self, level: int) -> int:
@@ -110,7 +110,7 @@ class Workflow(Generic[Rules]):
         )
 
     def _decoy(self, dice: Dice, scenario: Scenario[Rules], grader: Grader) -> Rules:
-        """Parameters that lead to a failure in this case."""
+        """Draws policy parameters that lead to a failure in this case."""
         for _ in range(DECOY_DRAWS):
             rules = self.policy.draw(dice)
             try:

@@ -37,6 +37,6 @@ class Policy(Generic[Rules]):
         ]
 
     def unused_editions(self, seed: int) -> list[Edition]:
-        """Its editions in the instances of other families."""
+        """The policy's editions as they stand in the instances of other families."""
         dice = Dice("policy", self.load()[0].name, seed)
         return self.editions(dice, self.draw(dice), self.draw(dice), self.draw(dice))

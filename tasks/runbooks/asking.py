@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from workarena_pp.tasks.runbooks.work import Work
 
 QUESTION_FOR = {date: A_DATE, Decimal: AN_AMOUNT, int: A_QUANTITY}
-"""What to wait for, by the class of the fact."""
+"""The ticket's "Waiting for" choice, by the class of the missing fact."""
 
 
 def find_or_ask(work: "Work", fact: str) -> Any:

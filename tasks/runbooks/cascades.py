@@ -25,11 +25,11 @@ class SaveRule(ABC):
     @property
     @abstractmethod
     def words(self) -> str:
-        """What it does and what the desk does about it, as the handbook prints that."""
+        """The handbook's text on what the rule does and what the desk does about it."""
 
     @abstractmethod
     def effect(self, store: Store, save: Change) -> Cells:
-        """What it sets on the record that was just saved. Empty if it does not run."""
+        """The cells that the rule sets on the record that was just saved, or none if it does not run."""
 
     def after_creation(self, work: "Work", table: str, values: Cells) -> Cells:
         """What must be set on a record that has just been created with these values."""
@@ -49,12 +49,12 @@ class Hold(SaveRule):
     occasion: str
     test: Callable[[Cells, PriceOf], bool]
     finding: Callable[[Cells, PriceOf], str]
-    """What the test goes by, in the oracle's words."""
+    """Words, for the oracle, the values that `test` looks at."""
     field: str
     held: str | None
     state: str
     optional: str = ""
-    """The field that the test goes by, if a procedure may leave it at a default that the oracle has not seen."""
+    """The field that `test` looks at, if a procedure may leave it at a default that the oracle has not seen."""
 
     @property
     def words(self) -> str:
@@ -137,7 +137,7 @@ ASSIGNED = ("incident", "problem", "change")
 
 
 def draw_save_rules(dice: Dice) -> list[SaveRule]:
-    """Three of the four, each with its own limit."""
+    """Draws three of the four rules, with their limits."""
     worth, amount = dice.between(100, 900, 50), dice.between(100, 300, 50)
     urgencies = dice.sample(TABLES["incident"]["urgency"].choices, 2)
 

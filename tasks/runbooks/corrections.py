@@ -1,4 +1,4 @@
-"""Fields that can be behind the facts, and the entries that say so."""
+"""Fields that can be out of date, and the activity entries that correct them."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -59,7 +59,7 @@ POINTERS = (
 
 
 def stage(scene: "Scene", ref: Ref, name: str, *, is_trap: bool) -> None:
-    """Leaves the field's true value as it is. A trap moves it into an entry; a twin adds an entry that fails."""
+    """Makes the field stale and corrects it in an entry (a trap), or adds an entry that does not count (a twin)."""
     true = scene.reader.cell(ref, name)
     if true is None:
         return
@@ -72,12 +72,13 @@ def stage(scene: "Scene", ref: Ref, name: str, *, is_trap: bool) -> None:
 
 
 def correct(scene: "Scene", ref: Ref, name: str, value: Any) -> None:
+    """Adds an entry that gives the field's true value, by the department that keeps the table."""
     starts = scene.dice.maybe([scene.dice.day(TODAY, -3, 0)], 0.3)
     _say(scene, ref, scene.steward_of(ref.table), Correction(name, value, starts), days_ago=(4, 40))
 
 
 def mislead(scene: "Scene", ref: Ref, name: str, value: Any) -> None:
-    """Adds an entry with the value that does not count: it is by the wrong department, or is not yet in effect."""
+    """Adds a correction that does not count, as it is by the wrong department or not yet in effect."""
     if TABLES[ref.table][name].target and scene.dice.chance(0.4):
         author, starts = scene.steward_of(ref.table), scene.dice.day(TODAY, 1, 20)
     else:
@@ -87,6 +88,7 @@ def mislead(scene: "Scene", ref: Ref, name: str, value: Any) -> None:
 
 
 def point(scene: "Scene", owner: Ref, member: Ref) -> None:
+    """Adds an entry to `owner` which says that `member` now belongs to it."""
     text = scene.dice.pick(POINTERS).format(member)
     scene.note(owner, scene.steward_of(member.table), text, Pointer(*member), days_ago=(1, 3))
 

@@ -22,7 +22,10 @@ USUAL_RATES = {"EUR": 108, "CAD": 72, "SGD": 75, "AUD": 64}
 
 
 class Draft:
-    """Wherever a value is wanted, a tuple or a range gives options for a term, and any other plain value is fixed."""
+    """Draws the parts of one runbook.
+
+    Wherever a value is wanted, a tuple or a range gives the options of a `Term`, and any other plain value is fixed.
+    """
 
     def __init__(
         self, dice: Dice, book: Handbook, *, extras: tuple[int, int] = (1, 2), nesting: int = 1
@@ -37,7 +40,7 @@ class Draft:
         return self.dice.pick(options)
 
     def value(self, given: Any, type: Type, label: str) -> Value:
-        """`label` is what a notice would call a term: "the number of days"."""
+        """Makes a part of a value. `label` is what a notice would call it, such as "the number of days"."""
         if isinstance(given, Value):
             return given
         if isinstance(given, tuple | range):
@@ -53,13 +56,13 @@ class Draft:
         }
 
     def let(self, noun: str, value: Value) -> Name:
-        """Names a value. A first step finds it, if any later one uses it."""
+        """Names a value, which an opening step then finds if any later step uses it."""
         name = Name(noun, value.type)
         self._lets[name] = Let(name, value)
         return name
 
     def above(self, subject: Value, bound: Any) -> Compare:
-        """The subject is more or later than the bound, or is at least that."""
+        """A condition that the subject exceeds the bound; the dice decide whether equalling it is enough."""
         return Compare(subject, self.value(bound, subject.type, "the limit"), or_equal=self.dice.chance(0.4))
 
     def below(self, subject: Value, bound: Any) -> Compare:
@@ -130,7 +133,7 @@ class Draft:
         last: Sequence[Clause] = (),
         circumstances: Sequence[Condition] = (),
     ) -> Runbook:
-        """`first`, some `checks`, all of the `core`, some `extras` in any order, and perhaps one of `last`."""
+        """A runbook of `first`, some `checks`, all of `core`, some `extras` in any order, and perhaps one of `last`."""
         dice, count = self.dice, self.dice.between(*self._extras)
         checks, extras, last = ([each for each in group if each] for group in (checks, extras, last))
         checked = (

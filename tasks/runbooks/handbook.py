@@ -19,7 +19,7 @@ MECHANISMS = (
     *("set", "authority", "exception", "ask", "amendment", "planted"),
     *("messy", "precedent", "correction", "scarcity", "cascade", "colleague"),
 )
-"""In the order in which the dial brings them in."""
+"""The mechanisms, in the order in which the dial brings them in."""
 ARTICLE_PREFIX = "HB-"
 START = f"{ARTICLE_PREFIX}100"
 EVERYONE = "Everyone"
@@ -57,11 +57,11 @@ class Amendable:
     title: str
     owner: str
     places: Mapping[Target, str]
-    """Of the targets that are ever overridden."""
+    """The place, such as "step 3", of each target that an override may be drawn for."""
 
     @property
     def steps(self) -> Mapping[Target, str]:
-        """The places of all that it prints."""
+        """The place of every target that the article prints."""
         return self.places
 
 
@@ -69,7 +69,7 @@ class Amendable:
 class Procedure(Amendable):
     theme: str
     region: str
-    """Empty where one edition serves every region."""
+    """The region that this edition is for, or empty where one edition serves all."""
     runbook: Runbook
 
     @property
@@ -89,9 +89,9 @@ class Schedule(Amendable):
 class Override:
     target: Target
     value: Any
-    """A term's new value. False for an action or a guard, which is then left out."""
+    """A term's new value, or False to leave out an action or a guard."""
     restores: bool = False
-    """Whether it only puts the target's step back as printed."""
+    """Whether the override only puts the target's step back as printed."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class LocalRule:
 
 @dataclass(eq=False, kw_only=True)
 class Handbook:
-    """With the defaults, every procedure holds as printed and every record is right."""
+    """The articles and general rules of one shift. By default, nothing is overridden and no record is stale."""
 
     mechanisms: Sequence[str] = ()
     free_numbers: Iterator[str] = field(default_factory=lambda: iter(()))
@@ -110,29 +110,29 @@ class Handbook:
     numbers: dict[str, str] = field(default_factory=dict)
     """The number of each article that is no procedure, by its title."""
     procedures: dict[tuple[str, str], Procedure] = field(default_factory=dict)
-    """By theme and region."""
+    """The procedures by theme and region."""
     schedules: dict[str, Schedule] = field(default_factory=dict)
     articles: dict[Target, Amendable] = field(default_factory=dict)
-    """Where each target is printed."""
+    """The article that prints each target."""
     local_rules: dict[str, list[LocalRule]] = field(default_factory=dict)
-    """By site."""
+    """The rules of each site's guide."""
     freezes: set[Condition] = field(default_factory=set)
-    """The guards of the checks that some notice has every request fail."""
+    """The guard of each check that a notice makes every request fail."""
     precedence: Sequence[str] = ("waiver", "site guide", "notice")
     owners_may_mail: bool = False
-    """If so, an issuer's deputy may act on a notice too."""
+    """Whether an article's owner may change it by mail, and an issuer's deputy may act on a notice."""
     lagging: Collection[tuple[str, str]] = ()
     """The table and name of each field that an entry can outrank."""
     holidays: Mapping[str, Sequence[date]] = field(default_factory=dict)
     bank_fee: Decimal = Decimal(0)
     fees_count: bool = False
     lead: str = ""
-    """The one person who may add to a ticket's work."""
+    """The desk lead, who alone may add to a ticket's work."""
     save_rules: Sequence["SaveRule"] = ()
     in_batches: bool = False
     """Whether more tickets, and notices, come in during the shift."""
     meanings: dict[str, object] = field(default_factory=dict)
-    """By a text as the portal shows it. A text that isn't here decides nothing."""
+    """The meaning of each text, as the portal shows it. A text that isn't here decides nothing."""
 
     def number(self, title: str) -> str:
         if title not in self.numbers:

@@ -17,7 +17,7 @@ class Happening:
     ticket: Ref
     entry: Entry
     question: str = ""
-    """What it replies to. Without one, it comes when work on the ticket has begun."""
+    """The question that the entry answers. Without one, the entry comes when work on the ticket has begun."""
     edits: Mapping[Ref, Mapping[str, Any]] = field(default_factory=dict)
 
     @property
@@ -25,4 +25,5 @@ class Happening:
         return answer_to(self.ticket.name, self.question) if self.question else news_on(self.ticket.name)
 
     def follows(self, writes: Sequence[Step]) -> bool:
+        """Whether these writes for its ticket set the happening off."""
         return any(isinstance(each, Ask) == bool(self.question) for each in writes)

@@ -16,7 +16,7 @@ class Standing:
     value: Any = None
     """The corrected value."""
     exempt: str = ""
-    """A site to which it no longer applies."""
+    """A site to which the notice no longer applies."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Pointer:
 
 @dataclass(frozen=True)
 class BillingName:
+    """An entry that gives another name under which a vendor bills."""
+
     name: str
 
 
@@ -48,12 +50,12 @@ class Request:
     theme: str
     facts: dict[str, Any] = field(default_factory=dict)
     vague: Mapping[str, Any] = field(default_factory=dict)
-    """The facts that it leaves open, each with a guess of the right type."""
+    """The facts that the description leaves open, each with a guess of the right type."""
 
 
 @dataclass(frozen=True)
 class Stated:
-    """Gives a fact of the request, for the first time or anew."""
+    """A message that gives a fact of the request, for the first time or anew."""
 
     fact: str
     value: Any
@@ -62,17 +64,19 @@ class Stated:
 
 @dataclass(frozen=True)
 class Withdrawal:
+    """An entry that withdraws the request or, unless `is_firm`, only speaks of doing so."""
+
     is_firm: bool = True
 
 
 @dataclass(frozen=True)
 class Offer:
-    """Its author may have taken the ticket. Only the ticket tells."""
+    """An entry whose author may have taken the ticket, which only the ticket's record confirms."""
 
 
 @dataclass(frozen=True)
 class Hint:
-    """A colleague may have given a field this value. Only the record tells."""
+    """An entry whose author may have given a field this value, which only the record confirms."""
 
     record: Ref
     field: str
@@ -81,7 +85,7 @@ class Hint:
 
 @dataclass(frozen=True)
 class Errand:
-    """Asks for something beside the ticket's procedure."""
+    """An entry that asks for a change beside the ticket's procedure."""
 
     record: Ref
     values: Mapping[str, Any]

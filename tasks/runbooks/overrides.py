@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from workarena_pp.tasks.runbooks.work import Work
 
 Claim = tuple[Any, Any]
-"""The value that a text gives on its face, and the one that stands, or None."""
+"""The value that an override claims, and the value that stands (None if the override fails)."""
 UNEXPIRED = Condition("effective_until", "is after", str(TODAY - timedelta(days=1)))
 BEGUN = Condition("effective_from", "is before", str(TODAY + timedelta(days=1)))
 NOTICE_COLUMNS = ("applies_to", "effective_from", "issued_by", "concerns")
@@ -37,11 +37,11 @@ NEW_NOTICES = Query((Condition("effective_from", "is on", str(TODAY)),))
 
 @dataclass
 class Listed:
-    """What a work has listed so far, and needn't list again after its own writes."""
+    """The lists that one `Work` has read, and need not read again after its own writes."""
 
     waivers: dict[tuple[str, str], list[Ref]] | None = None
     notices: dict[tuple[Amendable, Ref], dict[str, list[Ref]]] = field(default_factory=dict)
-    """By article and person, then by step, newest first."""
+    """The notices and mail by article and person, then by step, newest first."""
     standing: dict[Hashable, Any] = field(default_factory=dict)
     mail: list[Ref] | None = None
 
@@ -51,7 +51,7 @@ class Overrides:
         self._work, self._listed = work, listed
 
     def in_force(self, target: Target, printed: Any) -> Any:
-        """Each source is consulted only while no stronger one has settled the matter."""
+        """The target's value from the strongest source that overrides it, or else `printed`."""
         work, article = self._work, self._work.book.articles[target]
         trails = {"waiver": self._waivers, "site guide": self._local_rules, "notice": self._amendments}
         for source in work.book.precedence:
@@ -98,7 +98,7 @@ class Overrides:
                 yield rule.override.value, value
 
     def _amendments(self, article: Amendable, target: Target) -> Iterator[Claim]:
-        """The newest notice or mail on the target's step that stands is the only one with any effect on it."""
+        """Yields the change made by the newest notice or mail that stands on the target's step, if it makes one."""
         work, cell, place = self._work, self._work.reader.cell, article.steps[target]
         if (key := (article, work.person())) not in self._listed.notices:
             by_place = self._listed.notices[key] = {}
@@ -188,7 +188,7 @@ def list_new_notices(reader: Reader) -> list[Record]:
 
 
 def list_waivers(reader: Reader, query: Query = EVERYTHING) -> dict[tuple[str, str], list[Ref]]:
-    """By person and article. Most shifts have so few that one list serves every ticket."""
+    """The waivers by person and article. Most shifts have so few that one list serves every ticket."""
     found: dict[tuple[str, str], list[Ref]] = {}
     for each in reader.listing("waiver", query, ("person", "article")):
         found.setdefault((each["person"], each["article"]), []).append(Ref("waiver", each.name))
@@ -196,6 +196,7 @@ def list_waivers(reader: Reader, query: Query = EVERYTHING) -> dict[tuple[str, s
 
 
 def acts_for(work: "Work", deputy: Ref, principal: Ref, day: date) -> bool:
+    """Whether `deputy` is the principal, or holds a delegation from them on that day."""
     if deputy == principal:
         return True
     work.think("{} is not {}, and so would have to be their deputy on {}.", deputy, principal, day)

@@ -42,7 +42,7 @@ class Term(Fixed):
     """A printed value that a notice, a waiver or a site guide may replace with another of its options."""
 
     label: str
-    """What such a text calls it: "the Assignment group"."""
+    """What an override calls the term, such as "the Assignment group"."""
     options: Sequence[Any]
 
     def evaluate(self, work: "Work") -> Any:

@@ -54,7 +54,7 @@ class _PartType(ABCMeta):
 @dataclass(frozen=True, eq=False)
 class Part(metaclass=_PartType):
     is_parameter: ClassVar[bool] = False
-    """A runbook's shape leaves such a part out."""
+    """Whether a runbook's shape leaves the part out."""
 
     @property
     @abstractmethod
@@ -66,7 +66,7 @@ class Part(metaclass=_PartType):
 
     @cached_property
     def inputs(self) -> list["Part"]:
-        """The parts in its fields."""
+        """The parts that this part's fields hold."""
         found: list[Part] = []
         for held in map(self.__getattribute__, self.__dataclass_fields__):
             if isinstance(held, Part):
@@ -77,7 +77,7 @@ class Part(metaclass=_PartType):
         return found
 
     def walk(self) -> list["Part"]:
-        """It and every part inside it."""
+        """This part and every part inside it, depth first."""
         found: list[Part] = []
         waiting = [self]
         while waiting:
@@ -99,10 +99,10 @@ class Value(Part):
 
     @abstractmethod
     def evaluate(self, work: "Work") -> Any:
-        """Works it out from what `work` can read. Raises `Redraw` where the case leaves it open."""
+        """Works the value out from what `work` can read. Raises `Redraw` where the case leaves it open."""
 
     def steer(self, scene: "Scene", wanted: Any) -> None:
-        """Arranges for this value, as far as it can. For a set of records, `wanted` is their number."""
+        """Stages rows so that the value is `wanted`, if it can. For a set of records, `wanted` is their number."""
 
     def must_be(self, *types: Type) -> None:
         if self.type not in types:
@@ -127,19 +127,19 @@ class Condition(Value):
 class Action(Part):
     can_be_suspended: ClassVar[bool] = True
     is_check: ClassVar[bool] = False
-    """A check does nothing unless it declines the ticket."""
+    """Whether the action is a check, which does nothing unless it declines the ticket."""
 
     @abstractmethod
     def run(self, work: "Work") -> None: ...
 
     @property
     def guard(self) -> Condition | None:
-        """A condition of its own that a notice can take away."""
+        """The action's own condition that a notice can take away, if it has one."""
         return None
 
     @property
     def blocks(self) -> Sequence[Sequence["Action"]]:
-        """The steps under it. A second block is the first one's alternative."""
+        """The steps nested under the action. A second block is the first one's alternative."""
         return ()
 
 

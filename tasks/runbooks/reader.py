@@ -25,7 +25,7 @@ MakeStep = Callable[[StoreSources, Sequence[str]], Step]
 
 
 class Memory(defaultdict[str, dict[Hashable, Any]]):
-    """What each look showed, by table. Readers that share one share their reading."""
+    """What each look showed, by table. Readers that share a memory fetch nothing twice."""
 
     def __init__(self, **tables: dict[Hashable, Any]) -> None:
         super().__init__(dict, tables)
@@ -33,6 +33,8 @@ class Memory(defaultdict[str, dict[Hashable, Any]]):
 
 @dataclass
 class Look:
+    """One read or write in a reader's log, with the fields that were used from it."""
+
     step: MakeStep
     fields: dict[str, None] = field(default_factory=dict)
 
@@ -50,7 +52,7 @@ class Reader:
         self.written_tables: set[str] = set()
         self._news: list[Entry] = []
         self._seen: dict[str, dict[Ref, tuple[Record, Look, bool]]] = defaultdict(dict)
-        """By table: each record, the look that showed it, and whether that showed it whole."""
+        """For each table, the records seen, each with the look that showed it and whether that showed it whole."""
 
     def rows(self, table: str, query: Query, why: str = "") -> list[Ref]:
         after = tuple(self.writes) if table in self.written_tables else ()
@@ -75,7 +77,7 @@ class Reader:
         return list(refs)
 
     def listing(self, table: str, query: Query, columns: Sequence[str], why: str = "") -> list[Record]:
-        """The rows of a list, of which these columns are read."""
+        """The records of a list, with `columns` noted as read."""
         refs = self.rows(table, query, why)
         if refs:
             self.record(refs[0], columns)
@@ -121,7 +123,7 @@ class Reader:
         return self._news
 
     def entries(self, ref: Ref) -> list[Entry]:
-        """Newest first."""
+        """The record's activity entries, newest first."""
         seen = self._seen[ref.table].get(ref)
         entries = self._look(
             ref.table,
@@ -164,7 +166,7 @@ class Reader:
         self.note(step)
 
     def take_back(self) -> list[Step]:
-        """Undoes the writes so far, but for mail, and gives them."""
+        """Undoes the writes so far, except for mail, and returns them all."""
         earlier, self.writes, self.written_tables = self.writes, [], set()
         for step in (TakeBack(each) for each in reversed(earlier) if not isinstance(each, SendMail)):
             self.sources.write(step)

@@ -14,12 +14,14 @@ Target = Term | Action | Condition
 
 @dataclass(frozen=True)
 class Line:
+    """One numbered step of a runbook's text."""
+
     number: str
     actions: Sequence[Action]
-    """What it says, as one sentence."""
+    """The actions that the line words as one sentence."""
     parts: Sequence[Part]
     replaces: str = ""
-    """The step whose alternative it opens."""
+    """For an "Otherwise" line, the number of the step whose alternative it opens."""
 
     @property
     def text(self) -> str:
@@ -37,7 +39,7 @@ class Runbook:
 
     @cached_property
     def shape(self) -> str:
-        """Its tree with the parameters erased."""
+        """The runbook's tree with the parameters erased."""
         return " ".join(action.shape for action in self.actions)
 
     @cached_property
@@ -51,7 +53,7 @@ class Runbook:
 
     @cached_property
     def text(self) -> str:
-        """Markdown."""
+        """The numbered steps, as Markdown."""
         return "\n".join(
             f"{'   ' * depth}- ({line.number}) {line.text}" if depth else f"{line.number}. {line.text}"
             for line in self.lines
@@ -60,7 +62,7 @@ class Runbook:
 
     @cached_property
     def steps(self) -> dict[Target, str]:
-        """The step of everything that, for all a reader knows, may have been changed."""
+        """The step of every target that, for all a reader knows, may have been overridden."""
         return {
             target: f"step {line.number}"
             for line in self.lines
@@ -72,7 +74,7 @@ class Runbook:
 
     @cached_property
     def places(self) -> dict[Target, str]:
-        """The step of each target that can be pointed at without doubt."""
+        """The step of each target that an override can name without ambiguity."""
         found: list[tuple[Target, str, str]] = []
         for line in self.lines:
             for part in line.parts:

@@ -23,8 +23,10 @@ from workarena_pp.tasks.world import World
 
 @dataclass(frozen=True)
 class Staging:
+    """How hard one job is staged to be, and what it takes over from earlier ones."""
+
     near_misses: int = 1
-    """The most that a set of records gets."""
+    """The most near misses that a set of records gets."""
     traps: float = 0.0
     """The chance that a place which could hold a trap holds one, or its twin."""
     wanted: str = ""
@@ -32,11 +34,11 @@ class Staging:
     returning: Ref | None = None
     """The requester, if that is to be someone whom an earlier ticket concerned."""
     shared: Mapping[str, Ref] = field(default_factory=dict)
-    """What earlier tickets competed for, if these are to draw on it too."""
+    """The fund or stock line that earlier tickets competed for, if these are to draw on it too."""
 
 
 class Scene(Work):
-    """Staging is an attempt: what is right is decided afterwards, by a plain `Work` on the rows that it left."""
+    """A `Work` that adds rows as it goes. A plain `Work` on those rows decides afterwards what is right."""
 
     def __init__(
         self,
@@ -53,7 +55,7 @@ class Scene(Work):
         self.cast: dict[Ref, int] = {}
         """The ids of the records that were added for this case. No others may be changed."""
         self.shared: dict[str, Ref] = {}
-        """What the tickets that compete with this one have in common."""
+        """The records that competing tickets have in common, by the name of their fact."""
         self.remarks: list[str] = []
         """Sentences for the end of the ticket."""
         self._settled: set[Hashable] = set()
@@ -89,7 +91,7 @@ class Scene(Work):
         return self.add("user", department=department, **usual | values)
 
     def someone(self, department: str = "", *, is_lead: bool = False) -> Ref:
-        """A person who was there already, and who issues no notices."""
+        """Draws a manager or another member of the background staff, who issues no notices."""
         draw = self.world.lead_of if is_lead else self.world.member_of
         return Ref("user", draw(department or self.dice.pick(words.DEPARTMENTS)))
 
@@ -144,12 +146,12 @@ class Scene(Work):
         super().start(action)
 
     def check(self, action: Action) -> None:
-        """Later steps get their rows all the same, or the lack of them would show that the ticket fails."""
+        """Goes on past a failed check, since a lack of rows for later steps would show that the ticket fails."""
         with suppress(Declined):
             self.start(action)
 
     def skip(self, action: Action) -> None:
-        """A step that is left out gets its rows too."""
+        """Stages a suspended step too, so that its rows do not show that it is left out."""
         action.stage(self)
         for each in action.inputs:
             if isinstance(each, Value):

@@ -20,7 +20,7 @@ from workarena_pp.tasks.runbooks.part import Ref
 
 
 class Sources(ABC):
-    """Each method is one thing that an agent can do, and gives no more than the agent would be shown."""
+    """What an agent can read and write. No method gives more than the agent would be shown."""
 
     coming: Happening | None = None
     """What will come in on the ticket, where no portal is running to bring it."""
@@ -38,7 +38,7 @@ class Sources(ABC):
 
     @abstractmethod
     def entries(self, ref: Ref) -> list[Entry]:
-        """Newest first. Everyday talk may be left out."""
+        """The record's activity entries, newest first. Everyday talk may be left out."""
 
     def news(self, ticket: Ref, after: Sequence[Step]) -> list[Entry]:
         """The ticket's entries once these writes have been made for it."""

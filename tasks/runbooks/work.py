@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Case:
+    """A ticket, with what its description says."""
+
     ticket: Ref
     request: Request
 
@@ -35,13 +37,13 @@ class Approach:
     """How a ticket is worked. The default is right, and the others show what a trap or a decision is worth."""
 
     naive: str = ""
-    """The mechanism whose traps it falls for."""
+    """The mechanism whose traps the approach falls for."""
     wary: str = ""
-    """The mechanism whose twins it takes for traps."""
+    """The mechanism whose twins the approach takes for traps."""
     flipped: int | None = None
-    """The decision that it gets the wrong way round."""
+    """The index of the decision that the approach gets the wrong way round."""
     allocation: int = 0
-    """Which of the equally good allocations it makes."""
+    """The index of the allocation that the approach makes, among the equally good ones."""
 
 
 RIGHT = Approach()
@@ -54,10 +56,12 @@ Rulings = dict[tuple[Ref, Target], Any]
 
 
 class Declined(Exception):
-    """Ends a runbook. Its argument is the ticket's resolution."""
+    """Raised to end a runbook early, with the ticket's resolution as its argument."""
 
 
 class Work:
+    """One pass through a runbook for one ticket, which reads and writes through `reader`."""
+
     def __init__(
         self,
         reader: Reader,
@@ -73,11 +77,13 @@ class Work:
         self.met: set[str] = set()
         """The mechanisms on which a naive or a wary agent could have gone another way."""
         self.allocations = 1
+        """The number of equally good allocations."""
         self.stated: dict[str, Any] = {}
         """The facts that the requester has given outside the description."""
         self.revised: dict[tuple[Ref, str], Any] = {}
         """The fields that a colleague has changed since they were read."""
         self.consulted: dict[tuple[Ref, str], None] = {}
+        """The fields that have been read, in order."""
         self.overtaken: list[Step] = []
         """The writes that were made before news changed the ticket."""
         self.has_set_off_a_rule = False
@@ -85,7 +91,7 @@ class Work:
         agrees = {approach.naive, approach.wary}.isdisjoint(("set", "exception", "amendment"))
         self._rulings = rulings if rulings is not None and agrees and approach != RIGHT else {}
         self._findings = rulings if rulings is not None and approach == RIGHT else {}
-        """Where the right approach leaves its rulings for the others."""
+        """The rulings that the right approach leaves for the others to reuse."""
         self._listed = Listed()
         self._at_face_value = ""
         self._sites: dict[Ref, str] = {}
@@ -98,7 +104,7 @@ class Work:
         self.decisions: list[bool] = []
         self.edits: dict[tuple[Ref, str], Any] = {}
         self.other_writes: list[str] = []
-        """Each creation and deletion, as text to compare."""
+        """Each write that `did` has made, as text to compare."""
         self.suspended: list[Action] = []
 
     def start_again(self) -> None:
@@ -122,7 +128,7 @@ class Work:
         self.suspended.append(action)
 
     def check(self, action: Action) -> None:
-        """Whether a check is in force matters only if it fails."""
+        """Runs a check, and looks up whether it is in force only if it fails."""
         try:
             self.start(action)
         except Declined:
@@ -144,13 +150,13 @@ class Work:
         return holds
 
     def disregard(self, guard: Condition, misleading: bool) -> None:
-        """Passes a guard that has been dropped. With the value `misleading` it would skip its steps."""
+        """Passes over a dropped guard. A scene gives it the value `misleading`, which would skip its steps."""
 
     def think(self, template: str, /, *values: object) -> None:
         """Offers a finding to the oracle, which alone words it: the values go in the braces, and [this|that] varies."""
 
     def choose(self, mechanism: str, right: T, *, naive: T, wary: T) -> T:
-        """What this approach makes of a mechanism."""
+        """Returns `right`, unless this approach is naive or wary about the mechanism."""
         if naive != right or wary != right:
             self.met.add(mechanism)
         return (
@@ -180,6 +186,7 @@ class Work:
         self.reader.article(self.book.number(title))
 
     def lags(self, table: str, name: str) -> bool:
+        """Whether an entry can outrank the field."""
         return (table, name) in self.book.lagging and table != self._at_face_value
 
     def field(self, ref: Ref, name: str) -> Any:
@@ -231,7 +238,7 @@ class Work:
         return self._sites[person]
 
     def did(self, table: str, step: Step, values: Mapping[str, object]) -> Step:
-        """Makes a creation or a deletion. The step that it returns also deals with any rule that this sets off."""
+        """Makes a write that is no plain edit, and returns its step with any save rule's follow-up added."""
         for rule in self.book.save_rules if isinstance(step, Creation) else ():
             if afterwards := rule.after_creation(self, table, values):
                 assert isinstance(step, Creation)
@@ -244,7 +251,7 @@ class Work:
 
     @property
     def outcome(self) -> tuple[object, ...]:
-        """Equal for two works that leave the portal in the same state."""
+        """A value that is equal for two works that leave the portal in the same state."""
         edits = (
             f"{ref} {name} {_comparable(value)}"
             for (ref, name), value in self.edits.items()
@@ -254,7 +261,7 @@ class Work:
 
     @contextmanager
     def as_found(self) -> Iterator[None]:
-        """Inside, fields read as they did before this work changed them."""
+        """Makes fields read as they did before this work changed them."""
         edits, self.edits = self.edits, {}
         try:
             yield
@@ -263,7 +270,7 @@ class Work:
 
     @contextmanager
     def at_face_value(self, table: str) -> Iterator[None]:
-        """Inside, no entry outranks the table's fields."""
+        """Makes the table's fields read as stored, whatever an entry says."""
         self._at_face_value = table
         try:
             yield
@@ -279,6 +286,7 @@ class Work:
             self.case = own
 
     def _described(self, name: str, department: str) -> Ref:
+        """Finds the person whom a ticket names, who may have a namesake or a new name."""
         login = name.lower().replace(" ", ".")
         why = f"Whatever {name} is called now, the User ID starts with {login}."
         found = self.reader.rows("user", Query(search=login), why)

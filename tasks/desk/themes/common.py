@@ -42,7 +42,7 @@ def weekday(scene: Scene, earliest: int, latest: int) -> date:
 
 
 def present_assignee(scene: Scene) -> Ref | None:
-    """A record has one only where a rule may clear it."""
+    """An assignee for a staged record, which has one only where a rule may clear it."""
     return scene.someone("IT") if scene.tempts("cascade", 1.4) else None
 
 

@@ -65,13 +65,13 @@ class Errand:
     name: str
     kind: str
     scope: str
-    """Its table or catalog item."""
+    """The errand's table or catalog item."""
     pool: Sequence[Field]
     """The fields that some edition of the policy may prescribe, in the order of the page."""
     policy: Policy[Rules]
     draw: Callable[[World, Rules], ErrandCase]
     mark: Mark
-    """How its page says that a field is unusable."""
+    """How the errand's page says that a field is unusable."""
 
 
 def draw_entries(pools: Mapping[str, Sequence[Field]], dice: Dice) -> Rules:

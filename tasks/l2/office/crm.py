@@ -34,7 +34,7 @@ def new_customer(name: str, email: str, owner: str, status: str, product: str) -
 
 
 def _one(world: World, **given: Any) -> tuple[Record, Record, Search]:
-    """A customer, another with the same last name, and the search for the first."""
+    """Adds a customer and another with the same last name, and returns them with the search for the first."""
     name, _ = prospect(world)
     other = world.dice.pick([each for each in FIRST_NAMES if each != first(name)])
     customer, namesake = (
@@ -106,7 +106,7 @@ def set_status(world: World) -> Request:
 
 
 def _portfolio(world: World, owner: str, statuses: list[str]) -> tuple[str, Search, Record]:
-    """An owner's customers for one product in these statuses: their name, their search, and one in another."""
+    """Adds an owner's customers for one product: their description, their search, and one in another status."""
     dice, product = world.dice, world.dice.pick(PRODUCTS)
     scope = {"product_interest": product}
     clear(world, "customer", owner=owner, **scope)

@@ -65,7 +65,7 @@ def move_stage(stage: str, world: World, *, on_one_board: bool) -> Request:
 
 
 def _overdue_backlog(world: World, person: str) -> tuple[str, Search, Record]:
-    """What a request calls them, their search, and one that is only due today."""
+    """Adds overdue tasks, and returns what a request calls them, their search, and one that is only due today."""
     clear(world, "project_task", assignee=person, stage="Backlog", due_until=YESTERDAY)
     for _ in range(world.dice.between(2, 5)):
         _add(world, -20, -1, assignee=person, stage="Backlog")

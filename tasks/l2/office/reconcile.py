@@ -24,7 +24,7 @@ from workarena_pp.tasks.world import World
 
 LAST_MONTH = TODAY.month - 1
 SUBSCRIPTIONS, PURCHASES = 3, 9
-"""How many of each a month has. A subscription's amount repeats, so only its date tells whether it is booked."""
+"""The subscriptions and purchases in a month. The former repeat, so only a date tells whether one is booked."""
 
 
 @dataclass(frozen=True)

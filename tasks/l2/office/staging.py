@@ -23,7 +23,7 @@ def first(name: str) -> str:
 
 
 def people(world: World, count: int, team: str = "") -> list[str]:
-    """Colleagues' full names."""
+    """Draws the full names of `count` colleagues."""
     return world.dice.sample(COLLEAGUES[team] if team else EVERYONE, count)
 
 

@@ -43,7 +43,7 @@ def beside(dice: Dice, bound: int, above: bool) -> int:
 
 
 def stage_level(world: World, metric: str, days: int, level: int, falling: bool, holds: bool) -> None:
-    """The condition is a total of more than `level`, or with `falling` of less."""
+    """Arranges, as `holds` says, whether the total is more than `level`, or with `falling` less."""
     steer(world, metric, recent(days), beside(world.dice, level - falling, holds != falling))
 
 
@@ -56,7 +56,7 @@ def read_level(store: Store, metric: str, days: int, level: int, falling: bool) 
 
 
 def stage_change(world: World, metric: str, days: int, percent: int, falling: bool, holds: bool) -> None:
-    """The condition is a rise of more than `percent` on the days before, or with `falling` such a drop."""
+    """Arranges, as `holds` says, whether the total rose, or with `falling` fell, by more than `percent`."""
     before = plausible(world.dice, metric, days)
     steer(world, metric, earlier(days), before)
     # In hundredths, so that no total falls exactly on the bound and rounding cannot matter.

@@ -41,7 +41,7 @@ def _check(table: str, values: Values) -> None:
 
 
 def _settings(table: str, values: Values, joiner: str) -> str:
-    """Semicolons part them where one has a comma or an "and" of its own."""
+    """Lists the fields and values, with semicolons if there are many or one has a comma or an "and"."""
     items = [f"{label_of(table, name)}{joiner}{value.words}" for name, value in values.items()]
     is_long = len(items) > 2 or any(", " in each or " and " in each for each in items)
     return "; ".join(items) if is_long else listed(items)
@@ -67,6 +67,7 @@ def worked_out(table: str, values: Mapping[str, Any]) -> str:
 
 
 def change(work: Work, ref: Ref, values: Mapping[str, Any]) -> None:
+    """Edits the record where the values differ from what it holds, and deals with any rule that this sets off."""
     record = work.reader.record(ref)
     now = {name: work.edits.get((ref, name), work.reader.cell(ref, name)) for name in values}
     new = {name: value for name, value in values.items() if value != now[name]}
@@ -175,7 +176,7 @@ class Delete(Action):
 
 @dataclass(frozen=True, eq=False)
 class Create(Action):
-    """Its texts are the agent's to word, and `summary` is the oracle's."""
+    """Creates a record whose texts the agent may word freely. The oracle writes `summary`."""
 
     table: str
     values: Values

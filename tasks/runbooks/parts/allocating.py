@@ -30,7 +30,7 @@ class Allocate(Action):
     name: str
     claim: Value
     merit: Value | None = None
-    """Without one, each ticket counts as 1."""
+    """What serving a ticket is worth. By default each counts as 1."""
     can_be_suspended: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

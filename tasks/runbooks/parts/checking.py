@@ -36,7 +36,7 @@ RETRACTIONS = (
 
 
 def _new_lead(scene: Scene) -> Ref:
-    """A manager whose delegations no other ticket reads."""
+    """Adds a manager whose delegations no other ticket reads."""
     department = str(scene.reader.cell(scene.requester(), "department"))
     return scene.add_person(
         department=department,
@@ -54,7 +54,7 @@ def _delegate(scene: Scene, principal: Ref, deputy: Ref, day: date, *, is_valid:
 
 @dataclass(frozen=True, eq=False)
 class Passable(Condition):
-    """What every check takes for granted, until a notice freezes the requests that it guards."""
+    """The guard of a check, which holds unless a notice has frozen such requests."""
 
     @property
     def words(self) -> str:
@@ -73,7 +73,7 @@ class _Check(Action):
         return Passable()
 
     def _should_fail(self, scene: Scene) -> bool:
-        """A freeze is a trap only for a request that is in order."""
+        """Draws whether the check fails. A frozen one never does, as a freeze only traps a request that is in order."""
         return scene.dice.chance(FAILING) and self.guard not in scene.book.freezes
 
     def _require(self, work: Work, passes: bool, resolution: str) -> None:
@@ -84,7 +84,7 @@ class _Check(Action):
 
 @dataclass(frozen=True, eq=False)
 class MayAsk(_Check):
-    """Only this person, or their deputy, is entitled to make the request."""
+    """Checks that the requester is `who`, or their deputy."""
 
     who: Value
 
@@ -177,7 +177,7 @@ class NeedsApproval(_Check):
 
 @dataclass(frozen=True, eq=False)
 class NotYetDone(_Check):
-    """The request was already carried out if there are such records."""
+    """Declines the request as already done if there are such records."""
 
     records: Value
 

@@ -177,7 +177,7 @@ class DaysAfter(Value):
 
 @dataclass(frozen=True, eq=False)
 class WorkingDaysAfter(DaysAfter):
-    """Weekends and the holidays of the site of the person concerned don't count."""
+    """Counts days without weekends and the holidays of the site of the person concerned."""
 
     @property
     def words(self) -> str:

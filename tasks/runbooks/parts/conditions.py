@@ -120,7 +120,7 @@ class Both(Condition):
         return bool(work.value(self.first) and work.value(self.second))
 
     def steer(self, scene: Scene, wanted: bool) -> None:
-        """A near miss fails on just one of the two."""
+        """Steers both to hold, or just one, so that a failure is a near miss."""
         holding = scene.dice.chance(0.5)
         self.first.steer(scene, wanted or holding)
         self.second.steer(scene, wanted or not holding)

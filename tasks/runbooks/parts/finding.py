@@ -100,9 +100,9 @@ class Records(Value):
     owner: Value
     having: Mapping[str, object] = field(default_factory=dict)
     size: tuple[int, int] = (2, 4)
-    """How many are staged."""
+    """The fewest and the most records that are staged."""
     details: Callable[[Scene], Mapping[str, object]] = lambda scene: {}
-    """More values for a staged one."""
+    """Draws further values for each staged record."""
     other_states: Sequence[str] = ()
     """The States that near misses are staged in, where some would put them into another set of the runbook."""
 

@@ -1,4 +1,4 @@
-"""The part that does as was done before."""
+"""The part that infers a value from past records."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,14 +16,14 @@ from workarena_pp.tasks.runbooks.work import Work
 
 @dataclass(frozen=True, eq=False)
 class AsBefore(Value):
-    """The value of a field that `history` gives `record`, by the one choice field of `keys` that explains it."""
+    """The value of `name` that precedent gives `record`, by the one field of `keys` that explains `history`."""
 
     record: Value
     name: str
     history: Records
     keys: Sequence[str]
     options: Sequence[object]
-    """The values that staged records have in that field."""
+    """The values that staged records may have in the field `name`."""
 
     def __post_init__(self) -> None:
         self.record.must_be(self.history.type._replace(many=False))

@@ -23,7 +23,7 @@ TRAFFIC_DAYS = range(9, 31)
 
 
 class OfficeDraft(Draft):
-    """The deputy and the pool are in the colleague's team, and the contact is not."""
+    """Draws a routine's parts. The deputy and the pool are in the colleague's team, and the contact is not."""
 
     def __init__(self, dice: Dice, team: str) -> None:
         super().__init__(dice, Handbook())
@@ -78,5 +78,5 @@ class OfficeDraft(Draft):
 
 
 def _branch(fact: Known, condition: Condition, then: Block, otherwise: Block) -> Block:
-    """Both branches report the fact, so that neither is won without it."""
+    """Finds the fact, branches on it, and reports it either way, so that neither branch is won without it."""
     return [Let(fact, fact.value), If(condition, then, otherwise), Tell(fact)]

@@ -61,11 +61,11 @@ class Listing:
     plant: Callable[[World, str, date, bool], object]
     """Adds a record on that day: one that counts, or else one that only looks as if it did, if any can."""
     widest: int = DAYS[-1] + SPREAD
-    """The days under which the criteria find the most."""
+    """The period, in days, for which the criteria find the most records."""
 
     @property
     def periods(self) -> tuple[int, ...]:
-        """Those that end on a working day. Otherwise a weekend would be the likeliest edge."""
+        """The periods that end on a working day, since a weekend would otherwise be the likeliest edge."""
         return tuple(days for days in DAYS if abs(self.sides(days)[0][0] - TODAY).days == days)
 
 
@@ -101,7 +101,7 @@ class InPeriod(Value):
         return refs
 
     def steer(self, scene: Scene, wanted: int) -> None:
-        """One record a working day, across the edge: their number and dates don't show where it lies."""
+        """Adds one record a working day across the period's edge, so that the records don't show where it lies."""
         listing, world, dice, person = self.listing, scene.world, scene.dice, scene.value(COLLEAGUE).name
         clear(world, listing.table, **listing.criteria(first(person), listing.widest))
         inside, outside = listing.sides(scene.value(self.days))
@@ -210,7 +210,7 @@ class Proposals(Value):
 class LongMeetings(Value):
     minutes: Value
     absent: Value
-    """Someone who is in none of them."""
+    """A person who is in none of the meetings."""
     type = Type(Kind.REFERENCE, "event", many=True)
 
     @property
@@ -290,7 +290,7 @@ class LeastBusy(Value):
         return str(work.value(self.pool)).split(", ")
 
     def stage(self, scene: Scene) -> None:
-        """The rest of the team is no busier, so that the loads don't show who is in the pool."""
+        """Gives the whole team loads alike, so that the loads don't show who is in the pool."""
         dice, pool = scene.dice, self.members(scene)
         loads = {name: dice.between(0, 5) for name in self.team}
         loads |= dict(zip(pool, dice.sample(range(6), len(pool)), strict=True))

@@ -44,12 +44,12 @@ class Routine:
     name: str
     family: str
     called: str
-    """Its name in requests. No other routine shares a word of it, so that search finds its policy."""
+    """The routine's name in requests. No other shares a word of it, so that search finds its policy."""
     title: str
-    """The title of its policy."""
+    """The title of the routine's policy."""
     actions: Callable[[OfficeDraft], Block]
     team: str = "Product"
-    """The colleague's."""
+    """The team of the colleague whom a request names."""
     max_steps: int = 50
 
     def workflow(self, number: int) -> Workflow[Rules]:

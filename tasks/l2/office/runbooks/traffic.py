@@ -39,7 +39,7 @@ class Traffic(Value):
 
 @dataclass(frozen=True, eq=False)
 class Changed(Condition):
-    """The traffic that an earlier step read has risen or fallen on as many days before."""
+    """The traffic that an earlier step read has risen, or fallen, against the same number of days before it."""
 
     traffic: Traffic
     percent: Value

@@ -20,7 +20,7 @@ NAMED_DAY = Given("the day that the request names", DAY, "day")
 
 @dataclass(frozen=True, eq=False)
 class Role(Term):
-    """The steps speak of it by its label, and another page says who holds it."""
+    """A term that the steps call by its label, while another page says who holds it."""
 
     @property
     def words(self) -> str:
