@@ -6,13 +6,17 @@ from functools import cache
 
 import pytest
 
+from workarena_pp.common.dice import Dice
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
+from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.portal.library import COMMON_WORDS
 from workarena_pp.suites.registry import build_instance
 from workarena_pp.tasks.desk.articles import CATEGORY
 from workarena_pp.tasks.desk.dial import DIAL
+from workarena_pp.tasks.desk.rules import draw_handbook
 from workarena_pp.tasks.desk.themes import THEMES
 from workarena_pp.tasks.runbooks.parameters import Given
+from workarena_pp.tasks.world import World
 
 AMENDED = [difficulty for difficulty, setting in DIAL.items() if "amendment" in setting.mechanisms]
 DEFINITIONS = {
@@ -108,3 +112,9 @@ def test_searching_for_a_subject_does_not_find_the_procedure_first():
         if [each.title for each in library.search(subject)[:1]] == [theme.title]
     ]
     assert found == []
+
+
+def test_a_hundred_themes_do_not_use_up_the_article_numbers():
+    themes = [replace(THEMES[0], name=f"own-{at}") for at in range(100)]
+    book = draw_handbook(World(0, Dice("many themes"), DESK_SITE), DIAL[6], themes)
+    assert len({each.number for each in book.procedures.values()}) == 300
