@@ -5,6 +5,10 @@ PYTHON ?= $(shell for python in python3 python3.12 python3.11 python3.10; do \
 	$$python -c '$(TAKES_THE_PINS)' 2>/dev/null && echo $$python && exit; done; echo python3)
 INSTALL := install --quiet --constraint constraints.txt --editable '.[dev]'
 JOBS ?= 2
+# Some pinned releases need Python 3.11, and soupsieve 3.11.5, so an older one resolves them freely.
+# The overridden packages and the installer are not pinned.
+FREEZE := pip freeze --exclude-editable | sed -E '/^(greenlet|lxml|uv)==/d; s/$$/; python_version >= "3.11"/; \
+	/^soupsieve==/s/;.*/; python_full_version >= "3.11.5"/'
 
 .PHONY: demo test test-slow setup lint by-heart docs lock audit audit-browser sweep sweep-skins sweep-mistakes check-install
 
@@ -43,10 +47,8 @@ by-heart: setup
 docs: setup
 	$(BIN)/python docs/catalog.py > docs/tasks.md
 
-# Some of the pinned releases need Python 3.11, so 3.10 resolves freely. So do the overridden packages.
 lock: setup
-	$(BIN)/pip freeze --exclude-editable \
-		| sed -E '/^(greenlet|lxml)==/d; s/$$/; python_version >= "3.11"/' > constraints.txt
+	$(BIN)/$(FREEZE) > constraints.txt
 
 audit: setup
 	$(BIN)/workarena-pp audit --seeds 0-19 --jobs $(JOBS)

@@ -1,5 +1,6 @@
-# Measurements behind docs/performance.md. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts bench-desk bench-month bench-curriculum bench-thoughts parity sweep-without-dom
+# The measurements behind the manual's figures. Pass options as ARGS="…".
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts \
+	bench-desk bench-month bench-curriculum bench-thoughts benchmark-reports benchmark-prompts parity sweep-without-dom
 
 bench: setup
 	$(BIN)/python benchmarks/speed.py $(ARGS)
@@ -36,6 +37,12 @@ bench-curriculum: setup
 
 bench-thoughts: setup
 	$(BIN)/python benchmarks/thoughts.py $(ARGS)
+
+benchmark-reports: setup
+	$(BIN)/python benchmarks/reports.py $(ARGS)
+
+benchmark-prompts: setup
+	$(BIN)/python benchmarks/prompts.py $(ARGS)
 
 parity: setup
 	PARITY_TASKS=all $(BIN)/pytest -n $(JOBS) tests/env/test_parity.py

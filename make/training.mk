@@ -1,18 +1,10 @@
-# What needs PyTorch and downloads small models. It has its own environment and is not in `make test`.
+# The targets that need PyTorch and download small models.
 TRAIN := .venv-train/bin
 TRAINING_RUNS := runs/check-training
-# Where PyTorch's default build is a CUDA one, install the CPU build into .venv-train first to save 3 GB.
-TORCH ?= torch==2.13.0
 # Without huge pages, most of a CPU's time can go on faulting in large tensors.
 TRAIN_ENV := HF_HUB_DISABLE_TELEMETRY=1 THP_MEM_ALLOC_ENABLE=1
 
-.PHONY: test-trl check-grpo check-training check-served-model fine-tune benchmark-reports benchmark-prompts
-
-.venv-train/.installed: pyproject.toml | setup
-	test -x $(TRAIN)/pip || $(BIN)/python -m venv .venv-train
-	$(TRAIN)/pip install --quiet '$(TORCH)'
-	$(TRAIN)/pip install --quiet --editable '.[training]' pytest
-	@touch $@
+.PHONY: test-trl check-grpo check-training check-served-model fine-tune
 
 fine-tune: .venv-train/.installed
 	$(TRAIN)/python examples/fine_tune/recipe.py $(ARGS)
@@ -53,9 +45,3 @@ check-grpo: .venv-train/.installed
 
 check-served-model: setup .venv-train/.installed
 	$(BIN)/python tests/agents/served_model_check.py $(TRAIN)/transformers
-
-benchmark-reports: setup
-	$(BIN)/python benchmarks/reports.py
-
-benchmark-prompts: setup
-	$(BIN)/python benchmarks/prompts.py $(ARGS)

@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 import tomlkit
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 CHECKOUT = Path(__file__).parents[1]
@@ -77,6 +79,19 @@ def test_the_editable_install_exposes_no_other_name(tmp_path, name):
         [sys.executable, "-c", f"import {name}"], cwd=tmp_path, env=environment, capture_output=True
     )
     assert b"ModuleNotFoundError" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["constraints.txt", "make/inspect-constraints.txt", "make/serve-constraints.txt"])
+def test_a_pin_applies_only_to_the_pythons_that_can_install_it(name):
+    """Only the releases that are installed here can be checked."""
+    installed = {(canonicalize_name(each.name), f"=={each.version}"): each for each in metadata.distributions()}
+    pythons = [f"3.{minor}.{patch}" for minor in range(10, 14) for patch in range(10)]
+    for pin in map(Requirement, (CHECKOUT / name).read_text().splitlines()):
+        if release := installed.get((canonicalize_name(pin.name), str(pin.specifier))):
+            supported = SpecifierSet(release.metadata.get("Requires-Python", ""))
+            for python in (each for each in pythons if each not in supported):
+                versions = {"python_full_version": python, "python_version": python.rpartition(".")[0]}
+                assert not pin.marker.evaluate(versions), f"{pin} cannot be installed on {python}."
 
 
 def declared(*extras):
