@@ -250,6 +250,8 @@ def test_a_browser_session_reaches_no_file_and_runs_no_code(server, tmp_path):
             f"goto({secret.as_uri()!r})",
             {"name": "open", "arguments": {"file": str(made), "mode": "w"}},
             ["send_msg_to_user('done')"],
+            {"name": "click", "arguments": "{"},
+            {"name": "click", "arguments": {"bid": "a" * 200_000}},
             "\ud83d",
         ):
             shown = env.step({"action": action}).observation
@@ -281,7 +283,7 @@ def test_one_session_too_many_is_refused_until_another_leaves(server, eventually
             assert env.reset(task=DESK, interface="tools").observation["goal"]
 
 
-@pytest.mark.parametrize("victim", ["--type=renderer", "servers.sessions"])
+@pytest.mark.parametrize("victim", ["--type=renderer", "servers.worker_main"])
 def test_a_fault_raises_and_the_next_reset_recovers(server, played, victim):
     episode = played(FORM, 0, "browser")
     with server.client().sync() as env:

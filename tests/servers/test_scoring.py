@@ -14,7 +14,7 @@ from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.runs.planning import plan
 from workarena_pp.servers import scoring as module
-from workarena_pp.servers.functions import function_schemas, written
+from workarena_pp.servers.functions import function_schemas, write_call
 from workarena_pp.servers.scoring import Scoring
 from workarena_pp.tools.environment import ToolEnv
 from workarena_pp.traces.folder import Run, write_run
@@ -201,6 +201,6 @@ def test_a_key_reaches_no_journal(tmp_path, sitting, monkeypatch):
     ],
 )
 def test_a_browser_call_is_put_in_order_or_does_nothing(name, arguments, action):
-    call = written(IN_BROWSER, TASK, name, arguments)
+    call = write_call(IN_BROWSER, TASK, name, arguments)
     assert bool(call.complaint) == (action is None)
     assert call.action == action if action else call.action.startswith("#") and call.action.isprintable()

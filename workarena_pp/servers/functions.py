@@ -20,14 +20,16 @@ from workarena_pp.traces.format import RunSettings
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenCall:
+    """A client's call as the text that an environment takes and a trace holds."""
+
     action: str
     complaint: str = ""
-    """Why the call is no action. It is then written as a comment, which costs a step and does nothing."""
+    """What is wrong with the call, if anything. `action` is then a comment, which costs a step and does nothing."""
 
 
 def function_schemas(settings: RunSettings, task: str) -> list[dict[str, Any]]:
-    """As the Chat Completions API takes them."""
+    """The task's actions as schemas for the Chat Completions API."""
     if settings.interface == "tools":
         return list(json.loads(schemas_of(find_suite(find_task(task).suite).site)))
     if settings.screen:
@@ -36,30 +38,29 @@ def function_schemas(settings: RunSettings, task: str) -> list[dict[str, Any]]:
     return [_schema(name, each.signature, each.description) for name, each in actions.items()]
 
 
-def written(settings: RunSettings, task: str, name: str, arguments: Mapping[str, Any]) -> Written:
-    """A call as the action that an environment takes and a trace holds."""
+def write_call(settings: RunSettings, task: str, name: str, arguments: Mapping[str, Any]) -> WrittenCall:
     call = Call(name, (), dict(arguments))
     if settings.interface == "tools" or settings.screen:
-        return Written(str(call))
+        return WrittenCall(str(call))
     actions = accepted_actions(settings.agent, task).action_set
     if name not in actions:
-        return Written(f"# {str(call)!r}", f"There is no action {name[:50]!r}.")
+        return WrittenCall(f"# {str(call)!r}", f"There is no action {name[:50]!r}.")
     signature = _signature(actions[name].signature)
     given = {key: value for key, value in arguments.items() if value is not None}
     try:
         signature.bind(**given)
     except TypeError as error:
-        return Written(f"# {str(call)!r}", f"{name}: {str(error)[:200]}.")
+        return WrittenCall(f"# {str(call)!r}", f"{name}: {str(error)[:200]}.")
     # BrowserGym drops the names of arguments, so they go in order.
     names = list(signature.parameters)
     names = names[: max(map(names.index, given), default=-1) + 1]
     values = (given.get(each, signature.parameters[each].default) for each in names)
-    return Written(str(Call(name, tuple(values), {})))
+    return WrittenCall(str(Call(name, tuple(values), {})))
 
 
 @cache
 def _signature(text: str) -> inspect.Signature:
-    """An action set keeps no more of its functions than this text."""
+    """Parses a signature, which BrowserGym's action sets keep only as text."""
     names: dict[str, Any] = {"typing": typing, **vars(typing)}
     exec(f"def {text}: ...", names)
     return inspect.signature(names[text.partition("(")[0]])

@@ -1,4 +1,4 @@
-"""What stands between the network and OpenEnv's application: which routes are open, and for how long."""
+"""Middleware that closes most of OpenEnv's routes, and drops idle sessions."""
 
 import contextlib
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ SESSIONS = "/ws"
 
 @dataclass
 class Gate:
-    """OpenEnv's other routes make environments outside the limit, or sessions that another client can join."""
+    """Opens only `PAGES` and `SESSIONS`, since other routes bypass the limit or let one client join another."""
 
     app: ASGIApp
     idle_seconds: float
@@ -40,7 +40,7 @@ class Gate:
         await app(scope, receive, send)
 
     async def _session(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """OpenEnv's own reaper would leave the connection open, and could end a session in mid-step."""
+        """Drops a silent client. OpenEnv's own reaper would leave the connection open, and could act in mid-step."""
         is_dropped = False
 
         async def receive_in_time() -> Message:

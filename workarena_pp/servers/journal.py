@@ -1,4 +1,4 @@
-"""The actions of an episode that is still open, on disk. They are all that it takes to resume it."""
+"""Keeps an open episode's actions on disk, so that it can be resumed."""
 
 import json
 import os
@@ -16,7 +16,7 @@ class Journal:
         return self._file.exists()
 
     def open(self) -> list[str]:
-        """The actions so far. One that was cut short was never taken."""
+        """Returns the actions so far, and drops a half-written last one, which was never taken."""
         self._file.parent.mkdir(exist_ok=True)
         self._file.touch()
         *lines, _ = self._file.read_bytes().split(b"\n")

@@ -1,4 +1,4 @@
-"""The Model Context Protocol on standard input and output, over `Scoring`."""
+"""An MCP server on standard input and output, which hands each call to `Scoring`."""
 
 import asyncio
 import signal
@@ -17,7 +17,7 @@ with needs_extra("mcp", feature="`mcp`"):
     from mcp.server.stdio import stdio_server
 
 from workarena_pp.servers.functions import function_schemas
-from workarena_pp.servers.scoring import Answer, Scoring
+from workarena_pp.servers.scoring import Scoring, ToolResult
 from workarena_pp.traces.format import EpisodeKey, RunSettings
 
 INSTRUCTIONS = (
@@ -36,7 +36,7 @@ GET_TASK = types.Tool(
 
 
 def tools_for(episodes: Sequence[EpisodeKey], settings: RunSettings) -> list[types.Tool]:
-    """One list for all the episodes, since many clients ask for it only once."""
+    """One list of tools for all the episodes, since many clients ask for it only once."""
     tasks = dict.fromkeys(key.task for key in episodes)
     lists = {task: function_schemas(settings, task) for task in tasks}
     # In a browser they differ only in whether files can be uploaded.
@@ -54,7 +54,7 @@ def tools_for(episodes: Sequence[EpisodeKey], settings: RunSettings) -> list[typ
 
 
 def serve(scoring: Scoring, tools: list[types.Tool]) -> None:
-    """Until the client leaves."""
+    """Answers calls until the client leaves."""
     # An exception would wait for the thread that reads the input, and a kill loses nothing.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
@@ -72,7 +72,7 @@ async def _serve(scoring: Scoring, tools: list[types.Tool], in_turn: ThreadPoolE
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        return _result(await asyncio.wrap_future(in_turn.submit(_answer, scoring, params)))
+        return _as_mcp(await asyncio.wrap_future(in_turn.submit(_answer, scoring, params)))
 
     server = Server(
         "workarena-pp",
@@ -85,7 +85,7 @@ async def _serve(scoring: Scoring, tools: list[types.Tool], in_turn: ThreadPoolE
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _answer(scoring: Scoring, call: types.CallToolRequestParams) -> Answer:
+def _answer(scoring: Scoring, call: types.CallToolRequestParams) -> ToolResult:
     try:
         return (
             scoring.get_task()
@@ -93,10 +93,10 @@ def _answer(scoring: Scoring, call: types.CallToolRequestParams) -> Answer:
             else scoring.call(call.name, call.arguments or {})
         )
     except (OSError, ValueError) as error:
-        return Answer(f"The server cannot keep its record. Tell the user: {error}", is_error=True)
+        return ToolResult(f"The server cannot keep its record. Tell the user: {error}", is_error=True)
 
 
-def _result(answer: Answer) -> types.CallToolResult:
+def _as_mcp(answer: ToolResult) -> types.CallToolResult:
     content: list[types.ContentBlock] = [types.TextContent(type="text", text=answer.text)]
     if answer.png:
         content.append(

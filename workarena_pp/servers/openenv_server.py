@@ -60,7 +60,7 @@ class PortalState(State):  # type: ignore[misc]
 
 
 class PortalSession(Environment):  # type: ignore[misc]
-    """One connection. OpenEnv makes and closes it on a thread, and awaits its resets and steps one by one."""
+    """One client's connection, which OpenEnv makes and closes on a thread, and resets and steps on its loop."""
 
     SUPPORTS_CONCURRENT_SESSIONS = True
     _numbers = itertools.count()
@@ -75,7 +75,7 @@ class PortalSession(Environment):  # type: ignore[misc]
         self._interface = defaults.interface
         self._state = PortalState()
         # OpenEnv's client opens a new connection in silence when it finds its own closed.
-        self._cannot_step = (
+        self._why_no_step = (
             f"No episode has started, or its session was lost or was idle for {idle_seconds:g} seconds"
         )
 
@@ -91,7 +91,7 @@ class PortalSession(Environment):  # type: ignore[misc]
             self._host = await self._workers.place(self._number)
         self._interface = options.interface
         reply = await self._ask("reset", options.model_dump())
-        info, self._cannot_step = reply["info"], ""
+        info, self._why_no_step = reply["info"], ""
         self._state = PortalState(
             episode_id=options.episode_id,
             task=info["task_id"],
@@ -102,12 +102,12 @@ class PortalSession(Environment):  # type: ignore[misc]
         return PortalObservation(**reply["shown"])
 
     async def step_async(self, action: PortalAction) -> PortalObservation:
-        if self._cannot_step:
-            raise ValueError(f"{self._cannot_step}: call reset() before step().")
+        if self._why_no_step:
+            raise ValueError(f"{self._why_no_step}: call reset() before step().")
         reply = await self._ask("step", action.action)
         self._state.step_count += reply["steps"]
         self._state.task_info = reply["info"]
-        self._cannot_step = "The episode has ended" if reply["shown"]["done"] else ""
+        self._why_no_step = "The episode has ended" if reply["shown"]["done"] else ""
         return PortalObservation(**reply["shown"])
 
     def reset(self, **given: Any) -> PortalObservation:
@@ -132,7 +132,7 @@ class PortalSession(Environment):  # type: ignore[misc]
             return await self._host.ask(self._number, self._interface, method, argument)
         except InfrastructureError as error:
             # The client gets an exception with this text, and no reward.
-            self._cannot_step = "InfrastructureError: the episode was cut short"
+            self._why_no_step = "InfrastructureError: the episode was cut short"
             raise InfrastructureError(f"InfrastructureError: {error}") from error
 
     async def _release(self, host: SessionHost) -> None:

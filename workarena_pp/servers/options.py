@@ -12,7 +12,7 @@ from workarena_pp.traces.format import ActionKind, AgentSettings, RunSettings
 
 
 class ResetOptions(pydantic.BaseModel):
-    """Nothing else of a client's reaches `gym.make` or `reset`. A snapshot would let it write any row."""
+    """The only options that a client can set. A snapshot is not one, as it would let the client write any row."""
 
     model_config = pydantic.ConfigDict(extra="forbid", strict=True, frozen=True, str_max_length=255)
 
@@ -36,7 +36,7 @@ class ResetOptions(pydantic.BaseModel):
         return self.screenshot or self.actions != "bid"
 
     def overridden(self, given: Mapping[str, object]) -> "ResetOptions":
-        """Raises ValueError with the cause. A null counts as left out."""
+        """A checked copy with the given options, among which a null counts as left out."""
         try:
             options = ResetOptions.model_validate(
                 self.model_dump() | {name: value for name, value in given.items() if value is not None}

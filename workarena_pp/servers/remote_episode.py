@@ -1,4 +1,4 @@
-"""An episode of the runner's whose agent is elsewhere, and sends its actions one at a time."""
+"""An episode whose agent is a remote client, which sends its actions one at a time."""
 
 import queue
 import threading
@@ -22,12 +22,12 @@ class RemoteEpisode:
         threading.Thread(target=self._play, daemon=True).start()
 
     def wait(self, seconds: float | None = None) -> Turn | Ended:
-        """Until it needs an action or has ended. Raises `queue.Empty` when the seconds are up."""
+        """Waits until the episode needs an action or has ended, or raises `queue.Empty` after `seconds`."""
         self._state = self._state or self._reached.get(timeout=seconds)
         return self._state
 
     def send(self, action: str | None) -> None:
-        """None gives the episode up."""
+        """Hands over the next action, or None to give the episode up."""
         self._state = None
         self._actions.put(action)
 

@@ -17,7 +17,7 @@ from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.prompt import page_image, page_turn
 from workarena_pp.common.calls import LONGEST_ACTION
 from workarena_pp.runs.events import Ended, Recording
-from workarena_pp.servers.functions import written
+from workarena_pp.servers.functions import write_call
 from workarena_pp.servers.journal import Journal
 from workarena_pp.servers.remote_episode import RemoteEpisode
 from workarena_pp.traces.folder import RunWriter
@@ -25,21 +25,21 @@ from workarena_pp.traces.format import EpisodeKey, Result, RunSettings
 
 UNFINISHED = "The client has not finished this episode. The same command resumes it."
 PATIENCE_SECONDS = 40
-"""For an episode to open. Clients commonly give up on a call after 60."""
+"""How long a call waits for an episode to open. Clients commonly give up after 60 seconds."""
 MOST_FAULTS = 3
 RECALLED_CALLS = 20
 ALL_DONE = "There are no more tasks. You are done."
 
 
 @dataclass(frozen=True)
-class Answer:
+class ToolResult:
     text: str
     png: bytes | None = None
     is_error: bool = False
 
 
 def check_cases_differ(episodes: Sequence[EpisodeKey]) -> None:
-    """The record of a finished episode holds its answer, which is the same at L2 and L3 and in every skin."""
+    """Refuses one case at two levels or in two skins, since the record of the first would hold the answer."""
     first: dict[tuple[str, int], EpisodeKey] = {}
     for key in episodes:
         if (other := first.setdefault((re.sub(r"\.L[23]-", ".", key.task), key.seed), key)) != key:
@@ -50,7 +50,7 @@ def check_cases_differ(episodes: Sequence[EpisodeKey]) -> None:
 
 
 class Scoring:
-    """Takes one call at a time."""
+    """Leads a client through a run's episodes and records them. It takes one call at a time."""
 
     def __init__(self, folder: RunWriter, episodes: Sequence[EpisodeKey], settings: RunSettings) -> None:
         self._folder, self._settings = folder, settings
@@ -63,11 +63,11 @@ class Scoring:
         """The open episode, if any, which is always the first of those waiting."""
         self._is_resuming = bool(self._waiting) and self._journal(self._waiting[0]).exists()
 
-    def get_task(self) -> Answer:
+    def get_task(self) -> ToolResult:
         if not self._waiting:
-            return Answer(ALL_DONE)
+            return ToolResult(ALL_DONE)
         turn = self._turn()
-        if isinstance(turn, Answer):
+        if isinstance(turn, ToolResult):
             return turn
         shown = self._shown(turn)
         parts = [
@@ -85,19 +85,19 @@ class Scoring:
             parts.append(shown.text)
         elif turn.history:
             parts.append(f"# Last result\n{shown.text}")
-        return Answer("\n\n".join(parts), shown.png)
+        return ToolResult("\n\n".join(parts), shown.png)
 
-    def call(self, name: str, arguments: Mapping[str, Any]) -> Answer:
+    def call(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
         # Only `get_task` begins an episode, so calls that were meant for the last one cannot reach the next.
         if not (self._episode or self._is_resuming):
-            return Answer(
+            return ToolResult(
                 f"No task is under way, so this call was not made. {self._what_next()}", is_error=True
             )
         turn = self._turn()
-        if isinstance(turn, Answer):
+        if isinstance(turn, ToolResult):
             return replace(turn, text=f"This call was not made. {turn.text}", is_error=True)
         assert self._episode
-        call = written(self._settings, self._waiting[0].task, name, arguments)
+        call = write_call(self._settings, self._waiting[0].task, name, arguments)
         seen = [*(step.observation for step in turn.history), turn.observation]
         action = without_keys(call.action, [turn.goal, *(each.result or each.axtree for each in seen)])
         action = action[: LONGEST_ACTION + 1]  # Still refused as too long, but it cannot fill the disk.
@@ -131,13 +131,13 @@ class Scoring:
     def _journal(self, key: EpisodeKey) -> Journal:
         return Journal(self._folder.path, key)
 
-    def _turn(self) -> Turn | Answer:
-        """Opens the episode if need be. An answer says why it takes no action now."""
+    def _turn(self) -> Turn | ToolResult:
+        """The episode's turn, opening it if need be, or else a result that says why it takes no action now."""
         self._episode = self._episode or self._open(self._waiting[0])
         try:
             state = self._episode.wait(PATIENCE_SECONDS)
         except queue.Empty:
-            return Answer("The task is still being set up, which costs no step. Call get_task.")
+            return ToolResult("The task is still being set up, which costs no step. Call get_task.")
         return self._finish(state) if isinstance(state, Ended) else state
 
     def _open(self, key: EpisodeKey) -> RemoteEpisode:
@@ -163,7 +163,7 @@ class Scoring:
         self._results[recording.key] = played.result
         return played.result
 
-    def _finish(self, ended: Ended) -> Answer:
+    def _finish(self, ended: Ended) -> ToolResult:
         assert self._episode
         recording, key = self._episode.recording, self._waiting[0]
         if ended.ending == "error":
@@ -173,10 +173,10 @@ class Scoring:
         self._episode, self._is_resuming = None, False
         self._waiting.popleft()
         why = "Its steps are used up" if ended.ending == "out_of_steps" else "It is recorded"
-        return Answer(f"The task has ended. {why}. {self._what_next()}")
+        return ToolResult(f"The task has ended. {why}. {self._what_next()}")
 
-    def _after_fault(self, recording: Recording, ended: Ended) -> Answer:
-        """The journal stays, so the episode goes on from the same step."""
+    def _after_fault(self, recording: Recording, ended: Ended) -> ToolResult:
+        """Records an error but keeps the journal, so that the episode goes on from the same step."""
         print(f"{recording.key.name}: {ended.error}", file=sys.stderr)
         # A traceback can quote the instance, and the verdict so far names what is expected.
         error = "The browser or the portal failed. The server's standard error has the cause."
@@ -188,15 +188,15 @@ class Scoring:
             outcome = f"It is set aside. {self._what_next()}"
         else:
             outcome = "Your work is kept. Call get_task to go on."
-        return Answer(f"A fault that is not yours interrupted the task. {outcome}", is_error=True)
+        return ToolResult(f"A fault that is not yours interrupted the task. {outcome}", is_error=True)
 
     def _what_next(self) -> str:
         return "Call get_task for the next one." if self._waiting else ALL_DONE
 
-    def _shown(self, turn: Turn, complaint: str = "") -> Answer:
+    def _shown(self, turn: Turn, complaint: str = "") -> ToolResult:
         is_error = bool(turn.history and turn.history[-1].error)
         if turn.tools:
-            return Answer(turn.observation.result, is_error=is_error)
+            return ToolResult(turn.observation.result, is_error=is_error)
         agent, fresh = self._settings.agent, replace(turn, history=())
         text = f"Error: {complaint}\n\n{page_turn(fresh, agent)}" if complaint else page_turn(turn, agent)
-        return Answer(text, page_image(turn, agent), is_error)
+        return ToolResult(text, page_image(turn, agent), is_error)

@@ -11,12 +11,12 @@ from typing import Any
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs.local import ENVIRONMENT_PATIENCE_SECONDS
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from workarena_pp.servers.sessions import serve; serve()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from workarena_pp.servers.worker_main import main; main()"
 _LONGEST_LINE = 2**28
 
 
 class SessionHost:
-    """One process. Once it has died, every request fails."""
+    """One worker process. Once it has died, every request fails."""
 
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self.sessions: set[int] = set()
@@ -48,11 +48,11 @@ class SessionHost:
         number, loop = next(self._numbers), asyncio.get_running_loop()
         self._process.stdin.write(json.dumps([number, session, interface, method, argument]).encode() + b"\n")
         self._pending[number] = loop.create_future()
-        last_resort = loop.call_later(ENVIRONMENT_PATIENCE_SECONDS, self._kill)
+        kill_timer = loop.call_later(ENVIRONMENT_PATIENCE_SECONDS, self._kill)
         try:
             reply = await asyncio.shield(self._pending[number])
         finally:
-            last_resort.cancel()
+            kill_timer.cancel()
         if "fault" in reply:
             raise InfrastructureError(reply["fault"])
         return reply
@@ -63,7 +63,7 @@ class SessionHost:
         await self._process.wait()
 
     def _kill(self) -> None:
-        """Playwright's driver then sees its input close, and ends the browser."""
+        """Kills the worker alone: Playwright's driver then sees its input close, and ends the browser."""
         with contextlib.suppress(ProcessLookupError):
             self._process.kill()
 
@@ -84,12 +84,12 @@ class Workers:
         self._choosing = asyncio.Lock()
 
     async def start(self, count: int, interface: str) -> None:
-        """Returns once they are ready, so that no client's first reset waits for imports and a browser."""
+        """Starts and warms up the workers, so that no client's first reset waits for imports and a browser."""
         self._hosts = [await SessionHost.start() for _ in range(count)]
         await asyncio.gather(*(host.ask(-1, interface, "warm_up", interface) for host in self._hosts))
 
     async def place(self, session: int) -> SessionHost:
-        """On the worker with the fewest sessions, after replacing any that has died."""
+        """Puts the session on the worker that has the fewest, after replacing any that has died."""
         async with self._choosing:
             self._hosts = [each if each.is_alive else await SessionHost.start() for each in self._hosts]
             host = min(self._hosts, key=lambda each: len(each.sessions))

@@ -98,7 +98,7 @@ class ToolEnv(EpisodeAdapter):
         if episode.ended:
             raise gym.error.ResetNeeded("The episode has ended: call reset() before step().")
         try:
-            call = _read(action)
+            call = read_action(action)
             tool = self._tool(call.name)
             result = tool.run(episode.portal, tool.read(call.args, call.kwargs))
         except (InvalidCall, InvalidRecord, InvalidValue, MalformedQuery, PastLimit, Refused) as invalid:
@@ -145,7 +145,8 @@ def _shown(result: object, action: object = "", error: str = "") -> dict[str, st
     }
 
 
-def _read(action: object) -> Call:
+def read_action(action: object) -> Call:
+    """The call in a text, or in an object with a `name` and `arguments`. Raises `InvalidCall` or `PastLimit`."""
     call = None
     if isinstance(action, str):
         call = read_call(action)
