@@ -9,9 +9,9 @@ from openai.types.chat import ChatCompletionMessage
 from openai.types.responses import ResponseComputerToolCall, ResponseOutputMessage
 
 from workarena_pp.common.screens import Screen
+from workarena_pp.env.computer.device_state import DeviceState
 from workarena_pp.env.computer.envelopes import actions_in, as_text
 from workarena_pp.env.computer.gestures import Gesture
-from workarena_pp.env.computer.hands import Hands
 from workarena_pp.env.computer.strokes import strokes_of
 from workarena_pp.env.computer.tool import OFFERED
 from workarena_pp.env.computer.vocabulary import SELECT_ALL, gestures_of
@@ -293,11 +293,11 @@ def test_a_damaged_action_is_read_or_refused_and_never_crashes():
 
 
 def test_what_is_held_carries_over_until_it_is_let_go():
-    hands = Hands()
+    devices = DeviceState()
 
     def do(action, **arguments):
         (gesture,) = read({"action": action, **arguments})
-        return hands.complete(gesture)
+        return devices.complete(gesture)
 
     do("key_down", key="Shift")
     do("mouse_move", coordinate=[640, 360])

@@ -1,1 +1,1 @@
-"""The computer-use action set: what such models send, done with a mouse and a keyboard."""
+"""Reads the actions of computer-use models, and carries them out with the mouse and keyboard."""

@@ -5,35 +5,36 @@ from typing import Any
 
 from workarena_pp.common.calls import PastLimit, action_text
 from workarena_pp.common.screens import GRID, Point, Screen
-from workarena_pp.env.computer.envelopes import Sent
+from workarena_pp.env.computer.envelopes import SentAction
 from workarena_pp.env.inputs import MOST_PIXELS
 
 MOST_POINTS = 100
 PATCH = 28
 """UI-TARS sees a screenshot with each side rounded to a multiple of this, and points at that."""
 
-HERE = ("coordinate", "point", "start_box", "x y")
+POINT = ("coordinate", "point", "start_box", "x y")
 START = ("start_coordinate", "start_point", "start_box", "start_x start_y", "x y")
 END = ("coordinate", "end_point", "end_box", "end_x end_y", "destination_x destination_y")
-_OTHERS = """
+"""The names under which each point may come. Two names in one string are its x and y."""
+_OTHER_NAMES = """
     path region button keys key text content reason status url repeat press_enter clear_before_typing
     delete_existing_text scroll_x scroll_y direction scroll_direction scroll_amount magnitude magnitude_in_pixels
     pixels duration time seconds ms intent safety_decision
 """
-_KNOWN = frozenset(" ".join([*HERE, *START, *END, _OTHERS]).split())
-_GEMINIS_OWN = re.compile(r"\w+_at|scroll_document")
+_KNOWN_NAMES = frozenset(" ".join([*POINT, *START, *END, _OTHER_NAMES]).split())
+_GEMINI_ACTION = re.compile(r"\w+_at|scroll_document")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 class Arguments:
-    def __init__(self, sent: Sent, screen: Screen) -> None:
+    def __init__(self, sent: SentAction, screen: Screen) -> None:
         self.name, self.screen = sent.name, screen
         self._given = {name: value for name, value in sent.arguments.items() if value is not None}
-        # Passed over, a point under an unknown name would click wherever the mouse happens to be.
-        if unknown := sorted(self._given.keys() - _KNOWN):
+        # If an unknown name were ignored, a point given under it would click wherever the mouse happens to be.
+        if unknown := sorted(self._given.keys() - _KNOWN_NAMES):
             raise ValueError(f"{self.name} has no argument {unknown[0][:50]!r}.")
-        is_geminis = _GEMINIS_OWN.fullmatch(self.name) or self._given.keys() & {"intent", "destination_x"}
-        actions = "pixels" if sent.in_pixels else "grid" if is_geminis else screen.actions
+        is_gemini = _GEMINI_ACTION.fullmatch(self.name) or self._given.keys() & {"intent", "destination_x"}
+        actions = "pixels" if sent.in_pixels else "grid" if is_gemini else screen.actions
         self._pointing = Screen(actions, screen.width, screen.height)
 
     def get(self, *names: str) -> Any:
@@ -54,14 +55,14 @@ class Arguments:
     def number(self, name: str, default: float = 0) -> float:
         return _number(self._given.get(name, default), name)
 
-    def points(self, names: tuple[str, ...] = HERE) -> tuple[Point, ...]:
+    def points(self, names: tuple[str, ...] = POINT) -> tuple[Point, ...]:
         """The point under one of these names, if there is one."""
         for name in names:
             if any(part in self._given for part in name.split()):
                 return (self._point([*map(self.get, name.split())] if " " in name else self.get(name), name),)
         return ()
 
-    def point(self, names: tuple[str, ...] = HERE) -> Point:
+    def point(self, names: tuple[str, ...] = POINT) -> Point:
         if not (points := self.points(names)):
             raise ValueError(f"{self.name} needs {names[0]}, as [x, y].")
         return points[0]
@@ -100,9 +101,8 @@ class Arguments:
                 else f"in {width} by {height} pixels"
             )
             raise ValueError(f"({x:g}, {y:g}) is off the screen. Points are {unit}.")
-        return min(x * screen.width / width, screen.width - 1), min(
-            y * screen.height / height, screen.height - 1
-        )
+        x, y = x * screen.width / width, y * screen.height / height
+        return min(x, screen.width - 1), min(y, screen.height - 1)
 
 
 def _number(value: Any, name: str) -> float:

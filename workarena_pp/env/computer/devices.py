@@ -10,10 +10,10 @@ from workarena_pp.env.computer.gestures import Gesture
 from workarena_pp.env.patience import PATIENCE_MS
 
 DRAG_STEPS = 3
-"""The moves of a straight drag, since a page does not take a single jump of the mouse for one."""
+"""The number of moves in a straight drag, since a page does not take a single jump for a drag."""
 
 
-def make(gesture: Gesture, page: Page) -> None:
+def make_gesture(gesture: Gesture, page: Page) -> None:
     mouse, points = page.mouse, gesture.points
     match gesture.kind:
         case "click":
@@ -83,7 +83,7 @@ def _next_tab(page: Page, offset: int = 1) -> None:
 
 
 def _refuse(page: Page) -> None:
-    # In silence, the text that a model types next would go into the page.
+    # Without an error, the text that a model types next would go into the page.
     raise ValueError(
         "This browser shows only the page. It has no address bar, find bar, new tab or page zoom."
     )
@@ -101,4 +101,4 @@ _SHORTCUTS: dict[str, Callable[[Page], object]] = {
         (f"control+{key}" for key in ("l", "f", "t", "n", "+", "=", "-", "minus", "equal")), _refuse
     ),
 }
-"""These are the browser's own keys, which never reach it through a page."""
+"""What stands in for the browser's own shortcuts, which keys sent to a page never trigger."""

@@ -13,7 +13,7 @@ EXAMPLE = '{"action": "left_click", "coordinate": [640, 360]}'
 
 _TOOL_NAMES = ("computer", "computer_use")
 _THINKING = ("reasoning", "thinking", "redacted_thinking")
-_TEXTS = ("text", "content", "reason", "key")
+_TEXT_ARGUMENTS = ("text", "content", "reason", "key")
 _CALL = re.compile(r"(?:^|Action:)[ \t`]*(?P<name>\w+)\(", re.MULTILINE)
 MARKS_AN_ACTION = re.compile(r"<tool_call>|Action:\s*\w+\(")
 _FUNCTION = re.compile(r"\s*<function=(\w+)>")
@@ -22,7 +22,7 @@ _FIRST_ARGUMENT = {"send_msg_to_user": "text", "report_infeasible": "reason", "g
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentAction:
     """One action, in its model's own words."""
 
     name: str
@@ -32,7 +32,7 @@ class Sent:
 
 
 def as_text(action: object) -> str:
-    """An object as JSON, so that what a trace records is read just as the object was."""
+    """An action as text, with an object as JSON, so that a replay reads just what the episode read."""
     try:
         if isinstance(action, str):
             return action
@@ -41,8 +41,8 @@ def as_text(action: object) -> str:
         return action_text(action)
 
 
-def actions_in(text: str) -> list[Sent]:
-    """Raises `ValueError`, with a message for the agent."""
+def actions_in(text: str) -> list[SentAction]:
+    """The actions in what a model sent. Raises `ValueError` with a message for the agent."""
     check_length(text)
     try:
         found = list(_in_text(text))
@@ -69,7 +69,7 @@ def _plain(value: Any) -> Any:
 
 
 def _without_thinking(part: dict[str, Any]) -> dict[str, Any]:
-    """A model's reasoning, with its signature, can be longer than any action may be."""
+    """Drops a model's reasoning, which with its signature can be longer than any action may be."""
     if part.get("type") in _THINKING:
         return {"type": part["type"]}
     if part.get("thought") is True:
@@ -77,13 +77,14 @@ def _without_thinking(part: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in part.items() if not name.startswith("reasoning")}
 
 
-def _in_text(text: str) -> Iterator[Sent]:
+def _in_text(text: str) -> Iterator[SentAction]:
     if text.lstrip().startswith(("{", "[")):
         return iter(_in_reply(_decoded(text)))
-    return _spelt(text)
+    return _in_words(text)
 
 
-def _spelt(text: str) -> Iterator[Sent]:
+def _in_words(text: str) -> Iterator[SentAction]:
+    """The actions that a text spells out, as calls or in `<tool_call>` tags."""
     if not read_call(text):
         text = text.rpartition("</think>")[2]
         if "<tool_call>" in text:
@@ -100,17 +101,19 @@ def _spelt(text: str) -> Iterator[Sent]:
         yield from _in_reply({"name": name, "arguments": first | found.call.kwargs})
 
 
-def _in_reply(reply: object) -> list[Sent]:
-    """Words beside an action are a remark. Alone they are the final message, unless they spell an action."""
+def _in_reply(reply: object) -> list[SentAction]:
+    """The actions in a decoded reply. Words with no action beside or in them are the final message."""
     parts = list(_parts(reply))
-    actions = [each for each in parts if isinstance(each, Sent)]
+    actions = [each for each in parts if isinstance(each, SentAction)]
     words = "\n".join(each for each in parts if isinstance(each, str)).rpartition("</think>")[2].strip()
     if actions or not words:
         return actions
-    return list(_spelt(words)) if MARKS_AN_ACTION.search(words) else [Sent("answer", {"text": words})]
+    return (
+        list(_in_words(words)) if MARKS_AN_ACTION.search(words) else [SentAction("answer", {"text": words})]
+    )
 
 
-def _parts(part: Any) -> Iterator[Sent | str]:
+def _parts(part: Any) -> Iterator[SentAction | str]:
     match part:
         case list():
             for each in part:
@@ -121,7 +124,7 @@ def _parts(part: Any) -> Iterator[Sent | str]:
             pass
         case {"type": "computer_call"}:
             for each in _parts(part.get("actions") or part.get("action")):
-                yield replace(each, in_pixels=True) if isinstance(each, Sent) else each
+                yield replace(each, in_pixels=True) if isinstance(each, SentAction) else each
         case {"role": _, **message}:
             content = message.get("content") or message.get("parts") or []
             yield from [content] if isinstance(content, str) else _parts(content)
@@ -131,7 +134,7 @@ def _parts(part: Any) -> Iterator[Sent | str]:
         case {"action": dict(inner)} | {"actions": list(inner)}:
             yield from _parts(inner)
         case {"action": str(name)}:
-            yield Sent(name, _without("action", part))
+            yield SentAction(name, _arguments(part, besides="action"))
         case {"name": str(name)}:
             given = part.get("input") or part.get("args") or part.get("arguments") or {}
             given = _decoded(given) if isinstance(given, str) else given
@@ -142,29 +145,31 @@ def _parts(part: Any) -> Iterator[Sent | str]:
             yield from (
                 _parts(given)
                 if name in _TOOL_NAMES
-                else [Sent(name.removeprefix("computer."), _without("", given))]
+                else [SentAction(name.removeprefix("computer."), _arguments(given))]
             )
         case {"type": "text" | "output_text", "text": str(words)}:
             yield words
         case {"type": str(name)}:
-            yield Sent(name, _without("type", part))
+            yield SentAction(name, _arguments(part, besides="type"))
         case {"text": str(words)} if all(str(key).startswith(("text", "thought")) for key in part):
             yield words
         case _:
             raise ValueError(f"{action_text(part)[:100]} names no action. Send one such as {EXAMPLE}.")
 
 
-def _without(key: str, part: dict[Any, Any]) -> dict[str, Any]:
-    return {str(name): value for name, value in part.items() if name != key}
+def _arguments(part: dict[Any, Any], *, besides: str = "") -> dict[str, Any]:
+    return {str(name): value for name, value in part.items() if name != besides}
 
 
 def _in_tags(block: str) -> dict[str, Any] | None:
-    """Qwen's later form of a call, in which each value but a text is JSON."""
+    """Reads Qwen's `<function=…>` form of a call, in which each value but a text is JSON."""
     if not (function := _FUNCTION.match(block)):
         return None
     given = (found.groups() for each in block.split("<parameter=") if (found := _PARAMETER.match(each)))
     arguments = {
-        name: _decoded(value) if name not in _TEXTS and re.match(r"[-\d\[]|true$|false$", value) else value
+        name: _decoded(value)
+        if name not in _TEXT_ARGUMENTS and re.match(r"[-\d\[]|true$|false$", value)
+        else value
         for name, value in given
     }
     return {"name": function[1], "arguments": arguments}

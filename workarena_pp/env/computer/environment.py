@@ -11,10 +11,10 @@ from PIL import Image, ImageOps
 from workarena_pp.common.screens import Screen
 from workarena_pp.env.browsers import WarmBrowser
 from workarena_pp.env.computer import chooser
-from workarena_pp.env.computer.devices import make
-from workarena_pp.env.computer.envelopes import Sent, actions_in, as_text
+from workarena_pp.env.computer.device_state import DeviceState
+from workarena_pp.env.computer.devices import make_gesture
+from workarena_pp.env.computer.envelopes import SentAction, actions_in, as_text
 from workarena_pp.env.computer.gestures import Gesture
-from workarena_pp.env.computer.hands import Hands
 from workarena_pp.env.computer.strokes import strokes_of
 from workarena_pp.env.computer.tool import computer_tools
 from workarena_pp.env.computer.vocabulary import gestures_of
@@ -31,13 +31,13 @@ FRAMES = 3
 
 
 @dataclass(frozen=True)
-class _Turn:
-    """One action of what was sent, or why nothing of that could be read."""
+class _BatchItem:
+    """One action of a batch, or the error that made the whole batch unreadable."""
 
-    sent: Sent | ValueError
+    sent: SentAction | ValueError
     text: str
     made: list[Gesture]
-    """The strokes so far, in a list that the turns of a batch share."""
+    """The strokes so far, in a list that the items of a batch share."""
 
 
 class ComputerEnv(PortalEnv):
@@ -51,7 +51,7 @@ class ComputerEnv(PortalEnv):
                 raise ValueError(f"{name} cannot be used with actions={actions!r}.")
         super().__init__(task_id, **arguments)
         self.actions = actions
-        self._hands = Hands()
+        self._devices = DeviceState()
         spaces: Any = self.observation_space
         spaces["cursor_position"] = gym.spaces.MultiDiscrete([side + 1 for side in self.screen.extent])
 
@@ -65,19 +65,19 @@ class ComputerEnv(PortalEnv):
 
     @property
     def is_zoomed(self) -> bool:
-        return bool(self._hands.zoom)
+        return bool(self._devices.zoom)
 
     def step(self, action: Any) -> Transition:
         text, total = as_text(action), 0.0
-        batch: list[Sent | ValueError]
+        batch: list[SentAction | ValueError]
         try:
             batch = [*actions_in(text)]
         except ValueError as error:
             batch = [error]
         made: list[Gesture] = []
         for number, sent in enumerate(batch, 1):
-            turn: Any = _Turn(sent, text, made)
-            observation, reward, terminated, truncated, info = super().step(turn)
+            item: Any = _BatchItem(sent, text, made)
+            observation, reward, terminated, truncated, info = super().step(item)
             total += reward
             if self.last_action_error and len(batch) > 1:
                 self.last_action_error = observation["last_action_error"] = (
@@ -92,12 +92,12 @@ class ComputerEnv(PortalEnv):
         observation = super().observe()
         if self.is_zoomed and self.screenshot:
             observation["screenshot"] = self._enlarged(observation["screenshot"])
-        return observation | {"cursor_position": np.asarray(self.screen.coordinate(self._hands.pointer))}
+        return observation | {"cursor_position": np.asarray(self.screen.coordinate(self._devices.pointer))}
 
     def _carry_out(self, action: Any, **callbacks: Callable[[str], None]) -> None:
-        """`action` is a turn, or on restoring a snapshot the gestures that one came to."""
+        """Takes an item of a batch, or on restoring a snapshot the gestures that were recorded for one."""
         gestures = (
-            self._gestures(action) if isinstance(action, _Turn) else [Gesture(**each) for each in action]
+            self._gestures(action) if isinstance(action, _BatchItem) else [Gesture(**each) for each in action]
         )
         self._trail.actions.append([asdict(each) for each in gestures])
         for at, gesture in enumerate(gestures):
@@ -109,23 +109,23 @@ class ComputerEnv(PortalEnv):
             elif gesture.kind == "infeasible":
                 callbacks["report_infeasible_instructions"](gesture.text)
             else:
-                make(gesture, self.page)
+                make_gesture(gesture, self.page)
 
     def settle(self) -> None:
         super().settle()
         if self._has_files:
             chooser.answer_chooser(self.page, self.task)
 
-    def _gestures(self, turn: _Turn) -> list[Gesture]:
-        self.last_action, self._hands.zoom = turn.text, ()
-        if isinstance(turn.sent, ValueError):
-            raise turn.sent
-        strokes = strokes_of(gestures_of(turn.sent, self.screen), turn.made)
-        turn.made.extend(strokes)
-        return [self._hands.complete(each) for each in strokes]
+    def _gestures(self, item: _BatchItem) -> list[Gesture]:
+        self.last_action, self._devices.zoom = item.text, ()
+        if isinstance(item.sent, ValueError):
+            raise item.sent
+        strokes = strokes_of(gestures_of(item.sent, self.screen), item.made)
+        item.made.extend(strokes)
+        return [self._devices.complete(each) for each in strokes]
 
     def _enlarged(self, screenshot: Any) -> Any:
-        first, last = self._hands.zoom
+        first, last = self._devices.zoom
         whole = Image.fromarray(screenshot)
         part = whole.crop((int(first[0]), int(first[1]), int(last[0]) + 1, int(last[1]) + 1))
         return np.array(ImageOps.pad(part, whole.size, Image.Resampling.LANCZOS, "gray", centering=(0, 0)))
@@ -136,7 +136,7 @@ class ComputerEnv(PortalEnv):
 
     def _enter_fresh_context(self, warm: WarmBrowser) -> None:
         super()._enter_fresh_context(warm)
-        self._hands = Hands()
+        self._devices = DeviceState()
         if self._has_files:
             self.context.add_init_script(chooser.SCRIPT)
 
@@ -144,10 +144,10 @@ class ComputerEnv(PortalEnv):
         return super()._goal(interface, self.actions).replace(UPLOADS, CHOOSER)
 
     def _view(self) -> View:
-        return {name: saved | {"hands": asdict(self._hands)} for name, saved in super()._view().items()}
+        return {name: saved | {"devices": asdict(self._devices)} for name, saved in super()._view().items()}
 
     def _restore(self, episode: Episode, saved: View) -> None:
         super()._restore(episode, saved)
         if saved:
-            self._hands = Hands(**saved["hands"])
-            self.page.mouse.move(*self._hands.pointer)  # For whatever looks different under it.
+            self._devices = DeviceState(**saved["devices"])
+            self.page.mouse.move(*self._devices.pointer)  # Restores any hover effect.

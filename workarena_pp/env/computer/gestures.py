@@ -1,4 +1,4 @@
-"""What every model's actions come to, in the pixels of the screenshot."""
+"""The one form into which every model's actions are read, with points in the screenshot's pixels."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,12 +15,12 @@ Kind = Literal[
 class Gesture:
     kind: Kind
     points: tuple[Point, ...] = ()
-    """With none, the mouse acts where it is. A zoom has two corners."""
+    """Where the mouse acts, which with no point is where it already is, or the two corners of a zoom."""
     text: str = ""
     """What is typed or said, the key that is pressed, or the address."""
     held: tuple[str, ...] = ()
-    """Modifier keys."""
+    """The modifier keys that are held meanwhile."""
     button: str = "left"
     clicks: int = 1
     distance: Point = (0, 0)
-    """To the right and down."""
+    """How many pixels a scroll goes to the right and down."""

@@ -1,4 +1,4 @@
-"""A recorded action of any vocabulary, read again."""
+"""Reads a recorded action of any vocabulary, and rewrites it in the one that we offer."""
 
 import contextlib
 

@@ -15,12 +15,12 @@ from workarena_pp.env.inputs import (
 )
 
 MOST_PRESSES_IN_BATCH = 400
-"""The page comes to rest after each, so a run would take a batch of thousands for a browser that hangs."""
+"""Each press waits for the page, so a batch of thousands would look to a run like a browser that hangs."""
 _LINE_OR_KEY = re.compile(r"\r\n|[\r\n\t]|[^\r\n\t]+")
 
 
 def strokes_of(gestures: Sequence[Gesture], earlier: Sequence[Gesture]) -> list[Gesture]:
-    """Raises `ValueError` if one action's gestures, after the `earlier` strokes of its batch, are past a limit."""
+    """Splits an action's gestures. Raises `ValueError` if they and the batch's `earlier` strokes pass a limit."""
     allowance = Allowance()
     with allowance.step():
         for text in (each.text for each in gestures if each.kind == "type"):
@@ -38,7 +38,7 @@ def strokes_of(gestures: Sequence[Gesture], earlier: Sequence[Gesture]) -> list[
 
 
 def _split(gesture: Gesture) -> list[Gesture]:
-    """Enter and Tab within a text are keys, which must wait for the page to answer what came before."""
+    """Makes each Enter and Tab in a text a press of its own, which waits for the page to answer the text."""
     if gesture.kind != "type":
         return [gesture]
     strokes, by_key = [], 0

@@ -11,7 +11,7 @@ OFFERED = (
 
 
 def computer_tools(screen: Screen) -> list[dict[str, Any]]:
-    """As OpenAI's function schemas: `computer`, `send_msg_to_user` and `report_infeasible`."""
+    """The Chat Completions schemas of `computer`, `send_msg_to_user` and `report_infeasible`."""
     unit = (
         f"on a grid of 0 to {GRID} each way"
         if screen.actions == "grid"

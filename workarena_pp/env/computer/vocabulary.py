@@ -6,24 +6,24 @@ from functools import partial
 from workarena_pp.common.calls import PastLimit
 from workarena_pp.common.screens import GRID, NOTCH, Point, Screen
 from workarena_pp.env.computer.arguments import END, START, Arguments
-from workarena_pp.env.computer.envelopes import Sent
+from workarena_pp.env.computer.envelopes import SentAction
 from workarena_pp.env.computer.gestures import Gesture, Kind
 from workarena_pp.env.keys import MODIFIERS, read_keys
 from workarena_pp.portal.server import STABLE_ORIGIN
 
 MOST_PRESSES = 100
 MOST_NOTCHES = 20
-"""Qwen's `pixels` is a number of notches in some of its training, and nobody means to scroll by so few pixels."""
+"""Up to this, Qwen's `pixels` counts notches of the wheel, as it does in some of its training."""
 USUAL_SCROLL = 300
 SELECT_ALL = Gesture("press", text="a", held=("ControlOrMeta",))
 
-_WAYS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _BUTTONS = {"left": "left", "right": "right", "middle": "middle", "wheel": "middle"}
 Gestures = list[Gesture]
 
 
-def gestures_of(sent: Sent, screen: Screen) -> Gestures:
-    """Raises `ValueError`, with a message for the agent."""
+def gestures_of(sent: SentAction, screen: Screen) -> Gestures:
+    """The gestures that an action stands for. Raises `ValueError` with a message for the agent."""
     if sent.name not in _ACTIONS:
         raise ValueError(
             f"There is no action {sent.name[:50]!r}. Some that there are: left_click, double_click, triple_click, "
@@ -56,12 +56,12 @@ def _at_pointer(kind: Kind, given: Arguments) -> Gestures:
 
 def _scroll(given: Arguments) -> Gestures:
     screen = given.screen
-    middle = ((screen.width / 2, screen.height / 2),) * (given.name == "scroll_document")
-    return [Gesture("scroll", middle or given.points(), held=_modifiers(given), distance=_distance(given))]
+    points = ((screen.width / 2, screen.height / 2),) if given.name == "scroll_document" else given.points()
+    return [Gesture("scroll", points, held=_modifiers(given), distance=_distance(given))]
 
 
 def _distance(given: Arguments) -> Point:
-    """The argument's name says which way is positive, and in what unit."""
+    """A scroll's pixels to the right and down, from arguments whose names decide their unit and sign."""
     pixels = given.number("pixels")
     pixels *= NOTCH if abs(pixels) <= MOST_NOTCHES else 1
     if given.get("scroll_direction", "direction") is None:
@@ -69,9 +69,9 @@ def _distance(given: Arguments) -> Point:
             return given.number("scroll_x"), given.number("scroll_y")
         if given.get("pixels") is not None:
             return (pixels, 0) if given.name == "hscroll" else (0, -pixels)
-    if (way := given.text("scroll_direction", "direction").lower()) not in _WAYS:
+    if (way := given.text("scroll_direction", "direction").lower()) not in _DIRECTIONS:
         raise ValueError(f"The direction must be up, down, left or right, not {way[:50]!r}.")
-    right, down = _WAYS[way]
+    right, down = _DIRECTIONS[way]
     if given.get("scroll_amount") is not None:
         amount = given.number("scroll_amount") * NOTCH
     elif given.get("magnitude") is not None or given.name in ("scroll_at", "scroll_document"):
@@ -84,16 +84,16 @@ def _distance(given: Arguments) -> Point:
 
 
 def _type(given: Arguments) -> Gestures:
-    text, is_geminis = given.text("text", "content"), given.name == "type_text_at"
-    gestures = [Gesture("click", (point,)) for point in ([given.point()] if is_geminis else given.points())]
-    if given.flag("clear_before_typing", "delete_existing_text", default=is_geminis):
+    text, is_gemini = given.text("text", "content"), given.name == "type_text_at"
+    gestures = [Gesture("click", (point,)) for point in ([given.point()] if is_gemini else given.points())]
+    if given.flag("clear_before_typing", "delete_existing_text", default=is_gemini):
         gestures += [SELECT_ALL, Gesture("press", text="Delete")]
-    enter = [Gesture("press", text="Enter")] * given.flag("press_enter", default=is_geminis)
+    enter = [Gesture("press", text="Enter")] * given.flag("press_enter", default=is_gemini)
     return [*gestures, Gesture("type", text=text), *enter]
 
 
 def _press(given: Arguments) -> Gestures:
-    """A modifier on its own is held for the keys after it, so a list is a chord or else a sequence."""
+    """Presses the keys in turn, and holds a modifier that stands alone for the keys after it."""
     combinations, repeat = _combinations(given), given.number("repeat", 1)
     if not combinations:
         raise ValueError(f"{given.name} needs a key, such as 'Enter' or 'ctrl+a'.")

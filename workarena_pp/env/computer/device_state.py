@@ -10,13 +10,13 @@ _BY_MOUSE = ("click", "move", "drag", "button_down", "button_up", "scroll")
 
 
 @dataclass
-class Hands:
-    """The browser never has a key or a button down between steps, so a snapshot needs nothing but this."""
+class DeviceState:
+    """All that a snapshot needs of the mouse and keyboard, since the browser holds nothing down between steps."""
 
     pointer: Point = (0, 0)
     keys: tuple[str, ...] = ()
     dragged: list[Point] = field(default_factory=list)
-    """The mouse's way since its button went down."""
+    """The mouse's path since its button went down."""
     zoom: tuple[Point, ...] = ()
     """The corners of what the last action asked to see enlarged."""
 
