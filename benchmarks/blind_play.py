@@ -24,9 +24,9 @@ from workarena_pp.runs.planning import plan
 from workarena_pp.traces.folder import MANIFEST, Run, RunWriter, write_run
 from workarena_pp.traces.format import AgentSettings, EpisodeKey, Manifest, RunSettings
 
-BATCH = 25_000
+BATCH_CHARACTERS = 25_000
 """Characters of results after which no further call of a batch is run."""
-PAGE = 28_000
+PAGE_CHARACTERS = 28_000
 """The most that is printed at once, since a player's shell cuts at 30,000."""
 PATIENCE_SECONDS = 3 * 3600
 SOCKET = ".socket"
@@ -77,7 +77,7 @@ class Player:
             self._show_page(turn)
         elif turn.history:
             self._unread += f"{turn.observation.result}\n"
-        if self._calls and len(self._unread) >= BATCH:
+        if self._calls and len(self._unread) >= BATCH_CHARACTERS:
             self._unread += (
                 f"\nThe output is full, so the last {len(self._calls)} of your calls were NOT run, "
                 f"from this one on: {self._calls[0][:200]}\n"
@@ -91,7 +91,7 @@ class Player:
         return Choice(call)
 
     def finish(self, last_result: str) -> None:
-        self._unread = f"{self._unread}{last_result}"[: PAGE - 100] + f"\n\n{ENDED}\n"
+        self._unread = f"{self._unread}{last_result}"[: PAGE_CHARACTERS - 100] + f"\n\n{ENDED}\n"
         self._answer()
 
     def _show_page(self, turn: Turn) -> None:
@@ -127,7 +127,11 @@ class Player:
     def _answer(self) -> None:
         if self._caller is None:
             return
-        cut = PAGE if len(self._unread) <= PAGE else self._unread.rfind("\n", PAGE // 4, PAGE) + 1 or PAGE
+        cut = (
+            PAGE_CHARACTERS
+            if len(self._unread) <= PAGE_CHARACTERS
+            else self._unread.rfind("\n", PAGE_CHARACTERS // 4, PAGE_CHARACTERS) + 1 or PAGE_CHARACTERS
+        )
         page, self._unread = self._unread[:cut], self._unread[cut:]
         if self._unread:
             page += "\n\nThe output goes on. Run `desk more` for the rest.\n"
@@ -198,7 +202,7 @@ def _store(played: PlayedEpisode, manifest: Manifest, out: Path) -> None:
 
 @contextlib.contextmanager
 def _writing(out: Path, manifest: Manifest) -> Iterator[RunWriter]:
-    """Waits for the other episodes, where `write_run` alone would refuse."""
+    """Opens the run once no other episode is writing to it, where `write_run` alone would refuse."""
     out.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{out}.lock"):
         # A folder with no result yet would forget the episodes under way.

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import gymnasium as gym
-from cpu import cpu_seconds
+from usage import cpu_seconds
 
 PINNED = json.loads((Path(__file__).parents[1] / "tests/pins/oracle_actions.json").read_text())
 

@@ -48,7 +48,7 @@ def requests(trace: Trace, token_budget: int) -> Iterator[tuple[int, int, int]]:
     sums = [0, *accumulate(map(tokens_of, whole))]
     for at in range(len(trace.steps)):
         length = 2 * at + 3
-        is_whole = sums[length] <= token_budget / 2  # Then surely, and the agent need not be asked.
+        is_whole = sums[length] <= token_budget / 2  # Far below the budget, the agent cuts nothing.
         prompt = whole[:length] if is_whole else messages(at, token_budget)
         size = sums[length] if is_whole else tokens_of(prompt)
         shared = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(earlier, prompt, strict=False))))

@@ -20,7 +20,7 @@ from workarena_pp.tasks.runbooks.parts.combining import Let
 
 
 def variety(draws: int) -> None:
-    """A draw is a ticket of a real shift. The difficulties take turns."""
+    """Counts the shapes of `draws` tickets, taken from real shifts of each difficulty in turn."""
     shapes, tally, needs = set(), Counter(), defaultdict(list)
     for turn in count():
         seed, step = divmod(turn, len(DIAL))
@@ -59,7 +59,7 @@ def _build_ms(task: str, seeds: range) -> tuple[float, float]:
 
 
 def building(seeds: int) -> None:
-    """The tasks take turns, ten seeds at a time. The first turn makes the companies, and is left out."""
+    """Times two tasks in turns of ten seeds, leaving out the first turn, which builds the companies."""
     tasks = ("L3-onboard", "L3-desk-8")
     turns = [
         [_build_ms(task, range(first, first + 10)) for task in tasks] for first in range(0, seeds + 10, 10)
@@ -70,7 +70,7 @@ def building(seeds: int) -> None:
 
 
 def grading(seeds: int) -> None:
-    """One verdict on a finished shift, at difficulty 8 and with ten times as many tickets."""
+    """Times a verdict on a finished shift, at difficulty 8 and with ten times as many tickets."""
     long = replace(DIAL[8], tickets=(140, 280), calls=(2000, 9000), actions=10**6, procedures=33)
     per_ticket = []
     for setting in (DIAL[8], long):

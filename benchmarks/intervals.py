@@ -25,7 +25,7 @@ RUNS = 2000
 
 
 def coverage(instances: int, repeats: int, rate: float, correlation: float) -> float:
-    """Each instance has a chance of its own, from a beta distribution."""
+    """The share of intervals that hold `rate`, when each instance draws its own chance from a beta distribution."""
     random, size = np.random.RandomState(0), 1 / correlation - 1
     runs = random.binomial(repeats, random.beta(rate * size, (1 - rate) * size, (RUNS, instances))).tolist()
     intervals = (success_interval([Tally(wins, repeats) for wins in run]) for run in runs)
@@ -35,7 +35,10 @@ def coverage(instances: int, repeats: int, rate: float, correlation: float) -> f
 def paired_coverage(
     pairs: int, repeats: int, rate: float, gain: float, correlation: float, alike: bool
 ) -> float:
-    """The second agent wins `gain` of what it would lose. With `alike`, both find the same instances hard."""
+    """The share of intervals that hold the true difference between two agents.
+
+    The second wins `gain` of what it would otherwise lose. With `alike`, both find the same instances hard.
+    """
     random, size = np.random.RandomState(0), 1 / correlation - 1
     first, other = random.beta(rate * size, (1 - rate) * size, (2, RUNS, pairs))
     second = 1 - (1 - gain) * (1 - (first if alike else other))

@@ -1,7 +1,6 @@
 """The memory (PSS, so Linux only) of one worker with its driver and browser, over many episodes."""
 
 import argparse
-import contextlib
 import itertools
 from collections import Counter
 from typing import Any
@@ -9,19 +8,11 @@ from typing import Any
 import gymnasium as gym
 import psutil
 from episodes import describe_machine, measured_tasks
+from usage import megabytes
 
 from workarena_pp.oracle import Oracle
 
 WINDOW = len(measured_tasks())
-
-
-def megabytes() -> Counter[str]:
-    """By program."""
-    sizes: Counter[str] = Counter()
-    for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
-        with contextlib.suppress(psutil.Error):
-            sizes[process.name()] += process.memory_full_info().pss // 10**6
-    return sizes
 
 
 def play(env: gym.Env[Any, Any], seed: int, steps: int) -> None:
@@ -45,7 +36,7 @@ def main() -> None:
     for episode in range(1, arguments.episodes + 1):
         with gym.make(next(task_ids)) as env:
             play(env, episode, arguments.steps)
-            samples.append(megabytes())
+            samples.append(megabytes(psutil.Process()))
         if episode % 50 == 0:
             # Pages differ in size, so the mean is over one whole round of the tasks.
             window = sum(samples[-WINDOW:], Counter())

@@ -34,23 +34,23 @@ SETTINGS = RunSettings(agent=AgentSettings(name="oracle"), interface="tools", sc
 
 @dataclass
 class Cost:
-    """Of one step. The times are of the CPU, in milliseconds."""
+    """What one step cost, with times in milliseconds of CPU."""
 
     batch: int
     kind: str
-    """Its tool, or "arrival" for the save that brings the next batch."""
+    """The step's tool, or "arrival" for the save that brings the next batch."""
     oracle: float
     environment: float = 0
     whole: float = 0
     stored: bytes = b""
 
 
-def now() -> float:
+def cpu_ms() -> float:
     return 1000 * time.process_time()
 
 
 class Meter:
-    """The agent and the listener of one episode."""
+    """Plays one episode as the oracle, and notes what each step costs."""
 
     def __init__(self, key: EpisodeKey, between_steps: Callable[[], object]) -> None:
         self.costs: list[Cost] = []
@@ -67,29 +67,29 @@ class Meter:
         self._oracle, self._script, step = OracleAgent(env, 0), env.unwrapped.episode.script, env.step
 
         def timed_step(action):
-            started = now()
+            started = cpu_ms()
             outcome = step(action)
-            self.costs[-1].environment = now() - started
+            self.costs[-1].environment = cpu_ms() - started
             return outcome
 
-        env.step, self._since = timed_step, now()
+        env.step, self._since = timed_step, cpu_ms()
         return self
 
     def act(self, turn: Turn) -> Choice:
-        started = now()
+        started = cpu_ms()
         choice = self._oracle.act(turn)
-        self.costs.append(Cost(self.batch, choice.action.partition("(")[0], now() - started))
+        self.costs.append(Cost(self.batch, choice.action.partition("(")[0], cpu_ms() - started))
         return choice
 
     def _hear(self, event: Event) -> None:
-        # As between a worker and the runner.
+        # Pickled, as it is between a worker and the runner.
         self._recording.add(pickle.loads(pickle.dumps(event)))
         if isinstance(event, Acted):
             cost = self.costs[-1]
-            cost.whole, cost.stored = now() - self._since, event.step.model_dump_json().encode()
+            cost.whole, cost.stored = cpu_ms() - self._since, event.step.model_dump_json().encode()
             cost.kind = "arrival" if self.batch > cost.batch else cost.kind
             self._between_steps()
-            self._since = now()
+            self._since = cpu_ms()
 
 
 def like_with_like(ends: Sequence[Sequence[Cost]], measure: Callable[[Cost], float]) -> list[float]:

@@ -22,7 +22,7 @@ IN_A_BROWSER = (
 
 
 def ask(runs: list[str], out: Path, per_run: int) -> None:
-    """No two questions are of one task, or the thoughts in one would give the other away."""
+    """Writes at most one question for each task, since the thoughts in one would give another away."""
     dice, key = Dice("next action"), {}
     out.mkdir(parents=True)
     for run in map(Run, runs):
@@ -33,10 +33,8 @@ def ask(runs: list[str], out: Path, per_run: int) -> None:
         for task in dice.shuffled(each for each in tasks if each.level == 3)[:per_run]:
             trace = run.trace(by_task[task.id])
             at = dice.between(1, len(trace.steps) - 1)
-            seen, name = (
-                trace.steps[at].observation,
-                f"{'tools' if trace.steps[at].observation.result else 'browser'}-{len(key):02d}",
-            )
+            seen = trace.steps[at].observation
+            name = f"{'tools' if seen.result else 'browser'}-{len(key):02d}"
             actions = IN_A_BROWSER
             if seen.result:
                 (out / f"{task.suite}.json").write_text(schemas_of(find_suite(task.suite).site))

@@ -17,7 +17,7 @@ from workarena_pp.traces.format import AgentSettings
 
 
 def one_task_of_each_family() -> list[str]:
-    """The middle one, and the easiest desk shift."""
+    """The middle L3 task of each core and office family, and the easiest desk shift."""
     families = defaultdict(list)
     for suite in ("core", "office"):
         for task in workarena_pp.list_tasks(level=3, suite=suite):
@@ -40,10 +40,11 @@ def measure(run: Run, observation: str, verbose: bool) -> None:
                 print(f"{result.key.name}: {why}: {each.value!r}. {step.thought} {step.action}")
     tokens = [round(size / BYTES_PER_TOKEN) for size in (median(sizes), max(sizes))]
     print(f"{observation}: a median of {tokens[0]:,} tokens, and at most {tokens[1]:,}")
-    for suite, counts in [*reasons.items(), ("all", sum(reasons.values(), Counter()))]:
+    overall = sum(reasons.values(), Counter())
+    for suite, counts in [*reasons.items(), ("all", overall)]:
         lost = counts.total() - counts[None]
         print(f"  {suite}: {lost} of {counts.total():,} steps left out ({lost / counts.total():.1%})")
-    for why, count in counts.most_common():
+    for why, count in overall.most_common():
         if why:
             print(f"    {count}: {why}")
 
@@ -57,7 +58,7 @@ def main() -> None:
     options = parser.parse_args()
     tasks = [word for task in one_task_of_each_family() for word in ("--task", task)]
     where = ["--seeds", options.seeds, "--skin", options.skin, "--no-screenshots", "--out", options.out]
-    command = [Path(sys.executable).with_name("workarena-pp"), "run", "--agent", "oracle", *tasks, *where]
+    command = [sys.executable, "-m", "workarena_pp", "run", "--agent", "oracle", *tasks, *where]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     for observation in ("compact", "axtree"):
         measure(Run(options.out), observation, options.verbose)

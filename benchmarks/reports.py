@@ -3,12 +3,13 @@
 import argparse
 import itertools
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from usage import cpu_seconds
 
 import workarena_pp
 from workarena_pp.traces.folder import MANIFEST, RESULTS, Run
@@ -23,10 +24,6 @@ main()
 """
 
 
-def cpu_seconds() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 def measure(label: str, *words: object) -> None:
     started, cpu = time.monotonic(), cpu_seconds()
     done = subprocess.run([sys.executable, "-c", MEASURED, *map(str, words)], capture_output=True, text=True)
@@ -37,7 +34,7 @@ def measure(label: str, *words: object) -> None:
 
 
 def clone(sample: Run, path: Path, episodes: int, every_task: bool) -> Path:
-    """With `every_task`, the copies take the names of all tasks in turn, and a third of them fail."""
+    """Writes a run of copies. With `every_task` they take the names of all tasks in turn, and a third fail."""
     originals = {result.level: result for result in sample.results()}
     real = {result.task for result in originals.values()}
     tasks = [task for task in workarena_pp.list_tasks() if every_task or task.id in real]

@@ -15,6 +15,7 @@ from collections import Counter
 import psutil
 from openenv import GenericEnvClient
 from serving import oracle_episodes, server
+from usage import megabytes
 
 from workarena_pp.traces.format import Result, Trace
 
@@ -39,18 +40,9 @@ asyncio.run(main())
 """
 
 
-def megabytes(process: psutil.Process) -> Counter[str]:
-    """By program."""
-    sizes: Counter[str] = Counter()
-    for each in [process, *process.children(recursive=True)]:
-        with contextlib.suppress(psutil.Error):
-            sizes[each.name()] += each.memory_full_info().pss / 10**6
-    return sizes
-
-
-class Player:
+class Client:
     slowest = 0.0
-    """Of all calls, in seconds."""
+    """The seconds that the slowest call of any client took."""
 
     def __init__(self, url: str, episode: tuple[Result, Trace]) -> None:
         self.env = GenericEnvClient(url, message_timeout_s=PATIENCE_SECONDS)
@@ -72,7 +64,7 @@ class Player:
                     self.loss = self.loss or f"another page after {at} steps"
             except Exception as error:
                 self.loss = self.loss or repr(error)
-            Player.slowest = max(Player.slowest, clock() - started)
+            Client.slowest = max(Client.slowest, clock() - started)
 
 
 async def is_refused(url: str) -> bool:
@@ -94,8 +86,8 @@ async def measure(process: psutil.Process, url: str, episodes: list, given: argp
 
     sampling, turns = asyncio.create_task(sample()), itertools.cycle(episodes)
     killed = given.killed * SESSIONS_OF_A_DOOMED_CLIENT
-    players = [Player(url, next(turns)) for _ in range(given.sessions - killed)]
-    await asyncio.gather(*(each.advance() for each in players))
+    clients = [Client(url, next(turns)) for _ in range(given.sessions - killed)]
+    await asyncio.gather(*(each.advance() for each in clients))
     with contextlib.ExitStack() as doomed:
         for _ in range(given.killed):
             client = subprocess.Popen([sys.executable, "-c", DOOMED, url], stdout=subprocess.PIPE)
@@ -104,21 +96,21 @@ async def measure(process: psutil.Process, url: str, episodes: list, given: argp
             for _ in range(SESSIONS_OF_A_DOOMED_CLIENT):
                 await asyncio.to_thread(client.stdout.readline)
         refused = await is_refused(url)
-        stepping = asyncio.gather(*(each.advance(given.steps) for each in players))
+        stepping = asyncio.gather(*(each.advance(given.steps) for each in clients))
         await asyncio.sleep(1)
     await stepping
     for _ in range(killed):
         while await is_refused(url):
             await asyncio.sleep(1)
-        players.append(Player(url, next(turns)))
-        await players[-1].advance(1 + given.steps)
-    await asyncio.gather(*(each.advance() for each in players))
+        clients.append(Client(url, next(turns)))
+        await clients[-1].advance(1 + given.steps)
+    await asyncio.gather(*(each.advance() for each in clients))
     samples.append(megabytes(process))
-    await asyncio.gather(*(each.env.close() for each in players))
+    await asyncio.gather(*(each.env.close() for each in clients))
     await asyncio.sleep(15)
     sampling.cancel()
 
-    peak, losses = max(samples, key=Counter.total), [each.loss for each in players if each.loss]
+    peak, losses = max(samples, key=Counter.total), [each.loss for each in clients if each.loss]
     parts = ", ".join(f"{name} {size:.0f}" for name, size in peak.items())
     print(f"{given.sessions} sessions on {given.jobs} workers; {killed} more were killed with their clients.")
     print(
@@ -128,7 +120,7 @@ async def measure(process: psutil.Process, url: str, episodes: list, given: argp
     )
     print(f"Peak {peak.total():.0f} MB ({parts}; target: under 5,000 for 64)")
     print(f"{samples[0].total():.0f} MB before, and {megabytes(process).total():.0f} MB after all had left.")
-    print(f"The slowest call took {Player.slowest:.0f} s, at load {psutil.getloadavg()[0]:.0f}.")
+    print(f"The slowest call took {Client.slowest:.0f} s, at load {psutil.getloadavg()[0]:.0f}.")
     return refused and not losses and peak.total() < 5000
 
 

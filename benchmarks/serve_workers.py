@@ -16,7 +16,7 @@ from serving import oracle_episodes, server
 
 
 async def play(url: str, episodes: list, sessions: int, seconds: float) -> int:
-    """How many were won. Each session plays at least one."""
+    """The number of episodes won in `seconds`, of which each session plays at least one."""
     until = time.monotonic() + seconds
 
     async def session(first: int) -> int:
@@ -51,10 +51,8 @@ def main() -> None:
     print(f"{given.task}, {calls:.0f} calls an episode, {given.sessions} sessions, {os.cpu_count()} cores")
     rates = []
     for jobs in given.jobs:
-        with server("--interface", "tools", "--jobs", jobs, "--max-sessions", 2 * given.sessions) as (
-            front,
-            url,
-        ):
+        options = ("--interface", "tools", "--jobs", jobs, "--max-sessions", 2 * given.sessions)
+        with server(*options) as (front, url):
             asyncio.run(play(url, episodes, given.sessions, seconds=0))
             before, started = cpu_seconds(front), time.monotonic()
             won = asyncio.run(play(url, episodes, given.sessions, given.seconds))

@@ -16,7 +16,7 @@ COMMAND = [sys.executable, "-m", "workarena_pp"]
 
 @contextlib.contextmanager
 def server(*arguments: object) -> Iterator[tuple[psutil.Process, str]]:
-    """Its process and its address."""
+    """Runs `serve`, and yields its process and address."""
     line = [*COMMAND, "serve", "--port", "0", *map(str, arguments)]
     with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
         try:

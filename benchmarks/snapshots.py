@@ -8,8 +8,8 @@ from collections import Counter
 from typing import Any
 
 import gymnasium as gym
-from cpu import cpu_seconds
 from episodes import describe_machine
+from usage import cpu_seconds
 
 from workarena_pp.oracle import Oracle
 

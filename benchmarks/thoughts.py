@@ -29,7 +29,7 @@ def thoughts(id: str, seed: int, interface: str) -> list[str]:
 
 
 def sentences(thought: str) -> list[str]:
-    """With each quotation, figure and name blanked out."""
+    """A thought's sentences, with each quotation, figure and name blanked out."""
     pieces = re.split(
         r"(?<=[.?!]) (?=[A-Z_(])", QUOTED.sub(lambda each: "_." if each[0][-2:] == ".”" else "_", thought)
     )
@@ -37,7 +37,7 @@ def sentences(thought: str) -> list[str]:
 
 
 def has_reason(thought: str) -> bool:
-    """Whether it says more than what the action is."""
+    """Whether the thought says more than what the action is."""
     first, *others = sentences(thought)
     return bool(others) or re.search(r", (so|which|to|for) |\bI (need|have to)\b", first) is not None
 
@@ -49,12 +49,10 @@ def main(interface: str = "tools", seeds: str = "2", *suites: str) -> None:
         tasks = [each for each in list_tasks(level=3, suite=suite) if each.skill != "files"]
         ids = {each.family: each.id for each in tasks}.values()
         if suite == "desk":
-            ids = {each: f"workarena_pp.L3-desk-{each}" for each in "246"}.values()
+            ids = [f"workarena_pp.L3-desk-{each}" for each in (2, 4, 6)]
         said = [each for id in ids for seed in range(int(seeds)) for each in thoughts(id, seed, interface)]
-        shapes, words = (
-            Counter(" ".join(sentences(each)) for each in said),
-            [len(each.split()) for each in said],
-        )
+        shapes = Counter(" ".join(sentences(each)) for each in said)
+        words = [len(each.split()) for each in said]
         print(
             f"| {suite} | {len(said)} | {statistics.mean(map(has_reason, said)):.0%} | {statistics.median(words):.0f} "
             f"| {statistics.mean(words):.0f} | {len(shapes) / len(said):.0%} | {max(shapes.values()) / len(said):.0%} |"

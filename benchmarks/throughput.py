@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 from episodes import describe_machine
+from usage import cpu_seconds
 
 from workarena_pp.runs.local import LocalBackend
 from workarena_pp.runs.planning import plan
@@ -28,23 +29,18 @@ class Totals:
     bytes_on_disk: int = 0
 
 
-def cpu_seconds() -> tuple[float, float]:
-    """Used so far by this process and its descendants, and by the whole machine."""
-    own = 0.0
-    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            own += sum(process.cpu_times()[:4])
+def machine_cpu_seconds() -> float:
     machine = psutil.cpu_times()
-    return own, sum(machine) - machine.idle - getattr(machine, "iowait", 0)
+    return sum(machine) - machine.idle - getattr(machine, "iowait", 0)
 
 
 def measure(jobs: int, episodes: list[EpisodeKey], totals: Totals) -> None:
     with tempfile.TemporaryDirectory() as scratch, contextlib.closing(LocalBackend(jobs)) as backend:
         run(Path(scratch, "warm-up"), plan(TASKS[:1], repeats=jobs), SETTINGS, backend)
-        (own, machine), start = cpu_seconds(), time.perf_counter()
+        own, machine, start = cpu_seconds(), machine_cpu_seconds(), time.perf_counter()
         results = run(Path(scratch, "run"), episodes, SETTINGS, backend)
         totals.seconds += time.perf_counter() - start
-        own_after, machine_after = cpu_seconds()
+        own_after, machine_after = cpu_seconds(), machine_cpu_seconds()
         if unsolved := [each.key.name for each in results if each.status != "success"]:
             raise SystemExit(f"The oracle did not solve {', '.join(unsolved)}.")
         totals.own_cpu += own_after - own

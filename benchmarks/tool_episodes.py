@@ -8,20 +8,15 @@ import time
 from collections import Counter
 
 import gymnasium
+from episodes import play_oracle
 
 from workarena_pp import list_tasks
-from workarena_pp.oracle import Oracle
 from workarena_pp.suites.registry import offers
 
 
 def solve(task_id: str, seed: int) -> float:
     with gymnasium.make(task_id, interface="tools") as env:
-        obs, _ = env.reset(seed=seed)
-        oracle, over = Oracle(env), False
-        while not over:
-            obs, reward, terminated, truncated, _ = env.step(oracle.act(obs))
-            over = terminated or truncated
-    return float(reward)
+        return play_oracle(env, task_id, seed).reward
 
 
 def main() -> None:
