@@ -81,10 +81,14 @@ def test_the_editable_install_exposes_no_other_name(tmp_path, name):
     assert b"ModuleNotFoundError" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["constraints.txt", "make/inspect-constraints.txt", "make/serve-constraints.txt"])
+@pytest.mark.parametrize(
+    "name", ["constraints.txt", "make/inspect-constraints.txt", "make/serve-constraints.txt"]
+)
 def test_a_pin_applies_only_to_the_pythons_that_can_install_it(name):
     """Only the releases that are installed here can be checked."""
-    installed = {(canonicalize_name(each.name), f"=={each.version}"): each for each in metadata.distributions()}
+    installed = {
+        (canonicalize_name(each.name), f"=={each.version}"): each for each in metadata.distributions()
+    }
     pythons = [f"3.{minor}.{patch}" for minor in range(10, 14) for patch in range(10)]
     for pin in map(Requirement, (CHECKOUT / name).read_text().splitlines()):
         if release := installed.get((canonicalize_name(pin.name), str(pin.specifier))):

@@ -26,7 +26,7 @@ def benchmark(level: int | None = None, *, episodes: Iterable[tuple[str, int]] |
 # Saved studies are pickles that name the two classes below, so neither can be moved or renamed.
 @dataclass
 class _EnvArgs(EnvArgs):  # type: ignore[misc]
-    """AgentLab turns any other kind of arguments into its plain class, and its workers then never import us."""
+    """Subclasses AgentLab's own class, since it converts any other and its workers then never import us."""
 
     suite_version: int = SUITE_VERSION
 
@@ -42,7 +42,7 @@ class _Benchmark(experiments._Benchmark):
 
 
 def _summarize(episodes: Any, summarize: Any = inspect_results.summarize) -> Any:
-    """AgentLab's own raises an AttributeError when no episode of an agent has a score, as after a long outage."""
+    """Replaces AgentLab's summary, which raises when no episode of an agent has a score, as after an outage."""
     if "cum_reward" not in episodes or episodes["cum_reward"].notna().any():
         return summarize(episodes)
     summary = summarize(episodes.assign(cum_reward=0.0))

@@ -36,7 +36,7 @@ def benchmark(level: int | None = None, *, episodes: Iterable[tuple[str, int]] |
 # Saved experiments are pickles that name the two classes below, so neither can be moved or renamed.
 @dataclass
 class _EnvArgs(EnvArgs):
-    """Workers load no plugins, but unpickling this imports us."""
+    """An episode's arguments, whose unpickling registers our tasks in a worker that loads no plugins."""
 
     suite_version: int = SUITE_VERSION
 
@@ -46,7 +46,7 @@ class _EnvArgs(EnvArgs):
 
 
 class _UnscoredOutage(gymnasium.Wrapper[Any, Any, Any, Any]):
-    """A harness scores 0 for any exception. This makes that NaN after an outage, which averages leave out.
+    """After an outage, changes the 0 that a harness scores for any exception to NaN, which averages leave out.
 
     Closing the environment is the one call of ours that comes after the harness has written its summary.
     """
@@ -66,7 +66,7 @@ class _UnscoredOutage(gymnasium.Wrapper[Any, Any, Any, Any]):
 
 @dataclass
 class _Benchmark(Benchmark):
-    """Stays this class when it is subset: with any other, AgentLab records WorkArena's version as ours."""
+    """A benchmark whose subsets keep its class, since for any other AgentLab records WorkArena's version."""
 
     # Declared again so that `from_json` builds our class.
     env_args_list: list[_EnvArgs]  # type: ignore[assignment]
@@ -106,7 +106,7 @@ def _build(
         name = "workarena_pp_custom"
     else:
         raise ValueError("Give either a level, as in benchmark(2), or episodes=[(task id, seed), ...].")
-    pairs = [(find_task(id), _checked(seed)) for id, seed in episodes]
+    pairs = [(find_task(id), _checked_seed(seed)) for id, seed in episodes]
     if not pairs:
         raise ValueError("A benchmark needs at least one episode.")
     tasks = pandas.DataFrame([asdict(task) for task in dict.fromkeys(task for task, _ in pairs)])
@@ -129,7 +129,7 @@ def _build(
     )
 
 
-def _checked(seed: Any) -> int:
+def _checked_seed(seed: Any) -> int:
     # The harnesses would replace None with a random seed below 34.
     if not hasattr(seed, "__index__") or seed < 0:
         raise ValueError(f"The seed must be a whole number from 0 up, not {seed!r}.")

@@ -31,7 +31,7 @@ def environment_class(suite: str, *, reward: str = "sparse") -> type["_Environme
 
 
 class _Environment:
-    """One rollout at a time. TRL offers the model every public method but `reset` and `get_reward`."""
+    """Plays one rollout at a time. TRL offers the model every public method but `reset` and `get_reward`."""
 
     _suite: ClassVar[str]
     _reward: ClassVar[str]

@@ -1,16 +1,16 @@
-"""When the difficulty rises."""
+"""The rule by which the difficulty rises during training."""
 
 from collections.abc import Iterable
 from statistics import fmean
 
 
 def difficulty_after(
-    win_rates: Iterable[float], easiest: int, hardest: int, enough: float, window: int
+    win_rates: Iterable[float], *, easiest: int, hardest: int, enough: float, window: int
 ) -> int:
-    """One higher each time the last `window` win rates, all at the present difficulty, average `enough`."""
-    difficulty, here = easiest, []
+    """Starts at `easiest`, and rises by one whenever the last `window` win rates at a difficulty average `enough`."""
+    difficulty, recent = easiest, []
     for rate in win_rates:
-        here.append(rate)
-        if difficulty < hardest and len(here) >= window and fmean(here[-window:]) >= enough:
-            difficulty, here = difficulty + 1, []
+        recent.append(rate)
+        if difficulty < hardest and len(recent) >= window and fmean(recent[-window:]) >= enough:
+            difficulty, recent = difficulty + 1, []
     return difficulty

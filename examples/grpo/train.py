@@ -54,7 +54,9 @@ class Schedule(TrainerCallback):
 
     def on_step_begin(self, args, state, control, **_):
         rates, given = [log[WIN_RATE] for log in state.log_history if WIN_RATE in log], self.options
-        self.difficulty = difficulty_after(rates, given.easiest, given.hardest, given.win_rate, given.window)
+        self.difficulty = difficulty_after(
+            rates, easiest=given.easiest, hardest=given.hardest, enough=given.win_rate, window=given.window
+        )
 
 
 def build_trainer(options: Options, config: trl.GRPOConfig) -> trl.GRPOTrainer:

@@ -118,5 +118,8 @@ def test_the_difficulty_rises_for_a_winner_only(right, expected, oracle_calls):
 
 def test_only_the_latest_rates_at_the_present_difficulty_count():
     rates = [0, 0, 0, 1, 1, 1, 0, 0.5, 1]
-    met = [difficulty_after(rates[:end], 2, 8, enough=0.7, window=2) for end in range(1, len(rates) + 1)]
+    met = [
+        difficulty_after(rates[:end], easiest=2, hardest=8, enough=0.7, window=2)
+        for end in range(1, len(rates) + 1)
+    ]
     assert met == [2, 2, 2, 2, 3, 3, 3, 3, 4]

@@ -68,7 +68,7 @@ def verdict() -> Scorer:
 
 
 def _listed(given: object) -> list[str]:
-    """Inspect's command line gives a number, a text, or a list where the value has commas."""
+    """An option as a list of texts. Inspect's command line gives a number, a text, or for commas a list."""
     if given is None:
         return []
     is_list = isinstance(given, Iterable) and not isinstance(given, str)
@@ -76,7 +76,7 @@ def _listed(given: object) -> list[str]:
 
 
 def _sample(episode: EpisodeKey) -> Sample:
-    """Its input only names the episode, since drawing every goal in advance could take minutes."""
+    """A sample whose input only names the episode, since drawing every goal in advance could take minutes."""
     found, name = find_task(episode.task), episode.task.removeprefix(PREFIX)
     traits = {each: getattr(found, each) for each in ("suite", "level", "skill", "family", "difficulty")}
     skin = "" if episode.skin == "default" else f"@{episode.skin}"

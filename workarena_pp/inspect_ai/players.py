@@ -1,4 +1,4 @@
-"""For each interface: from an environment to Inspect's messages, and from a reply to its steps."""
+"""Turns each interface's observations into Inspect's messages, and a model's replies into steps."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ class Player(ABC):
 
 
 class ToolPlayer(Player):
-    """One conversation, with the environment's own schemas."""
+    """Plays by function calls in one conversation, with the environment's own schemas."""
 
     def __init__(self, task: str, skin: str) -> None:
         super().__init__(task, interface="tools")
@@ -75,7 +75,7 @@ class ToolPlayer(Player):
         return answers
 
     def _call(self, call: ToolCall) -> ChatMessage:
-        # Inspect empties the arguments that it cannot parse. Its complaint is no JSON either.
+        # Inspect empties arguments that it cannot parse. Its complaint, sent instead, is refused as invalid JSON.
         self._step({"name": call.function, "arguments": call.parse_error or call.arguments})
         return ChatMessageTool(
             content=self._observation["result"], tool_call_id=call.id, function=call.function
@@ -92,7 +92,7 @@ class ToolPlayer(Player):
 
 
 class BrowserPlayer(Player):
-    """A new prompt at each step, which is the `openai` agent's for the accessibility tree."""
+    """Plays in a browser, with the `openai` agent's accessibility-tree prompt built anew at each step."""
 
     def __init__(self, task: str, skin: str) -> None:
         super().__init__(task, skin=skin, **action_options(_SETTINGS, task))

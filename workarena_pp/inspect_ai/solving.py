@@ -59,7 +59,7 @@ async def _converse(player: Player, state: TaskState) -> str | None:
 
 
 def _ending_of(error: Exception, *, has_acted: bool) -> str | None:
-    """None unless the model's own words may have made its provider refuse the request."""
+    """The ending if the model's own words may have made its provider refuse the request, or else None."""
     status = getattr(error, "status_code", None)
     if not isinstance(status, int):
         return None
