@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from workarena_pp.runs.replay import replay
@@ -54,3 +56,11 @@ def test_another_action_shows_in_the_page_and_the_verdict(backend, tmp_path):
     assert differences[0].startswith("the address at the end had")
     assert differences[1] == "the reward was 1, and is now 0"
     assert "success" in differences[2]
+
+
+def test_a_version_1_run_replays_to_the_same_verdicts_and_its_changed_goals_are_reported(backend):
+    released = Run(Path(__file__).with_name("sample_v1"))
+    found = [differences for _, differences in replay(released, released.results(), backend)]
+    assert [[each.partition(" had ")[0] for each in differences] for differences in found] == [
+        ["the goal"]
+    ] * 2
