@@ -3,7 +3,7 @@
 Mail, plots, imports and the ledger have operations of their own, in `office/`, `files/` and `ledger/`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 
 from workarena_pp.portal import activity, catalog, desk_rules
 from workarena_pp.portal.clock import TODAY
@@ -31,7 +31,12 @@ def check_writable(portal: Portal, table: Table) -> None:
         raise Refused(reason)
 
 
-def check_bulk_size(records: Sequence[Record]) -> None:
+def check_any_given(values: Mapping[str, object]) -> None:
+    if not values:
+        raise Refused("Give at least one field to change.")
+
+
+def check_bulk_size(records: Sized) -> None:
     if not 0 < len(records) <= MAX_BULK_EDIT:
         raise Refused(f"A bulk edit takes 1 to {MAX_BULK_EDIT} records.")
 

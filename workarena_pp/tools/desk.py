@@ -6,19 +6,20 @@ from decimal import Decimal
 from workarena_pp.portal import activity, global_search, looks, operations
 from workarena_pp.portal.ledger import journal
 from workarena_pp.portal.ledger.postings import transfer
-from workarena_pp.portal.schema import Record
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.tables.ledger import ENTRY
 from workarena_pp.tools import office, service_desk
 from workarena_pp.tools.paging import page_parameter, paged
-from workarena_pp.tools.service_desk import (
+from workarena_pp.tools.records import (
     RECORD,
     VALUES,
     Typed,
     cells_of,
     record_given,
+    subject_given,
     table_given,
+    table_parameter,
     values_given,
     whole_record,
 )
@@ -26,7 +27,7 @@ from workarena_pp.tools.tool import Arguments, InvalidCall, Tool, for_field, one
 
 
 def tools(site: Site) -> list[Tool]:
-    table = service_desk.table_parameter(site)
+    table = table_parameter(site)
     record = table | RECORD
     return [
         *(tool for tool in service_desk.tools(site) if tool.name != "user_impersonate"),
@@ -80,24 +81,18 @@ def tools(site: Site) -> list[Tool]:
     ]
 
 
-def _subject(portal: Portal, given: Arguments) -> Record:
-    return record_given(portal, table_given(portal, given), given["record"])
-
-
 def _update_all(portal: Portal, given: Arguments) -> object:
     table = table_given(portal, given)
-    if not given["values"]:
-        raise InvalidCall("Give at least one field to change.")
+    operations.check_any_given(given["values"])
     named = given["records"][: operations.MAX_BULK_EDIT + 1]
     records = {each.id: each for each in (record_given(portal, table, name) for name in named)}
-    if len(named) > operations.MAX_BULK_EDIT:
-        raise InvalidCall(f"A bulk edit takes 1 to {operations.MAX_BULK_EDIT} records.")
+    operations.check_bulk_size(named)
     values = values_given(portal.fields(table), given["values"])
     return {"updated": [each.name for each in operations.update_all(portal, list(records.values()), values)]}
 
 
 def _read_activity(portal: Portal, given: Arguments) -> object:
-    record = _subject(portal, given)
+    record = subject_given(portal, given)
     entries = activity.stream(portal, record)
     rows, position = paged(len(entries), activity.ENTRIES_PER_PAGE, given)
     portal.shows(looks.at_activity(record).page(rows.start, activity.ENTRIES_PER_PAGE, len(entries)))
@@ -105,13 +100,13 @@ def _read_activity(portal: Portal, given: Arguments) -> object:
 
 
 def _add_note(portal: Portal, given: Arguments) -> object:
-    record = _subject(portal, given)
+    record = subject_given(portal, given)
     operations.add_note(portal, record, given.get("kind", "Work note"), given["text"])
     return {"noted_on": record.name}
 
 
 def _read_attachment(portal: Portal, given: Arguments) -> object:
-    record = _subject(portal, given)
+    record = subject_given(portal, given)
     files, name = activity.attachments(portal, record), given["name"].strip()
     if name not in files:
         raise InvalidCall(f"{record.name} has no file {name[:50]!r}. It has: {', '.join(files) or 'none'}.")

@@ -73,8 +73,7 @@ def create(name: str, table: Table) -> Tool:
 def update(name: str, table: Table, fields: Iterable[Field] = ()) -> Tool:
     def run(portal: Portal, arguments: Arguments) -> object:
         record = record_named(portal, table, arguments.pop("number"))
-        if not arguments:
-            raise InvalidCall("Give at least one field to change.")
+        operations.check_any_given(arguments)
         return as_json(operations.update(portal, record, _values(portal, table, arguments)))
 
     description = (

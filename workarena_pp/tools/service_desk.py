@@ -4,24 +4,35 @@ Each shows what its page does, and no more.
 """
 
 import difflib
-from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 import pydantic
 
-from workarena_pp.portal import activity, charts, looks, operations
+from workarena_pp.portal import charts, looks, operations
 from workarena_pp.portal.query import OPERATORS, Condition, Query, SortKey
-from workarena_pp.portal.schema import Field, Record, Table
+from workarena_pp.portal.schema import Field, Table
 from workarena_pp.portal.site import Site
 from workarena_pp.portal.skins import DEFAULT
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.tables.inventory import CATALOG_ITEM, REPORT
 from workarena_pp.tools.paging import page_parameter, paged
+from workarena_pp.tools.records import (
+    RECORD,
+    VALUES,
+    Typed,
+    cells_of,
+    field_given,
+    record_given,
+    subject_given,
+    table_given,
+    table_parameter,
+    values_given,
+    whole_record,
+)
 from workarena_pp.tools.tool import (
     STRICT,
     Arguments,
     InvalidCall,
-    Parameter,
     Tool,
     as_listed,
     one_of,
@@ -42,14 +53,6 @@ _SHOWN_ON = {
 """The table behind each office page, which has no call of its own."""
 
 
-def _as_typed(value: object) -> object:
-    """Numbers, booleans and null are taken for the text that a person would type."""
-    if isinstance(value, bool):
-        return "Yes" if value else "No"
-    return "" if value is None else str(value) if isinstance(value, int | float) else value
-
-
-Typed = Annotated[str, pydantic.BeforeValidator(_as_typed)]
 _ascending_if_null = pydantic.BeforeValidator(lambda given: given or "ascending")
 _Direction: Any = Annotated[one_of(("ascending", "descending")), _ascending_if_null]
 _OPERATORS = list(dict.fromkeys(each for operators in OPERATORS.values() for each in operators))
@@ -62,25 +65,13 @@ _SortKey = pydantic.create_model(
 )
 
 
-RECORD = {"record": required("Its number, name or id.", Typed)}
-VALUES = {
-    "values": required(
-        "By the fields' names or labels. Give a reference by its target's name, a checkbox as Yes or No, "
-        "a date as YYYY-MM-DD and a time as YYYY-MM-DD HH:MM.",
-        dict[str, Typed],
-    )
-}
 _COLUMNS = {
     "columns": optional("The fields to show in place of the usual ones, other than long texts.", list[str])
 }
 
 
-def table_parameter(site: Site) -> dict[str, Parameter]:
-    return {"table": required("Which table.", one_of(list(site.tables)))}
-
-
 def tools(site: Site) -> list[Tool]:
-    table, values = table_parameter(site), VALUES
+    table = table_parameter(site)
     record = table | RECORD
     item = {"item": required("The catalog item's name.")}
     return [
@@ -113,12 +104,12 @@ def tools(site: Site) -> list[Tool]:
             lambda portal, given: _form(portal, table_given(portal, given)),
         ),
         Tool("record_get", "Returns every field of a record, or the chart of a report.", record, _get),
-        Tool("record_create", "Creates a record and returns it.", table | values, _create),
+        Tool("record_create", "Creates a record and returns it.", table | VALUES, _create),
         Tool(
             "record_update",
             "Changes the given fields of a record. Leave the others out: an empty string clears one. "
             "An action is taken by setting the field that names it.",
-            record | values,
+            record | VALUES,
             _update,
         ),
         Tool("record_delete", "Deletes a record for good.", record, _delete),
@@ -128,7 +119,7 @@ def tools(site: Site) -> list[Tool]:
         Tool(
             "catalog_order",
             'Orders an item, and returns the request. To cancel one, update its state to "Canceled".',
-            item | values,
+            item | VALUES,
             _order,
         ),
         Tool(
@@ -170,7 +161,7 @@ def _show_list(portal: Portal, given: Arguments) -> object:
         SortKey(field_given(fields, each.field).name, each.direction) for each in given.get("sort", ())
     )
     query = Query(tuple(conditions), given.get("match", "all"), sort, given.get("search", ""))
-    # By way of an address, so that it is held to the same limits as the page's.
+    # Encoding and decoding holds the query to the same limits as a page's address.
     return _list(portal, table, Query.decode(table, query.encode()), given)
 
 
@@ -195,7 +186,7 @@ def _list(portal: Portal, table: Table, query: Query, given: Arguments) -> dict[
 
 
 def _get(portal: Portal, given: Arguments) -> object:
-    record = record_given(portal, table_given(portal, given), given["record"])
+    record = subject_given(portal, given)
     if record.table is REPORT:
         return _chart(portal, charts.chart_of(portal.store, record))
     portal.shows(looks.at_record(record))
@@ -210,15 +201,14 @@ def _create(portal: Portal, given: Arguments) -> object:
 
 
 def _update(portal: Portal, given: Arguments) -> object:
-    record = record_given(portal, table_given(portal, given), given["record"])
-    if not given["values"]:
-        raise InvalidCall("Give at least one field to change.")
+    record = subject_given(portal, given)
+    operations.check_any_given(given["values"])
     values = values_given(portal.fields(record.table), given["values"])
     return whole_record(portal, operations.update(portal, record, values))
 
 
 def _delete(portal: Portal, given: Arguments) -> object:
-    record = record_given(portal, table_given(portal, given), given["record"])
+    record = subject_given(portal, given)
     operations.delete(portal, record.table, [record])
     return {"deleted": record.name}
 
@@ -242,44 +232,6 @@ def _order(portal: Portal, given: Arguments) -> object:
 def _impersonate(portal: Portal, given: Arguments) -> object:
     operations.impersonate(portal, given.get("user") or None)
     return {"acting_as": portal.user_name}
-
-
-def table_given(portal: Portal, given: Arguments) -> Table:
-    return portal.site.tables[given["table"]]
-
-
-def record_given(portal: Portal, table: Table, name: str) -> Record:
-    name = " ".join(name.split())
-    ids = portal.store.named(table.name, name) or ([int(name)] if name.isdecimal() and len(name) < 12 else [])
-    found = portal.store.get_many(table.name, ids)
-    if len(found) > 1:
-        raise InvalidCall(f"More than one {table.singular} has that name. Give one of the ids {ids[:20]}.")
-    if not found:
-        raise InvalidCall(f"There is no {table.singular} {name[:100]!r}.")
-    return found[0]
-
-
-def field_given(fields: Sequence[Field], name: str) -> Field:
-    for field in fields:
-        if name.strip().casefold() in (field.name.casefold(), field.label.casefold()):
-            return field
-    raise InvalidCall(
-        f"There is no field {name[:50]!r}. There are: {', '.join(each.name for each in fields)}."
-    )
-
-
-def values_given(fields: Sequence[Field], given: Mapping[str, str]) -> dict[str, str]:
-    entries = [(field_given(fields, name), text) for name, text in given.items()]
-    return {field.name: as_listed(text, field.choices) for field, text in entries}
-
-
-def cells_of(record: Record, fields: Sequence[Field]) -> dict[str, Any]:
-    return {"id": str(record.id)} | {field.name: record.show(field.name) for field in fields}
-
-
-def whole_record(portal: Portal, record: Record) -> dict[str, Any]:
-    files = list(activity.attachments(portal, record)) if portal.site.has_desk else []
-    return cells_of(record, portal.fields(record.table)) | ({"attachments": files} if files else {})
 
 
 def _form(portal: Portal, table: Table) -> dict[str, Any]:

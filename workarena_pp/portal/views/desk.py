@@ -131,8 +131,7 @@ def edit_selected(table_name: str) -> Page | Response:
         if typed[emptied.name] in emptiable:
             values[emptiable[typed[emptied.name]]] = ""
         try:
-            if not values:
-                raise operations.Refused("Give at least one field to change.")
+            operations.check_any_given(values)
             operations.update_all(portal, records, values)
             return go_to(list_path(table.name, portal.session.lists.get(table.name), updated=len(records)))
         except InvalidRecord as invalid:
