@@ -1,49 +1,30 @@
-"""Shifts with a user's own themes, and the checks that say what is wrong with one."""
+"""Shifts with a user's own themes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
-from datetime import date
-from decimal import Decimal
-from functools import cache, partial
-from string import Formatter
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from workarena_pp.common.dice import Dice
 from workarena_pp.portal.desk_site import DESK_SITE
-from workarena_pp.suites.suite import NAME, Suite
-from workarena_pp.tasks.desk.casting import stage_job
-from workarena_pp.tasks.desk.dial import DIAL, Setting
-from workarena_pp.tasks.desk.rules import draw_handbook
+from workarena_pp.suites.suite import Suite
+from workarena_pp.suites.theme_checks import check_theme, try_tickets
+from workarena_pp.tasks.desk.dial import DIAL
 from workarena_pp.tasks.desk.shift import ShiftGenerator
 from workarena_pp.tasks.desk.theme import Theme
 from workarena_pp.tasks.desk.themes import THEMES
 from workarena_pp.tasks.drawing import Redraw
 from workarena_pp.tasks.instance import Instance, Task
-from workarena_pp.tasks.runbooks.draft import Draft
-from workarena_pp.tasks.runbooks.handbook import Handbook
-from workarena_pp.tasks.runbooks.parameters import Given
-from workarena_pp.tasks.runbooks.part import COUNT, DAY, FLAG, MONEY, TEXT, Action, Part, Ref, Type, Value
-from workarena_pp.tasks.runbooks.reader import Memory, Reader
-from workarena_pp.tasks.runbooks.runbook import Runbook
-from workarena_pp.tasks.runbooks.scene import Scene, Staging
-from workarena_pp.tasks.runbooks.work import Declined, Work
 from workarena_pp.tasks.world import World
-
-TRIALS = 12
-_CLASSES = {TEXT: str, FLAG: bool, DAY: date, COUNT: int, MONEY: Decimal}
 
 
 @dataclass(frozen=True, eq=False)
 class _ShiftsWithOwnThemes(ShiftGenerator):
-    """The built-in themes fill the rest of the queue and of the handbook."""
+    """Every shift has a ticket of an `own` theme. The built-in themes fill the rest of the queue and of the handbook."""
 
     own: Sequence[Theme]
 
     def instance(self, task: Task, world: World) -> Instance:
         for theme in self.own:
-            _try_tickets(theme)
+            try_tickets(theme)
         instance, names = super().instance(task, world), {theme.name for theme in self.own}
         assert instance.shift
         if names.isdisjoint(case.request.theme for job in instance.shift.jobs for case in job.cases):
@@ -62,123 +43,8 @@ def suite_with(name: str, own: Sequence[Theme]) -> Suite:
         if count > 1:
             raise ValueError(f"Two themes have the {what} {value!r}.")
     for theme in own:
-        with _naming(theme):
-            _check_theme(theme)
+        check_theme(theme)
     shifts = [
         _ShiftsWithOwnThemes(f"{name}-{number}", setting, themes, own) for number, setting in DIAL.items()
     ]
     return Suite(name=name, site=DESK_SITE, shifts=shifts)
-
-
-@contextmanager
-def _naming(theme: Theme) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        cause = error if isinstance(error, TypeError | ValueError) else repr(error)
-        raise ValueError(f"The theme {theme.name!r} cannot be used. {cause}") from error
-
-
-def _check_theme(theme: Theme) -> None:
-    if not NAME.fullmatch(theme.name):
-        raise ValueError("Its name must be kebab-case.")
-    for what in ("subjects", "requests"):
-        if isinstance(texts := getattr(theme, what), str) or not texts:
-            raise ValueError(f"Its {what} must be a list of one text or more.")
-    facts = {"person"} if theme.person else set()
-    for setting in DIAL.values():
-        for trial in range(TRIALS):
-            parts = _parts(theme, setting, trial)
-            facts |= {part.fact for part in parts if isinstance(part, Given)}
-    for request in theme.requests:
-        if unsaid := facts - _placeholders(request):
-            raise ValueError(
-                f"Its runbooks use {{{min(unsaid)}}}, which the request {request!r} does not state."
-            )
-
-
-def _parts(theme: Theme, setting: Setting, trial: int) -> list[Part]:
-    """Draws a runbook, and checks each of its parts."""
-    book = Handbook(mechanisms=setting.mechanisms, free_numbers=(f"HB-{each}" for each in range(101, 400)))
-    runbook = theme.runbook(
-        Draft(Dice(theme.name, trial), book, extras=setting.extras, nesting=setting.nesting)
-    )
-    if not isinstance(runbook, Runbook) or not runbook.actions:
-        raise TypeError(
-            "Its runbook function must return what `compose` gives, with a step or more in `core`."
-        )
-    if strays := [each for each in runbook.actions if not isinstance(each, Action)]:
-        raise TypeError(f"A step must be an Action, and {type(strays[0]).__name__} is none.")
-    parts = [part for action in runbook.actions for part in action.walk()]
-    # Inputs first, so that the part at fault is named and not one that holds it.
-    for part in reversed(parts):
-        name, declared = type(part).__name__, {each.name for each in fields(part)}
-        hidden = [
-            each for each, held in vars(part).items() if isinstance(held, Part) and each not in declared
-        ]
-        if hidden or type(part).__eq__ is not object.__eq__:
-            raise TypeError(f"The part {name} must be a @dataclass(frozen=True, eq=False).")
-        if not isinstance(part.words, str) or not part.words:
-            raise TypeError(f"The words of {name} must be a property that gives a text.")
-        if isinstance(part, Value) and not isinstance(part.type, Type):
-            raise TypeError(f"The type of {name} must be TEXT, DAY, COUNT, MONEY or record_of(table).")
-    return parts
-
-
-def _placeholders(request: str) -> set[str]:
-    return {name for _, name, _, _ in Formatter().parse(request) if name is not None}
-
-
-def _facts(theme: Theme, scene: Scene) -> Mapping[str, Any]:
-    if not isinstance(facts := theme.stage(scene), Mapping):
-        raise TypeError("Its stage function must return a dict of facts.")
-    for part in (
-        each
-        for one in scene.book.procedures.values()
-        for action in one.runbook.actions
-        for each in action.walk()
-    ):
-        if isinstance(part, Given) and part.fact in facts:
-            _check_type(part, facts[part.fact])
-    if lacking := {name for each in theme.requests for name in _placeholders(each)} - {
-        *facts,
-        *scene.case.request.facts,
-    }:
-        raise ValueError(f"A request has {{{min(lacking)}}}, which its stage function does not give.")
-    return facts
-
-
-def _check_type(part: Value, found: object) -> None:
-    wanted = list if part.type.many else Ref if part.type.table else _CLASSES[part.type]
-    if found is not None and not isinstance(found, wanted):
-        noun = "record" if wanted is Ref else wanted.__name__
-        raise TypeError(f"{type(part).__name__} ({part.words}) gave {found!r}, which is no {noun}.")
-
-
-class _TypedWork(Work):
-    def value(self, part: Value) -> Any:
-        _check_type(part, found := super().value(part))
-        return found
-
-
-@cache
-def _try_tickets(theme: Theme) -> None:
-    """A shift would only draw again. This needs a world, so it waits for the first shift."""
-    checked, reasons = replace(theme, stage=partial(_facts, theme)), Counter[str]()
-    with _naming(theme):
-        for trial in range(TRIALS):
-            world = World(0, Dice(theme.name, trial), DESK_SITE)
-            book = draw_handbook(world, DIAL[4], [theme])
-            (procedure,) = book.procedures.values()
-            try:
-                job = stage_job(world, book, checked, procedure, Staging(), Memory())
-                work = _TypedWork(Reader(job.sources), book, job.cases[0], queue=job.cases)
-                work.run(procedure.runbook.actions)
-            except (Redraw, Declined) as stop:
-                reasons[str(stop)] += 1
-            else:
-                reasons["A site guide suspends a step."] += bool(work.suspended)
-        if reasons.total() == TRIALS:
-            raise ValueError(
-                f"None of {TRIALS} tickets could be worked through. {reasons.most_common(1)[0][0]}"
-            )
