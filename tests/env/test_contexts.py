@@ -10,7 +10,8 @@ from workarena_pp.env import contexts
 from workarena_pp.env.blocking import unwrap
 from workarena_pp.env.browsers import warm_browser
 from workarena_pp.env.driver import driver
-from workarena_pp.portal.app import STATIC, TEMPLATES
+from workarena_pp.portal.app import TEMPLATES
+from workarena_pp.portal.assets import STATIC
 from workarena_pp.traces.observing import axtree_text
 
 STATE = "() => [history.length, window.name, document.querySelector(':hover')?.tagName, document.hasFocus()]"

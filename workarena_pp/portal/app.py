@@ -1,4 +1,4 @@
-"""The Flask application: its pages, assets, headers and error pages."""
+"""The Flask application: its pages, headers and error pages."""
 
 import logging
 from functools import cache
@@ -11,10 +11,10 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.local import LocalProxy
 
 from workarena_pp.portal import addresses
-from workarena_pp.portal.clock import MONTHS, TODAY
+from workarena_pp.portal.assets import asset
+from workarena_pp.portal.clock import MONTHS, TODAY, WEEKDAYS
 from workarena_pp.portal.operations import Refused
 from workarena_pp.portal.query import MalformedQuery
-from workarena_pp.portal.shuffling import skin_named
 from workarena_pp.portal.skins import DEFAULT, Navigation, Skin
 from workarena_pp.portal.state import Portal
 from workarena_pp.portal.views import (
@@ -41,7 +41,6 @@ from workarena_pp.portal.views import (
 
 PORTAL_KEY = "workarena_pp.portal"
 REFUSED_KEY = "workarena_pp.refused"
-STATIC = Path(__file__).with_name("static")
 TEMPLATES = Path(__file__).with_name("templates")
 logger = logging.getLogger(__name__)
 
@@ -70,7 +69,7 @@ def _app_with(navigation: Navigation) -> Flask:
         skin=LocalProxy(_skin),
         wrap=lambda: Markup('<div class="wrapper">') * _skin().wrapper_depth,
         unwrap=lambda: Markup("</div>") * _skin().wrapper_depth,
-        today=f"Thursday, {MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
+        today=f"{WEEKDAYS[TODAY.weekday()]}, {MONTHS[TODAY.month - 1]} {TODAY.day}, {TODAY.year}",
     )
     # Jinja would apply a filter that takes no context to a constant once, when it compiles the template.
     app.jinja_env.filters.update(
@@ -78,16 +77,15 @@ def _app_with(navigation: Navigation) -> Flask:
         label=pass_context(lambda _, usual: _skin().label(usual)),
         in_order=lambda fields: _skin().order.fields(list(fields)),
     )
-    app.register_blueprint(shell.pages)
-    app.register_blueprint(recipients.pages)
-    app.register_blueprint(lookups.pages)
+    for views in (shell, recipients, lookups):
+        app.register_blueprint(views.pages)
     if navigation == "frames":
         app.register_blueprint(frames.pages)
     for views in (lists, forms, catalog, knowledge, reports, mail, desk):
         app.register_blueprint(views.pages, url_prefix="/ui")
     for views in (calendar, boards, crm, analytics, files, attachments, imports, ledger):
         app.register_blueprint(views.pages, url_prefix="/ui")
-    app.add_url_rule("/static/<skin>.<any(css, js):kind>", "asset", _asset)
+    app.add_url_rule("/static/<skin>.<any(css, js):kind>", "asset", asset)
     app.before_request(_admit)
     app.after_request(_add_headers)
     app.context_processor(lambda: {"portal": g.get("portal")})
@@ -98,28 +96,6 @@ def _app_with(navigation: Navigation) -> Flask:
 def _skin() -> Skin:
     portal: Portal | None = g.get("portal")
     return portal.skin if portal else DEFAULT
-
-
-@cache
-def _texts(folder: Path, kind: str) -> dict[str, str]:
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob(f"*.{kind}"))}
-
-
-def _bundle(skin: Skin, kind: str) -> str:
-    pieces = _texts(STATIC / "pieces", kind)
-    texts = [*_texts(STATIC, kind).values(), *(pieces.get(name, "") for name in skin.pieces)]
-    sizes = f":root {{ --menu-width: {skin.menu_width}px; --header-height: {skin.header_height}px; }}"
-    return "\n".join([*texts, sizes] if kind == "css" else texts)
-
-
-def _asset(skin: str, kind: str) -> Response:
-    """One request for all files of a kind: a new browser context has nothing cached."""
-    mimetype = "text/css" if kind == "css" else "text/javascript"
-    try:
-        text = _bundle(skin_named(skin), kind)
-    except KeyError:
-        abort(404)
-    return Response(text, mimetype=mimetype, headers={"Cache-Control": "max-age=86400, immutable"})
 
 
 def _admit() -> Response | None:

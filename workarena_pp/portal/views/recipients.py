@@ -6,9 +6,8 @@ from werkzeug import Response
 from workarena_pp.portal.office.mail import completions
 from workarena_pp.portal.tables.office import COLLEAGUE
 from workarena_pp.portal.views.common import current
-from workarena_pp.portal.views.lookups import MAX_MATCHES, matches_window
+from workarena_pp.portal.views.lookups import MAX_MATCHES, MAX_SUGGESTIONS, matches_window
 from workarena_pp.portal.views.office import office_pages
-from workarena_pp.portal.views.shell import MAX_SUGGESTIONS
 
 pages = office_pages("recipients")
 

@@ -1,18 +1,16 @@
-"""The shell around the content frame: menu, home page, impersonation and name suggestions."""
+"""The shell around the content frame: menu, home page and impersonation."""
 
 from urllib.parse import quote
 
-from flask import Blueprint, abort, jsonify, render_template, request
+from flask import Blueprint, abort, render_template, request
 from werkzeug import Response
 
 from workarena_pp.portal import menu, operations
-from workarena_pp.portal.query import Condition, Query, SortKey, where
-from workarena_pp.portal.schema import Table
+from workarena_pp.portal.query import Query, SortKey, where
 from workarena_pp.portal.views import desk, office
-from workarena_pp.portal.views.common import current, go_to, table_named
+from workarena_pp.portal.views.common import current, go_to
 
 pages = Blueprint("shell", __name__)
-MAX_SUGGESTIONS = 8
 HOME_TILES = {
     "New incidents": "Incidents > By state > New",
     "Problems under analysis": "Problems > By state > Under analysis",
@@ -41,7 +39,7 @@ def home() -> str:
     newest_critical = Query(
         where(priority="1 - Critical").conditions, sort=(SortKey("created", "descending"),)
     )
-    mine = Query((Condition("assigned_to", "is", portal.user_name),))
+    mine = where(assigned_to=portal.user_name)
     return render_template(
         "home.html",
         tiles=[(label, each, portal.store.count(each.table, each.query)) for label, each in tiles],
@@ -57,24 +55,6 @@ def module(slug: str) -> Response:
         abort(404, f'There is no module "{slug}".')
     operations.open_module(portal, menu.BY_SLUG[slug])
     return go_to(menu.BY_SLUG[slug].destination(portal.user_name))
-
-
-@pages.get("/api/suggest/<table_name>")
-def suggest(table_name: str) -> Response:
-    table, typed = table_named(table_name), request.args.get("q", "")
-    return jsonify(matching(table, typed, MAX_SUGGESTIONS) if typed.strip() else [])
-
-
-def matching(table: Table, typed: str, limit: int) -> list[str]:
-    """The name typed in full comes first, however many others contain it. Nothing typed matches every name."""
-    store, typed = current().store, " ".join(typed.split())
-    if not typed.isprintable() or len(typed) > 100:
-        return []
-    queries = [
-        Query((Condition(table.key.name, each, typed),) if typed else ()) for each in ("is", "contains")
-    ]
-    ids = (id for query in queries for id in store.ids(table.name, query, limit))
-    return list(dict.fromkeys(store.name_of(table.name, id) for id in ids))[:limit]
 
 
 @pages.post("/api/impersonate")
