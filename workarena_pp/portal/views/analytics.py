@@ -12,7 +12,7 @@ from workarena_pp.portal.office import traffic
 from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.office import METRICS, PLOT
-from workarena_pp.portal.views.common import current, go_to, record_shown
+from workarena_pp.portal.views.common import Page, current, go_to, record_shown
 from workarena_pp.portal.views.office import office_pages
 
 pages = office_pages("analytics")
@@ -38,7 +38,7 @@ def daily() -> str:
 
 
 @pages.route("/new/plot", methods=["GET", "POST"])
-def builder() -> tuple[str, int] | Response:
+def builder() -> Page | Response:
     portal, drawing, errors = current(), None, {}
     values = {field.name: request.form.get(field.name, "") for field in PLOT_FIELDS}
     if request.method == "POST":

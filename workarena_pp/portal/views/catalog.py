@@ -8,8 +8,8 @@ from workarena_pp.portal.addresses import slug
 from workarena_pp.portal.query import Query, where
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.inventory import CATALOG_CATEGORIES, CATALOG_ITEM, REQUEST
-from workarena_pp.portal.views.common import current, go_to, record_at
-from workarena_pp.portal.views.forms import Page, posted
+from workarena_pp.portal.views.common import Page, current, go_to, record_at
+from workarena_pp.portal.views.forms import posted
 
 pages = Blueprint("catalog", __name__)
 

@@ -1,5 +1,6 @@
 """What every view needs: the episode, and things named in an address."""
 
+from collections.abc import Iterable
 from typing import cast
 
 from flask import abort, g, request
@@ -7,8 +8,12 @@ from werkzeug import Response
 from werkzeug.utils import redirect
 
 from workarena_pp.portal import looks
+from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record, Table
 from workarena_pp.portal.state import Portal
+
+Page = tuple[str, int]
+"""A page's HTML and its status."""
 
 
 def current() -> Portal:
@@ -19,6 +24,10 @@ def table_named(name: str) -> Table:
     if name not in current().site.tables:
         abort(404, f'There is no table "{name}".')
     return current().site.tables[name]
+
+
+def query_in_address(table: Table) -> Query:
+    return Query.decode(table, request.query_string.decode(errors="replace"))
 
 
 def whole_number(text: str, what: str) -> int:
@@ -41,8 +50,12 @@ def record_at(table: Table, id: str) -> Record:
     return record
 
 
+def records_at(table: Table, ids: Iterable[str]) -> list[Record]:
+    return [record_at(table, id) for id in dict.fromkeys(ids)]
+
+
 def record_shown(table: Table, id: str) -> Record:
-    """`record_at`, for the record's own page."""
+    """The record whose own page this is, which is noted as shown."""
     record = record_at(table, id)
     current().shows(looks.at_record(record))
     return record

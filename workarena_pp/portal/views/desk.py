@@ -15,20 +15,30 @@ from workarena_pp.portal.schema import Field, Kind
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.desk import ACTIVITY
 from workarena_pp.portal.views import links
-from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
+from workarena_pp.portal.views.common import (
+    Page,
+    current,
+    go_to,
+    paging,
+    query_in_address,
+    record_at,
+    records_at,
+    table_named,
+)
 from workarena_pp.portal.views.files import preview
-from workarena_pp.portal.views.forms import Page, last_listed
+from workarena_pp.portal.views.forms import last_listed
 
 pages = Blueprint("desk", __name__)
 for helper in (
-    *(
-        links.linked_text,
-        links.linked_value,
-        links.links_in,
-        related.lists_of_record,
-        related.lists_of_article,
-    ),
-    *(activity.attachments, desk_rules.missing_role, desk_rules.roles_of, operations.choosable_columns),
+    links.linked_text,
+    links.linked_value,
+    links.links_in,
+    related.lists_of_record,
+    related.lists_of_article,
+    activity.attachments,
+    desk_rules.missing_role,
+    desk_rules.roles_of,
+    operations.choosable_columns,
 ):
     pages.add_app_template_global(helper)
 
@@ -120,7 +130,7 @@ def search() -> str | Response:
 def edit_selected(table_name: str) -> Page | Response:
     portal, table, errors = current(), table_named(table_name), {}
     operations.check_writable(portal, table)
-    records = [record_at(table, id) for id in dict.fromkeys(request.args.getlist("id"))]
+    records = records_at(table, request.args.getlist("id"))
     operations.check_bulk_size(records)
     fields = [_optional(each) for each in table.fields if portal.can_edit(table, each) and not each.unique]
     emptiable = {each.label: each.name for each in fields if not table[each.name].mandatory}
@@ -159,7 +169,7 @@ def _optional(field: Field) -> Field:
 @pages.post("/columns/<table_name>")
 def choose_columns(table_name: str) -> Response:
     session, table = current().session, table_named(table_name)
-    query = Query.decode(table, request.query_string.decode(errors="replace"))
+    query = query_in_address(table)
     if "usual" in request.form:
         session.columns.pop(table.name, None)
     else:

@@ -8,10 +8,16 @@ from workarena_pp.portal import looks
 from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.files.cabinet import ROWS_TO_A_PAGE, TOO_LARGE, File, file_of, plain_name, save_file
 from workarena_pp.portal.files.exports import export_list
-from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import InvalidValue, Record
 from workarena_pp.portal.tables.files import FILE, MAX_FILE_BYTES, SIZE_LIMIT
-from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
+from workarena_pp.portal.views.common import (
+    current,
+    go_to,
+    paging,
+    query_in_address,
+    record_at,
+    table_named,
+)
 from workarena_pp.portal.views.office import office_pages
 
 pages = office_pages("files", needs_files=True)
@@ -35,7 +41,7 @@ def show(id: str) -> str:
 @pages.post("/export/<table_name>")
 def export(table_name: str) -> Response:
     portal, table = current(), table_named(table_name)
-    query = Query.decode(table, request.query_string.decode(errors="replace"))
+    query = query_in_address(table)
     try:
         file = export_list(portal, table, query)
     except InvalidValue as invalid:

@@ -11,10 +11,16 @@ from workarena_pp.portal.addresses import record_path
 from workarena_pp.portal.query import EVERYTHING
 from workarena_pp.portal.schema import Field, InvalidValue, Kind, Record, Table
 from workarena_pp.portal.store import InvalidRecord
-from workarena_pp.portal.views.common import current, go_to, record_at, record_shown, table_named
+from workarena_pp.portal.views.common import (
+    Page,
+    current,
+    go_to,
+    record_at,
+    record_shown,
+    table_named,
+)
 
 pages = Blueprint("forms", __name__)
-Page = tuple[str, int]
 
 
 def posted(fields: Iterable[Field]) -> dict[str, str]:

@@ -13,9 +13,15 @@ from workarena_pp.portal.files.importer import SheetRow
 from workarena_pp.portal.schema import Kind
 from workarena_pp.portal.tables.files import IMPORT, IMPORT_ROW
 from workarena_pp.portal.tables.organization import USER
-from workarena_pp.portal.views.common import current, go_to, paging, record_at
+from workarena_pp.portal.views.common import (
+    Page,
+    current,
+    go_to,
+    paging,
+    record_at,
+)
 from workarena_pp.portal.views.files import uploaded
-from workarena_pp.portal.views.forms import Page, posted
+from workarena_pp.portal.views.forms import posted
 from workarena_pp.portal.views.office import office_pages
 
 pages = office_pages("imports", needs_files=True)

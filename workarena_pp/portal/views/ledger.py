@@ -15,9 +15,9 @@ from workarena_pp.portal.schema import InvalidValue
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.fields import money
 from workarena_pp.portal.tables.ledger import ACCOUNT, ENTRY
-from workarena_pp.portal.views.common import current, go_to, record_shown
+from workarena_pp.portal.views.common import Page, current, go_to, record_shown
 from workarena_pp.portal.views.files import saved
-from workarena_pp.portal.views.forms import Page, posted
+from workarena_pp.portal.views.forms import posted
 from workarena_pp.portal.views.office import office_pages
 
 pages = office_pages("ledger")

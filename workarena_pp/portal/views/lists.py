@@ -11,16 +11,24 @@ from workarena_pp.portal.addresses import list_path
 from workarena_pp.portal.query import OPERATORS, VALUELESS, Query, SortKey
 from workarena_pp.portal.schema import InvalidValue, Kind, Table
 from workarena_pp.portal.state import Portal
-from workarena_pp.portal.views.common import current, go_to, paging, record_at, table_named
+from workarena_pp.portal.views.common import (
+    Page,
+    current,
+    go_to,
+    paging,
+    query_in_address,
+    records_at,
+    table_named,
+)
 from workarena_pp.portal.wording import abbreviated, in_full
 
 pages = Blueprint("lists", __name__)
 
 
 @pages.get("/list/<table_name>")
-def show(table_name: str) -> tuple[str, int]:
+def show(table_name: str) -> Page:
     portal, table = current(), table_named(table_name)
-    query = Query.decode(table, request.query_string.decode(errors="replace"))
+    query = query_in_address(table)
     try:
         total, error = operations.show_list(portal, table, query), None
     except InvalidValue as invalid:
@@ -53,7 +61,7 @@ def show(table_name: str) -> tuple[str, int]:
 @pages.post("/delete/<table_name>")
 def delete(table_name: str) -> Response:
     portal, table = current(), table_named(table_name)
-    records = [record_at(table, id) for id in dict.fromkeys(request.form.getlist("id"))]
+    records = records_at(table, request.form.getlist("id"))
     operations.delete(portal, table, records)
     if table.name in portal.session.searches:
         return go_to(f"{portal.session.searches[table.name]}&deleted={len(records)}")

@@ -10,7 +10,14 @@ from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import InvalidRecord
 from workarena_pp.portal.tables.office import MESSAGE
 from workarena_pp.portal.views.attachments import chosen_attachment
-from workarena_pp.portal.views.common import current, go_to, record_at, record_shown
+from workarena_pp.portal.views.common import (
+    Page,
+    current,
+    go_to,
+    record_at,
+    record_shown,
+    records_at,
+)
 from workarena_pp.portal.views.office import office_pages, search
 
 pages = office_pages("mail")
@@ -34,24 +41,24 @@ def conversation(id: str) -> str:
 
 
 @pages.route("/mail/compose", methods=["GET", "POST"])
-def compose() -> tuple[str, int] | Response:
+def compose() -> Page | Response:
     return _write("compose", None)
 
 
 @pages.route("/mail/<any(reply, forward):action>/<id>", methods=["GET", "POST"])
-def respond(action: str, id: str) -> tuple[str, int] | Response:
+def respond(action: str, id: str) -> Page | Response:
     return _write(action, record_at(MESSAGE, id))
 
 
 @pages.post("/mail/delete")
 def delete() -> Response:
-    messages = [record_at(MESSAGE, id) for id in dict.fromkeys(request.form.getlist("id"))]
+    messages = records_at(MESSAGE, request.form.getlist("id"))
     mail.delete(current(), messages)
     back = current().session.searches.get("email", "mail?folder=Inbox")
     return go_to(f"{back}&deleted={len(messages)}")
 
 
-def _write(action: str, original: Record | None) -> tuple[str, int] | Response:
+def _write(action: str, original: Record | None) -> Page | Response:
     portal, errors, file = current(), {}, None
     typed = {name: request.form.get(name, "") for name in ("to", "subject", "body")}
     if request.method == "POST":

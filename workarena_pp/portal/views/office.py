@@ -84,7 +84,16 @@ def search(table: str, page_size: int = 20, *, last: Query | None = None) -> Res
         ids = sorted(ids, key=set(store.ids(table, last)).__contains__)
     page, last_page = paging(len(ids), page_size)
     remember(table, given | {"page": str(page)})
-    records = store.get_many(table, ids[(page - 1) * page_size : page * page_size])
+    offset = (page - 1) * page_size
+    records = store.get_many(table, ids[offset : offset + page_size])
     if not error:
-        current().shows(looks.at_search(table, given).page((page - 1) * page_size, page_size, len(ids)))
-    return Results(fields, given, error, records, len(ids), page, last_page)
+        current().shows(looks.at_search(table, given).page(offset, page_size, len(ids)))
+    return Results(
+        fields=fields,
+        given=given,
+        error=error,
+        records=records,
+        total=len(ids),
+        page=page,
+        last_page=last_page,
+    )
