@@ -121,3 +121,11 @@ def test_a_plot_is_previewed_without_being_saved(office, chart):
     assert not written(office)
     assert "was saved" in client.post("/ui/new/plot", data=values, follow_redirects=True).text
     assert [each["chart_type"] for each in written(office)] == [chart]
+
+
+@pytest.mark.parametrize("page", ["mail", "agenda", "calendar", "boards", "accounts", "list/customer"])
+def test_only_a_whole_number_in_the_address_is_a_count(office, page):
+    client = client_of(office)
+    assert "Deleted 2 " in client.get(f"/ui/{page}?deleted=2").text
+    for odd in ("inf", "1e300"):
+        assert 'role="status">Deleted' not in client.get(f"/ui/{page}?deleted={odd}").text

@@ -66,6 +66,7 @@ def _app_with(navigation: Navigation) -> Flask:
         list_path=addresses.list_path,
         record_path=addresses.record_path,
         slug=addresses.slug,
+        count_in_address=lambda name: request.args.get(name, type=int),
         skin=LocalProxy(_skin),
         wrap=lambda: Markup('<div class="wrapper">') * _skin().wrapper_depth,
         unwrap=lambda: Markup("</div>") * _skin().wrapper_depth,

@@ -51,8 +51,6 @@ def show(table_name: str) -> Page:
         offset=offset,
         page=page,
         last_page=last_page,
-        deleted=request.args.get("deleted", type=int),
-        updated=portal.site.has_desk and request.args.get("updated", type=int),
         builder=_builder_data(portal, table, query),
     )
     return html, 422 if error else 200
