@@ -13,7 +13,7 @@ from workarena_pp.episodes.episode import build_episode
 from workarena_pp.portal.library import Library
 from workarena_pp.steps import Update, grading
 from workarena_pp.steps.desk import ResolveTicket
-from workarena_pp.steps.jobs import Sorter
+from workarena_pp.steps.jobs import ChangeSorter
 from workarena_pp.suites.registry import find_task
 from workarena_pp.tasks.desk import articles, course
 from workarena_pp.tasks.desk.jobs import StagedJob
@@ -91,14 +91,14 @@ def find_one_allocation(patch):
 
 
 def want_tickets_in_turn(patch):
-    share_out = Sorter.share_out
+    share_out = ChangeSorter.share_out
 
     def in_turn(sorter, changes):
         shares = share_out(sorter, changes)
         numbers = [min(job.numbers) for job in shares if job]
         return shares if numbers == sorted(numbers) else share_out(sorter, {})
 
-    patch.setattr(Sorter, "share_out", in_turn)
+    patch.setattr(ChangeSorter, "share_out", in_turn)
 
 
 def compare_closings_only(patch):

@@ -17,7 +17,7 @@ from workarena_pp.tasks.desk import articles, casting, handling, shift
 from workarena_pp.tasks.desk.script import Script
 from workarena_pp.tasks.runbooks.part import Ref
 from workarena_pp.tasks.runbooks.work import Work
-from workarena_pp.tools import service_desk
+from workarena_pp.tools import records, service_desk
 
 from . import sweep_desk
 
@@ -67,7 +67,8 @@ def hide_a_field(patch):
     def without_requester(record, fields):
         return cells_of(record, [each for each in fields if each.name != "requested_by"])
 
-    patch.setattr(service_desk, "cells_of", without_requester)
+    for module in (records, service_desk):
+        patch.setattr(module, "cells_of", without_requester)
 
 
 def show_no_activity(patch):

@@ -23,7 +23,7 @@ class Blocker(Expected):
     others: Collection[str]
     """The page's other labels."""
     wording: Wording = in_full
-    """The skin's. A label may also be given in full or abbreviated."""
+    """How the skin words labels. One given in full or abbreviated counts too."""
 
     @property
     def form(self) -> str:
@@ -35,7 +35,7 @@ class Blocker(Expected):
 
     @property
     def denial(self) -> re.Pattern[str]:
-        """A reason is full of negations, such as "there is no Urgency", that deny nothing."""
+        """Matches only a direct denial, since negations such as "there is no Urgency" deny nothing here."""
         return _DENIAL
 
     def spellings(self) -> list[str]:

@@ -20,7 +20,7 @@ class Mention:
     start: int
     end: int
     value: str
-    """In its plainest spelling, with any words that make it another value, as in "more than 119"."""
+    """The plainest spelling, with any words that make it another value, as in "more than 119"."""
     listed: bool = False
     """Whether it counts wherever it stands outside a remark, as each member of a set does."""
     second_choice: bool = False
@@ -54,7 +54,7 @@ class Reading:
 
     @property
     def is_sentence(self) -> bool:
-        """False for a bare list of values and for a hedge: there nothing counts as quoted from the question."""
+        """Whether the text may quote the question, which a bare list of values or a hedge may not."""
         words = set(re.findall(r"[a-z]{2,}", self.text))
         return bool(words - {"and", "to"}) and not words & HEDGES
 
@@ -64,7 +64,7 @@ class Reading:
         return "".join(" " if aside else each for each, aside in zip(self.whole, self._remarks, strict=True))
 
     def in_remark(self, position: int) -> bool:
-        """Whether it is in parentheses, in a later sentence of its line, or on a later line than the answer."""
+        """Whether the position is in parentheses, in a later sentence of its line, or below the answer's line."""
         return bool(self._remarks[position])
 
     def before(self, position: int) -> str:
@@ -79,7 +79,7 @@ class Reading:
         return found
 
     def take_labels(self, labels: Iterable[str], *, unbroken: Container[str] = ()) -> Iterator[Mention]:
-        """Longer ones go first, so that "Slate Pro" is not also found in "Slate Pro Case".
+        """Takes the labels out, longest first, so that "Slate Pro" is not also found in "Slate Pro Case".
 
         Punctuation may stand between a label's words, but in the `unbroken` ones only its own.
         """

@@ -61,7 +61,7 @@ class _Values:
     reading: Reading
     by_part: Sequence[tuple[Expected, list[Mention]]]
     between: str
-    """The stretch with all of them taken out."""
+    """The stretch with every value replaced by `TAKEN`."""
 
     def mentions(self, part: Expected) -> list[Mention]:
         return next(mentions for each, mentions in self.by_part if each is part)
@@ -71,7 +71,7 @@ class _Values:
         return [each for each in self.mentions(part) if each.start not in denied]
 
     def answer(self, part: Expected) -> list[Mention]:
-        """The first value, and any offered beside it. A remark is read if nothing is in the value's place."""
+        """The first value and any offered beside it. Remarks count only if no value stands outside them."""
         in_remark, affirmed = self.reading.in_remark, self.affirmed(part)
         only_in_remarks = all(in_remark(each.start) for each in self.mentions(part))
         if only_in_remarks and _NO_VALUE.search(self.reading.stated):
@@ -127,7 +127,7 @@ def _problem_with_prose(prose: _Values, heading: str) -> Problem | None:
 
 
 def _answer_lines(text: str, heading: str, question: str) -> Iterator[Reading]:
-    """The paragraph after each heading that begins a sentence. If none does, after the last heading."""
+    """The paragraph after each heading that begins a sentence, or else after the last heading."""
     headings = list(re.finditer(rf"{_HEADING_START}{heading}[\"']? ?[:=]", text))
     opening = [
         each

@@ -21,7 +21,7 @@ RETRACTED = (
 _DENIAL = re.compile(
     rf"(?:{_NEGATION})(?:(?! - | (?:but|so|as|since|because|and) )[^,;:.!?()\n])*|{RETRACTED}"
 )
-"""From a negation to the end of its clause, or a value that is then taken back."""
+"""Matches from a negation to the end of its clause, or a value that is then taken back."""
 _ANOTHER_DAY = re.compile(r"(?:\A\W*|\b(?:days?|sometime) )(before|after|(?:later|earlier) than) \Z")
 _MONTH = rf"(?P<month>{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in map(str.lower, MONTHS))}|sept)\b\.?"
 _DAY, _YEAR = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?P<year>\d{4})"
@@ -43,11 +43,11 @@ class Expected(ABC):
     @property
     @abstractmethod
     def form(self) -> str:
-        """How the goal describes it."""
+        """The placeholder by which the goal describes the value, such as "<number>"."""
 
     @abstractmethod
     def spellings(self) -> list[str]:
-        """Right ways of giving it, the plainest first."""
+        """Right ways of giving the value, the plainest first."""
 
     @abstractmethod
     def mistakes(self) -> list[str]:
@@ -188,9 +188,9 @@ class Codes(Expected):
     """One or more record numbers or codes, in any order."""
 
     pattern: str
-    """Their shape, with # for a digit and ? for a letter: "EXP#######"."""
+    """The codes' shape, with # for a digit and ? for a letter: "EXP#######"."""
     valid: Sequence[Collection[str]]
-    """Each right set."""
+    """Each set of codes that is a right answer."""
     candidates: Sequence[str] = ()
     noun: str = "code"
 

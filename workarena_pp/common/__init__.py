@@ -1,1 +1,1 @@
-"""What every other part uses, and what depends on none of them."""
+"""Small helpers that any package may import, and that import no other package."""

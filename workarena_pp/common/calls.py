@@ -78,7 +78,7 @@ def find_calls(text: str, starts: re.Pattern[str] = _ANYWHERE) -> Iterator[Found
 
 
 def read_call(source: str) -> Call | None:
-    """None unless `source` is one call, with at most a comment after it. Raises `PastLimit`."""
+    """The call that `source` consists of, with at most a comment after it, or None. Raises `PastLimit`."""
     check_length(source)
     source = source.strip()
     found = next(find_calls(source), None)
@@ -87,14 +87,14 @@ def read_call(source: str) -> Call | None:
 
 
 def parse_call(source: str) -> Call | None:
-    """None unless `source` is one call within the limits."""
+    """Like `read_call`, but gives None for a call that is past a limit."""
     with contextlib.suppress(PastLimit):
         return read_call(source)
     return None
 
 
 def _arguments(text: str, at: int) -> tuple[str, int]:
-    """As Python, up to the call's closing bracket or the first thing that is no literal, and where that is."""
+    """The arguments as Python source, and where they end: at the closing bracket or the first non-literal."""
     tokens: list[str] = []
     depth = 1
     while depth and (token := _TOKEN.match(text, at)):

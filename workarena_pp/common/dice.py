@@ -37,7 +37,7 @@ class Dice:
         return options[int(self.fraction() * len(options))]
 
     def picks(self, options: Sequence[T], count: int) -> list[T]:
-        """That many, with repeats, at a tenth of the cost of picking each."""
+        """Picks `count` options with repeats, at a tenth of the cost of picking each."""
         return [options[at] for at in self._state.randint(len(options), size=count).tolist()]
 
     def phrase(self, *wordings: str) -> str:
@@ -66,6 +66,6 @@ class Dice:
         return around + timedelta(days=self.between(earliest, latest))
 
     def moment(self, around: date, earliest: int, latest: int) -> datetime:
-        """A quarter of an hour in the working day of such a date."""
+        """A time on the quarter hour, in working hours, on a date drawn as by `day`."""
         day = self.day(around, earliest, latest)
         return datetime(day.year, day.month, day.day, self.between(8, 17), self.between(0, 45, 15))

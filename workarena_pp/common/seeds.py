@@ -11,7 +11,7 @@ DESK_TEST_SEEDS = {
     "test-shapes": CURRICULUM_SEEDS[600:800],
     "test-themes": CURRICULUM_SEEDS[800:],
 }
-"""By split. In the desk suite, the curriculum's other seeds draw from every theme and shape."""
+"""The seeds of the desk's test splits. The other held-out seeds draw from every theme and shape."""
 MAX_SEEDS = 100_000
 
 

@@ -27,17 +27,17 @@ SAMPLE_CHARACTERS = 20_000
 
 
 class UnreadableFile(ValueError):
-    """Worded for the person who chose the file."""
+    """A file cannot be read. The message is for the person who chose it."""
 
 
 @dataclass(frozen=True)
 class Row:
     number: int
-    """As a spreadsheet would number it."""
+    """The row's number in a spreadsheet."""
     cells: tuple[str, ...]
-    """Without the empty ones at the end."""
+    """The cells, less the empty ones at the end."""
     line: int
-    """Where it ends, as a text editor would number it."""
+    """The number of the line on which the row ends in a text editor."""
 
 
 def decode(content: bytes) -> str:
@@ -78,7 +78,7 @@ def read_rows(content: bytes, is_header: Callable[[list[str]], object] = bool) -
 
 
 def write_rows(rows: Iterable[Iterable[object]], encoding: str = "utf-8-sig") -> bytes:
-    """By default with a byte-order mark, without which Excel does not take the file for UTF-8."""
+    """The rows as CSV. The default encoding has the byte-order mark by which Excel knows UTF-8."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows

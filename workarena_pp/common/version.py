@@ -1,4 +1,4 @@
-"""Which suite a score belongs to."""
+"""The version and the checksum that say which suite a score belongs to."""
 
 import ast
 import hashlib
@@ -24,7 +24,7 @@ _SOURCE_SUFFIXES = (".py", ".md", ".html", ".css", ".js", ".csv")
 
 @cache
 def suite_checksum() -> str:
-    """Of the files that decide instances, pages and verdicts. It shows local edits, which the version cannot."""
+    """A hash of the files that decide instances, pages and verdicts, which shows local edits too."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     for source in (package / name for name in _SUITE_SOURCES):
         files = {path.relative_to(package).as_posix(): path for path in (source, *source.rglob("*"))}

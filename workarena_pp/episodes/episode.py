@@ -1,4 +1,4 @@
-"""An instance being played. Every interface is an adapter over this, and holds no rule of its own."""
+"""An instance being played. It alone decides reward and ending, for every interface."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ class Episode:
 
     @property
     def grader(self) -> Grader:
-        """The grader of `present`."""
+        """The grader of the tickets or steps that are due now."""
         return self._judge if isinstance(self._judge, Grader) else self._judge.batch.grader
 
     @property
@@ -67,8 +67,8 @@ class Episode:
         self.steps_taken += 1
         self.portal.looks.end_step()
         gained, self._paid = self._worth(verdict) - self._paid, self._worth(verdict)
-        is_public = self.ended or not self.instance.shift
-        info = self._info(verdict) if is_public else verdict.as_info()
+        # A shift's tickets are given only once it has ended.
+        info = verdict.as_info() if self.instance.shift and not self.ended else self._info(verdict)
         reward = float(verdict.success) if self._reward == "sparse" else gained
         return reward, info if self.ended else _withheld(info)
 
@@ -130,7 +130,7 @@ def build_episode(id: str, seed: int, *, skin: str = "default") -> Episode:
 
 
 def _withheld(info: Info) -> Info:
-    """The same keys, with nothing of the answer: even the number of checks or the kind of failure can tell it."""
+    """The `task_info` with nothing of the answer, which even the number of checks could give away."""
     passed = all(check["passed"] for check in info["checks"])
     return info | {
         "checks": [{"name": "Do the task", "passed": passed, "detail": WITHHELD}],

@@ -58,7 +58,7 @@ def session_of(episode: Episode) -> dict[str, Any]:
 
 
 def write_snapshot(episode: Episode, view: Mapping[str, Any]) -> Snapshot:
-    """`view` is what the interface needs to show the same observation again."""
+    """The episode's snapshot, with the `view` that its interface needs to show the same observation again."""
     if episode.ended or episode.out_of_steps:
         raise ValueError("The episode has ended, so there is nothing to go on from.")
     # As one string, which no other program's JSON reader will reorder or round.

@@ -27,7 +27,7 @@ class _Files:
 
 
 class _LatestBatch(Mapping[str, Any]):
-    """A view, as shared memory is. Gymnasium hands out a deep copy of it, which is a plain dictionary."""
+    """The workers' latest observations, read anew each time. Its deep copy is a plain dictionary."""
 
     def __init__(self, space: Observations, files: _Files, size: int) -> None:
         self._space, self._files, self._size = space, files, size

@@ -18,9 +18,8 @@ def stream(portal: Portal, record: Record) -> list[Entry]:
     """The record's entries, newest first."""
     at_start = portal.store.at_start(*record.table_and_id)
     noise = chatter(at_start, portal.chatter, portal.site.company().staff) if at_start else []
-    return sorted([*noise, *stored_entries(portal.store, subject_of(record))], key=lambda entry: entry.time)[
-        ::-1
-    ]
+    entries = [*noise, *stored_entries(portal.store, subject_of(record))]
+    return sorted(entries, key=lambda entry: entry.time)[::-1]
 
 
 def add_entry(portal: Portal, record: Record, kind: str, text: str, *, author: str) -> None:
@@ -42,7 +41,7 @@ def add_entry(portal: Portal, record: Record, kind: str, text: str, *, author: s
 
 
 def edit_as(portal: Portal, author: str, key: tuple[str, int], values: Mapping[str, object]) -> None:
-    """Someone else's edit of a record, if it is still there."""
+    """Updates a record in someone else's name and logs that, unless the record is gone."""
     if before := portal.store.get(*key):
         log_changes(portal, before, portal.store.update(*key, values, by=author))
 

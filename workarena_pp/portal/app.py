@@ -55,7 +55,7 @@ def create_app(skin: Skin = DEFAULT) -> Flask:
 
 @cache
 def _app_with(navigation: Navigation) -> Flask:
-    """Skins with the same navigation share their compiled templates."""
+    """The application for all skins with this navigation, which share their compiled templates."""
     app = Flask(__name__, static_folder=None)
     shared = FileSystemLoader(TEMPLATES)
     app.jinja_loader = ChoiceLoader(

@@ -15,7 +15,7 @@ STATE_RULES = {
     "incident": {"Resolved": "resolution_code", "Closed": "resolution_code"},
     "change": {"Closed": "close_code"},
 }
-"""By table and state, the field that must be filled in."""
+"""The field that must be filled in, by table and state."""
 
 
 def roles_of(portal: Portal) -> list[str]:

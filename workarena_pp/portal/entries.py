@@ -28,7 +28,7 @@ def subject_of(record: Record) -> str:
 
 
 def stored_entries(store: Store, subject: str) -> list[Entry]:
-    """In the order in which they were added."""
+    """The subject's stored entries, oldest first."""
     rows = store.get_many("activity", sorted(store.named("activity", subject)))
     return [
         Entry(row["time"], row["author"], row["department"] or "", row["kind"], row["text"]) for row in rows

@@ -15,11 +15,11 @@ from workarena_pp.portal.tables.fields import HISTORY, NUMBER
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 _FORM_NAMES = ("id", "action", "untouched", "dataset", "elements")
-"""A form sends the first three itself. A field named like the others would hide them from its scripts."""
+"""Names that no field may have: a form sends the first three itself, and its scripts need the other two."""
 
 
 def extended(site: Site, declared: Sequence[Table]) -> Site:
-    """Raises ValueError, and adds nothing, if a table could not work."""
+    """The site with these tables added. Raises ValueError, and adds nothing, if a table could not work."""
     tables = [
         replace(table, fields=(*[NUMBER] * bool(table.prefix), *map(_stored_default, table.fields), *HISTORY))
         for table in declared
@@ -38,7 +38,7 @@ def extended(site: Site, declared: Sequence[Table]) -> Site:
 
 
 def _stored_default(field: Field) -> Field:
-    """Otherwise an untouched form would differ from its defaults, which counts as a side effect."""
+    """The field with its default as stored, or an untouched form would count as a side effect."""
     return field if field.default is None else replace(field, default=field.parse(field.default))
 
 

@@ -23,12 +23,12 @@ class Article:
     updated: str
     version: int = 1
     region: str = "All regions"
-    """Empty for a handbook article, whose own text says whom it applies to and whether it still does."""
+    """Where the article applies. It is empty in a handbook article, whose own text says so."""
     superseded: bool = False
 
     @property
     def facts(self) -> str:
-        """The line above its text."""
+        """The line of facts above the article's text."""
         if not self.region:
             return f"{self.number} · {self.category} · Updated {self.updated}"
         return (

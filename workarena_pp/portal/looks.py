@@ -17,17 +17,17 @@ class Look:
 
     key: str
     rows: int = EVERY_ROW
-    """A bit for each row, where it comes a page at a time."""
+    """A mask with a bit for each row shown, for what comes a page at a time."""
     within: str = ""
     """The key of a wider look, which shows this one too."""
     since: int = 0
-    """It counts only if it was shown after so many writes."""
+    """The look counts only if it was shown after this many writes."""
 
     def first(self, count: int) -> "Look":
         return replace(self, rows=(1 << count) - 1)
 
     def page(self, offset: int, size: int, total: int) -> "Look":
-        """The last page also shows that there is nothing after it."""
+        """The look at one page. The last page also shows that no rows come after it."""
         return replace(self, rows=(EVERY_ROW if offset + size >= total else (1 << size) - 1) << offset)
 
 
@@ -45,7 +45,7 @@ def at_tab(path: str, tab: str) -> Look:
 
 
 def at_columns(table: Table, query: Query, names: Iterable[str]) -> list[Look]:
-    """The usual columns count as one look, where all are there."""
+    """The looks at these columns of a list. The usual columns count as one look, if all are there."""
     terms = sorted(
         (each.field, each.operator, "" if each.operator in VALUELESS else each.value.casefold())
         for each in query.conditions
@@ -86,7 +86,7 @@ def at_search_result(number: str) -> Look:
 
 
 def at_traffic(first: object, last: object, metric: str = "") -> Look:
-    """Without a metric, all of them."""
+    """The look at one metric in a period, or with no metric at all of them."""
     return Look(_key(str(first), str(last), metric), within=_key(str(first), str(last), ""))
 
 
@@ -108,7 +108,7 @@ NEVER = (0, -1, -1, 0)
 class Looks:
     taken: dict[str, Showing] = field(default_factory=dict)
     latest: dict[str, Showing] = field(default_factory=dict)
-    """What the present observation shows, each as it stood before."""
+    """For each look in the present observation, its entry in `taken` before that observation."""
     _coming: dict[str, Showing] = field(default_factory=dict)
 
     def add(self, look: Look, writes: int) -> None:

@@ -168,10 +168,10 @@ DESK_MODULES: tuple[Module, ...] = (
     *_lists("Contracts", "fund"),
 )
 MESSAGE_LIST = Module("Mail", "", "Message list", table="email")
-"""Only the desk has it."""
+"""A module that only the desk suite has."""
 BY_SLUG: dict[str, Module] = {}
 BY_PATH: dict[str, Module] = {}
-"""These two hold every module of any suite, a plugin's included. A portal has those of its site."""
+"""`BY_SLUG` and `BY_PATH` hold every module of any suite, a plugin's included. A portal has those of its site."""
 
 
 def make_known(modules: Sequence[Module]) -> None:

@@ -18,7 +18,7 @@ MAX_BULK_EDIT = 50
 
 
 class Refused(ValueError):
-    """The portal does not allow it. Worded for the person who tried."""
+    """The portal does not allow an operation. The message is for the person who tried it."""
 
 
 def check_creatable(table: Table) -> None:
@@ -105,7 +105,7 @@ def columns(portal: Portal, table: Table) -> list[Field]:
 
 
 def choosable_columns(table: Table) -> list[Field]:
-    """Long texts don't fit in a list, unless it is made for them."""
+    """The fields that can be columns: all but the long texts that the list does not usually show."""
     return [each for each in table.fields if each.kind is not Kind.LONG_TEXT or each.name in table.columns]
 
 

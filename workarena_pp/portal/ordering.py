@@ -11,8 +11,8 @@ Menu = dict[str, dict[str, list[Module]]]
 """The modules by application and group."""
 
 
-class Order:
-    """Everything as the data dictionary and the menu list it."""
+class DisplayOrder:
+    """The order of the data dictionary and of the menu as they are declared."""
 
     def fields(self, fields: Sequence[Field]) -> Sequence[Field]:
         return fields
@@ -25,13 +25,13 @@ class Order:
 
 
 @dataclass(frozen=True)
-class ShuffledOrder(Order):
+class ShuffledOrder(DisplayOrder):
     """An order that a designer could have chosen. Two names stand the same way round on every page."""
 
     number: int
 
     def fields(self, fields: Sequence[Field]) -> Sequence[Field]:
-        """The first stays first, long texts and bookkeeping go last, and what belongs together stays so."""
+        """Shuffles the fields, with the first in front, related ones together, and long texts and bookkeeping last."""
         runs: list[list[Field]] = []
         for each in fields[1:]:
             if runs and _goes_with(runs[-1][-1], each):
@@ -42,14 +42,14 @@ class ShuffledOrder(Order):
         return [*fields[:1], *(each for run in runs for each in run)]
 
     def tabs(self, tabs: Sequence[str]) -> Sequence[str]:
-        """Budgets count on the first being open, and the last has the bookkeeping."""
+        """Shuffles all tabs but the first, which budgets count on being open, and the last, which is History."""
         return [*tabs[:1], *sorted(tabs[1:-1], key=self._rank), *tabs[1:][-1:]]
 
     def menu(self, menu: Menu) -> Menu:
         return {name: self._groups(menu[name]) for name in sorted(menu, key=self._rank)}
 
     def _groups(self, groups: dict[str, list[Module]]) -> dict[str, list[Module]]:
-        """Modules without a group come first. Those in one are often a scale, so they keep their order."""
+        """Shuffles the groups and the ungrouped modules. A group is often a scale, so it keeps its own order."""
         return {
             name: groups[name] if name else sorted(groups[name], key=lambda each: self._rank(each.label))
             for name in sorted(groups, key=lambda name: (bool(name), self._rank(name)))
@@ -64,7 +64,7 @@ def _place(field: Field) -> tuple[bool, bool]:
 
 
 def _goes_with(before: Field, field: Field) -> bool:
-    """As Subcategory does with Category, Last name with First name, and Planned end with Planned start."""
+    """Whether two neighbors belong together, as Category and Subcategory or Planned start and Planned end do."""
     shares_a_word = not set(before.label.lower().split()).isdisjoint(field.label.lower().split())
     is_period = {before.kind, field.kind} <= {Kind.DATE, Kind.DATETIME}
     is_related = field.depends_on == before.name or shares_a_word or is_period

@@ -52,7 +52,7 @@ class Condition:
 
 @cache
 def _as_operand(field: Field) -> Field:
-    """Times are filtered by their day, and any number may be compared with."""
+    """The field as a condition reads its value: a time as a day, and a number without bounds."""
     kind = Kind.DATE if field.kind is Kind.DATETIME else field.kind
     longest = LONGEST_NAME if field.target == "user" else field.max_length
     return replace(field, kind=kind, bounds=(-(10**12), 10**12), max_length=longest)

@@ -25,7 +25,7 @@ class RelatedList:
 
 
 def lists_of_record(site: Site, record: Record) -> list[RelatedList]:
-    """One for each field that can refer to the record, whether or not any does."""
+    """A list for each field that can refer to the record, whether or not any row does."""
     referring = [
         RelatedList(table, Condition(field.name, "is", record.name))
         for table in site.tables.values()
@@ -42,7 +42,7 @@ def lists_of_article(number: str) -> list[RelatedList]:
 
 
 def is_within(query: Query, wider: Query) -> bool:
-    """Whether adding to `wider` can give the query."""
+    """Whether adding conditions to `wider` can give the query."""
     return set(wider.conditions) <= set(query.conditions if query.match == "all" else ())
 
 

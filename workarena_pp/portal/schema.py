@@ -34,7 +34,7 @@ class InvalidValue(ValueError):
 MAX_LENGTH = {Kind.LONG_TEXT: 8000}
 MAX_LINE_LENGTH = 200
 LONGEST_NAME = 2 * MAX_LINE_LENGTH + 1
-"""Of a person, whose first and last name can each fill a line."""
+"""The length of a person's name whose first and last part each fill a line."""
 DATE_FORMATS = ("%Y-%m-%d", "%Y/%m/%d")
 DATETIME_FORMATS = tuple(
     f"{day}{gap}{time}" for day in DATE_FORMATS for gap in " T" for time in ("%H:%M", "%H:%M:00")
@@ -161,9 +161,9 @@ class Table:
     singular: str
     plural: str
     fields: tuple[Field, ...]
-    """The first one names a record wherever it is referred to."""
+    """The fields, of which the first names a record wherever it is referred to."""
     columns: tuple[str, ...]
-    """Shown in the list, and searched by its search box."""
+    """The fields that the list shows and its search box searches."""
     prefix: str = ""
     """What the records' numbers start with, where the store numbers them."""
     creatable: bool = True
@@ -175,7 +175,7 @@ class Table:
     void_when: tuple[str, str] | None = None
     """The field and value that withdraw a record which cannot be deleted."""
     scratch: bool = False
-    """Working material, such as saved files. Nothing written here counts as a change."""
+    """Whether the table holds working material, such as saved files, so that no write to it is a change."""
 
     @cached_property
     def by_name(self) -> dict[str, Field]:

@@ -50,7 +50,7 @@ class Server:
         self.origin = f"http://{self.host}"
 
     def add(self, portal: Portal) -> str:
-        """Returns the value of the cookie that opens it."""
+        """Serves the portal, and returns the value of the cookie that opens it."""
         token = secrets.token_urlsafe(16)
         self._portals[token] = portal
         return token

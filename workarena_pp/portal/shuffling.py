@@ -25,7 +25,7 @@ LAYOUT = {
 TOUCHES = ("light_header", "labels_above", "pager_above", "stripes", "serif_headings", "other_menu")
 MENU_WIDTHS = {"tree": (190, 240), "frames": (160, 220), "rail": (156, 196)}
 PAGE_SIZES = (20, 25, 30, 40, 50)
-"""Budgets count on 20 rows at least."""
+"""The rows that a page may have. Budgets count on 20 at least."""
 
 
 def check_skin(name: str) -> None:
@@ -58,7 +58,7 @@ def skin_named(name: str) -> Skin:
 
 
 def is_held_out(skin: Skin) -> bool:
-    """True of 17 of the 72 layouts, `modern`'s among them. The rest still have every pair of choices."""
+    """Whether the layout is among the 17 of 72 held out, as `modern`'s is. The rest cover every pair of choices."""
     return sum(options.index(getattr(skin, choice)) for choice, options in LAYOUT.items()) % 4 == 1
 
 
@@ -78,7 +78,7 @@ def _draw(number: int, dice: Dice) -> Skin:
         f"{SHUFFLED}-{number}",
         **layout,
         form_panel=has_rail and dice.chance(0.5),
-        look=dice.pick(get_args(skins.Look)),
+        look=dice.pick(get_args(skins.Appearance)),
         touches=tuple(each for each in (*TOUCHES, *["toasts"] * has_rail) if dice.chance(0.4)),
         rows_per_page=dice.pick(PAGE_SIZES),
         wording=wording.in_title_case(worded) if dice.chance(0.3) else worded,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from workarena_pp.portal.ordering import Order
+from workarena_pp.portal.ordering import DisplayOrder
 from workarena_pp.portal.wording import SHORT_CAPTIONS, Wording, abbreviated, in_full
 
 Navigation = Literal["tree", "frames", "rail"]
@@ -12,30 +12,30 @@ Choices = Literal["select", "combobox"]
 References = Literal["suggestions", "lookup_window"]
 Sections = Literal["tabs", "stacked"]
 Builder = Literal["folded", "open", "panel"]
-Look = Literal["plain", "dense", "rounded"]
+Appearance = Literal["plain", "dense", "rounded"]
 
 
 @dataclass(frozen=True, eq=False)
 class Skin:
     name: str
     navigation: Navigation = "tree"
-    """The folder of this name under templates/ replaces the shared templates."""
+    """How the menu works. The templates in the folder of this name replace the shared ones."""
     choices: Choices = "select"
     references: References = "suggestions"
     sections: Sections = "tabs"
     builder: Builder = "folded"
     form_panel: bool = False
     """Whether a form opens beside its list, which it can only with the rail."""
-    look: Look = "plain"
+    look: Appearance = "plain"
     touches: tuple[str, ...] = ()
     """Further pieces, none of which changes how the portal is operated."""
     rows_per_page: int = 20
     wording: Wording = in_full
     captions: Mapping[str, str] = field(default_factory=dict)
-    """What it writes on a button or link instead of the usual words."""
-    order: Order = field(default_factory=Order)
+    """What the skin writes on a button or link instead of the usual words."""
+    order: DisplayOrder = field(default_factory=DisplayOrder)
     theme: str | None = None
-    """None leaves the colors to the instance."""
+    """The color theme. None leaves it to the instance."""
     menu_width: int = 216
     header_height: int = 48
     wrapper_depth: int = 0

@@ -66,7 +66,7 @@ class Store:
         self._by_others: set[tuple[str, int, str, Value]] = set()
         self._is_own = True
         self.listener: Callable[[Change], None] | None = None
-        """It is told of each of the user's writes. What it writes in turn is not the user's."""
+        """Called after each of the user's writes. What it writes in turn is not the user's."""
         self.happened: dict[Hashable, Any] = {}
         """What the listener remembers. A rehearsal takes it back with the rows."""
         # Ids are never reused, so a new record cannot pass for a deleted one.
@@ -103,7 +103,7 @@ class Store:
         return len(self._journal)
 
     def written_since(self, writes: int) -> list[tuple[str, int]]:
-        """The table and id of each write after the first so many."""
+        """The table and id of each write after the first `writes`."""
         return [(each.table, each.id) for each in self._journal[writes:]]
 
     def was_written(self, table: str, id: int) -> bool:
@@ -198,7 +198,7 @@ class Store:
         return [(table, id, self._row(table, id)) for table, id in keys]
 
     def keep_ids_free(self, other: "Store") -> None:
-        """No new record will get an id that the other store has given out."""
+        """Keeps new records from getting an id that the other store has given out."""
         self._next_id = {table: max(id, other.next_id(table)) for table, id in self._next_id.items()}
 
     def insert(self, table: str, values: Mapping[str, object], *, by: str, id: int | None = None) -> Record:
@@ -244,7 +244,7 @@ class Store:
         self._journal.clear()
 
     def settle(self) -> None:
-        """Like `start`, in the middle of an episode: its history is kept."""
+        """Makes `changes` compare with the present state, and unlike `start` keeps the episode's history."""
         self._originals = {**self._at_start, **self._originals}
         self._at_start, self._by_others, self._settled_at = {}, set(), self.writes
 
@@ -287,7 +287,7 @@ class Store:
 
     @contextmanager
     def as_others(self) -> Iterator[None]:
-        """What is written inside is not the user's."""
+        """Counts the writes inside the block as someone else's, not the user's."""
         was_own, self._is_own = self._is_own, False
         try:
             yield
@@ -296,7 +296,7 @@ class Store:
 
     @contextmanager
     def as_of(self, writes: int) -> Iterator[None]:
-        """Inside, the rows are as the first so many writes left them."""
+        """Puts the rows back, for the block, to how the first `writes` writes left them."""
         rows = self._at_start | {(each.table, each.id): each.after for each in self._journal[:writes]}
         with self.rehearsal():
             for (table, id), row in rows.items():
@@ -304,7 +304,7 @@ class Store:
             yield
 
     def history(self, since: int = 0, until: int | None = None) -> list[Write]:
-        """The user's writes in this stretch of anyone's, with only the cells that each changed."""
+        """The user's writes, with only the cells that each changed. `since` and `until` count everyone's writes."""
         return [
             (
                 table,
@@ -316,7 +316,7 @@ class Store:
         ]
 
     def replay(self, history: Iterable[Write]) -> None:
-        """The listener hears these writes, so what others did in answer is done again."""
+        """Makes these writes again. The listener hears them, so what others did in answer is done again too."""
         for table, id, cells in history:
             before = self._row(table, id) or dict.fromkeys(TABLES[table].by_name)
             self._write(table, id, None if cells is None else before | cells)

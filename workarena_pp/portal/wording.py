@@ -129,7 +129,7 @@ REWORDINGS = {
     "Weekly hours": ("Hours per week", "Hours a week"),
     "Work notes": ("Working notes", "Internal work notes"),
 }
-"""Two other ways to put a label. A blocker may be named by either, so neither may mean anything else."""
+"""Two other ways to put each label. A blocker may be named by either, so neither may mean anything else."""
 
 
 def in_full(label: str) -> str:

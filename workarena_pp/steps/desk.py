@@ -18,7 +18,7 @@ from workarena_pp.steps.intents import Act, Intent, ShowList
 from workarena_pp.steps.mistakes import edit
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Create, Creation, Update
-from workarena_pp.steps.step import Check, Difference, Named, Outcome, Step
+from workarena_pp.steps.step import Check, Difference, NamedSteps, Outcome, Step
 from workarena_pp.steps.values import Constrained, Dictated, reference
 
 
@@ -150,7 +150,7 @@ class PostTransfer(Creation):
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.debit], [self.credit], [self.memo]])]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "sides swapped", replace(self, debit=self.credit, credit=self.debit)
         yield "a cent more", replace(self, amount=self.amount + Decimal("0.01"))
         yield "another memo", replace(self, memo="Adjustment")
@@ -174,7 +174,7 @@ class ResolveTicket(Update):
         yield from super().accounts_for(outcome)
         yield from ((*self.record.table_and_id, name) for name in ("state", "waiting_for", "close_notes"))
 
-    def excesses(self, store: Store) -> Named:
+    def excesses(self, store: Store) -> NamedSteps:
         for name, value in (("reported_count", 1), ("promised_date", "2025-04-01")):
             if name not in self.values:
                 yield f"{name} too", replace(self, values={**self.values, name: value})
@@ -198,5 +198,5 @@ class CloseOtherTicket(Update):
         yield from super().accounts_for(outcome)
         yield *self.record.table_and_id, "close_notes"
 
-    def excesses(self, store: Store) -> Named:
+    def excesses(self, store: Store) -> NamedSteps:
         yield "reported_count too", replace(self, values={**self.values, "reported_count": 1})

@@ -22,7 +22,7 @@ from workarena_pp.steps.mail import Mail
 from workarena_pp.steps.mistakes import Do, edit, other_value
 from workarena_pp.steps.reading import Read
 from workarena_pp.steps.records import Create, Delete
-from workarena_pp.steps.step import Check, Difference, Named, Outcome, Step
+from workarena_pp.steps.step import Check, Difference, NamedSteps, Outcome, Step
 from workarena_pp.steps.values import references
 
 SKILL = "files"
@@ -83,7 +83,7 @@ class MailExport(Mail):
     def intents(self) -> list[Intent]:
         return [*self.rows.intents(), *super().intents()]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield from super().mistakes(store, has_rules=has_rules)
         yield "no attachment", Create(self.table, self.values)
         yield "another list", replace(self, rows=Filter("vendor", ()))
@@ -167,7 +167,7 @@ class ImportSheet(Step):
     def intents(self) -> list[Intent]:
         return [Act(ReadAttachment(self.message), [[self.message.name]]), Act(self, ())]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         for hire in self.hires:
             yield f"{hire.name} deleted", Do(partial(self._import_then_spoil, hire, ""))
         for name in self.hires[0].values:
@@ -183,7 +183,7 @@ class ImportSheet(Step):
             Delete(user).perform(portal)
 
     def paired(self, outcome: Outcome) -> Outcome:
-        """No two hires share a name, so none can take another's record."""
+        """The outcome with each hire matched to its new record. No two hires share a name, so none takes another's."""
         new = [change for change in outcome.changes.values() if change.before is None]
         closest = {hire: max(new, key=hire.resemblance) for hire in self.hires if new}
         return replace(

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, get_args
 
 from workarena_pp.portal.state import Portal
-from workarena_pp.steps.jobs import Changes, Job, Sorter
+from workarena_pp.steps.jobs import Changes, ChangeSorter, Job
 from workarena_pp.steps.step import (
     EXISTENCE,
     IDENTITY,
@@ -32,7 +32,7 @@ class Verdict:
     tickets: Mapping[str, bool] = field(default_factory=dict)
     """Whether each ticket of a shift was handled right."""
     partial_credit: float = 0.0
-    """Progress by the field, in which a wrong value costs its field and other damage one check a record."""
+    """Progress counted by fields. A wrong value costs its field, and each other damaged record one check."""
     unwanted: Mapping[Difference, str] = field(default_factory=dict)
     """The side effects, by the difference that each describes."""
 
@@ -78,6 +78,7 @@ class _Tally:
     judged: Sequence[tuple[Step, Check]]
     side_effects: Mapping[Difference, str]
     earned: Sequence[bool]
+    """For each check that counts towards progress, whether it does so now."""
     credit: _Credit
 
     @property
@@ -101,12 +102,12 @@ class Standing:
 
 class Grader:
     def __init__(self, portal: Portal, steps: Sequence[Step], *, spent: Collection[Job] = ()) -> None:
-        """Changes are counted from the portal's present state, but for those to `spent` jobs, which have failed."""
+        """Counts changes from the portal's present state. Those to `spent` jobs, which failed earlier, are left out."""
         portal.store.settle()
         self._portal = portal
         self._first_user = portal.session.user
         jobs = [step for step in steps if isinstance(step, Job)]
-        self.sorter = Sorter(jobs, portal.store, spent)
+        self.sorter = ChangeSorter(jobs, portal.store, spent)
         self._jobs = {
             job: [[step for step in branch if step.role is not Role.READ] for branch in job.branches()]
             for job in jobs
@@ -132,10 +133,14 @@ class Grader:
         )
         tallies = [*jobs.values(), rest]
         whole = _Tally(
-            (),
-            {difference: text for each in tallies for difference, text in each.side_effects.items()},
-            [earned for each in tallies for earned in each.earned],
-            _Credit(sum(each.credit.points for each in tallies), sum(each.credit.out_of for each in tallies)),
+            judged=(),
+            side_effects={
+                difference: text for each in tallies for difference, text in each.side_effects.items()
+            },
+            earned=[earned for each in tallies for earned in each.earned],
+            credit=_Credit(
+                sum(each.credit.points for each in tallies), sum(each.credit.out_of for each in tallies)
+            ),
         )
         checks = [
             replace(check, name=f"{job.tickets[step]}: {check.name}")
@@ -145,10 +150,10 @@ class Grader:
         checks += [check for _, check in rest.judged]
         tickets = {number: passed for job, tally in jobs.items() for number, passed in _tickets(job, tally)}
         return Verdict(
-            tuple(checks),
-            tuple(text for each in tallies for text in each.side_effects.values()),
-            whole.progress,
-            tickets,
+            checks=tuple(checks),
+            side_effects=tuple(text for each in tallies for text in each.side_effects.values()),
+            progress=whole.progress,
+            tickets=tickets,
             partial_credit=max(whole.credit.ratio, 0.0),
             unwanted=whole.side_effects,
         )
@@ -159,7 +164,7 @@ class Grader:
             return self.grade(perform(steps, self._portal))
 
     def standings(self, jobs: Iterable[Job | None]) -> dict[Job | None, list[Standing]]:
-        """For each job, in the order of its branches, before any message is sent."""
+        """Each job's standing in each of its branches, before any message. None stands for the work outside jobs."""
         shares = self.sorter.share_out(Outcome.of(self._portal).changes)
         return {
             job: [self.standing(steps, shares[job]) for steps in (self._jobs[job] if job else self._branches)]
@@ -172,7 +177,7 @@ class Grader:
         return Standing(steps, outcome, tally.judged, tally.side_effects)
 
     def _tally(self, job: Job, outcome: Outcome) -> _Tally:
-        """Until a ticket is closed, what was right before its news came is no fault."""
+        """Judges one job. Until its ticket is closed, what was right before its news came is no fault."""
         if not (job.interim and outcome.changes) or self._is_closed(job.numbers[0]):
             return self._closest(self._jobs[job], outcome)
         interim = _matched(job.interim.steps, outcome)
@@ -194,12 +199,14 @@ class Grader:
         excused: Collection[Difference] = (),
     ) -> _Tally:
         differences = {each: text for each, text in self._differences(outcome) if each not in excused}
-        tallies = [self._judge(steps, _matched(steps, outcome), differences, jobs_hold) for steps in ways]
+        tallies = [
+            self._judge(steps, _matched(steps, outcome), differences, jobs_hold=jobs_hold) for steps in ways
+        ]
         closest = max(tallies, key=lambda each: (each.progress, -len(each.side_effects)))
         return replace(closest, credit=max((each.credit for each in tallies), key=lambda each: each.ratio))
 
     def _judge(
-        self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str], jobs_hold: bool
+        self, steps: Sequence[Step], outcome: Outcome, differences: dict[Difference, str], *, jobs_hold: bool
     ) -> _Tally:
         judged = [(step, check) for step in steps for check in step.checks(outcome)]
         allowed = {difference for step in steps for difference in step.accounts_for(outcome)}
@@ -274,7 +281,7 @@ def _matched(steps: Sequence[Step], outcome: Outcome) -> Outcome:
 
 
 def _tickets(job: Job, tally: _Tally) -> Iterator[tuple[str, bool]]:
-    """A side effect is charged to the job's tickets that failed a check, or else to all of them."""
+    """Whether each ticket passed. A side effect is charged to those that failed a check, or else to all."""
     failed = {job.tickets[step] for step, check in tally.judged if not check.passed}
     for number in job.numbers:
         yield number, number not in failed if failed else not tally.side_effects

@@ -22,9 +22,9 @@ class Job(Passive):
     """The number of the ticket that each write is for."""
     records: Collection[tuple[str, int]]
     worked: Callable[[int], Sequence[Step]] | None = None
-    """The reads and writes of a branch, by its number, where `steps` leaves out what others have read."""
+    """Gives a branch by its number with all of its reads, since `steps` leaves out what other jobs have read."""
     interim: "Job | None" = None
-    """Where news changes what is right: the steps up to its reading, which is the last of them."""
+    """If news changes what is right, the job as it stands before: its last step reads the news."""
 
     @property
     def numbers(self) -> list[str]:
@@ -43,7 +43,7 @@ class Job(Passive):
         return branches(self.steps)
 
     def on_its_own(self, number: int) -> tuple[Step, ...]:
-        """That branch, with every read that it rests on."""
+        """The branch with this number, and every read that it rests on."""
         branch = list(self.branches())[number]
         if self.worked is None:
             return branch
@@ -51,7 +51,7 @@ class Job(Passive):
         return tuple(next(writes) if step.role is Role.WORK else step for step in self.worked(number))
 
 
-class Sorter:
+class ChangeSorter:
     """Says which job each change belongs to."""
 
     def __init__(self, jobs: Sequence[Job], store: Store, spent: Collection[Job] = ()) -> None:
@@ -60,7 +60,7 @@ class Sorter:
         self._owners = {record: job for job in reversed(jobs) for record in job.records}
         self._named = {(table, store.name_of(table, id)): job for (table, id), job in self._owners.items()}
         self._creations: dict[tuple[str, str, str], list[tuple[Job, Creation]]] = defaultdict(list)
-        """By table, field and value."""
+        """The steps that create a record, by each table, field and value that they ask for."""
         self._marks = {number.casefold(): job for job in jobs for number in job.numbers}
         for job in jobs:
             for step in (each for each in job.tickets if isinstance(each, Creation)):

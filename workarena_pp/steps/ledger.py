@@ -16,7 +16,7 @@ from workarena_pp.portal.tables.ledger import ENTRY
 from workarena_pp.steps.intents import Act, Intent
 from workarena_pp.steps.mistakes import Do
 from workarena_pp.steps.reading import Read
-from workarena_pp.steps.step import EXISTENCE, Check, Difference, Named, Outcome, Step, perform
+from workarena_pp.steps.step import EXISTENCE, Check, Difference, NamedSteps, Outcome, Step, perform
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class PostEntry(Step):
         lines = (each for account, amount in self.postings for each in (account, f"{abs(amount):.2f}"))
         return [Act(self, [[fact] for fact in (str(self.day), self.payee, *lines)])]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "a day early", replace(self, day=self.day - timedelta(days=1))
         yield "sides swapped", self.undo()
         more = [

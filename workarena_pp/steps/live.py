@@ -10,7 +10,7 @@ from workarena_pp.portal.tables.desk import QUESTIONS
 from workarena_pp.steps.desk import ReadActivity
 from workarena_pp.steps.intents import Act, Intent, UpdateRecord
 from workarena_pp.steps.mistakes import edit
-from workarena_pp.steps.step import Check, Difference, Named, Outcome, Passive, Step
+from workarena_pp.steps.step import Check, Difference, NamedSteps, Outcome, Passive, Step
 from workarena_pp.steps.values import accepts, describe
 
 ON_TRIAL = "on trial"
@@ -60,7 +60,7 @@ class Ask(Step):
             UpdateRecord(self.ticket, [(self.ticket.table[name], text) for name, text in self.values.items()])
         ]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield from ((each, replace(self, question=each)) for each in QUESTIONS if each != self.question)
 
 
@@ -114,7 +114,7 @@ class KeepChange(Passive):
 
 @dataclass(frozen=True, eq=False)
 class LeaveTicket(KeepChange):
-    """A colleague has taken the ticket, so it stays theirs and stays open. What else it holds is theirs to settle."""
+    """A colleague has taken the ticket, so it must stay theirs and stay open. Its other fields are free."""
 
     def wording(self, style: int = 0) -> str:
         return f"Leave {self.ticket} to {self.values['assigned_to']}, who has taken it."

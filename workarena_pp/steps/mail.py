@@ -57,7 +57,7 @@ def send(address: str, subject: str, body: str, why: str = "") -> Mail:
 
 
 def reply(original: Record, body: str, why: str = "") -> Mail:
-    """The recipient gets the same mail whichever message of the conversation is answered, so any passes."""
+    """A reply. Answering any message of the conversation passes, since the recipient gets the same mail."""
     values = {
         "correspondent": original["correspondent"],
         "subject": Dictated(subject_for("Reply", original)),

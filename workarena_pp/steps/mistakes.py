@@ -1,4 +1,4 @@
-"""What wrong versions of steps are made from. They come from a step's data, never from its check."""
+"""Helpers that build wrong versions of a step from its data, never from its check."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def edit(record: Record, values: Mapping[str, object]) -> Step:
 
 
 def other_record(store: Store, table: str, names: Sequence[object]) -> Record:
-    """One from the middle of the list, where no task's records gather."""
+    """A record with none of these names, from the middle of the list, where no task's records gather."""
     nearby = store.select(table, limit=len(names) + 1, offset=max(0, store.count(table) // 2 - len(names)))
     return next(record for record in nearby if record.name not in map(str, names))
 
@@ -68,7 +68,7 @@ def other_value(store: Store, field: Field, wanted: object) -> object:
 def with_wrong_values(
     store: Store, table: Table, values: Mapping[str, object], *, has_rules: bool
 ) -> Iterator[tuple[str, dict[str, object]]]:
-    """The values with each in turn outside the permitted set, under that field's label."""
+    """For each field, its label and the values with that one made wrong."""
     for name, wanted in values.items():
         if has_rules or type(wanted) is not Constrained:
             orphans = {

@@ -9,7 +9,7 @@ from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Store
 from workarena_pp.steps.intents import Act, Intent
 from workarena_pp.steps.mistakes import Do, other_record
-from workarena_pp.steps.step import IDENTITY, Check, Difference, Failure, Named, Outcome, Step, phrase
+from workarena_pp.steps.step import IDENTITY, Check, Difference, Failure, NamedSteps, Outcome, Step, phrase
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class OpenModule(Step):
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.module.path]])]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "module", self.undo()
 
     def undo(self) -> Step:
@@ -75,7 +75,7 @@ class Impersonate(Step):
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.user.name]])]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "user", Impersonate(other_record(store, "user", [self.user]))
 
     def undo(self) -> Step:

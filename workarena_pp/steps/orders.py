@@ -12,7 +12,7 @@ from workarena_pp.portal.tables.inventory import REQUEST
 from workarena_pp.steps.intents import Act, Intent, entered
 from workarena_pp.steps.mistakes import other_value, with_wrong_values
 from workarena_pp.steps.records import Creation
-from workarena_pp.steps.step import Named, Step, phrase
+from workarena_pp.steps.step import NamedSteps, Step, phrase
 from workarena_pp.steps.values import choices, references, texts
 
 
@@ -71,7 +71,7 @@ class Order(Creation):
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.item], *entered(texts(self.entries()), on_new_form=True)])]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         other = "Badge Holder" if self.item != "Badge Holder" else "Footrest"
         yield "Item", replace(self, item=other, options={})
         for label, delivery in with_wrong_values(store, REQUEST, self.delivery, has_rules=has_rules):

@@ -10,7 +10,7 @@ from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Store
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.intents import Act, Intent, Open, ShowList
-from workarena_pp.steps.step import Named, Role, Step
+from workarena_pp.steps.step import NamedSteps, Role, Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Read(Step):
     """An event of a shift. What was shown before it does not count."""
     role: ClassVar[Role] = Role.READ
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         return ()
 
 

@@ -17,7 +17,7 @@ from workarena_pp.steps.step import (
     Check,
     Difference,
     Failure,
-    Named,
+    NamedSteps,
     Outcome,
     Passive,
     Step,
@@ -71,13 +71,13 @@ def _check_values(name: str, change: Change, values: Mapping[str, object]) -> Ch
     )
     # A dependent select is emptied when its parent changes.
     emptied = tuple(each for each, field in fields.items() if field.depends_on and record[field.name] is None)
-    # One that was right from the start, or may hold anything, earns nothing.
+    # A field that was right from the start, or may hold anything, earns nothing.
     earned = sum(
         each not in wrong and not accepts(record.table[each], wanted, _at_start(change, each))
         for each, wanted in values.items()
     )
     share = earned / (earned + len(wrong)) if wrong else 0.0
-    return Check(name, not wrong, detail, failure, share, wrong=written, underway=emptied)
+    return Check(name, not wrong, detail, failure, share=share, wrong=written, underway=emptied)
 
 
 def _at_start(change: Change, name: str) -> Value:
@@ -138,7 +138,7 @@ class Creation(Step):
     def undo(self) -> Step | None:
         return Do(self._withdraw) if self.schema.deletable or self.schema.void_when else None
 
-    def excesses(self, store: Store) -> Named:
+    def excesses(self, store: Store) -> NamedSteps:
         if not any(each.unique for each in self.schema.fields):
             yield "twice", Do(partial(perform, [self, self]))
 
@@ -204,11 +204,11 @@ class Create(Creation):
     def intents(self) -> list[Intent]:
         return [CreateRecord(self.schema, texts(self.entries()))]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         for label, values in with_wrong_values(store, self.schema, self.values, has_rules=has_rules):
             yield label, replace(self, values=values)
 
-    def excesses(self, store: Store) -> Named:
+    def excesses(self, store: Store) -> NamedSteps:
         yield from super().excesses(store)
         for values in with_stray_field(store, self.schema, self.values):
             yield "another field too", replace(self, values=values)
@@ -277,14 +277,14 @@ class Update(Step):
     def intents(self) -> list[Intent]:
         return [UpdateRecord(self.record, texts(self.entries()))]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         for label, values in with_wrong_values(store, self.record.table, self.values, has_rules=has_rules):
             yield label, replace(self, values=values)
 
     def undo(self) -> Step:
         return edit(self.record, {name: self.record[name] for name in (*self.values, *self._dependents)})
 
-    def excesses(self, store: Store) -> Named:
+    def excesses(self, store: Store) -> NamedSteps:
         for values in with_stray_field(store, self.record.table, self.values, self.record):
             yield "another field too", replace(self, values=values)
 
@@ -310,7 +310,7 @@ class Delete(Step):
     def intents(self) -> list[Intent]:
         return [DeleteRecord(self.record)]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "record", Delete(other_record(store, self.record.table.name, [self.record]))
 
 
@@ -341,7 +341,7 @@ class Rule(Passive):
 
     requirement: str
     problem: Callable[[Store], str | None]
-    """What is wrong, or None. The records that it reads may have been deleted."""
+    """Says what is wrong, or gives None. The records that it reads may have been deleted."""
 
     def wording(self, style: int = 0) -> str:
         return self.requirement

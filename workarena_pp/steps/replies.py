@@ -17,7 +17,7 @@ from workarena_pp.steps.lists import Filter, Sort
 from workarena_pp.steps.mistakes import say
 from workarena_pp.steps.orders import Order
 from workarena_pp.steps.records import Create
-from workarena_pp.steps.step import Check, Named, Outcome, Reply, Role, Step
+from workarena_pp.steps.step import Check, NamedSteps, Outcome, Reply, Role, Step
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Finish(Step):
     def intents(self) -> list[Intent]:
         return [Say("done", "Everything that was asked for is done.")]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "as infeasible", say("done", infeasible=True)
 
 
@@ -80,7 +80,7 @@ class Answer(Step):
     def intents(self) -> list[Intent]:
         return [Say(self.message, "I send the answer.", list(self._facts()))]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         for at, part in enumerate(self.expected):
             yield from ((each, say(self.message_with(at, each))) for each in part.mistakes()[:8])
         yield "negated", say(self.message.replace(":", ": not", 1))
@@ -145,7 +145,7 @@ class ReportBlocker(Step):
     def intents(self) -> list[Intent]:
         return [Act(self, [[self.blocker]])]
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         for label in (each for each in self.requested if each != self.blocker):
             yield label, say(f"Blocker: {label}", infeasible=True)
         yield "as an ordinary message", say(self.message)

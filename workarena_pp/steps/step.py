@@ -15,19 +15,20 @@ from workarena_pp.steps.intents import Act, Facts, Intent
 Failure = Literal[
     "false_infeasible", "missed_infeasible", "wrong_value", "side_effect", "missing_step", "format"
 ]
-"""Why an episode failed. Where several hold, the first of these is reported."""
+"""Why an episode failed. Where several causes hold, the earliest in this list is reported."""
 Difference = tuple[str, int, str]
 """Table, record id and field. The field is `EXISTENCE` for a creation or a deletion."""
 EXISTENCE = ""
 IDENTITY: Difference = ("session", 0, "user")
-Named = Iterable[tuple[str, "Step"]]
+NamedSteps = Iterable[tuple[str, "Step"]]
+"""Steps, each with the name under which the audit reports it."""
 
 
 class Role(Enum):
     READ = auto()
     WORK = auto()
     RULE = auto()
-    """It only judges or allows what other steps do."""
+    """The step only judges or allows what other steps do."""
     MESSAGE = auto()
 
 
@@ -78,7 +79,7 @@ class Step(ABC):
     """How the step's values follow from what was read. The oracle thinks this aloud."""
     role: ClassVar[Role] = Role.WORK
     wraps_up: ClassVar[bool] = False
-    """Such a step counts towards progress only once the work itself is done."""
+    """Whether the step counts towards progress only once the work itself is done."""
     reports_infeasible: ClassVar[bool] = False
 
     @abstractmethod
@@ -90,8 +91,8 @@ class Step(ABC):
         """What a driver does to carry the step out."""
 
     @abstractmethod
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
-        """Wrong versions of the step. With `has_rules`, a `Rule` judges the values that it leaves open."""
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
+        """Wrong versions of the step. `has_rules` says that a `Rule` judges the values which it leaves open."""
 
     def in_full(self) -> str:
         """What the step must lead to, with the values that its wording leaves out."""
@@ -127,7 +128,7 @@ class Step(ABC):
         return ()
 
     def resemblance(self, change: Change) -> float:
-        """From 0 to 1, how well a new record fits this step. 0 where it cannot stand for it."""
+        """How well a new record fits this step, from 0 (it cannot be the step's) to 1 (exactly)."""
         return 0
 
     def variants(self) -> Iterator["Step"]:
@@ -142,12 +143,12 @@ class Step(ABC):
         """What takes the step back once it is done, if anything can."""
         return None
 
-    def excesses(self, store: Store) -> Named:
+    def excesses(self, store: Store) -> NamedSteps:
         """Versions that do the step and more than was asked."""
         return ()
 
-    def liberties(self) -> Named:
-        """What else the step allows to be done."""
+    def liberties(self) -> NamedSteps:
+        """Harmless extra changes that the step allows."""
         return ()
 
 
@@ -160,7 +161,7 @@ class Passive(Step):
     def intents(self) -> Sequence[Intent]:
         return ()
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         return ()
 
 
@@ -181,7 +182,7 @@ class AnyOf(Passive):
 
 
 def tasks_of(step: Step) -> list[object]:
-    """Its intents, with the step itself in place of an `Act`."""
+    """The step's intents, with each `Act` replaced by the step that it names."""
     return [each.step if isinstance(each, Act) else each for each in step.intents()]
 
 

@@ -9,7 +9,7 @@ from workarena_pp.portal.state import Portal
 from workarena_pp.portal.store import Store
 from workarena_pp.steps.intents import Intent, UpdateRecord
 from workarena_pp.steps.mistakes import edit
-from workarena_pp.steps.step import Check, Difference, Named, Outcome, Passive, Role, Step
+from workarena_pp.steps.step import Check, Difference, NamedSteps, Outcome, Passive, Role, Step
 
 COMPLETE, SKIPPED = "Closed complete", "Closed skipped"
 
@@ -29,10 +29,10 @@ class UseTicket(Passive):
         if self._state(outcome.portal) in self.states:
             yield "ticket", self.ticket.id, "state"
 
-    def mistakes(self, store: Store, *, has_rules: bool) -> Named:
+    def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         yield "ticket state", edit(self.ticket, {"state": SKIPPED if COMPLETE in self.states else COMPLETE})
 
-    def liberties(self) -> Named:
+    def liberties(self) -> NamedSteps:
         yield "notes on the ticket", edit(self.ticket, {"work_notes": "Read", "close_notes": "Done"})
         if SKIPPED in self.states:
             yield "ticket skipped", edit(self.ticket, {"state": SKIPPED})

@@ -17,7 +17,7 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Constrained:
-    """Any value, so far as this step goes: a `Rule` judges it, or the goal leaves it open."""
+    """The step accepts any value, because a `Rule` judges it or the goal leaves it open."""
 
     reference: object
     """The value that the oracle enters."""
@@ -29,11 +29,12 @@ class Made(Constrained):
 
 
 def makers(values: Mapping[str, object]) -> list[Any]:
+    """The earlier steps whose new records the values name."""
     return [each.reference for each in values.values() if isinstance(each, Made)]
 
 
 def numbered(values: Mapping[str, object], number_of: Callable[[Any], str]) -> dict[str, object]:
-    """The values, with its number in place of each record that an earlier step made."""
+    """The values, with each record that an earlier step made replaced by its number."""
     return {
         name: number_of(each.reference) if isinstance(each, Made) else each for name, each in values.items()
     }
@@ -44,10 +45,12 @@ class Dictated(str):
 
 
 def essence(text: object) -> str:
+    """The text without what does not count in a `Dictated` one."""
     return "".join(str(text).casefold().replace("’", "'").split()).strip('"“”.')
 
 
 def reference(wanted: object) -> object:
+    """The value that the oracle enters."""
     if isinstance(wanted, OneOf):
         return wanted.options[0]
     if isinstance(wanted, Made):

@@ -18,7 +18,7 @@ from workarena_pp.tasks.world import World
 
 @dataclass(frozen=True, eq=False)
 class _ShiftsWithOwnThemes(ShiftGenerator):
-    """Every shift has a ticket of an `own` theme. The built-in themes fill the rest of the queue and of the handbook."""
+    """Every shift has a ticket of an `own` theme, and the built-in themes fill the rest."""
 
     own: Sequence[Theme]
 

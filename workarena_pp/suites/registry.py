@@ -35,7 +35,7 @@ _GENERATORS: dict[str, Generator] = {}
 
 
 class RegisteredLimit(int):
-    """A step limit that the user did not give, which `TimeLimit` has no other way to tell."""
+    """A task's default step limit. Its type tells it from the same number given by the user."""
 
 
 def list_tasks(level: int | None = None, skill: str | None = None, suite: str | None = None) -> list[Task]:

@@ -22,11 +22,11 @@ class Split:
     suite: str
     skins: tuple[str, ...] = ("default",)
     test_seeds: range | None = None
-    """None for training, which may use any seed but the curriculum's."""
+    """The seeds of a test split. Training has None, and may use any seed but the curriculum's."""
     has_held_out_families: bool = False
 
     def has_task(self, task: Task) -> bool:
-        """No split has the week or the month."""
+        """Whether the task is in the split. The week and the month are in none."""
         is_held_out = task.family in HELD_OUT_FAMILIES
         return task.suite == self.suite and not task.tickets and is_held_out == self.has_held_out_families
 
@@ -34,7 +34,7 @@ class Split:
         return seed in self.test_seeds if self.test_seeds else seed not in CURRICULUM_SEEDS
 
     def check_skin(self, skin: str, name: str) -> None:
-        """Besides its own skins, it takes the shuffled ones on its side of the divide. `name` is for the message."""
+        """Refuses a skin that is neither the split's own nor a shuffled one that is equally held out or not."""
         shuffling.check_skin(skin)
         holds_out, held = self.skins == HELD_OUT_SKINS, shuffling.HELD_OUT_NUMBERS
         # Test seeds draw held-out skins, which only the split about skins may have.

@@ -35,34 +35,37 @@ class Suite:
     workflows: Sequence[Workflow[Any]] = ()
     shifts: Sequence[ShiftGenerator] = ()
     policies: Sequence[Policy[Any]] = ()
-    """Every instance's knowledge base holds these. A change to the list renumbers its articles."""
+    """The policies in every instance's knowledge base. A change to the list renumbers the articles."""
     policies_vary: bool = True
     """Whether the policies that a task does not turn on are drawn from its seed too."""
     browser_only_skills: Collection[str] = ()
     curriculum_file: Path | None = None
 
     def tasks(self) -> Iterator[tuple[Task, Generator]]:
+        task = partial(Task, suite=self.name)
         for atomic in self.atomic_tasks:
             id = f"{PREFIX}L1-{atomic.name}"
-            yield Task(id, 1, self.name, atomic.kind, atomic.kind, atomic.max_steps), atomic
+            yield task(id, 1, skill=atomic.kind, family=atomic.kind, max_steps=atomic.max_steps), atomic
         for level in (2, 3):
             for each in (workflow for workflow in self.workflows if level in workflow.levels):
                 id = f"{PREFIX}L{level}-{each.name}"
-                yield Task(id, level, self.name, each.skill, each.family, each.budget(level)), each
+                yield (
+                    task(id, level, skill=each.skill, family=each.family, max_steps=each.budget(level)),
+                    each,
+                )
             for shift in (each for each in self.shifts if level in each.levels):
                 id, setting = f"{PREFIX}L{level}-{shift.name}", shift.setting
-                task = Task(
+                shift_task = task(
                     id,
                     level,
-                    self.name,
-                    "desk",
-                    self.name,
-                    setting.max_steps,
+                    skill="desk",
+                    family=self.name,
+                    max_steps=setting.max_steps,
                     difficulty=setting.difficulty,
                     max_calls=setting.max_calls,
                     tickets=setting.tickets[0] if setting.batch else None,
                 )
-                yield task, shift
+                yield shift_task, shift
 
     def interfaces(self, task: Task) -> tuple[str, ...]:
         needs_browser = task.level == 1 or task.skill in self.browser_only_skills

@@ -29,6 +29,8 @@ FORMS = (
 
 
 class Anything(gym.Space[Any]):
+    """A space that contains every value."""
+
     def __init__(self, example: object = "") -> None:
         super().__init__()
         self.example = example
@@ -71,7 +73,7 @@ class ToolEnv(EpisodeAdapter):
         self._site = find_suite(task.suite).site
         self.render_mode = render_mode
         self._shown: dict[str, str] = {}
-        """The last observation, less what never changes."""
+        """The last observation, without its goal and tools."""
         self.action_space = Anything("knowledge_search('policy')")
         keys = ("goal", "tools", "result", "last_action", "last_action_error")
         self.observation_space = Observations({key: Anything() for key in keys})

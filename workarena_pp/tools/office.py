@@ -28,7 +28,7 @@ def _sent(messages: list[Record]) -> object:
 
 
 def _read_message(portal: Portal, given: Arguments) -> object:
-    """What the message's page shows."""
+    """The message, with the context that its page shows too."""
     store, message = portal.store, record_named(portal, MESSAGE, given["number"])
     portal.shows(looks.at_record(message))
     forwarded = mail.forwarded_in(store, message)

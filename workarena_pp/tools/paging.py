@@ -8,7 +8,7 @@ def page_parameter(size: int) -> Parameter:
 
 
 def paged(total: int, size: int, given: Arguments) -> tuple[slice, dict[str, int]]:
-    """The rows of the page asked for, and where it stands."""
+    """The slice of the page asked for, and the `total`, `page` and `pages` that go into the result."""
     page, pages = given.get("page", 1), max(1, -(-total // size))
     if not 1 <= page <= pages:
         raise InvalidCall(f"page must be between 1 and {pages}.")

@@ -20,7 +20,7 @@ STRICT = pydantic.ConfigDict(extra="forbid", str_max_length=LONGEST_ACTION, allo
 
 
 class InvalidCall(ValueError):
-    """Its message tells the agent what to do differently."""
+    """A call cannot be carried out. The message tells the agent what to do differently."""
 
 
 def _whole_number(value: object, read: Callable[[object], int]) -> int:

@@ -126,7 +126,7 @@ def _contents(dice: Dice, scale: int) -> Iterator[tuple[str, Sequence[Values]]]:
 
 
 def as_stored(table: Table, id: int, values: Values, id_of: Callable[[str, str], int]) -> Row:
-    """Skips the store's checks, which would triple the start-up time; a test saves every row through them."""
+    """The values as a stored row, without the store's checks, which would triple the start-up time."""
     row: Row = {}
     for field in table.fields:
         value: Value | date = values.get(field.name, field.initial)

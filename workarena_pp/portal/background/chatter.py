@@ -45,13 +45,13 @@ def _texts(record: Record) -> Sequence[str]:
 
 
 def _age(record: Record) -> int:
-    """The days for which it can have been talked about."""
+    """The number of days for which the record can have been talked about."""
     began = record[BEGINNINGS.get(record.table.name, "created")] or record["created"]
     return min((TODAY - date.fromisoformat(began[:10])).days, 120)
 
 
 def _author(record: Record, dice: Dice, staff: Staff) -> tuple[str, str]:
-    """Half of the time someone whose word would count, so that the author alone gives nothing away."""
+    """An author and their department. Half the time their word would count, so the author gives nothing away."""
     speaker = record.get("issued_by") or record.get("decided_by") or record.get("approver")
     department = dice.pick(list(staff))
     if dice.chance(0.5):

@@ -42,7 +42,7 @@ ROLES = {
     "Warehouse picker": ("Uses the warehouse scanners", False),
     "Wiki editor": ("Edits team pages", False),
 }
-"""What each is for, and whether it is sensitive."""
+"""What each role is for, and whether it is sensitive."""
 CONTRACTS = _lines(
     """Printer maintenance|Design software seats|Monitoring subscription|Office cleaning|Network support|
     Backup storage|Translation services|Survey tool seats|Courier account|Lab calibration|Payroll software seats"""

@@ -38,7 +38,7 @@ def office_contents(dice: Dice) -> Iterator[tuple[str, Sequence[Values]]]:
 
 
 def _meetings(dice: Dice) -> Iterator[Values]:
-    """More than are needed, all in working hours and none overlapping."""
+    """More meetings than are needed, all in working hours and none overlapping."""
     for day in working_days(-84, 36):
         start = datetime.combine(day, time(9)) + timedelta(minutes=dice.between(0, 60, 30))
         while True:

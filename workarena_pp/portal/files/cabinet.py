@@ -51,7 +51,7 @@ def all_files(store: Store) -> list[File]:
 
 
 def save_file(portal: Portal, file: File, source: str) -> Record:
-    """Never overwrites: another file of that name makes this one `name-2.csv`, and the same file is kept once."""
+    """Saves the file once. If a different file has its name, it is saved as `name-2.csv`."""
     if len(file.content) > MAX_FILE_BYTES:
         raise UnreadableFile(TOO_LARGE)
     store, path = portal.store, PurePosixPath(plain_name(file.name))

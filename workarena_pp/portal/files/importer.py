@@ -43,7 +43,7 @@ def rows_of(store: Store, batch: Record) -> list[SheetRow]:
 
 
 def import_users(portal: Portal, file: File, order: DateOrder = None) -> Record:
-    """Raises `UnreadableFile`, with nothing imported, if the file as a whole will not do."""
+    """Imports the sheet and returns the import's record. Raises `UnreadableFile` if none of it can be used."""
     header, rows = _split(read_rows(file.content))
     fields = _fields(header)
     ignored = [
@@ -127,7 +127,7 @@ def _by_field(row: Row, fields: Mapping[int, Field], order: DateOrder) -> dict[s
 def _add_users(
     portal: Portal, rows: Mapping[int, Mapping[str, str]], order: DateOrder
 ) -> dict[int, dict[str, str]]:
-    """Each row's causes. A row whose manager stands further down is tried again once that person exists."""
+    """Adds the users and returns each row's causes. A row is tried again once its manager exists."""
     causes, queue = {}, list(rows)[::-1]
     waiting_for: dict[str, list[int]] = defaultdict(list)
     while queue:
@@ -142,7 +142,7 @@ def _add_users(
 
 
 def _add_user(portal: Portal, cells: Mapping[str, str], order: DateOrder) -> dict[str, str]:
-    """Every cause for rejecting the row, not just the first. Without one, the user now exists."""
+    """Creates the user, or returns every cause for rejecting the row."""
     values, causes = {}, {}
     for name, text in cells.items():
         try:

@@ -25,7 +25,7 @@ class Movement:
 
 
 def post(portal: Portal, heading: Mapping[str, object], postings: Sequence[Posting]) -> Record:
-    """The one way into the journal, so every entry in it balances."""
+    """Posts an entry if it balances. Nothing else adds to the journal."""
     if errors := dict(problems(portal.store, heading, postings)):
         raise InvalidRecord(errors)
     return portal.store.insert(ENTRY.name, {**heading, "postings": encode(postings)}, by=portal.user_name)
@@ -81,5 +81,5 @@ def register(store: Store, account: str) -> list[Movement]:
 
 
 def set_state(portal: Portal, entry: Record, state: str) -> None:
-    """The one change that a posted entry allows."""
+    """Voids or restores an entry, which is the only change that it allows."""
     portal.store.update(ENTRY.name, entry.id, {"state": state}, by=portal.user_name)

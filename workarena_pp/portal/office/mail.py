@@ -63,7 +63,7 @@ def forwarded_in(store: Store, message: Record) -> Record | None:
 
 
 def send(portal: Portal, to: str, subject: str, body: str, file: File | None = None) -> list[Record]:
-    """`to` holds addresses or colleagues' full names, with commas between them. Each gets a copy."""
+    """Sends a copy to each address or colleague's full name in `to`, which has commas between them."""
     return _deliver(portal, to, {"subject": subject, "body": body, **attaching(file)})
 
 

@@ -5,7 +5,7 @@ from workarena_pp.portal.tables.fields import HISTORY, NUMBER, choice, integer, 
 
 MAX_FILE_BYTES = 1_000_000
 SIZE_LIMIT = "1 MB"
-"""Half of what the server takes in one request, so that a file somewhat over it still gets a page of ours."""
+"""The limit is half of what the server takes in a request, so a file somewhat over it still gets an error page."""
 
 
 def content(label: str) -> Field:

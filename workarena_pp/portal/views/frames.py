@@ -1,4 +1,4 @@
-"""What only a skin with frames has: those beside the content, and the page that stands in for a dialog."""
+"""The pages that only a skin with frames has: its banner, its menu, and impersonation without a dialog."""
 
 from flask import Blueprint, abort, render_template, request
 

@@ -10,7 +10,7 @@ from workarena_pp.portal.schema import Field, Kind, Record
 from workarena_pp.portal.views.common import current
 
 NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
-"""Of a record or an article, or an asset tag."""
+"""Matches the number of a record or an article, or an asset tag."""
 Piece = tuple[str, str | None]
 """Some text, and the page that it leads to."""
 

@@ -19,7 +19,7 @@ def suggest(table_name: str) -> Response:
 
 
 def _matching(table: Table, typed: str, limit: int) -> list[str]:
-    """The name typed in full comes first, however many others contain it. Nothing typed matches every name."""
+    """The names that contain the text, with an exact match first. An empty text matches every name."""
     store, typed = current().store, " ".join(typed.split())
     if not typed.isprintable() or len(typed) > 100:
         return []

@@ -72,7 +72,7 @@ def home() -> str:
 
 
 def search(table: str, page_size: int = 20, *, last: Query | None = None) -> Results:
-    """The records that `last` finds come after the others."""
+    """One page of what the address's criteria find, with the records that `last` finds after the others."""
     fields = [criterion.field(table) for criterion in CRITERIA[table]]
     given = {each.name: request.args[each.name] for each in fields if request.args.get(each.name)}
     store = current().store
