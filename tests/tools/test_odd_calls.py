@@ -49,3 +49,20 @@ def test_render_mode_is_taken_as_in_the_browser():
             assert frame == (obs["result"] if mode else None)
     with pytest.raises(ValueError, match="render_mode"):
         gym.make(TASK, interface="tools", render_mode="film")
+
+
+def test_a_bulk_edit_takes_some_values_and_at_most_fifty_records():
+    with gym.make("workarena_pp.L3-desk-1", interface="tools") as env:
+        env.reset(seed=0)
+        store = env.unwrapped.episode.portal.store
+        ids = store.ids("hardware", limit=51)
+
+        def edit(records, **values):
+            arguments = {"table": "hardware", "records": records, "values": values}
+            return env.step({"name": "records_update", "arguments": arguments})[0]["last_action_error"]
+
+        assert edit(ids[:2]) == "Give at least one field to change."
+        assert edit([], comments="Seen") == edit(ids, comments="Seen") == "A bulk edit takes 1 to 50 records."
+        assert not store.changes()
+        assert edit(ids[:50], comments="Seen") == ""
+        assert [each.after["comments"] for each in store.changes()] == ["Seen"] * 50
