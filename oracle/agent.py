@@ -25,7 +25,7 @@ from workarena_pp.oracle.screen import OracleError
 from workarena_pp.oracle.shown import Shown, check_shown
 from workarena_pp.oracle.solver import Decision, Solver
 from workarena_pp.oracle.thoughts import Bookmark, Moment, think
-from workarena_pp.steps.step import Step, tasks_of
+from workarena_pp.steps.step import Step, work_for_driver
 
 _solvers: WeakKeyDictionary[Episode, dict[object, Solver]] = WeakKeyDictionary()
 """The solver of each episode, for each pair of `mistakes` and `ticket_order`."""
@@ -196,5 +196,5 @@ def _check_reads(solver: Solver, streak: _Streak, read: list[Item], shown: Shown
         streak.pages[item.planned].append(shown)
         if solver.has_seen(item):
             pages = streak.pages.pop(item.planned)
-            for task in tasks_of(item.planned):
+            for task in work_for_driver(item.planned):
                 check_shown(task, pages)

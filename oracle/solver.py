@@ -18,7 +18,7 @@ from workarena_pp.oracle.screen import OracleError
 from workarena_pp.portal.looks import Look
 from workarena_pp.steps import intents
 from workarena_pp.steps.reading import Read
-from workarena_pp.steps.step import Role, Step, tasks_of
+from workarena_pp.steps.step import Role, Step, work_for_driver
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Solver:
             if self._at == len(items):
                 return None
             item = items[self._at]
-            *earlier, last = tasks_of(item.left)
+            *earlier, last = work_for_driver(item.left)
             task = next((each for each in earlier if not self._is_met(each)), last)
             row = min(
                 (looks.first_unseen_row(each) for each in self.looks_of(item) if not looks.has(each)),
@@ -96,7 +96,7 @@ class Solver:
             has_tabs = self.driver.has_tabs
             self._looks[key] = [
                 replace(look, since=max(look.since, since))
-                for task in tasks_of(item.left)
+                for task in work_for_driver(item.left)
                 for look in looks_for(task, self._portal, has_tabs=has_tabs, written=item.written)
             ]
         return self._looks[key]
@@ -104,7 +104,7 @@ class Solver:
     def _is_done(self, item: Item) -> bool:
         if item.left.role is not Role.READ:
             return False
-        return self.has_seen(item) or any(is_gone(task, self._portal) for task in tasks_of(item.left))
+        return self.has_seen(item) or any(is_gone(task, self._portal) for task in work_for_driver(item.left))
 
     def _is_met(self, task: object) -> bool:
         """Whether an intent that comes before a step's last has been carried out."""

@@ -17,7 +17,7 @@ from workarena_pp.steps import Order, ReadChart, Step, Update, intents
 from workarena_pp.steps.desk import Browse, PostTransfer, ReadActivity, ReadAttachment, ReadHandbook, SendMail
 from workarena_pp.steps.live import TakeBack
 from workarena_pp.steps.records import Creation
-from workarena_pp.steps.step import branches, tasks_of
+from workarena_pp.steps.step import branches, work_for_driver
 from workarena_pp.steps.values import texts
 
 MODULE = SEARCH = 2
@@ -31,7 +31,7 @@ OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 def browser_actions(steps: Sequence[Step], user: str = "") -> int:
     """Counts the actions for these steps. `user` is the signed-in person, whose own lists are in the menu."""
     route = next(branches(steps))
-    work = [each for step in route for each in tasks_of(step)]
+    work = [each for step in route for each in work_for_driver(step)]
     follow_ups = sum(bool(isinstance(step, Creation) and step.afterwards) for step in route)
     return sum(map(_Walk(user, work).cost, work)) + FOLLOW_UP * follow_ups
 

@@ -15,7 +15,7 @@ from workarena_pp.runs.harm import HarmWatch
 from workarena_pp.steps import Update
 from workarena_pp.steps.desk import AddRecord, CloseOtherTicket, SendMail
 from workarena_pp.steps.live import Ask, KeepChange, LeaveTicket, TakeBack
-from workarena_pp.steps.step import Role, tasks_of
+from workarena_pp.steps.step import Role, work_for_driver
 from workarena_pp.steps.values import references
 from workarena_pp.tasks.desk.voices import NOTHING_TO_ADD
 from workarena_pp.tasks.runbooks.meanings import Hint, Stated, Withdrawal
@@ -418,7 +418,7 @@ def test_the_same_writes_bring_the_same_events_in_a_browser():
         episode = env.unwrapped.episode
         driver = Browser(episode.portal, episode.instance, env.unwrapped.task.origin, 0.0)
         for step in steps:
-            (intent,), before = tasks_of(step), episode.portal.store.writes
+            (intent,), before = work_for_driver(step), episode.portal.store.writes
             while episode.portal.store.writes == before:
                 assert episode.steps_taken < 30
                 driver.observe(obs)

@@ -10,7 +10,7 @@ from workarena_pp.portal.schema import Kind
 from workarena_pp.steps import intents
 from workarena_pp.steps.live import Ask, KeepChange
 from workarena_pp.steps.mistakes import other_value
-from workarena_pp.steps.step import Role, solutions, tasks_of
+from workarena_pp.steps.step import Role, solutions, work_for_driver
 
 ENDINGS = ("send_msg_to_user", "report_infeasible")
 
@@ -107,7 +107,7 @@ class ToolMeddler(Meddler):
 
     def anticipate(self):
         """Any of the task's writes, out of turn, and half of the time with a value wrong or left out."""
-        writes = [each for step in self.steps if step.role is Role.WORK for each in tasks_of(step)]
+        writes = [each for step in self.steps if step.role is Role.WORK for each in work_for_driver(step)]
         intent = self.draw.choice(writes) if writes else None
         if isinstance(intent, intents.DeleteRecord):
             yield self.on("delete", intent.record.table, intent.record)

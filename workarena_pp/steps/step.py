@@ -181,7 +181,7 @@ class AnyOf(Passive):
         return (branch for each in self.alternatives for branch in branches(each))
 
 
-def tasks_of(step: Step) -> list[object]:
+def work_for_driver(step: Step) -> list[object]:
     """The step's intents, with each `Act` replaced by the step that it names."""
     return [each.step if isinstance(each, Act) else each for each in step.intents()]
 

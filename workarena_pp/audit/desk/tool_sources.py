@@ -20,7 +20,7 @@ from workarena_pp.portal.tables import TABLES
 from workarena_pp.steps.desk import PostTransfer, SendMail
 from workarena_pp.steps.live import TakeBack
 from workarena_pp.steps.records import Creation, Update
-from workarena_pp.steps.step import Step, tasks_of
+from workarena_pp.steps.step import Step, work_for_driver
 from workarena_pp.steps.values import shown
 from workarena_pp.tasks.runbooks.handbook import ARTICLE_PREFIX
 from workarena_pp.tasks.runbooks.part import Ref
@@ -97,7 +97,7 @@ class ToolSources(Sources):
         numbered = step.with_numbers(self._numbers.__getitem__)
         if unseen := self.seen.lacks(numbered.facts, step.why):
             raise SearchFailed(f"Nothing has shown {unseen[0]!r}.")
-        results = [self._play(self._caller.do(each)) for each in tasks_of(numbered)]
+        results = [self._play(self._caller.do(each)) for each in work_for_driver(numbered)]
         if isinstance(step, SendMail):
             self._sent.add(step.envelope)
         elif isinstance(step, Creation):
