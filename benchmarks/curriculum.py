@@ -14,7 +14,7 @@ from workarena_pp import curriculum
 from workarena_pp.agents.base import Turn
 from workarena_pp.agents.baselines import OracleAgent
 from workarena_pp.agents.calling import conversation
-from workarena_pp.agents.dialogue import tokens_of
+from workarena_pp.agents.sizes import tokens_of
 from workarena_pp.export.examples import NO_LIMIT
 from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.runs.acting import run_episode

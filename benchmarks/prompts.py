@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 import workarena_pp
-from workarena_pp.agents.prompt import BYTES_PER_TOKEN
+from workarena_pp.agents.sizes import BYTES_PER_TOKEN
 from workarena_pp.export.examples import LeftOut
 from workarena_pp.export.kinds import steps
 from workarena_pp.export.writing import prompter

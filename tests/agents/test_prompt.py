@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
-from workarena_pp.agents.prompt import BYTES_PER_TOKEN, CUT, build_prompt, check_settings
+from workarena_pp.agents.prompt import CUT, build_prompt, check_settings
+from workarena_pp.agents.sizes import BYTES_PER_TOKEN
 from workarena_pp.traces.format import Observation, OpenTab, TraceStep
 
 TICKET = """RootWebArea 'Ticket'

@@ -10,8 +10,9 @@ from typing import Any
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import ITEMS, Message
 from workarena_pp.agents.history import CALLS, Entry, Form, cut_to_fit
-from workarena_pp.agents.prompt import BYTES_PER_TOKEN, LONGEST_REMARK, shortened_to
+from workarena_pp.agents.prompt import LONGEST_REMARK, shortened_to
 from workarena_pp.agents.replies import UnreadableReply
+from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size, json_size
 from workarena_pp.common import calls
 from workarena_pp.common.calls import Call, PastLimit, parse_call
 from workarena_pp.common.surrogates import encodable
@@ -45,7 +46,7 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
         {"role": "system", "content": f"{SYSTEM}\n\n{context}"},
         {"role": "user", "content": turn.goal},
     ]
-    room = int(settings.token_budget * BYTES_PER_TOKEN) - _size([turn.tools, start])
+    room = int(settings.token_budget * BYTES_PER_TOKEN) - json_size([turn.tools, start])
     if room < 0:
         needed = settings.token_budget + math.ceil(-room / BYTES_PER_TOKEN)
         raise AgentMisconfigured(f"The token budget leaves no room for results. It must be over {needed}.")
@@ -57,8 +58,8 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     messages = [start[0], start[1] | {"content": f"{turn.goal}\n\n{notes}"}] if notes else [*start]
     for at, asked in zip(places, assistant_messages(turn.history, places), strict=True):
         messages += _exchange(asked, results[at], forms[at])
-    if len(places) == 1 and (excess := _size(messages) - _size(start) - room) > 0:
-        messages[-1]["content"] = shortened_to(results[-1], _bytes(results[-1]) - excess)
+    if len(places) == 1 and (excess := json_size(messages) - json_size(start) - room) > 0:
+        messages[-1]["content"] = shortened_to(results[-1], byte_size(results[-1]) - excess)
     return messages
 
 
@@ -138,7 +139,7 @@ def _entry(step: TraceStep, result: str) -> Entry:
 def _sizes(action: str, thought: str, echo: str, result: str) -> tuple[int, ...]:
     step = TraceStep(observation=Observation(), action=action, thought=thought, echo=json.loads(echo))
     (asked,) = assistant_messages([step], [0])
-    return *(_size(_exchange(asked, result, form)) for form in Form if form < Form.LEFT_OUT), 0
+    return *(json_size(_exchange(asked, result, form)) for form in Form if form < Form.LEFT_OUT), 0
 
 
 def _exchange(asked: Message, result: str, form: Form) -> Exchange:
@@ -163,11 +164,3 @@ def _without_items(asked: Message, result: Message) -> Exchange:
 
 def _without_result(asked: Message, result: Message) -> Exchange:
     return asked, result | {"content": min(result["content"], LEFT_OUT, key=len)}
-
-
-def _size(value: object) -> int:
-    return _bytes(json.dumps(value, ensure_ascii=False))
-
-
-def _bytes(text: str) -> int:
-    return len(text.encode(errors="replace"))

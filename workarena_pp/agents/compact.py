@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from workarena_pp.agents.sizes import byte_size
 from workarena_pp.agents.tree import CELLS, TEXT_FIELDS, Node, parse_tree
 
 TOKENS = 700
@@ -84,7 +85,7 @@ def compact_page(
     kept: set[_Line] = set()
     _keep([line for line in ranked if line.is_reading], int(reading_tokens * BYTES_PER_TOKEN), kept)
     room = int(tokens * BYTES_PER_TOKEN)
-    room -= min(len(goal.encode(errors="replace")) * 2 // 3, room // 3)
+    room -= min(byte_size(goal) * 2 // 3, room // 3)
     _keep([line for line in ranked if line.weight or scores[line] >= 1], room, kept)
     shown = "".join((" " if line.continues else "\n") + line.text for line in lines if line in kept)
     return (shown + f"\n{CUT}" * (len(kept) < len(lines))).lstrip()
@@ -106,7 +107,7 @@ def _keep(lines: Sequence[_Line], room: int, kept: set[_Line]) -> None:
     """Adds each line that still fits in so many bytes, with its group."""
     for line in lines:
         needed = {line, line.group or line} - kept
-        if (size := sum(len(each.text.encode(errors="replace")) + 1 for each in needed)) <= room:
+        if (size := sum(byte_size(each.text) + 1 for each in needed)) <= room:
             kept |= needed
             room -= size
 

@@ -10,8 +10,9 @@ from typing import Any
 from workarena_pp.agents import calling
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import Message
-from workarena_pp.agents.prompt import IMAGE_TOKENS, LONGEST_REMARK
+from workarena_pp.agents.prompt import LONGEST_REMARK
 from workarena_pp.agents.replies import UnreadableReply
+from workarena_pp.agents.sizes import IMAGE_TOKENS
 from workarena_pp.common.calls import Call
 from workarena_pp.env.computer.envelopes import MARKS_AN_ACTION, actions_in
 from workarena_pp.traces.format import Observation, TraceStep

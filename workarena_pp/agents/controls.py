@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workarena_pp.agents.prompt import BYTES_PER_TOKEN
+from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size
 
 Message = dict[str, Any]
 ITEMS = "response_items"
@@ -64,7 +64,7 @@ class Request:
     def _tokens(self, text: str) -> int:
         for words in self.quoted:
             text = text.replace(words, "", 1)
-        return int(len(text.encode(errors="replace")) / BYTES_PER_TOKEN)
+        return int(byte_size(text) / BYTES_PER_TOKEN)
 
 
 def _without_words(item: Message) -> Message:

@@ -1,21 +1,14 @@
 """An episode in a browser as one conversation, with a user turn for each page."""
 
 import json
-import math
 from dataclasses import replace
 
 from workarena_pp.agents.base import AgentSettings, Turn
 from workarena_pp.agents.controls import Message
 from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
-from workarena_pp.agents.prompt import (
-    BYTES_PER_TOKEN,
-    CUT,
-    article_of,
-    page_turn,
-    shortened_to,
-    system_message,
-)
+from workarena_pp.agents.prompt import CUT, article_of, page_turn, shortened_to, system_message
 from workarena_pp.agents.replies import write_reply
+from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size
 from workarena_pp.common.calls import parse_call
 
 
@@ -30,16 +23,16 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
         write_reply(each.thought, str(parse_call(each.action) or each.action)) for each in turn.history
     ]
     system, goal = system_message(settings, turn.uploads), f"# Goal\n{turn.goal}\n\n"
-    room = int(settings.token_budget * BYTES_PER_TOKEN) - _size(system) - _size(goal)
+    room = int(settings.token_budget * BYTES_PER_TOKEN) - byte_size(system) - byte_size(goal)
     echoes = [step.echo or {} for step in turn.history]
     entries = []
     for step, page, reply, echo in zip(turn.history, pages, replies, echoes, strict=False):
-        plain = _size(page) + _size(reply)
-        whole = plain + (_size(json.dumps(echo)) if echo else 0)
-        sizes = whole, whole, plain, _size(CUT) + _size(reply), 0
+        plain = byte_size(page) + byte_size(reply)
+        whole = plain + (byte_size(json.dumps(echo)) if echo else 0)
+        sizes = whole, whole, plain, byte_size(CUT) + byte_size(reply), 0
         entries.append(Entry(sizes, step.thought, article_of(step.observation)))
     # This page is at most cut short.
-    forms, notes = cut_to_fit([*entries, Entry([_size(pages[-1])])], room, ACTIONS)
+    forms, notes = cut_to_fit([*entries, Entry([byte_size(pages[-1])])], room, ACTIONS)
     messages: list[Message] = []
     for at, (entry, form) in enumerate(zip(entries, forms, strict=False)):
         if form is not Form.LEFT_OUT:
@@ -50,17 +43,8 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
                 | (echoes[at] if form < Form.WITHOUT_REASONING else {}),
             ]
     notes += "\n\n" * bool(notes)
-    room -= _size(notes)
-    last = shortened_to(pages[-1], room) if _size(pages[-1]) > room else pages[-1]
+    room -= byte_size(notes)
+    last = shortened_to(pages[-1], room) if byte_size(pages[-1]) > room else pages[-1]
     messages.append({"role": "user", "content": last})
     messages[0]["content"] = goal + notes + messages[0]["content"]
     return [{"role": "system", "content": system}, *messages]
-
-
-def tokens_of(value: object) -> int:
-    """A `token_budget` that is enough for these messages and schemas."""
-    return math.ceil(_size(json.dumps(value, ensure_ascii=False)) / BYTES_PER_TOKEN)
-
-
-def _size(text: str) -> int:
-    return len(text.encode(errors="replace"))

@@ -5,7 +5,8 @@ import contextlib
 from workarena_pp.agents import calling, computer, dialogue
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
 from workarena_pp.agents.controls import Message
-from workarena_pp.agents.prompt import IMAGE_TOKENS, build_prompt
+from workarena_pp.agents.prompt import build_prompt
+from workarena_pp.agents.sizes import IMAGE_TOKENS, tokens_of
 from workarena_pp.common.screens import COMPUTER_USE
 
 SHARES_KEPT = (0.75, 0.9, 0.97)
@@ -45,4 +46,4 @@ class FittedPrompt:
         parts = [part for each in messages if isinstance(each["content"], list) for part in each["content"]]
         images = sum("image_url" in part for part in parts)
         rest = [self._turn.tools, texts, [part.get("text") for part in parts]]
-        return dialogue.tokens_of(rest) + IMAGE_TOKENS * images
+        return tokens_of(rest) + IMAGE_TOKENS * images

@@ -11,6 +11,8 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import NamedTuple
 
+from workarena_pp.agents.sizes import byte_size
+
 SHARE_FREED = 1 / 3
 SMALLEST_ROOM_TO_FREE = 100_000
 """A history with fewer bytes of room is cut only as far as it must be, since the model needs all that fits."""
@@ -114,4 +116,4 @@ def _notes(entries: Sequence[Entry], room: int) -> str:
 
 def _size(text: str) -> int:
     """In bytes, with a margin for the line breaks around it, and for the escapes that JSON would need."""
-    return len(text.encode(errors="replace")) + sum(map(text.count, '"\\\n')) + 4 * bool(text)
+    return byte_size(text) + sum(map(text.count, '"\\\n')) + 4 * bool(text)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workarena_pp.agents.keys import without_keys
+from workarena_pp.agents.sizes import without_middle
 
 LONGEST_ENTRY = 4000
 MOST_ENTRIES = 20
@@ -63,5 +64,4 @@ def _text(value: object) -> str:
 
 def _shortened(text: str) -> str:
     # Keys go first, or a cut could leave half of one.
-    text, half = without_keys(text), LONGEST_ENTRY // 2
-    return text if len(text) <= LONGEST_ENTRY else f"{text[:half]} … {text[-half:]}"
+    return without_middle(without_keys(text), LONGEST_ENTRY)

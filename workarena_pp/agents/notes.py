@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from workarena_pp.agents.sizes import byte_size
+
 _BETWEEN_SENTENCES = re.compile(r"""(?<=[.!?])\s+(?=[A-Z"])|(?:(?<=[.!?]")|(?<=”))\s+(?=[A-Z])""")
 _FACT = re.compile(r'"[^"]+"|[\w#-]*\d[\w-]*')
 FIRST_THOUGHTS, LAST_THOUGHTS = 100, 300
@@ -23,7 +25,7 @@ def notes(thoughts: Sequence[str], room: int) -> list[str]:
             noted[last] = None
     found, kept = list(noted), []
     for at in sorted(range(len(found)), key=lambda at: min(2 * at, len(found) - 1 - at)):
-        if (size := len(found[at].encode(errors="replace")) + 1) <= room:
+        if (size := byte_size(found[at]) + 1) <= room:
             kept.append(at)
             room -= size
     return [found[at] for at in sorted(kept)]

@@ -20,12 +20,11 @@ from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
 from workarena_pp.agents.memory import new_text
 from workarena_pp.agents.notes import notes
 from workarena_pp.agents.replies import FORM, write_reply
+from workarena_pp.agents.sizes import BYTES_PER_TOKEN, IMAGE_TOKENS, byte_size, first_bytes
 from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.traces.format import ActionKind, Observation, TraceStep
 
 WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
-BYTES_PER_TOKEN = 2.5
-IMAGE_TOKENS = 1500
 HISTORY_SHARE = 0.25
 """Of the room for page and history, the least that the history keeps, and the unit in which the page takes it."""
 SMALLEST_ROOM = 500
@@ -130,7 +129,7 @@ def shortened_to(text: str, size: int) -> str:
     """To about this many bytes."""
     if _size(text) <= size:
         return text
-    return f"{text.encode(errors='replace')[: max(size - _size(CUT), 0)].decode(errors='ignore')} {CUT}"
+    return f"{first_bytes(text, size - _size(CUT))} {CUT}"
 
 
 def _compact_prompt(turn: Turn, system: str) -> Prompt:
@@ -262,10 +261,9 @@ def _pages_left(history: Sequence[TraceStep], now: Observation) -> dict[int, str
 def _fitted(page: str, room: int) -> str:
     if _size(page) <= room:
         return page
-    start = page.encode(errors="replace")[: max(room - _size(CUT) - 1, 0)].decode(errors="ignore")
-    return start.rpartition("\n")[0] + f"\n{CUT}"
+    return first_bytes(page, room - _size(CUT) - 1).rpartition("\n")[0] + f"\n{CUT}"
 
 
 def _size(*texts: str) -> int:
     """In bytes, with the blank line after each."""
-    return sum(len(text.encode(errors="replace")) + 2 for text in texts)
+    return sum(byte_size(text) + 2 for text in texts)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TextIO
 
 from workarena_pp.agents.calling import LEFT_OUT
-from workarena_pp.agents.dialogue import tokens_of
 from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
+from workarena_pp.agents.sizes import tokens_of
 from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.export.computer import ComputerPrompter
 from workarena_pp.export.examples import NO_LIMIT, Example, LeftOut, PagePrompter, Prompter, ToolPrompter

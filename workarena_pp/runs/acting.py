@@ -13,6 +13,7 @@ from workarena_pp.agents.computer import SCREENSHOTS
 from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, action_options
+from workarena_pp.agents.sizes import without_middle
 from workarena_pp.env.computer.envelopes import as_text
 from workarena_pp.episodes.episode import Info
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed, Spent
@@ -147,7 +148,6 @@ def _ended_by(error: BaseException) -> Ended:
     if not is_ours:
         report.stack[:] = [each for each in report.stack if each.filename != __file__]
         whole = without_keys("".join(report.format()).rstrip())
-        half = LONGEST_ERROR // 2
-        text += f"\n\n{whole if len(whole) <= LONGEST_ERROR else whole[:half] + ' … ' + whole[-half:]}"
+        text += f"\n\n{without_middle(whole, LONGEST_ERROR)}"
     usage = vars(error).get("usage")
     return Ended(ending, text, usage if isinstance(usage, Usage) else None)
