@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
-from workarena_pp.agents.controls import ITEMS, Message
 from workarena_pp.agents.history import CALLS, Entry, Form, cut_to_fit
+from workarena_pp.agents.messages import ITEMS, Message, without_items
 from workarena_pp.agents.prompt import LONGEST_REMARK, shortened_to
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size, json_size
@@ -159,7 +159,7 @@ def _briefer(asked: Message, result: Message) -> Exchange:
 
 
 def _without_items(asked: Message, result: Message) -> Exchange:
-    return {name: value for name, value in asked.items() if name != ITEMS}, result
+    return without_items(asked), result
 
 
 def _without_result(asked: Message, result: Message) -> Exchange:

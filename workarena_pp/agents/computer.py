@@ -1,6 +1,5 @@
 """Computer use by function calls: the conversation that a model is sent, and the reading of its reply."""
 
-import base64
 import contextlib
 import re
 from collections.abc import Mapping, Sequence
@@ -9,7 +8,7 @@ from typing import Any
 
 from workarena_pp.agents import calling
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
-from workarena_pp.agents.controls import Message
+from workarena_pp.agents.messages import Message, user_message
 from workarena_pp.agents.prompt import LONGEST_REMARK
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.agents.sizes import IMAGE_TOKENS
@@ -47,9 +46,9 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     latest_first = [turn.screenshot, *reversed(turn.earlier_screenshots)][:SCREENSHOTS]
     for at, png in zip(range(len(messages) - 1, 0, -2), latest_first, strict=False):
         if at == 1:  # Some chat templates refuse two turns of the user's in a row.
-            messages[at] = _with_image(messages[at]["content"], png)
+            messages[at] = user_message(messages[at]["content"], png)
         else:
-            messages.insert(at + 1, _with_image("The screen after that:", png))
+            messages.insert(at + 1, user_message("The screen after that:", png))
     return messages
 
 
@@ -69,11 +68,3 @@ def _result(step: TraceStep, after: Observation) -> str:
     error = f"Error: {step.error.splitlines()[0][:LONGEST_REMARK]}\n" if step.error else ""
     tabs = f"\nTab {after.active_tab + 1} of {len(after.tabs)}" * (len(after.tabs) > 1)
     return f"{error}URL: {after.url[:LONGEST_REMARK]}{tabs}"
-
-
-def _with_image(text: str, png: bytes) -> Message:
-    image = {"url": f"data:image/png;base64,{base64.b64encode(png).decode()}"}
-    return {
-        "role": "user",
-        "content": [{"type": "text", "text": text}, {"type": "image_url", "image_url": image}],
-    }

@@ -6,11 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from workarena_pp.agents.messages import ITEMS, Message, text_of, with_text
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size
 
-Message = dict[str, Any]
-ITEMS = "response_items"
-"""The key under which a reply's message holds what the Responses API wants back of it."""
 ASK_LITTLE = "\nThis only tests the connection. Reply OK."
 _ONE_TOKEN = " of"
 
@@ -31,28 +29,28 @@ class Request:
     @property
     def tokens(self) -> int:
         """An estimate that leaves out images and the model's own words."""
-        texts = [_text(each) for each in self.messages if each["role"] != "assistant"]
+        texts = [text_of(each) for each in self.messages if each["role"] != "assistant"]
         return self._tokens(json.dumps(self.tools, separators=(",", ":")) + "".join(texts))
 
     def control(self) -> "Request":
         """The same in form and size, without the model's words, and with filler for all that it could affect."""
         *messages, last = map(self._neutral, self.messages)
-        return Request([*messages, _with_text(last, _text(last) + ASK_LITTLE)], self.tools)
+        return Request([*messages, with_text(last, text_of(last) + ASK_LITTLE)], self.tools)
 
     def padded(self, tokens: int) -> "Request":
         """Longer by this many tokens, and with a new start, since some servers do not count what they cached."""
         first, *messages, last = self.messages
-        first = _with_text(first, f"{secrets.token_hex(4)}\n{_text(first)}")
-        last = _with_text(last, _text(last) + _ONE_TOKEN * tokens + ASK_LITTLE)
+        first = with_text(first, f"{secrets.token_hex(4)}\n{text_of(first)}")
+        last = with_text(last, text_of(last) + _ONE_TOKEN * tokens + ASK_LITTLE)
         return replace(self, messages=[first, *messages, last])
 
     def _neutral(self, message: Message) -> Message:
         if message["role"] == "system":
             return message
         if message["role"] != "assistant":
-            text = _text(message)
+            text = text_of(message)
             goal = self.goal if self.goal in text else ""
-            return _with_text(message, goal + _ONE_TOKEN * self._tokens(text.replace(goal, "", 1)))
+            return with_text(message, goal + _ONE_TOKEN * self._tokens(text.replace(goal, "", 1)))
         neutral = message | {name: "OK" for name in ("content", "reasoning_content") if message.get(name)}
         if ITEMS in message:
             neutral[ITEMS] = list(map(_without_words, message[ITEMS]))
@@ -72,14 +70,3 @@ def _without_words(item: Message) -> Message:
     readable = (name for name in ("summary", "content") if item.get(name))
     kinds = {"summary": "summary_text", "content": "reasoning_text"}
     return item | {name: [{"type": kinds[name], "text": "OK"}] for name in readable}
-
-
-def _text(message: Message) -> str:
-    content = message["content"]
-    return str(content[0]["text"] if isinstance(content, list) else content)
-
-
-def _with_text(message: Message, text: str) -> Message:
-    content = message["content"]
-    parts = [{"type": "text", "text": text}, *content[1:]] if isinstance(content, list) else text
-    return message | {"content": parts}

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 
 from workarena_pp.agents.base import AgentSettings, Turn
-from workarena_pp.agents.controls import Message
 from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
+from workarena_pp.agents.messages import Message
 from workarena_pp.agents.prompt import CUT, article_of, page_turn, shortened_to, system_message
 from workarena_pp.agents.replies import write_reply
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size

@@ -4,7 +4,7 @@ import contextlib
 
 from workarena_pp.agents import calling, computer, dialogue
 from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
-from workarena_pp.agents.controls import Message
+from workarena_pp.agents.messages import Message
 from workarena_pp.agents.prompt import build_prompt
 from workarena_pp.agents.sizes import IMAGE_TOKENS, tokens_of
 from workarena_pp.common.screens import COMPUTER_USE

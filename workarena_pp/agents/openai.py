@@ -15,11 +15,12 @@ from workarena_pp.agents.base import (
     action_set,
 )
 from workarena_pp.agents.completions import LONGEST_QUOTE, Completion, Fault
-from workarena_pp.agents.controls import ITEMS, Message, Request
+from workarena_pp.agents.controls import Request
 from workarena_pp.agents.endpoint import Endpoint, Overflow
 from workarena_pp.agents.faults import Cause
 from workarena_pp.agents.fitting import FittedPrompt
 from workarena_pp.agents.keys import without_keys
+from workarena_pp.agents.messages import ITEMS, Message
 from workarena_pp.agents.prompt import check_settings, quoted_steps
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
 from workarena_pp.common.screens import COMPUTER_USE, Screen

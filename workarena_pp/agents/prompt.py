@@ -1,7 +1,6 @@
 """The messages that a model is sent. The `openai` agent and the exports both build them here."""
 
 import ast
-import base64
 import io
 import math
 import re
@@ -18,6 +17,7 @@ from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, ac
 from workarena_pp.agents.compact import compact_page, shortened
 from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
 from workarena_pp.agents.memory import new_text
+from workarena_pp.agents.messages import Message, user_message
 from workarena_pp.agents.notes import notes
 from workarena_pp.agents.replies import FORM, write_reply
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN, IMAGE_TOKENS, byte_size, first_bytes
@@ -51,15 +51,10 @@ class Prompt:
     system: str
     user: str
     image: bytes | None
-    """A PNG."""
+    """The screenshot, as a PNG."""
 
-    def messages(self) -> list[dict[str, Any]]:
-        """As the Chat Completions API takes them."""
-        content: Any = self.user
-        if self.image:
-            url = f"data:image/png;base64,{base64.b64encode(self.image).decode()}"
-            content = [{"type": "text", "text": self.user}, {"type": "image_url", "image_url": {"url": url}}]
-        return [{"role": "system", "content": self.system}, {"role": "user", "content": content}]
+    def messages(self) -> list[Message]:
+        return [{"role": "system", "content": self.system}, user_message(self.user, self.image)]
 
 
 def check_settings(settings: AgentSettings) -> None:

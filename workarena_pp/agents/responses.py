@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from workarena_pp.agents.controls import ITEMS, Message
+from workarena_pp.agents.messages import ITEMS, Message
 
 _FINISH_BY_STATUS = {None: "stop", "completed": "stop", "failed": "error"}
 _MODELS_LIMITS = (None, "max_output_tokens", "max_messages", "reasoning_deadline_exceeded")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from workarena_pp.agents.computer import SCREENSHOTS, conversation
-from workarena_pp.agents.controls import Message
+from workarena_pp.agents.messages import Message, arguments_in, text_of
 from workarena_pp.common.calls import Call
 from workarena_pp.common.screens import Screen
 from workarena_pp.env.computer.recorded import as_offered, gestures_in
@@ -21,14 +21,9 @@ class ComputerPrompter(Prompter):
 
     def example(self, at: int, target: TraceStep) -> Example:
         call, prompt = self._offered(target), self._messages(at, self.settings.token_budget)
-        texts = [
-            each["content"][0]["text"] if isinstance(each["content"], list) else each["content"]
-            for each in prompt
-        ]
-        typed = [asked["function"]["arguments"] for each in prompt for asked in each.get("tool_calls", ())]
         # The trees stand in for what the pictures show.
         trees = [self.history[each].observation.axtree for each in _in_view(at)]
-        shown = "\n\n".join(filter(None, [*texts, *typed, *trees]))
+        shown = "\n\n".join(filter(None, [*map(text_of, prompt), *arguments_in(prompt), *trees]))
         is_typed = call.kwargs.get("action") == "type"
         checked = Call("keyboard_type", (call.kwargs["text"],), {}) if is_typed else call
         checked = Call("noop", (), {}) if checked.name == "computer" else checked

@@ -11,8 +11,8 @@ from typing import Any
 from workarena_pp.agents import dialogue
 from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.calling import LEFT_OUT, assistant_messages, conversation
-from workarena_pp.agents.controls import Message
 from workarena_pp.agents.memory import new_text
+from workarena_pp.agents.messages import Message, arguments_in, text_of
 from workarena_pp.agents.prompt import WITH_IMAGE, build_prompt
 from workarena_pp.agents.replies import write_reply
 from workarena_pp.common.calls import Call, parse_call
@@ -132,11 +132,10 @@ class ToolPrompter(Prompter):
     def example(self, at: int, target: TraceStep) -> Example:
         call = self._offered(target)
         prompt = self._conversation_before(at)
-        texts = [each["content"] or "" for each in prompt]
-        calls = [asked["function"]["arguments"] for each in prompt for asked in each.get("tool_calls", ())]
+        texts = list(map(text_of, prompt))
         is_whole = len(prompt) == 2 * at + 2 and LEFT_OUT not in texts
         # Being in a schema, like being listed among the choices, is no reason for a value.
-        shown = "\n\n".join([*texts, *calls, f'"choices": [{self._schemas_as_words}]'])
+        shown = "\n\n".join([*texts, *arguments_in(prompt), f'"choices": [{self._schemas_as_words}]'])
         self._check(at, target.thought, shown, lambda: is_whole, lambda grounds: grounds.of_call(call))
         reply = self._reply(at, self._with_names(target)) | {"content": target.thought or None}
         return Example(prompt, [reply], [at + 1], self.tools)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
-from workarena_pp.agents.controls import ITEMS, Message
+from workarena_pp.agents.messages import Message, without_items
 from workarena_pp.export.examples import Example
 from workarena_pp.traces.format import Result
 
@@ -16,9 +16,10 @@ def openai_row(example: Example) -> Row:
     """A weight of 0 keeps the loss off the replies that this row does not teach."""
     # From the first reply on, every second message is the reply of the next step.
     taught = {len(example.prompt) + 2 * (step - example.steps[0]) for step in example.steps}
+    # Only the provider that encrypted a reply's reasoning can read it.
     weighted = [
         each | {"weight": 0} if each["role"] == "assistant" and at not in taught else each
-        for at, each in enumerate(map(_portable, [*example.prompt, *example.completion]))
+        for at, each in enumerate(map(without_items, [*example.prompt, *example.completion]))
     ]
     return {"messages": weighted} | ({"tools": example.tools} if example.tools else {})
 
@@ -53,14 +54,9 @@ def _columns(example: Example) -> dict[str, list[Message]]:
     return {"prompt": example.prompt, "completion": example.completion}
 
 
-def _portable(message: Message) -> Message:
-    """Only the provider that encrypted a reply's reasoning can read it."""
-    return {name: value for name, value in message.items() if name != ITEMS}
-
-
 def _for_a_template(message: Message) -> Message:
     """As a server hands it to a chat template, which would quote arguments that are JSON text a second time."""
-    message = _portable(message)
+    message = without_items(message)
     if "tool_calls" not in message:
         return message
     (call,) = message["tool_calls"]
