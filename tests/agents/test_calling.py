@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from workarena_pp import cli
-from workarena_pp.agents.base import AgentSettings, Turn
+from workarena_pp.agents.base import Turn
 from workarena_pp.agents.calling import LEFT_OUT, conversation, read_call
 from workarena_pp.agents.history import CALLS
 from workarena_pp.agents.replies import UnreadableReply
@@ -15,6 +15,7 @@ from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.runs.long_shifts import DESK_TOKEN_BUDGET
 from workarena_pp.tools.catalog import schemas_of
 from workarena_pp.traces.folder import Run
+from workarena_pp.traces.format import AgentSettings
 
 TASKS = "--interface", "tools", "--task", "L3-navigate-filter-incident-list", "--task", "L3-onboard"
 

@@ -1,8 +1,8 @@
-from workarena_pp.agents.base import AgentSettings, Turn
+from workarena_pp.agents.base import Turn
 from workarena_pp.agents.compact import BYTES_PER_TOKEN, CUT, TOKENS, compact_page
 from workarena_pp.agents.notes import notes
 from workarena_pp.agents.prompt import build_prompt
-from workarena_pp.traces.format import Observation, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, TraceStep
 
 ROWS = "".join(
     f"\t\t[r{n}] row ''\n\t\t\t[c{n}] cell 'INC{n}'\n\t\t\t\t[a{n}] link 'INC{n}', url='http://portal.test/'\n"

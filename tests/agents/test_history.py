@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from workarena_pp.agents.base import AgentSettings, Turn
+from workarena_pp.agents.base import Turn
 from workarena_pp.agents.fitting import FittedPrompt
-from workarena_pp.traces.format import Observation, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, TraceStep
 
 GOAL = "Handle every ticket."
 TOOLS = [{"type": "function", "function": {"name": "record_get"}}]

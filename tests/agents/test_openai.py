@@ -11,20 +11,12 @@ from typer.testing import CliRunner
 
 from workarena_pp import cli
 from workarena_pp.agents import openai
-from workarena_pp.agents.base import (
-    AgentFailure,
-    AgentMisconfigured,
-    AgentOutage,
-    AgentRefused,
-    AgentSettings,
-    Turn,
-    Usage,
-)
+from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, AgentOutage, AgentRefused, Turn
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.steps.step import perform
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import Observation, OpenTab, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, OpenTab, TraceStep, Usage
 
 KEY = "sk-test-0123456789"
 TURN = Turn("Press Save.", Observation(url="http://portal.test/", axtree="[a1] button 'Save'"))

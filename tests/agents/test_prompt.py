@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
+from workarena_pp.agents.base import AgentMisconfigured, Turn
 from workarena_pp.agents.prompt import CUT, build_prompt, check_settings
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN
-from workarena_pp.traces.format import Observation, OpenTab, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, OpenTab, TraceStep
 
 TICKET = """RootWebArea 'Ticket'
 \t[15] navigation 'Applications'

@@ -10,11 +10,11 @@ from types import SimpleNamespace
 import pytest
 
 from workarena_pp.agents import endpoint, openai
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings
+from workarena_pp.agents.base import AgentMisconfigured
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Excused, Recording
-from workarena_pp.traces.format import EpisodeKey, RunSettings, Usage
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, RunSettings, Usage
 
 EPISODE = EpisodeKey("workarena_pp.L2-compose-mail", 0)
 

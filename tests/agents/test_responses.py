@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from workarena_pp import cli
 from workarena_pp.agents import endpoint, openai
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
+from workarena_pp.agents.base import AgentMisconfigured, Turn
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.common.calls import parse_call
 from workarena_pp.episodes.episode import build_episode
@@ -19,7 +19,7 @@ from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Recording
 from workarena_pp.steps.step import perform
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import EpisodeKey, Observation, RunSettings, Usage
+from workarena_pp.traces.format import AgentSettings, EpisodeKey, Observation, RunSettings, Usage
 
 EPISODE = EpisodeKey("workarena_pp.L2-compose-mail", 0)
 ITEM = TypeAdapter(ResponseInputItemParam)

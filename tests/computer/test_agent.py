@@ -4,11 +4,11 @@ import pytest
 
 from tests.agents.conftest import server  # noqa: F401
 from tests.computer.test_vocabulary import ANTHROPIC, GEMINI, OPENAI, QWEN, UI_TARS, read
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
+from workarena_pp.agents.base import AgentMisconfigured, Turn
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.common.screens import Screen
 from workarena_pp.env.computer.recorded import as_offered
-from workarena_pp.traces.format import Observation, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, TraceStep
 
 PAGE = Observation(url="http://portal.test/nav/home", axtree="[1] link 'A secret'")
 

@@ -3,14 +3,14 @@
 import gymnasium as gym
 
 import workarena_pp
-from workarena_pp.agents.base import AgentSettings, Turn, action_set
+from workarena_pp.agents.base import Turn, action_set
 from workarena_pp.agents.prompt import build_prompt
 from workarena_pp.episodes.episode import build_episode
 from workarena_pp.oracle import Oracle
 from workarena_pp.oracle.screen import read_screen
 from workarena_pp.portal.files.cabinet import File, save_file
 from workarena_pp.portal.server import MAX_REQUEST_BYTES
-from workarena_pp.traces.format import Observation
+from workarena_pp.traces.format import AgentSettings, Observation
 
 
 def test_the_folder_is_made_on_demand_follows_files_and_goes_with_the_episode():

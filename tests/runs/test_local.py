@@ -70,7 +70,6 @@ def test_bad_actions_cost_a_step_each_and_are_stored(backend, tmp_path):
 def test_running_out_of_steps(play):
     result = play("Wanders").result
     assert (result.status, result.ending, result.steps) == ("failure", "out_of_steps", result.max_steps)
-    assert result.truncated
 
 
 def test_an_exception_keeps_the_steps_and_tokens_before_it(play):

@@ -9,21 +9,7 @@ from browsergym.core.action.highlevel import HighLevelActionSet
 
 from workarena_pp.agents.pointer import mouse_fill, mouse_select_option
 from workarena_pp.tasks.goals import UPLOADS
-from workarena_pp.traces.format import ActionKind, AgentSettings, Observation, TraceStep, Usage
-
-__all__ = [
-    "Agent",
-    "AgentFailure",
-    "AgentMisconfigured",
-    "AgentOutage",
-    "AgentRefused",
-    "AgentSettings",
-    "Choice",
-    "Turn",
-    "Usage",
-    "action_set",
-    "every_action",
-]
+from workarena_pp.traces.format import ActionKind, Observation, TraceStep, Usage
 
 
 @dataclass(frozen=True)
@@ -46,9 +32,13 @@ class Turn:
     """Hears of the tokens of every request, of use or not, for the run's spending."""
     max_steps: int = 0
     """The episode's step budget."""
-
     earlier_screenshots: Sequence[bytes] = ()
     """Those of the last few steps, oldest first."""
+
+    @property
+    def observations(self) -> list[Observation]:
+        """What was seen before each earlier step, and then what is seen now."""
+        return [*(step.observation for step in self.history), self.observation]
 
     @property
     def steps_used(self) -> int:

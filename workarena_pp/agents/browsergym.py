@@ -3,16 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from workarena_pp.agents.base import (
-    AgentFailure,
-    AgentMisconfigured,
-    Choice,
-    Turn,
-    Usage,
-    every_action,
-)
+from workarena_pp.agents.base import AgentFailure, AgentMisconfigured, Choice, Turn, every_action
 from workarena_pp.agents.logs import log_of, printed
-from workarena_pp.traces.format import TraceStep
+from workarena_pp.traces.format import TraceStep, Usage
 
 
 class BrowserGymAgent:

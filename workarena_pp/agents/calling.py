@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
+from workarena_pp.agents.base import AgentMisconfigured, Turn
 from workarena_pp.agents.history import CALLS, Entry, Form, cut_to_fit
 from workarena_pp.agents.messages import ITEMS, Message, without_items
 from workarena_pp.agents.prompt import LONGEST_REMARK, shortened_to
@@ -16,7 +16,7 @@ from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size, json_size
 from workarena_pp.common import calls
 from workarena_pp.common.calls import Call, PastLimit, parse_call
 from workarena_pp.common.surrogates import encodable
-from workarena_pp.traces.format import Observation, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, TraceStep
 
 SYSTEM = (
     "You do office work for a company by calling functions, one at a time. "
@@ -39,9 +39,7 @@ Exchange = tuple[Message, Message]
 
 
 def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
-    context, *results = (
-        each.result for each in (*(step.observation for step in turn.history), turn.observation)
-    )
+    context, *results = (each.result for each in turn.observations)
     start: list[Message] = [
         {"role": "system", "content": f"{SYSTEM}\n\n{context}"},
         {"role": "user", "content": turn.goal},

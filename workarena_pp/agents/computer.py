@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from workarena_pp.agents import calling
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
+from workarena_pp.agents.base import AgentMisconfigured, Turn
 from workarena_pp.agents.messages import Message, user_message
 from workarena_pp.agents.prompt import LONGEST_REMARK
 from workarena_pp.agents.replies import UnreadableReply
 from workarena_pp.agents.sizes import IMAGE_TOKENS
 from workarena_pp.common.calls import Call
 from workarena_pp.env.computer.envelopes import MARKS_AN_ACTION, actions_in
-from workarena_pp.traces.format import Observation, TraceStep
+from workarena_pp.traces.format import AgentSettings, Observation, TraceStep
 
 SCREENSHOTS = 3
 CONTEXT = (
@@ -27,16 +27,13 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     """A function's result can hold no image, so each of the last screenshots follows its result as a user's turn."""
     if turn.screenshot is None:
         raise AgentMisconfigured(f"--actions {settings.actions} needs a run with screenshots.")
-    pages = [*(step.observation for step in turn.history), turn.observation]
-    results = [CONTEXT, *map(_result, turn.history, pages[1:])]
+    results = [CONTEXT, *map(_result, turn.history, turn.observations[1:])]
     *earlier, present = (Observation(result=each) for each in results)
     history = [
         step.model_copy(update={"observation": seen})
         for step, seen in zip(turn.history, earlier, strict=True)
     ]
-    for_text = settings.model_copy(
-        update={"token_budget": settings.token_budget - SCREENSHOTS * IMAGE_TOKENS}
-    )
+    for_text = settings.with_budget(settings.token_budget - SCREENSHOTS * IMAGE_TOKENS)
     try:
         messages = calling.conversation(replace(turn, observation=present, history=history), for_text)
     except AgentMisconfigured:

@@ -3,21 +3,21 @@
 import json
 from dataclasses import replace
 
-from workarena_pp.agents.base import AgentSettings, Turn
+from workarena_pp.agents.base import Turn
 from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
 from workarena_pp.agents.messages import Message
 from workarena_pp.agents.prompt import CUT, article_of, page_turn, shortened_to, system_message
 from workarena_pp.agents.replies import write_reply
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN, byte_size
 from workarena_pp.common.calls import parse_call
+from workarena_pp.traces.format import AgentSettings
 
 
 def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
     """Over the budget, earlier pages give way, then the steps, and last this page."""
-    seen = [*(step.observation for step in turn.history), turn.observation]
     pages = [
         page_turn(replace(turn, observation=observation, history=turn.history[:at]), settings)
-        for at, observation in enumerate(seen)
+        for at, observation in enumerate(turn.observations)
     ]
     replies = [
         write_reply(each.thought, str(parse_call(each.action) or each.action)) for each in turn.history

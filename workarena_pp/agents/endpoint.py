@@ -11,12 +11,13 @@ from typing import Any
 
 import openai
 
-from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, AgentSettings, Turn, Usage
+from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, Turn
 from workarena_pp.agents.completions import Completion, Fault, read_completion
 from workarena_pp.agents.controls import ASK_LITTLE, Request
 from workarena_pp.agents.faults import Cause, proxy_note
 from workarena_pp.agents.responses import as_chat_answer, function_tools, input_items
 from workarena_pp.common.surrogates import encodable_json
+from workarena_pp.traces.format import AgentSettings, Usage
 
 LONGEST_WAIT_SECONDS = 300
 CONNECT_SECONDS = 30

@@ -3,11 +3,12 @@
 import contextlib
 
 from workarena_pp.agents import calling, computer, dialogue
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn
+from workarena_pp.agents.base import AgentMisconfigured, Turn
 from workarena_pp.agents.messages import Message
 from workarena_pp.agents.prompt import build_prompt
 from workarena_pp.agents.sizes import IMAGE_TOKENS, tokens_of
 from workarena_pp.common.screens import COMPUTER_USE
+from workarena_pp.traces.format import AgentSettings
 
 SHARES_KEPT = (0.75, 0.9, 0.97)
 """A prompt is shortened to the first of these shares that leaves room for the goal and the tools."""
@@ -32,7 +33,7 @@ class FittedPrompt:
         return False
 
     def _build(self, budget: int) -> list[Message]:
-        settings = self._settings.model_copy(update={"token_budget": budget})
+        settings = self._settings.with_budget(budget)
         if settings.actions in COMPUTER_USE:
             return computer.conversation(self._turn, settings)
         if self._turn.tools:

@@ -14,14 +14,14 @@ from typing import Any
 import gymnasium
 from browsergym.core.action.highlevel import HighLevelActionSet
 
-from workarena_pp.agents.base import Agent, AgentMisconfigured, AgentSettings, action_set, every_action
+from workarena_pp.agents.base import Agent, AgentMisconfigured, action_set, every_action
 from workarena_pp.agents.baselines import NoopAgent, OracleAgent, RandomAgent
 from workarena_pp.agents.browsergym import BrowserGymAgent
 from workarena_pp.agents.faults import ending_of
 from workarena_pp.agents.fingerprint import fingerprint
 from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.suites.registry import find_suite, find_task
-from workarena_pp.traces.format import EpisodeKey
+from workarena_pp.traces.format import AgentSettings, EpisodeKey
 
 AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
 """Called after each reset. Only the oracle is handed the environment."""

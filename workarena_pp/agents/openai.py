@@ -5,15 +5,7 @@ import sys
 from dataclasses import replace
 
 from workarena_pp.agents import calling, computer
-from workarena_pp.agents.base import (
-    AgentFailure,
-    AgentRefused,
-    AgentSettings,
-    Choice,
-    Turn,
-    Usage,
-    action_set,
-)
+from workarena_pp.agents.base import AgentFailure, AgentRefused, Choice, Turn, action_set
 from workarena_pp.agents.completions import LONGEST_QUOTE, Completion, Fault
 from workarena_pp.agents.controls import Request
 from workarena_pp.agents.endpoint import Endpoint, Overflow
@@ -25,7 +17,7 @@ from workarena_pp.agents.prompt import check_settings, quoted_steps
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
 from workarena_pp.common.screens import COMPUTER_USE, Screen
 from workarena_pp.env.computer.tool import computer_tools
-from workarena_pp.traces.format import Observation
+from workarena_pp.traces.format import AgentSettings, Observation, Usage
 
 ASKS = 3
 RETRIES = 6

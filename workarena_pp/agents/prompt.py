@@ -4,7 +4,7 @@ import ast
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from browsergym.utils.obs import overlay_som
 from PIL import Image
 
-from workarena_pp.agents.base import AgentMisconfigured, AgentSettings, Turn, action_set
+from workarena_pp.agents.base import AgentMisconfigured, Turn, action_set
 from workarena_pp.agents.compact import compact_page, shortened
 from workarena_pp.agents.history import ACTIONS, Entry, Form, cut_to_fit
 from workarena_pp.agents.memory import new_text
@@ -22,7 +22,7 @@ from workarena_pp.agents.notes import notes
 from workarena_pp.agents.replies import FORM, write_reply
 from workarena_pp.agents.sizes import BYTES_PER_TOKEN, IMAGE_TOKENS, byte_size, first_bytes
 from workarena_pp.common.screens import COMPUTER_USE
-from workarena_pp.traces.format import ActionKind, Observation, TraceStep
+from workarena_pp.traces.format import ActionKind, AgentSettings, Observation, TraceStep
 
 WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
 HISTORY_SHARE = 0.25
@@ -206,7 +206,7 @@ def page_image(turn: Turn, settings: AgentSettings) -> bytes | None:
 def _history(turn: Turn, settings: AgentSettings, room: int, page_size: int) -> str:
     """`room` is for the history and the current page."""
     steps = quoted_steps(turn)
-    left = {} if settings.observation == "screenshot" else _pages_left(turn.history, turn.observation)
+    left = {} if settings.observation == "screenshot" else _pages_left(turn)
     heading, share = "# Earlier steps", max(int(room * HISTORY_SHARE), 1)
     # The page takes whole shares, or the cut would move with the size of each page.
     is_whole = _size(heading, *steps, *left.values()) <= room - page_size
@@ -238,12 +238,12 @@ def _error(step: TraceStep) -> str:
     return f"\nError: {step.error.splitlines()[0][:LONGEST_REMARK]}" if step.error else ""
 
 
-def _pages_left(history: Sequence[TraceStep], now: Observation) -> dict[int, str]:
+def _pages_left(turn: Turn) -> dict[int, str]:
     """By step: what was on screen then and is gone at the next step, unless a recent step said the same."""
-    seen = [*(step.observation for step in history), now]
+    seen = turn.observations
     said_at: dict[str, int] = {}
     left = {}
-    for at, step in enumerate(history):
+    for at, step in enumerate(turn.history):
         moved = seen[at + 1].url != step.observation.url
         # After a move, whatever two pages share by chance is still a fact about each.
         text = new_text(step.observation.axtree, "" if moved else seen[at + 1].axtree)

@@ -41,7 +41,7 @@ class ComputerPrompter(Prompter):
     def _messages(self, at: int, token_budget: int) -> list[Message]:
         *earlier, present = map(self._png, _in_view(at))
         turn = replace(self._turn(at, present), earlier_screenshots=earlier)
-        return conversation(turn, self.settings.model_copy(update={"token_budget": token_budget}))
+        return conversation(turn, self.settings.with_budget(token_budget))
 
     def _png(self, at: int) -> bytes:
         if (png := self._screenshot(at)) is None:

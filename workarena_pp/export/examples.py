@@ -152,7 +152,7 @@ class ToolPrompter(Prompter):
         return json.dumps(self.tools, ensure_ascii=False).replace("]", " ")
 
     def _messages(self, at: int, token_budget: int) -> list[Message]:
-        return conversation(self._turn(at), self.settings.model_copy(update={"token_budget": token_budget}))
+        return conversation(self._turn(at), self.settings.with_budget(token_budget))
 
     def _with_names(self, step: TraceStep) -> TraceStep:
         """A native call has no arguments by position, which an agent of the user's may have given."""
@@ -202,7 +202,7 @@ class PagePrompter(Prompter):
                 return False
             if settings.conversation:
                 return prompt == self.conversation[: 2 * at + 2]
-            uncut = settings.model_copy(update={"token_budget": NO_LIMIT})
+            uncut = settings.with_budget(NO_LIMIT)
             return bool(build_prompt(self._turn(at, png), uncut).user == page)
 
         def has_element(bid: str) -> bool:
@@ -227,7 +227,7 @@ class PagePrompter(Prompter):
         return {"role": "assistant", "content": write_reply("", str(Call(call.name, tuple(whole), kwargs)))}
 
     def _messages(self, at: int, token_budget: int) -> list[Message]:
-        settings = self.settings.model_copy(update={"token_budget": token_budget})
+        settings = self.settings.with_budget(token_budget)
         return dialogue.conversation(self._turn(at), settings)
 
     def _offered(self, step: TraceStep) -> Call:

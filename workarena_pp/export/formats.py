@@ -45,7 +45,7 @@ def trl_vision_row(example: Example, folder: Path) -> Row:
 
 def source_of(result: Result, example: Example) -> Row:
     episode = result.model_dump(include={"task", "seed", "repeat", "family"})
-    return episode | {"skin": result.drawn_skin or result.skin, "steps": list(example.steps)}
+    return episode | {"skin": result.shown_skin, "steps": list(example.steps)}
 
 
 def _columns(example: Example) -> dict[str, list[Message]]:

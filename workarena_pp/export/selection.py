@@ -71,5 +71,4 @@ def _held_out(result: Result) -> str | None:
         return "a ticket's theme"
     if any(each.theme in SPLIT_THEMES and is_held_out(each.shape) for each in tickets):
         return "a ticket's shape"
-    skin = result.drawn_skin or result.skin
-    return f"the skin {skin}" if is_held_out_skin(skin) else None
+    return f"the skin {result.shown_skin}" if is_held_out_skin(result.shown_skin) else None

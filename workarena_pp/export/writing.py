@@ -75,7 +75,7 @@ def prompt_settings(
         }
         if given := [option for option, value in about_pages.items() if value]:
             raise ValueError(f"{given[0]} is about pages, and {run.path} is a run by tools, which has none.")
-        return own.model_copy(update={"token_budget": token_budget})
+        return own.with_budget(token_budget)
     if (actions or own.actions) in COMPUTER_USE or run.manifest.settings.screen:
         _check_computer_use(run, format, actions or own.actions, kind)
         observation, actions = observation or "screenshot", actions or own.actions
@@ -189,7 +189,7 @@ def _examples(
         counts.episodes_left_out[f"{run.trace_file(result)} is missing or damaged"] += 1
         return
     is_whole = kind == "episodes"
-    uncut = settings.model_copy(update={"token_budget": NO_LIMIT})
+    uncut = settings.with_budget(NO_LIMIT)
     prompts = prompter(run, result, trace, uncut if is_whole else settings)
     needed = tokens_of([prompts.tools, prompts.conversation]) if is_whole and trace.steps else 0
     if needed > settings.token_budget:

@@ -65,7 +65,7 @@ def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[st
         yield {
             "name": result.key.name,
             "task": result.task.removeprefix("workarena_pp.")
-            + f" ({result.drawn_skin or result.skin})" * (result.skin != "default"),
+            + f" ({result.shown_skin})" * (result.skin != "default"),
             # JavaScript would round a large seed.
             "seed": str(result.seed),
             "repeat": result.repeat,

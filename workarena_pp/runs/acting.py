@@ -64,16 +64,19 @@ def run_episode(
             tell(seen)
             try:
                 agent = agent or make_agent(env, key)
-                turn = Turn(seen.goal, seen.observation, tuple(steps), seen.png, obs, tools)
-                turn = replace(
-                    turn,
+                turn = Turn(
+                    goal=seen.goal,
+                    observation=seen.observation,
+                    history=tuple(steps),
+                    screenshot=seen.png,
+                    raw=obs,
+                    tools=tools,
                     excuse=lambda seconds: tell(Excused(seconds)),
                     charge=lambda usage: tell(Spent(usage)),
                     max_steps=max_steps,
                     earlier_screenshots=earlier_screenshots,
                 )
-                decision = agent.act(turn)
-                decision = _fit_to_store(decision, shown, takes_objects=bool(settings.screen))
+                decision = _fit_to_store(agent.act(turn), shown, takes_objects=bool(settings.screen))
             except AgentMisconfigured:
                 raise
             except BaseException as error:  # Ctrl-C never reaches a worker, so even that is the agent's own.
@@ -123,7 +126,7 @@ def run_episode(
         return Ended("finished" if terminated else "out_of_steps")
 
 
-def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, last: bool = False) -> Observed:
+def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, *, last: bool = False) -> Observed:
     name = f"{index:03}.png" if settings.screenshots else None
     observation = observe(obs, html=settings.agent.observation == "html", screenshot=name)
     return Observed(obs["goal"], observation, screenshot_png(obs) if name else None, awaits_agent=not last)

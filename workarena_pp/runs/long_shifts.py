@@ -16,7 +16,7 @@ def with_default_token_budget(episodes: Sequence[EpisodeKey], settings: RunSetti
     """Gives a run with any desk shift the larger budget, so that harder shifts can be added to it later."""
     if "token_budget" not in settings.used or not _longest(episodes).difficulty:
         return settings
-    agent = settings.agent.model_copy(update={"token_budget": DESK_TOKEN_BUDGET})
+    agent = settings.agent.with_budget(DESK_TOKEN_BUDGET)
     return settings.model_copy(update={"agent": agent})
 
 

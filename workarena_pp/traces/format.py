@@ -99,6 +99,9 @@ class AgentSettings(Settings):
     arguments: dict[str, Any] | None = None
     """The keyword arguments that a `module:Class` agent is made with."""
 
+    def with_budget(self, tokens: int) -> "AgentSettings":
+        return self.model_copy(update={"token_budget": tokens})
+
     def __hash__(self) -> int:
         return hash((self.name, self.model))  # Two of the fields are dictionaries.
 
@@ -269,8 +272,8 @@ class Result(StoredModel):
         return EpisodeKey(self.task, self.seed, self.repeat, self.skin)
 
     @property
-    def truncated(self) -> bool:
-        return self.ending in ("out_of_steps", "out_of_time")
+    def shown_skin(self) -> str:
+        return self.drawn_skin or self.skin
 
     @property
     def error_summary(self) -> str:
