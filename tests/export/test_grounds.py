@@ -4,9 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from workarena_pp.export.examples import LeftOut, PagePrompter, ToolPrompter
+from workarena_pp.export.examples import LeftOut
 from workarena_pp.export.grounds import CHOICE, CITED, ELEMENT, VALUE
 from workarena_pp.export.kinds import steps
+from workarena_pp.export.pages import PagePrompter
+from workarena_pp.export.tools import ToolPrompter
 from workarena_pp.traces.format import AgentSettings, Observation, Trace, TraceStep
 
 FACTS = 'Hires of Ada Okafor get Express shipping, 256 GB, a Case, $1,200.00, 78 hours and "Loaner kit".'

@@ -52,11 +52,14 @@ def command(
     """Write fine-tuning rows from a run's successful episodes, or from the oracle's labels in any."""
     from workarena_pp.common.version import SUITE_VERSION
     from workarena_pp.export.selection import Selection
-    from workarena_pp.export.writing import export, prompt_settings
+    from workarena_pp.export.settings import prompt_settings
+    from workarena_pp.export.writing import export
     from workarena_pp.traces.folder import Run
 
     run = Run(folder)
-    settings = prompt_settings(run, format, observation, actions, token_budget, rows)
+    settings = prompt_settings(
+        run, format, observation=observation, actions=actions, token_budget=token_budget, kind=rows
+    )
     selection = Selection(
         include_curriculum=include_curriculum,
         include_held_out=include_held_out,

@@ -27,8 +27,12 @@ class ComputerPrompter(Prompter):
         is_typed = call.kwargs.get("action") == "type"
         checked = Call("keyboard_type", (call.kwargs["text"],), {}) if is_typed else call
         checked = Call("noop", (), {}) if checked.name == "computer" else checked
-        self._check(
-            at, target.thought, shown, lambda: False, lambda grounds: grounds.of_action(checked, "", bool)
+        self._check_grounds(
+            at,
+            target.thought,
+            shown,
+            is_whole=lambda: False,
+            of_action=lambda grounds: grounds.of_action(checked, "", bool),
         )
         reply = self._reply(at, _with_action(target, call)) | {"content": target.thought or None}
         images = [(f"{self.result.key.name}_{each:03}.png", self._png(each)) for each in _in_view(at)]

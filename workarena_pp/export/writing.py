@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TextIO
 
 from workarena_pp.agents.calling import LEFT_OUT
-from workarena_pp.agents.prompt import WITH_IMAGE, check_settings
 from workarena_pp.agents.sizes import tokens_of
-from workarena_pp.common.screens import COMPUTER_USE
 from workarena_pp.export.computer import ComputerPrompter
-from workarena_pp.export.examples import NO_LIMIT, Example, LeftOut, PagePrompter, Prompter, ToolPrompter
+from workarena_pp.export.examples import NO_LIMIT, Example, LeftOut, Prompter
 from workarena_pp.export.formats import Format, Row, openai_row, source_of, trl_row, trl_vision_row
 from workarena_pp.export.kinds import KINDS, Kind, joined
 from workarena_pp.export.overlap import in_curriculum
+from workarena_pp.export.pages import PagePrompter
 from workarena_pp.export.selection import Selection
+from workarena_pp.export.tools import ToolPrompter
 from workarena_pp.traces.destinations import check_destinations, drafting, holds_data
 from workarena_pp.traces.folder import Run
-from workarena_pp.traces.format import ActionKind, AgentSettings, ObservationKind, Result, Trace
+from workarena_pp.traces.format import AgentSettings, Result, Trace
 
 ROWS = "train.jsonl"
 IMAGES = "images"
@@ -54,67 +54,6 @@ class Counts:
         return self.rows_by_family.total()
 
 
-def prompt_settings(
-    run: Run,
-    format: Format,
-    observation: ObservationKind | None = None,
-    actions: ActionKind | None = None,
-    token_budget: int | None = None,
-    kind: Kind = "steps",
-) -> AgentSettings:
-    """The run's own settings, where none is given and the format can hold them."""
-    own = run.manifest.settings.agent
-    if (kind, format) in (("pairs", "openai"), ("episodes", "trl-vision")):
-        raise ValueError(f"The format {format} cannot hold {kind}. Use trl.")
-    token_budget = token_budget or (NO_LIMIT if kind == "episodes" else own.token_budget)
-    if run.manifest.settings.interface == "tools":
-        about_pages = {
-            "--format trl-vision": format == "trl-vision",
-            "--observation": observation,
-            "--actions": actions,
-        }
-        if given := [option for option, value in about_pages.items() if value]:
-            raise ValueError(f"{given[0]} is about pages, and {run.path} is a run by tools, which has none.")
-        return own.with_budget(token_budget)
-    if (actions or own.actions) in COMPUTER_USE or run.manifest.settings.screen:
-        _check_computer_use(run, format, actions or own.actions, kind)
-        observation, actions = observation or "screenshot", actions or own.actions
-    if observation is None:
-        observation = own.observation
-        if format == "trl" or kind == "episodes":
-            observation = "axtree" if observation in WITH_IMAGE else observation
-        elif observation not in WITH_IMAGE and (format == "trl-vision" or actions == "coord"):
-            observation = "axtree+screenshot"
-    if format != "openai" and (format == "trl-vision") != (observation in WITH_IMAGE):
-        other = "trl" if format == "trl-vision" else "trl-vision"
-        raise ValueError(f"The format {format} cannot hold the observation {observation}. Use {other}.")
-    actions = actions or ("coord" if observation == "screenshot" else own.actions)
-    if (own.actions, actions) == ("coord", "bid"):
-        raise ValueError(f"{run.path} acted by coordinates, which cannot be turned into bids.")
-    settings = own.model_copy(
-        update={
-            "observation": observation,
-            "actions": actions,
-            "token_budget": token_budget,
-            "conversation": own.conversation or kind == "episodes",
-        }
-    )
-    check_settings(settings)
-    return settings
-
-
-def _check_computer_use(run: Run, format: Format, actions: ActionKind, kind: Kind) -> None:
-    if not run.manifest.settings.screen:
-        raise ValueError(f"{run.path} is not by computer use. Make a run with --actions {actions}.")
-    if actions not in COMPUTER_USE:
-        raise ValueError(f"{run.path} is by computer use, which cannot be turned into --actions {actions}.")
-    if format == "trl" or kind == "episodes":
-        raise ValueError(
-            f"{run.path} is by computer use, whose prompts are screenshots. Use the format trl-vision or openai, "
-            "and any rows but episodes."
-        )
-
-
 def prompter(run: Run, result: Result, trace: Trace, settings: AgentSettings) -> Prompter:
     own = run.manifest.settings
     kind = ToolPrompter if own.interface == "tools" else ComputerPrompter if own.screen else PagePrompter
@@ -134,7 +73,7 @@ def export(
 ) -> Counts:
     """`sources` gets a line for each row that says where it is from."""
     vision, counts = format == "trl-vision", Counts()
-    _check_destinations(out, sources, run, vision, overwrite)
+    _check_destinations(out, sources, run, vision=vision, overwrite=overwrite)
     with contextlib.ExitStack() as files:
         listed = files.enter_context(_open(files.enter_context(drafting(sources)))) if sources else None
         draft = files.enter_context(drafting(out))
@@ -142,7 +81,7 @@ def export(
             (draft / IMAGES).mkdir(parents=True)
         rows = files.enter_context(_open(draft / ROWS if vision else draft))
         for result in selection.of(run, counts.episodes_left_out):
-            for example in _examples(run, result, settings, kind, format, counts):
+            for example in _examples(run, result, settings, kind=kind, format=format, counts=counts):
                 source = source_of(result, example)
                 # OpenAI-style services may refuse a key that they do not know.
                 row = _row(example, format, draft, out) | ({} if format == "openai" else {"source": source})
@@ -160,7 +99,7 @@ def _open(file: Path) -> TextIO:
     return file.open("w", encoding="utf-8", newline="\n")
 
 
-def _check_destinations(out: Path, sources: Path | None, run: Run, vision: bool, overwrite: bool) -> None:
+def _check_destinations(out: Path, sources: Path | None, run: Run, *, vision: bool, overwrite: bool) -> None:
     check_destinations([out, sources] if sources else [out], [run])
     if not vision:
         in_use = holds_data(out)
@@ -181,7 +120,7 @@ def _is_export(folder: Path) -> bool:
 
 
 def _examples(
-    run: Run, result: Result, settings: AgentSettings, kind: Kind, format: Format, counts: Counts
+    run: Run, result: Result, settings: AgentSettings, *, kind: Kind, format: Format, counts: Counts
 ) -> Iterator[Example]:
     try:
         trace = run.trace(result)
