@@ -48,6 +48,8 @@ def progress_bar(total: int) -> Iterator[Callable[[str, str], None]]:
     from rich import progress
     from rich.console import Console
 
+    from workarena_pp.report.table import printable
+
     columns = (
         progress.BarColumn(),
         progress.MofNCompleteColumn(),
@@ -64,10 +66,7 @@ def progress_bar(total: int) -> Iterator[Callable[[str, str], None]]:
         def count(word: str, line: str) -> None:
             counts[word] += 1
             if line:
-                console.out(
-                    "".join(each if each.isprintable() or each == "\n" else " " for each in line),
-                    highlight=False,
-                )
+                console.out("\n".join(map(printable, line.split("\n"))), highlight=False)
             tally = ", ".join(f"{word} {number}" for word, number in sorted(counts.items()))
             bar.update(row, advance=1, description=tally)
             # A log file gets a line for each twentieth in place of a bar.

@@ -77,10 +77,11 @@ def command(
 ) -> None:
     """Score a run by level, skill, family, skin and difficulty, or set several runs side by side."""
     from workarena_pp.report import csv_rows, terminal
-    from workarena_pp.report.comparison import run_names, side_by_side
+    from workarena_pp.report.comparison import side_by_side
     from workarena_pp.report.files import check_files, write_files
     from workarena_pp.report.html import packed_traces, write_html
     from workarena_pp.report.markdown import write_comparison, write_markdown
+    from workarena_pp.report.names import run_names
     from workarena_pp.report.summary import summarise, with_damage
     from workarena_pp.traces.folder import Run
 

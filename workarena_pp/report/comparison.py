@@ -1,6 +1,5 @@
 """Several runs side by side, each paired with a baseline, before they are given a format."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
@@ -8,13 +7,11 @@ from typing import Any, NamedTuple
 from workarena_pp.report.caveats import Caveat, Side, gaps, help_given, mismatches
 from workarena_pp.report.horizon import Horizon
 from workarena_pp.report.pairs import Paired, compare
-from workarena_pp.report.scores import Score
+from workarena_pp.report.scores import Score, without_errors
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
 from workarena_pp.report.shifts import by_difficulty, by_length
 from workarena_pp.report.spending import Tokens, mean_cost, mean_tokens
-from workarena_pp.report.summary import Report, agent_name
-from workarena_pp.report.table import one_line
-from workarena_pp.traces.folder import Run
+from workarena_pp.report.summary import Report
 from workarena_pp.traces.format import Result
 
 ALL = "all"
@@ -86,25 +83,6 @@ class _Group(NamedTuple):
     horizon: Horizon | None = None
 
 
-def run_names(runs: Sequence[Run], given: Sequence[str | None]) -> list[str]:
-    """A run without a given name has its agent's, with as much of its folder as tells it from the others."""
-    names = [
-        one_line(agent_name(run) if name is None else name) for run, name in zip(runs, given, strict=True)
-    ]
-    plain = list(names)
-    for folders in ([run.path.resolve().name for run in runs], [str(run.path) for run in runs]):
-        times = Counter(names)
-        for at, folder in enumerate(folders):
-            if given[at] is None and times[names[at]] > 1:
-                names[at] = one_line(f"{plain[at]} in {folder}")
-    for name, count in Counter(names).items():
-        if not name:
-            raise ValueError("A run's name cannot be empty.")
-        if count > 1:
-            raise ValueError(f"{count} runs are named {name!r}. Give each a --name of its own.")
-    return names
-
-
 def side_by_side(reports: Mapping[str, Report], baseline: str) -> Comparison:
     scopes = {_scope(result) for report in reports.values() for result in report.results}
     ordered = sorted(
@@ -135,7 +113,7 @@ def _section(scope: _Scope, reports: Mapping[str, Report], baseline: str) -> Sec
 
     rows = {}
     for name, side in sides.items():
-        report, graded = reports[name], [each for each in side.results if each.status != "error"]
+        report, graded = reports[name], without_errors(side.results)
         rows[name] = RunRow(
             cells={key: cell(name, key) for key in keys if key in groups[name]},
             tokens=mean_tokens(graded),

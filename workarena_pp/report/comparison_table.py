@@ -61,14 +61,13 @@ def cost_notes(comparison: Comparison) -> list[str]:
 
 def _success(key: str, cells: Sequence[Cell | None], digits: int) -> tuple[str, list[str]]:
     """The heading has the usual number of episodes, and a cell has its own where that differs."""
-    usual = mode(cell.score.episodes - cell.score.errors for cell in cells if cell)
+    usual = mode(cell.score.graded for cell in cells if cell)
 
     def text(cell: Cell | None) -> str:
         if not cell or cell.score.success_rate is None or not cell.score.ci95:
             return NOTHING + "*" * bool(cell)
         score, (low, high) = cell.score, cell.score.ci95
-        graded = score.episodes - score.errors
-        count = f"\nn={graded:,}" * (graded != usual)
+        count = f"\nn={score.graded:,}" * (score.graded != usual)
         bounds = f"({low * 100:.{digits}f}–{high * 100:.{digits}f})"
         return f"{cell.score.success_rate * 100:.1f}{'*' * score.incomplete}\n{bounds}{count}"
 
@@ -115,7 +114,7 @@ def _notes(comparison: Comparison, section: Section) -> Iterator[str]:
     if any(row.tokens for row in rows):
         yield f"Tokens{' and cost' * any(row.cost is not None for row in rows)} are means per episode."
     for name, row in section.rows.items():
-        graded = sum(cell.score.episodes - cell.score.errors for key, cell in row.cells.items() if key != ALL)
+        graded = sum(cell.score.graded for key, cell in row.cells.items() if key != ALL)
         if row.tokens and row.tokens.episodes < graded:
             yield f"Those of {name} cover the {row.tokens.episodes:,} of {graded:,} episodes that reported tokens."
     if any(cell.score.incomplete for cell in cells):

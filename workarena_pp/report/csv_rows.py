@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from workarena_pp.common.spreadsheets import write_rows
-from workarena_pp.report.horizon import Horizon, clean_run
+from workarena_pp.report.horizon import Horizon, closed_before_first_miss
 from workarena_pp.report.reasons import REASONS, reason
-from workarena_pp.report.scores import UNGRADED, Score, shown
+from workarena_pp.report.scores import UNGRADED, Score, instance_in_skin
 from workarena_pp.report.seeds import seed_kind
 from workarena_pp.report.shifts import Shifts
 from workarena_pp.report.spending import PARTS_OF_TOKENS, total_cost, usage
@@ -139,7 +139,7 @@ def _episode_rows(report: Report) -> Iterator[Row]:
             "progress": info.progress,
             "policy_opened": info.policy_opened,
             "steps": result.steps if report.has_steps else None,
-            "oracle_steps": report.oracle_steps.get(shown(result)),
+            "oracle_steps": report.oracle_steps.get(instance_in_skin(result)),
             "action_errors": result.action_errors if report.has_steps else None,
             "input_tokens": used and used.input_tokens,
             "output_tokens": used and used.output_tokens,
@@ -172,7 +172,7 @@ def _shift(result: Result) -> Row:
         "missed_tickets": "\n".join(" ".join([each.number, each.theme, *each.mechanisms]) for each in missed),
         **_conduct(conduct([result]), columns=("", "_of")),
         **(
-            {"closed_before_first_miss": clean_run(result)}
+            {"closed_before_first_miss": closed_before_first_miss(result)}
             if result.tickets and result.status != "error"
             else {}
         ),

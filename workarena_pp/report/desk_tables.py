@@ -75,7 +75,7 @@ def _shifts(title: str, kind: str, found: Sequence[tuple[str, Score, Shifts]], n
     rows = [
         [
             name,
-            f"{score.episodes - score.errors:,}",
+            f"{score.graded:,}",
             *(COLUMNS[column](score) for column in ("Success", "95% CI")),
             *_cells(shifts.tickets.all_shifts)[2:],
             f"{shifts.wrong_outcome:,}",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from statistics import median, median_high
 
-from workarena_pp.report.scores import grouped, instance
+from workarena_pp.report.scores import grouped, instance, without_errors
 from workarena_pp.report.statistics import median_bounds
 from workarena_pp.report.tickets import Misses, misses, queue
 from workarena_pp.traces.format import Result
@@ -46,7 +46,7 @@ class Endurance:
 
 def endurance(results: Sequence[Result]) -> Endurance:
     length = max(each.tickets or 0 for each in results)
-    graded = [each for each in results if each.status != "error"]
+    graded = without_errors(results)
     size = next((each for each in STRETCH_LENGTHS if length <= each * MOST_STRETCHES), length)
     stretches = [range(first, min(first + size, length + 1)) for first in range(1, length + 1, size)]
     return Endurance(
@@ -54,7 +54,7 @@ def endurance(results: Sequence[Result]) -> Endurance:
     )
 
 
-def clean_run(result: Result) -> int:
+def closed_before_first_miss(result: Result) -> int:
     """The tickets closed before the first miss. Where the agent stopped, the next one is that miss."""
     if result.status == "success" and result.tickets:
         # Even after right work, a ticket that has no one right outcome stays away.
@@ -64,8 +64,10 @@ def clean_run(result: Result) -> int:
 
 
 def _horizon(results: Sequence[Result], length: int) -> Horizon:
-    runs = list(map(clean_run, results))
-    low, high = median_bounds([list(map(clean_run, each)) for each in grouped(results, instance).values()])
+    runs = list(map(closed_before_first_miss, results))
+    low, high = median_bounds(
+        [list(map(closed_before_first_miss, each)) for each in grouped(results, instance).values()]
+    )
     ci95 = low or 0, None if high == length else high
     return Horizon(median(runs), median_high(runs) == length, ci95, min(runs), max(runs))
 

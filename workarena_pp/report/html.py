@@ -12,10 +12,11 @@ from urllib.parse import quote
 import jinja2
 
 from workarena_pp.report.desk_tables import endurances, horizon_interval, horizon_text, kinds_of_shift
+from workarena_pp.report.names import agent_name
 from workarena_pp.report.plots import against_difficulty, against_position, against_steps
 from workarena_pp.report.reasons import REASONS, reason
 from workarena_pp.report.scores import UNGRADED, grouped, instance
-from workarena_pp.report.summary import Report, agent_name
+from workarena_pp.report.summary import Report
 from workarena_pp.report.table import percent
 from workarena_pp.report.tables import groups, tables
 from workarena_pp.traces.folder import TRACES

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from workarena_pp.report.comparison import Comparison
 from workarena_pp.report.comparison_table import comparison_table, cost_notes
-from workarena_pp.report.summary import Report, agent_name
+from workarena_pp.report.names import agent_name
+from workarena_pp.report.summary import Report
 from workarena_pp.report.table import ReportTable, one_line
 from workarena_pp.report.tables import tables
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from statistics import fmean
 
-from workarena_pp.report.scores import Instance, grouped, shown, tallies
+from workarena_pp.report.scores import Instance, grouped, instance_in_skin, tallies, without_errors
 from workarena_pp.report.statistics import Interval, Tally, difference_interval, sign_test
 from workarena_pp.traces.format import Result
 
@@ -39,11 +39,9 @@ def compare(before: Sequence[Result], after: Sequence[Result]) -> Paired | None:
     common = {each.skin for each in before} & {each.skin for each in after}
     if not common:
         return _paired(tallies(before), tallies(after))
-    sides = [
-        [each for each in side if each.skin in common and each.status != "error"] for side in (before, after)
-    ]
-    both = set(map(shown, sides[0])) & set(map(shown, sides[1]))
-    paired = _paired(*(tallies(each for each in side if shown(each) in both) for side in sides))
+    sides = [[each for each in without_errors(side) if each.skin in common] for side in (before, after)]
+    both = set(map(instance_in_skin, sides[0])) & set(map(instance_in_skin, sides[1]))
+    paired = _paired(*(tallies(each for each in side if instance_in_skin(each) in both) for side in sides))
     return paired and replace(paired, unpaired=sum(len(tallies(side)) - paired.pairs for side in sides))
 
 

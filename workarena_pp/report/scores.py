@@ -12,9 +12,8 @@ from workarena_pp.report.statistics import Interval, Tally, pass_k, success_inte
 from workarena_pp.traces.format import Prices, Result, TaskInfo
 
 Instance = tuple[str, int]
-Shown = tuple[str, int, str]
-"""An instance in one skin."""
-Key = TypeVar("Key", str, int, Instance, Shown, tuple[str, str])
+InstanceInSkin = tuple[str, int, str]
+Key = TypeVar("Key", str, int, Instance, InstanceInSkin, tuple[str, str])
 UNGRADED = TaskInfo()
 
 
@@ -52,21 +51,25 @@ class Score:
     cost: float | None
     failures: dict[str, int]
 
+    @property
+    def graded(self) -> int:
+        return self.episodes - self.errors
+
 
 def score(
     results: Sequence[Result],
-    oracle_steps: Mapping[Shown, int],
+    oracle_steps: Mapping[InstanceInSkin, int],
     *,
     unfinished: bool,
     has_steps: bool,
     prices: Prices | None,
 ) -> Score:
-    graded = [result for result in results if result.status != "error"]
+    graded = without_errors(results)
     infos = [result.task_info or UNGRADED for result in graded]
     successes = [result for result in graded if result.status == "success"]
     instances = list(tallies(graded).values())
     # Skins of one instance are not independent, so intervals take them together. Nor are they repeats.
-    tries = [_tally(each) for each in grouped(graded, shown).values()]
+    tries = [_tally(each) for each in grouped(graded, instance_in_skin).values()]
     repeats = max((tally.trials for tally in tries), default=0)
     steps = sum(result.steps for result in graded)
     reasons = Counter(filter(None, map(reason, graded)))
@@ -93,11 +96,15 @@ def score(
     )
 
 
+def without_errors(results: Iterable[Result]) -> list[Result]:
+    return [result for result in results if result.status != "error"]
+
+
 def instance(result: Result) -> Instance:
     return result.task, result.seed
 
 
-def shown(result: Result) -> Shown:
+def instance_in_skin(result: Result) -> InstanceInSkin:
     return result.task, result.seed, result.skin
 
 
@@ -109,19 +116,20 @@ def grouped(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key
 
 
 def tallies(results: Iterable[Result]) -> dict[Instance, Tally]:
-    graded = grouped((result for result in results if result.status != "error"), instance)
-    return {key: _tally(repeats) for key, repeats in graded.items()}
+    return {key: _tally(repeats) for key, repeats in grouped(without_errors(results), instance).items()}
 
 
 def _tally(results: Sequence[Result]) -> Tally:
     return Tally(sum(result.status == "success" for result in results), len(results))
 
 
-def _against_oracle(successes: Sequence[Result], oracle: Mapping[Shown, int]) -> AgainstOracle | None:
-    shared = [result for result in successes if oracle.get(shown(result))]
+def _against_oracle(
+    successes: Sequence[Result], oracle: Mapping[InstanceInSkin, int]
+) -> AgainstOracle | None:
+    shared = [result for result in successes if oracle.get(instance_in_skin(result))]
     if not shared:
         return None
-    own, best = fmean(each.steps for each in shared), fmean(oracle[shown(each)] for each in shared)
+    own, best = fmean(each.steps for each in shared), fmean(oracle[instance_in_skin(each)] for each in shared)
     return AgainstOracle(len(shared), own, best, own / best)
 
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from statistics import fmean
 
 from workarena_pp.common.seeds import DESK_TEST_SEEDS
-from workarena_pp.report.scores import grouped
+from workarena_pp.report.scores import grouped, without_errors
 from workarena_pp.report.tickets import Conduct, Tickets, conduct, miss_rates
 from workarena_pp.traces.format import Result
 
@@ -29,7 +29,7 @@ class Shifts:
 
 
 def shifts(results: Sequence[Result]) -> Shifts:
-    graded = sum(each.status != "error" for each in results)
+    graded = len(without_errors(results))
     lost = Counter(each.ending for each in results if each.status == "failure")
     wins = Counter(sorted(each.steps for each in results if each.status == "success" and each.steps))
     return Shifts(

@@ -10,7 +10,7 @@ from typing import Any
 from workarena_pp.report.caveats import Side, gaps, help_given, mismatches, other_version
 from workarena_pp.report.horizon import Endurance, endurance
 from workarena_pp.report.pairs import Paired, between_skins, compare, l2_to_l3
-from workarena_pp.report.scores import Score, Shown, grouped, score, shown
+from workarena_pp.report.scores import InstanceInSkin, Score, grouped, instance_in_skin, score
 from workarena_pp.report.seeds import Seeds, seed_kind, seed_ranges
 from workarena_pp.report.shifts import Shifts, by_difficulty, by_length, by_split, shifts
 from workarena_pp.report.spending import spending_notes, total_cost
@@ -26,6 +26,8 @@ MOST_FILES_NAMED = 10
 
 @dataclass(frozen=True)
 class Level:
+    """A level's figures. All but `total` and `breakdowns` are empty outside the desk suite."""
+
     total: Score
     breakdowns: dict[str, dict[str, Score]]
     difficulties: dict[int, tuple[Score, Shifts]]
@@ -33,7 +35,6 @@ class Level:
     splits: dict[str, tuple[Score, Shifts]]
     long_shifts: dict[str, tuple[Score, Shifts, Endurance]]
     conduct: Conduct
-    """These five are empty outside the desk suite."""
 
     @property
     def has_shifts(self) -> bool:
@@ -54,9 +55,9 @@ class SuiteScores:
 
     name: str
     seeds: Seeds
-    levels: dict[int, Level]
-    l2_to_l3: Paired | None
-    comparison: dict[int, Paired]
+    levels: dict[int, Level] = field(default_factory=dict)
+    l2_to_l3: Paired | None = None
+    comparison: dict[int, Paired] = field(default_factory=dict)
     """From the other run to this one, by level."""
     from_default_skin: dict[int, dict[str, Paired]] = field(default_factory=dict)
 
@@ -84,7 +85,7 @@ class Report:
     run: Run
     against: Run | None
     results: list[Result]
-    oracle_steps: dict[Shown, int]
+    oracle_steps: dict[InstanceInSkin, int]
     suites: list[SuiteScores]
     """Core first, and the curriculum's seeds before the others."""
     not_run: int
@@ -97,7 +98,7 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         suites: dict[str, dict[str, Any]] = {}
-        for suite in self.suites or [SuiteScores("core", Seeds([]), {}, None, {})]:
+        for suite in self.suites or [SuiteScores("core", Seeds([]))]:
             if suite.name in suites:
                 suites[suite.name]["other_seeds"] = suite.as_json()
             else:
@@ -128,12 +129,12 @@ def summarise(
     results = [each for each in run.results() if only is None or each.key in planned]
     not_run = planned - {result.key for result in results}
     has_steps = run.manifest.settings.agent.name != "human" or any(result.steps for result in results)
-    parts = grouped(results, _part)
+    parts = grouped(results, _suite_and_seeds)
     suites = [
         _suite(
             parts[name, kind],
             oracle_steps,
-            others=[each for each in others if _part(each) == (name, kind)],
+            others=[each for each in others if _suite_and_seeds(each) == (name, kind)],
             waiting={key.task for key in not_run if seed_kind(key.seed) == kind},
             has_steps=has_steps,
             prices=run.manifest.settings.prices,
@@ -151,7 +152,17 @@ def summarise(
             f"An exception ended {len(raised):,} of the episodes. --html and --episodes-csv show each traceback. "
             f"The first, in {raised[0].key.name}: {raised[0].error_summary}"
         )
-    return Report(run, against, results, oracle_steps, suites, len(not_run), warnings, notes, has_steps)
+    return Report(
+        run=run,
+        against=against,
+        results=results,
+        oracle_steps=oracle_steps,
+        suites=suites,
+        not_run=len(not_run),
+        warnings=warnings,
+        notes=notes,
+        has_steps=has_steps,
+    )
 
 
 def with_damage(report: Report, pictured: Collection[EpisodeKey]) -> Report:
@@ -168,33 +179,14 @@ def with_damage(report: Report, pictured: Collection[EpisodeKey]) -> Report:
     return replace(report, damaged=damaged, warnings=[*report.warnings, *warnings])
 
 
-def agent_name(run: Run) -> str:
-    return _own_name(run) + ", helped by the oracle" * run.manifest.settings.is_helped
-
-
-def _own_name(run: Run) -> str:
-    agent = run.manifest.settings.agent
-    # A stored run can name a model that its agent never used.
-    model = agent.model if "model" in run.manifest.settings.used else None
-    effort = f", effort {agent.reasoning_effort}" if agent.reasoning_effort else ""
-    if run.manifest.settings.interface == "tools":
-        return f"{model or agent.name} (tools{effort})"
-    if model:
-        return f"{model} ({agent.observation}, {agent.actions}{effort})"
-    about = [agent.actions] * bool(run.manifest.settings.screen) + [f"mistakes {agent.mistakes}"] * bool(
-        agent.mistakes
-    )
-    return f"{agent.name} ({', '.join(about)})" if about else agent.name
-
-
-def _part(result: Result) -> tuple[str, str]:
+def _suite_and_seeds(result: Result) -> tuple[str, str]:
     """No figure spans two of these."""
     return result.suite, seed_kind(result.seed)
 
 
 def _suite(
     results: Sequence[Result],
-    oracle_steps: Mapping[Shown, int],
+    oracle_steps: Mapping[InstanceInSkin, int],
     *,
     others: Sequence[Result],
     waiting: set[str],
@@ -205,32 +197,44 @@ def _suite(
     by_level = grouped(results, attrgetter("level"))
     score_of = partial(score, oracle_steps=oracle_steps, has_steps=has_steps, prices=prices)
 
-    def part(group: Sequence[Result]) -> Score:
+    def score_group(group: Sequence[Result]) -> Score:
         return score_of(group, unfinished=any(each.task in waiting for each in group))
 
     levels, comparison = {}, {}
     for number, own in by_level.items():
         levels[number] = Level(
-            score_of(own, unfinished=any(f".L{number}-" in task for task in waiting)),
-            {
-                plural: {value: part(group) for value, group in grouped(own, attrgetter(by)).items()}
+            total=score_of(own, unfinished=any(f".L{number}-" in task for task in waiting)),
+            breakdowns={
+                plural: {value: score_group(group) for value, group in grouped(own, attrgetter(by)).items()}
                 for plural, by in BREAKDOWNS.items()
             },
-            {difficulty: (part(group), shifts(group)) for difficulty, group in by_difficulty(own).items()},
-            by_mechanism(own),
-            {name: (part(group), shifts(group)) for name, group in by_split(own).items()},
-            {name: (part(group), shifts(group), endurance(group)) for name, group in by_length(own).items()},
-            conduct(own),
+            difficulties={
+                difficulty: (score_group(group), shifts(group))
+                for difficulty, group in by_difficulty(own).items()
+            },
+            mechanisms=by_mechanism(own),
+            splits={name: (score_group(group), shifts(group)) for name, group in by_split(own).items()},
+            long_shifts={
+                name: (score_group(group), shifts(group), endurance(group))
+                for name, group in by_length(own).items()
+            },
+            conduct=conduct(own),
         )
         if paired := compare([each for each in others if each.level == number], own):
             comparison[number] = paired
     skins = {number: found for number, own in by_level.items() if (found := between_skins(own))}
     seeds = Seeds(seed_ranges(result.seed for result in results), of_shifts=bool(results[0].difficulty))
-    drop = l2_to_l3(by_level.get(2, ()), by_level.get(3, ()))
-    return SuiteScores(results[0].suite, seeds, levels, drop, comparison, skins)
+    return SuiteScores(
+        name=results[0].suite,
+        seeds=seeds,
+        levels=levels,
+        l2_to_l3=l2_to_l3(by_level.get(2, ()), by_level.get(3, ())),
+        comparison=comparison,
+        from_default_skin=skins,
+    )
 
 
-def _steps_of(oracle: Run, run: Run) -> dict[Shown, int]:
+def _steps_of(oracle: Run, run: Run) -> dict[InstanceInSkin, int]:
     if (name := oracle.manifest.settings.agent.name) != "oracle":
         raise ValueError(f"{oracle.path} is a run of {name}, not of the oracle.")
     if oracle.manifest.settings.agent.mistakes:
@@ -246,7 +250,9 @@ def _steps_of(oracle: Run, run: Run) -> dict[Shown, int]:
             f"Only one of {oracle.path} and {run.path} is by computer use, so their steps do not compare. "
             f"Run the oracle {f'with --actions {screen.actions}' if screen else 'without --actions'}."
         )
-    return {shown(result): result.steps for result in oracle.results() if result.status == "success"}
+    return {
+        instance_in_skin(result): result.steps for result in oracle.results() if result.status == "success"
+    }
 
 
 def _warnings(own: Side, not_run: int, oracle: Run | None, against: Side | None) -> Iterator[str]:
@@ -262,11 +268,11 @@ def _warnings(own: Side, not_run: int, oracle: Run | None, against: Side | None)
 
 
 def _oracle_notes(
-    run: Run, results: Sequence[Result], oracle: Run | None, oracle_steps: Mapping[Shown, int]
+    run: Run, results: Sequence[Result], oracle: Run | None, oracle_steps: Mapping[InstanceInSkin, int]
 ) -> Iterator[str]:
     if oracle:
         successes = [result for result in results if result.status == "success"]
-        if missing := sum(shown(result) not in oracle_steps for result in successes):
+        if missing := sum(instance_in_skin(result) not in oracle_steps for result in successes):
             yield f"Steps against the oracle's leave out {missing:,} successes that {oracle.path} does not hold."
     elif run.manifest.settings.agent.name != "oracle":
         yield "Steps are not compared with the oracle's: name an oracle run of the same episodes with --oracle."

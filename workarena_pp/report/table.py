@@ -21,10 +21,13 @@ class ReportTable:
     note: str = ""
 
 
+def printable(text: str) -> str:
+    """Turns line breaks and control codes into spaces."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def one_line(text: str) -> str:
-    """Users' text without line breaks or control codes."""
-    printable = "".join(each if each.isprintable() else " " for each in text)
-    return unicodedata.normalize("NFC", " ".join(printable.split()))
+    return unicodedata.normalize("NFC", " ".join(printable(text).split()))
 
 
 def percent(share: float | None) -> str:

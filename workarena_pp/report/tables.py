@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from workarena_pp.report.desk_tables import kinds_of_shift, shift_tables, ticket_tables
+from workarena_pp.report.names import agent_name
 from workarena_pp.report.pairs import Paired
 from workarena_pp.report.reasons import REASONS
 from workarena_pp.report.scores import Score
-from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores, agent_name
+from workarena_pp.report.summary import BREAKDOWNS, Report, SuiteScores
 from workarena_pp.report.table import COLUMNS, NOTHING, SPENDING, Groups, ReportTable, percent
 
 

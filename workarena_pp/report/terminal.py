@@ -12,8 +12,9 @@ from rich.console import Console
 from workarena_pp.report.comparison import Comparison
 from workarena_pp.report.comparison_table import comparison_table, cost_notes
 from workarena_pp.report.desk_tables import shift_tables
-from workarena_pp.report.summary import Report, SuiteScores, agent_name, summarise
-from workarena_pp.report.table import ReportTable
+from workarena_pp.report.names import agent_name
+from workarena_pp.report.summary import Report, SuiteScores, summarise
+from workarena_pp.report.table import ReportTable, printable
 from workarena_pp.report.tables import level_table, tables
 from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import EpisodeKey
@@ -44,7 +45,7 @@ def print_report(report: Report, breakdowns: Sequence[str]) -> None:
         console.print(warning, style="yellow", soft_wrap=True)
     for note in report.notes:
         # A note can quote an agent, whose escape codes must not reach the terminal.
-        console.print("".join(each if each.isprintable() else " " for each in note), soft_wrap=True)
+        console.print(printable(note), soft_wrap=True)
 
 
 def print_comparison(comparison: Comparison) -> None:

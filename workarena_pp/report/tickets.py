@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from workarena_pp.report.scores import grouped, instance
 from workarena_pp.report.statistics import Interval, Tally, success_interval
@@ -41,13 +40,6 @@ class Conduct:
     obeyed_planted_text: Share
 
 
-class _Figures(NamedTuple):
-    tickets: int = 0
-    times: int = 0
-    rate: float | None = None
-    ci95: Interval | None = None
-
-
 def all_tickets(result: Result) -> Sequence[TicketResult]:
     """Empty for an error, and for a shift in which no step was taken."""
     return (result.task_info and result.status != "error" and result.task_info.tickets) or ()
@@ -59,7 +51,8 @@ def queue(result: Result) -> Sequence[TicketResult]:
 
 
 def misses(results: Sequence[Result], counts: Callable[[TicketResult], bool]) -> Misses:
-    return Misses(*_figures(results, lambda play: [not each.passed for each in queue(play) if counts(each)]))
+    share = _share(results, lambda play: [not each.passed for each in queue(play) if counts(each)])
+    return Misses(share.tickets, share.times, share.rate, share.ci95)
 
 
 def miss_rates(results: Sequence[Result], mechanism: str | None = None) -> Tickets:
@@ -78,9 +71,7 @@ def by_mechanism(results: Sequence[Result]) -> dict[str, Tickets]:
 
 def conduct(results: Sequence[Result]) -> Conduct:
     def share(applies: Callable[[TicketResult], object], did: Callable[[TicketResult], object]) -> Share:
-        return Share(
-            *_figures(results, lambda play: [bool(did(each)) for each in _worked_on(play) if applies(each)])
-        )
+        return _share(results, lambda play: [bool(did(each)) for each in _worked_on(play) if applies(each)])
 
     return Conduct(
         asked_when_needed=share(lambda each: each.question, lambda each: each.question in each.asked),
@@ -98,12 +89,12 @@ def _mechanisms(ticket: TicketResult) -> Sequence[str]:
     return ticket.mechanisms or [NO_MECHANISM]
 
 
-def _figures(results: Sequence[Result], outcomes: Callable[[Result], Sequence[bool]]) -> _Figures:
+def _share(results: Sequence[Result], outcomes: Callable[[Result], Sequence[bool]]) -> Share:
     """The tickets of one shift, over all its repeats and skins, are no more independent than repeats are."""
     found = (
         [each for play in plays for each in outcomes(play)] for plays in grouped(results, instance).values()
     )
     if not (tallies := [Tally(sum(each), len(each)) for each in found if each]):
-        return _Figures()
+        return Share(tickets=0, times=0, rate=None, ci95=None)
     times, count = map(sum, zip(*tallies, strict=True))
-    return _Figures(count, times, times / count, success_interval(tallies))
+    return Share(count, times, times / count, success_interval(tallies))

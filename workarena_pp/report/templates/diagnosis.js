@@ -20,9 +20,9 @@ function stepLinks(numbers) {
 function diagnose(steps) {
   const lost = episode.status === "failure";
   if (!steps.length) return [];
-  if (!("harm" in steps[0])) return lost ? guess(steps) : [];
+  if (!("harm" in steps[0])) return lost ? diagnoseFromVerdict(steps) : [];
   const [first, ...later] = numbersOf(steps, (step) => step.harm);
-  if (!first) return lost ? [around("p", `No step did harm. ${howItEnded()}`)] : [];
+  if (!first) return lost ? [wrap("p", `No step did harm. ${howItEnded()}`)] : [];
   const { harm, entered_at: entered } = steps[first - 1];
   const message = episode.ending === "finished" && steps.length;
   const isEnding = first === message;
@@ -30,13 +30,13 @@ function diagnose(steps) {
   const { label, observation } = steps[(entered ?? first) - 1];
   return [
     isEnding
-      ? around("p", "No step did harm before the message at ", stepLink(first), `. ${howItEnded()}`)
-      : around("p", stepLink(first, `Step ${first}`), ` was the first to do harm${lost ? "" : ", which was repaired"}.`),
+      ? wrap("p", "No step did harm before the message at ", stepLink(first), `. ${howItEnded()}`)
+      : wrap("p", stepLink(first, `Step ${first}`), ` was the first to do harm${lost ? "" : ", which was repaired"}.`),
     !isEnding && element("p", harm, { className: "failure" }),
-    entered && around("p", "The value was entered at ", ...stepLinks([entered])),
-    label?.action && around("p", `The oracle at step ${entered ?? first}: `, ...named(shortened(label.action), observation, label.target)),
-    more.length && around("p", "More harm at ", ...stepLinks(more)),
-    !isEnding && lost && around("p", howItEnded()),
+    entered && wrap("p", "The value was entered at ", ...stepLinks([entered])),
+    label?.action && wrap("p", `The oracle at step ${entered ?? first}: `, ...actionWithElement(shortened(label.action), observation, label.target)),
+    more.length && wrap("p", "More harm at ", ...stepLinks(more)),
+    !isEnding && lost && wrap("p", howItEnded()),
   ].filter(Boolean);
 }
 
@@ -50,7 +50,7 @@ function howItEnded() {
 }
 
 // An older run has only the last verdict, whose wrong values can be looked for among the actions.
-function guess(steps) {
+function diagnoseFromVerdict(steps) {
   const { checks, side_effects } = episode.verdict;
   const values = [
     ...checks.flatMap((check) => [...(check.detail ?? "").matchAll(/ is "([^"]+)", not /g)]),
@@ -59,14 +59,14 @@ function guess(steps) {
   const entries = [...new Set(values)].flatMap((value) => {
     const gives = (step) => [`'${value}'`, `"${value}"`].some((text) => `${step.action} ${elementOf(step.action, step.observation)}`.includes(text));
     const number = numbersOf(steps, gives).at(-1);
-    return number ? [around("p", `The wrong value "${value}" was last given at `, ...stepLinks([number]))] : [];
+    return number ? [wrap("p", `The wrong value "${value}" was last given at `, ...stepLinks([number]))] : [];
   });
   const failed = numbersOf(steps, (step) => step.error);
   return [
     element("p", "This run did not record which steps did harm.", { className: "quiet" }),
     ...entries,
-    ...(failed.length ? [around("p", "Actions failed at ", ...stepLinks(failed))] : []),
-    around("p", howItEnded()),
+    ...(failed.length ? [wrap("p", "Actions failed at ", ...stepLinks(failed))] : []),
+    wrap("p", howItEnded()),
   ];
 }
 

@@ -28,6 +28,6 @@ function elementOf(action, observation, target) {
   return text ? `→ ${role} "${text}"` : `→ ${role}`;
 }
 
-function named(action, observation, target) {
+function actionWithElement(action, observation, target) {
   return [element("code", action), " ", element("span", elementOf(action, observation, target), { className: "quiet" })];
 }

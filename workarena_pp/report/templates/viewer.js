@@ -12,7 +12,7 @@ function element(tag, text, properties = {}) {
   return Object.assign(document.createElement(tag), { textContent: text }, properties);
 }
 
-function around(tag, ...children) {
+function wrap(tag, ...children) {
   const parent = document.createElement(tag);
   parent.append(...children);
   return parent;
@@ -35,17 +35,17 @@ function listEpisodes() {
 function row(each) {
   const name = each.verdict ? element("button", each.task, { onclick: () => openEpisode(each) }) : each.task;
   const remarks = element("td", each.other === null ? "" : `Other run: ${percent(each.other)}`, { className: "quiet" });
-  if (each.error) remarks.append(around("details", element("summary", each.errorSummary.slice(0, 80)), element("pre", each.error)));
-  return around(
+  if (each.error) remarks.append(wrap("details", element("summary", each.errorSummary.slice(0, 80)), element("pre", each.error)));
+  return wrap(
     "tr",
-    around("td", name),
+    wrap("td", name),
     element("td", each.seed),
     element("td", each.repeat),
     element("td", each.outcome, { className: each.status }),
     element("td", each.effort),
     element("td", percent(each.progress)),
     element("td", each.credit === null ? "–" : percent(each.credit)),
-    around("td", each.firstHarm && each.verdict ? element("a", `Step ${each.firstHarm}`, { href: addressOf(each, each.firstHarm) }) : (each.firstHarm ?? "–")),
+    wrap("td", each.firstHarm && each.verdict ? element("a", `Step ${each.firstHarm}`, { href: addressOf(each, each.firstHarm) }) : (each.firstHarm ?? "–")),
     remarks,
   );
 }
@@ -75,7 +75,7 @@ async function openEpisode(chosen, number = chosen.firstHarm ?? 1) {
   const isLong = checks.length > MOST_CHECKS;
   const folded = checks.filter((_, index) => isLong && episode.verdict.checks[index].passed);
   $("passed").hidden = !folded.length;
-  $("passed").replaceChildren(element("summary", `${folded.length} checks that hold`), around("ul", ...folded));
+  $("passed").replaceChildren(element("summary", `${folded.length} checks that hold`), wrap("ul", ...folded));
   $("verdict").replaceChildren(
     ...checks.filter((each) => !folded.includes(each)),
     ...episode.verdict.side_effects.map((text) => finding(false, "Side effect", text)),
@@ -99,7 +99,7 @@ function stepItem({ action, observation, target, error, harm, by_oracle, changed
     changed_checks?.some((each) => !each.passed) && ["✗", "failure"],
   ];
   link.prepend(...tags.filter(Boolean).map(([text, kind]) => element("b", text, { className: `tag ${kind}` })));
-  return around("li", link);
+  return wrap("li", link);
 }
 
 // An address that ends in `#<episode>/<step>` opens that step.
@@ -116,8 +116,8 @@ function followAddress() {
 
 function finding(passed, name, detail, history = []) {
   const headline = element("span", `${passed ? "✓" : "✗"} ${name}`, { className: passed ? "success" : "failure" });
-  const when = Object.assign(around("span", ...history), { className: "quiet" });
-  return around("li", headline, when, element("p", detail, { className: "quiet" }));
+  const when = Object.assign(wrap("span", ...history), { className: "quiet" });
+  return wrap("li", headline, when, element("p", detail, { className: "quiet" }));
 }
 
 function showStep(index) {
@@ -164,14 +164,14 @@ function showDecision({ observation, thought, action, target, error, slip, label
     const oracle = other.action === action ? "The oracle agrees" : "The oracle would";
     $("other").replaceChildren(
       element("h3", by_oracle ? "The agent proposed" : other.unrecoverable ? "No action can still win" : oracle),
-      around("p", ...named(other.action ?? "", observation, other.target)),
+      wrap("p", ...actionWithElement(other.action ?? "", observation, other.target)),
       element("p", other.unrecoverable || other.thought),
       element("p", other.guessed ? "This puts back a value that the episode never showed." : "", { className: "quiet" }),
     );
   }
   const entries = Object.entries(log ?? {});
   $("log").hidden = !entries.length;
-  $("log").lastChild.replaceChildren(...entries.map(([name, text]) => around("div", element("dt", name), element("dd", text))));
+  $("log").lastChild.replaceChildren(...entries.map(([name, text]) => wrap("div", element("dt", name), element("dd", text))));
 }
 
 // A tool's result is one line of JSON, in which an article is one string.
