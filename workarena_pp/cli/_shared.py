@@ -31,8 +31,10 @@ Skins = Annotated[
         "--skin", help="default, legacy, modern, shuffled or shuffled-N. Repeatable.", show_default="default"
     ),
 ]
+# The same two lists are in the run format, whose import would make every command wait for pydantic.
 ObservationName = Literal["axtree", "compact", "html", "screenshot", "axtree+screenshot", "som"]
-"""The run format's own list would make every command wait for pydantic."""
+ActionName = Literal["bid", "coord", "pixels", "grid"]
+Interface = Annotated[Literal["browser", "tools"], typer.Option(help="tools: function calls, for L2 and L3.")]
 Jobs = Annotated[int, typer.Option(min=1, help="Episodes to run at a time, each in its own browser.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1.", show_default="any")]
 Screenshots = Annotated[bool, typer.Option(help="Take and keep a screenshot at every step.")]
@@ -90,6 +92,7 @@ def run_and_report(
     episodes: Sequence["EpisodeKey"],
     settings: "RunSettings",
     backend: "Backend",
+    *,
     afresh: bool = False,
     max_cost: float | None = None,
 ) -> list["Result"]:
@@ -110,7 +113,7 @@ def run_and_report(
                 line += f"\n{result.traceback.rstrip()}"
             count(result.status, line)
 
-        results = run(out, episodes, settings, backend, on_result, afresh, max_cost)
+        results = run(out, episodes, settings, backend, on_result, afresh=afresh, max_cost=max_cost)
     if kept := sum((result.key, result.started) in earlier for result in results):
         typer.echo(
             f"{kept:,} of the {len(episodes):,} episodes had been run before."

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from workarena_pp.cli._shared import ObservationName, Overwrite
+from workarena_pp.cli._shared import ActionName, ObservationName, Overwrite
 
 OWN = "the run's"
 
@@ -26,7 +26,7 @@ def command(
         typer.Option(help="What the model is shown.", show_default=OWN),
     ] = None,
     actions: Annotated[
-        Literal["bid", "coord", "pixels", "grid"] | None,
+        ActionName | None,
         typer.Option(help="How it points at things.", show_default=OWN),
     ] = None,
     token_budget: Annotated[

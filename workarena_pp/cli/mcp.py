@@ -1,10 +1,12 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from workarena_pp.cli._shared import (
+    ActionName,
     EpisodeFile,
+    Interface,
     Level,
     ObservationName,
     Screenshots,
@@ -25,14 +27,12 @@ def command(
     episodes: EpisodeFile = None,
     split: Annotated[str | None, typer.Option(help="A split, as in `run`.")] = None,
     skins: Skins = None,
-    interface: Annotated[
-        Literal["browser", "tools"], typer.Option(help="tools: function calls, for L2 and L3.")
-    ] = "browser",
+    interface: Interface = "browser",
     observation: Annotated[
         ObservationName | None, typer.Option(help="What the client is shown.", show_default="axtree")
     ] = None,
     actions: Annotated[
-        Literal["bid", "coord", "pixels", "grid"] | None,
+        ActionName | None,
         typer.Option(help="How it points at things.", show_default="bid, or coord on a screenshot"),
     ] = None,
     screenshots: Screenshots = True,
@@ -66,7 +66,14 @@ def command(
     check_settings(agent)
     settings = RunSettings(agent=agent, interface=interface, screenshots=screenshots and in_browser)
     planned = plan(
-        tasks or (), level, suite, seeds, episodes, interface=interface, skins=skins or (), split=split
+        tasks or (),
+        level=level,
+        suite=suite,
+        seeds=seeds,
+        file=episodes,
+        interface=interface,
+        skins=skins or (),
+        split=split,
     )
     tools = tools_for(planned, settings)
     check_destinations([out])

@@ -27,7 +27,7 @@ def command(
     from workarena_pp.runs.play_server import PlayServer
     from workarena_pp.traces.folder import write_run
 
-    planned = plan(tasks or (), level, suite, seeds, episodes, skins=skins or ())
+    planned = plan(tasks or (), level=level, suite=suite, seeds=seeds, file=episodes, skins=skins or ())
     # In a level's own order, one infeasible task would give away the next.
     order = planned if tasks or episodes else Dice("play").shuffled(planned)
     with (

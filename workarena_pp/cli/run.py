@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from workarena_pp.cli._shared import (
+    ActionName,
     EpisodeFile,
+    Interface,
     Jobs,
     Level,
     ObservationName,
@@ -50,9 +52,7 @@ def command(
     mistakes: Annotated[
         float, typer.Option(help="For the oracle: the chance of a slip, which it then repairs.")
     ] = 0,
-    interface: Annotated[
-        Literal["browser", "tools"], typer.Option(help="tools: function calls, for L2 and L3.")
-    ] = "browser",
+    interface: Interface = "browser",
     repeats: Annotated[int, typer.Option(min=1, help="Times to run each episode.")] = 1,
     out: Annotated[Path | None, typer.Option(help="The run folder.", show_default="runs/<agent>")] = None,
     jobs: Jobs = 1,
@@ -94,7 +94,7 @@ def command(
         typer.Option(help="What the model is shown.", show_default="axtree", rich_help_panel=OPENAI),
     ] = None,
     actions: Annotated[
-        Literal["bid", "coord", "pixels", "grid"] | None,
+        ActionName | None,
         typer.Option(
             help="How it points at things. pixels and grid are computer use, and for any agent.",
             show_default="bid, or coord on a screenshot",
@@ -207,7 +207,17 @@ def command(
             "The oracle acts by bid, so it cannot take over from --actions coord. --labels works."
         )
     _refuse_what_is_ignored(settings)
-    planned = plan(tasks or (), level, suite, seeds, episodes, repeats, interface, skins or (), split)
+    planned = plan(
+        tasks or (),
+        level=level,
+        suite=suite,
+        seeds=seeds,
+        file=episodes,
+        repeats=repeats,
+        interface=interface,
+        skins=skins or (),
+        split=split,
+    )
     if token_budget is None:
         settings = with_default_token_budget(planned, settings)
     for warning in length_warnings(planned, settings):

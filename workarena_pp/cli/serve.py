@@ -2,6 +2,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from workarena_pp.cli._shared import ActionName
+
 DEFAULTS = "What a reset gets unless it says otherwise"
 MOST_SESSIONS = 1024
 
@@ -28,7 +30,7 @@ def command(
     ] = "default",
     reward: Annotated[str, typer.Option(help="sparse, dense or fine.", rich_help_panel=DEFAULTS)] = "sparse",
     actions: Annotated[
-        Literal["bid", "coord", "pixels", "grid"],
+        ActionName,
         typer.Option(help="How an agent points at things.", rich_help_panel=DEFAULTS),
     ] = "bid",
     screenshots: Annotated[

@@ -24,6 +24,7 @@ Pairs = list[tuple[str, int]]
 
 def plan(
     tasks: Sequence[str] = (),
+    *,
     level: int | None = None,
     suite: str | None = None,
     seeds: str | None = None,
@@ -50,7 +51,9 @@ def plan(
         pairs = read_episode_file(file)
     elif split is not None:
         chosen = _chosen(tasks, level, suite, interface)
-        pairs = _of_split(split, suite or "core", chosen, _named(tasks), seeds, skins, times)
+        pairs = _of_split(
+            split, suite or "core", chosen, named=_named(tasks), seeds=seeds, skins=skins, times=times
+        )
     elif not tasks and seeds is None and (suite or "core") in BUILT_IN_SUITES:
         pairs = _of_curriculum(suite, level, interface)
     else:
@@ -103,6 +106,7 @@ def _of_split(
     name: str,
     suite: str,
     chosen: Sequence[Task],
+    *,
     named: Sequence[Task],
     seeds: str | None,
     skins: Sequence[str],

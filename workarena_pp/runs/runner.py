@@ -21,6 +21,7 @@ def run(
     settings: RunSettings,
     backend: Backend,
     on_result: Callable[[Result], object] = lambda result: None,
+    *,
     afresh: bool = False,
     max_cost: float | None = None,
 ) -> list[Result]:
