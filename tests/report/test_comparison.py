@@ -270,6 +270,11 @@ def test_names_stay_text_and_a_report_replaces_only_its_own_files(three, report)
             report(*three, option, name)
 
 
+def test_latex_makes_no_longer_dash_of_two_in_a_name(three, report):
+    report("a", "--name", "a–-b c––d e-–f ,,g", "--latex", "tex")
+    assert "{a--{}-b c--{}--d e-{}--f ,{},g}" in Path("tex").read_text("utf-8")
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_compiles(three, report):
     report(*three, BLIND_PLAY, *naming(*AWKWARD, "試験 ą \"'"), "--latex", "table.tex")

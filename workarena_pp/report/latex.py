@@ -82,11 +82,9 @@ def _cell(text: str, side: str) -> str:
 
 
 def _text(text: str) -> str:
-    # An empty group keeps two hyphens or commas from becoming one sign.
-    return "".join(
-        _character(found[0]) + "{}" * bool(found[1])
-        for found in re.finditer(r"([-,])(?=\1|–)|.", one_line(text))
-    )
+    # An empty group keeps two dashes or two commas from becoming one sign.
+    pieces = re.split(r"(?<=[-–])(?=[-–])|(?<=,)(?=,)", one_line(text))
+    return "{}".join("".join(map(_character, piece)) for piece in pieces)
 
 
 def _character(character: str) -> str:
