@@ -37,6 +37,8 @@ def cli(monkeypatch, capsys, tmp_path):
         ("run --agent oracle --level 1 --ray-address auto", "--backend ray"),
         ("run --agent openai --level 1 --observation som --no-screenshots", "needs screenshots"),
         ("run --agent openai --level 1 --base-url http://me:word@127.0.0.1:1/v1", "OPENAI_API_KEY"),
+        ("run --agent openai --level 2 --interface tools --conversation", "--conversation is about pages"),
+        ("run --agent openai --level 2 --interface tools --observation html", "--observation is about pages"),
         ("replay nowhere", "not a run folder"),
         ("list --skill juggling", "no skill"),
         ("report a --against b --against=c", "--against takes one value"),

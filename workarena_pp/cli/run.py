@@ -254,10 +254,8 @@ def _refuse_what_is_ignored(settings: "RunSettings") -> None:
             raise ValueError("--mistakes is for --agent oracle, in a browser.")
         if name == "arguments":
             raise ValueError("--agent-arg is for an agent of your own, given as module:Class.")
-        if name in ("observation", "actions") and settings.interface == "tools":
-            raise ValueError(
-                "--observation and --actions are about pages, which --interface tools has none of."
-            )
+        if name in ("observation", "actions", "conversation") and settings.interface == "tools":
+            raise ValueError(f"--{name} is about pages, which --interface tools has none of.")
         advice = " `export` takes it too." if name in ("observation", "actions", "token_budget") else ""
         advice = " To name a run, use --out." if name == "model" else advice
         raise ValueError(
