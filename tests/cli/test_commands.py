@@ -60,6 +60,15 @@ def test_a_mistake_gets_one_line(cli, tmp_path, arguments, message):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("command", ["run --agent noop", "play --no-open"])
+def test_no_run_is_started_among_the_files_of_another(cli, tmp_path, command):
+    (tmp_path / "run/traces").mkdir(parents=True)
+    (tmp_path / "run/results.jsonl").touch()
+    status, _, err = cli(f"{command} --task L1-open-module --out run/traces/new")
+    assert (status, "belongs to the run" in err) == (2, True)
+    assert not (tmp_path / "run/traces/new").exists()
+
+
 def test_list(cli):
     ids = [task.id for task in list_tasks(1)]
     assert [line.split()[0] for line in cli("list --level 1")[1].splitlines()] == ["id", *ids]

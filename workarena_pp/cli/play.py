@@ -25,8 +25,10 @@ def command(
     from workarena_pp.runs.planning import plan
     from workarena_pp.runs.play import HUMAN, VERDICTS, Sitting
     from workarena_pp.runs.play_server import PlayServer
+    from workarena_pp.traces.destinations import check_destinations
     from workarena_pp.traces.folder import write_run
 
+    check_destinations([out])
     planned = plan(tasks or (), level=level, suite=suite, seeds=seeds, file=episodes, skins=skins or ())
     # In a level's own order, one infeasible task would give away the next.
     order = planned if tasks or episodes else Dice("play").shuffled(planned)
