@@ -51,11 +51,8 @@ class RandomAgent:
         bid = self._dice.pick(bids)
         if self._screen:
             left, top, width, height = elements[bid]["bbox"] or (0, 0, 0, 0)
-            return Choice(
-                computer(
-                    "left_click", coordinate=self._screen.coordinate((left + width / 2, top + height / 2))
-                )
-            )
+            middle = self._screen.coordinate((left + width / 2, top + height / 2))
+            return Choice(computer("left_click", coordinate=middle))
         return Choice(f"click({bid!r})")
 
 

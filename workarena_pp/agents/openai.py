@@ -64,12 +64,10 @@ class OpenAIAgent:
                 self._stop_loop(turn, decision.action, usage)
                 return replace(decision, token_budget=prompt.lowered_budget)
             quote = without_keys(said["content"])[-LONGEST_QUOTE:].strip() or "(empty)"
-            reasoning = said.get("reasoning_content")
+            reasoning = turn.tools and said.get("reasoning_content")
             correction = [
                 {"role": "assistant", "content": quote}
-                | (
-                    {"reasoning_content": str(reasoning)[-LONGEST_QUOTE:]} if reasoning and turn.tools else {}
-                ),
+                | ({"reasoning_content": str(reasoning)[-LONGEST_QUOTE:]} if reasoning else {}),
                 {"role": "user", "content": f"That reply cannot be used. {problem[:LONGEST_QUOTE]} {advice}"},
             ]
         raise AgentFailure(f"No usable reply in {ASKS} tries. {problem} The last one ended: {quote}", usage)

@@ -57,13 +57,8 @@ class Comparison:
 
     def as_json(self) -> dict[str, Any]:
         tables = [
-            {
-                "suite": each.suite,
-                "seeds": each.seeds.kind,
-                "seed_ranges": each.seeds.ranges,
-                "level": each.level,
-            }
-            | {"rows": {name: _row_as_json(row) for name, row in each.rows.items()}}
+            {"suite": each.suite, "seeds": each.seeds.kind, "seed_ranges": each.seeds.ranges}
+            | {"level": each.level, "rows": {name: _row_as_json(row) for name, row in each.rows.items()}}
             for each in self.sections
         ]
         runs = {name: report.as_json() for name, report in self.reports.items()}
@@ -114,14 +109,15 @@ def _section(scope: _Scope, reports: Mapping[str, Report], baseline: str) -> Sec
     rows = {}
     for name, side in sides.items():
         report, graded = reports[name], without_errors(side.results)
+        # An episode that has not been run does not say which suite it is of.
+        whole_run = side._replace(results=report.results)
         rows[name] = RunRow(
             cells={key: cell(name, key) for key in keys if key in groups[name]},
             tokens=mean_tokens(graded),
             cost=mean_cost(graded, side.manifest.settings.prices),
             caveats=[
-                # An episode that has not been run does not say which suite it is of.
-                *gaps(side._replace(results=report.results), report.not_run),
-                *help_given(side._replace(results=report.results)),
+                *gaps(whole_run, report.not_run),
+                *help_given(whole_run),
                 *mismatches(side, sides[baseline]),
             ],
         )

@@ -29,17 +29,13 @@ def _score_rows(report: Report) -> Iterator[Row]:
     repeats = max(
         (len(level.total.pass_k) for each in report.suites for level in each.levels.values()), default=0
     )
+    is_helped = report.run.manifest.settings.is_helped
     for suite in report.suites:
         for number, level in suite.levels.items():
             for by, name, figures in _groups(number, level, repeats):
                 where = {"suite": suite.name, "level": number, "by": by, "group": name}
                 seeds = {"seeds": suite.seeds.kind, "seeds_covered": str(suite.seeds)}
-                yield {
-                    **where,
-                    **figures,
-                    **seeds,
-                    "helped_by_oracle": report.run.manifest.settings.is_helped,
-                }
+                yield {**where, **figures, **seeds, "helped_by_oracle": is_helped}
 
 
 def _groups(number: int, level: Level, repeats: int) -> Iterator[tuple[str, object, Row]]:
@@ -52,17 +48,11 @@ def _groups(number: int, level: Level, repeats: int) -> Iterator[tuple[str, obje
     for by, group, (score, shifts) in (*rated, *(("split", *each) for each in level.splits.items())):
         yield by, group, {**_figures(score, repeats), **_shifts(shifts)}
     for name, (score, shifts, endurance) in level.long_shifts.items():
-        yield (
-            "long_shift",
-            name,
-            {**_figures(score, repeats), **_shifts(shifts), **_horizon(endurance.horizon)},
-        )
+        figures = {**_figures(score, repeats), **_shifts(shifts), **_horizon(endurance.horizon)}
+        yield "long_shift", name, figures
         for each in endurance.positions:
-            yield (
-                "position",
-                f"{name} {each.first}-{each.last}",
-                {"episodes": each.shifts, **_misses(each.tickets)},
-            )
+            figures = {"episodes": each.shifts, **_misses(each.tickets)}
+            yield "position", f"{name} {each.first}-{each.last}", figures
     for name, tickets in level.mechanisms.items():
         yield "mechanism", name, _miss_rates(tickets)
 
@@ -164,19 +154,17 @@ def _episode_rows(report: Report) -> Iterator[Row]:
 def _shift(result: Result) -> Row:
     tickets = queue(result)
     missed = [each for each in tickets if not each.passed]
-    return {
+    row = {
         "difficulty": None if result.tickets else result.difficulty,
         "max_steps": result.max_steps,
         "tickets": len(tickets) if tickets else None,
         "misses": len(missed) if tickets else None,
         "missed_tickets": "\n".join(" ".join([each.number, each.theme, *each.mechanisms]) for each in missed),
         **_conduct(conduct([result]), columns=("", "_of")),
-        **(
-            {"closed_before_first_miss": closed_before_first_miss(result)}
-            if result.tickets and result.status != "error"
-            else {}
-        ),
     }
+    if result.tickets and result.status != "error":
+        row["closed_before_first_miss"] = closed_before_first_miss(result)
+    return row
 
 
 def _write(path: Path, rows: Iterable[Row]) -> None:

@@ -24,17 +24,11 @@ class Job:
     """The worker then waits to be told, before each of the agent's turns, whether it may go on."""
 
 
-@dataclass(frozen=True)
-class SetupCheck:
-    """Load the agent, start the browser, and say what versions run there."""
-
-    settings: RunSettings
-
-
 class Backend(Protocol):
     jobs: int
 
-    def probe(self, settings: RunSettings) -> Manifest: ...
+    def probe(self, settings: RunSettings) -> Manifest:
+        """Loads the agent and starts the browser in a worker, and returns the versions that run there."""
 
     def submit(self, job: Job, meter: Meter | None = None) -> Future[PlayedEpisode]:
         """The future raises only what must stop the run."""

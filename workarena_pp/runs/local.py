@@ -15,7 +15,7 @@ from typing import Any
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.runs import processes
 from workarena_pp.runs.events import Acted, Ended, Observed, PlayedEpisode, Recording, Spent
-from workarena_pp.runs.jobs import Job, SetupCheck
+from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.spending import Meter
 from workarena_pp.traces.format import Manifest, RunSettings
 
@@ -23,6 +23,7 @@ ENVIRONMENT_PATIENCE_SECONDS = 600
 """For one reset or step. The environment's own limits are shorter, so this is a last resort."""
 SERVER_PATIENCE_SECONDS = 60
 
+_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from workarena_pp.runs.worker import serve; serve()"
 
 
@@ -37,12 +38,7 @@ class _Died:
     @property
     def by_its_own_code(self) -> bool:
         """An exit or a crash. Other signals come from outside, as when memory runs out."""
-        return self.status >= 0 or -self.status in (
-            signal.SIGSEGV,
-            signal.SIGABRT,
-            signal.SIGFPE,
-            signal.SIGILL,
-        )
+        return self.status >= 0 or -self.status in _CRASHES
 
 
 class Worker:
@@ -54,7 +50,7 @@ class Worker:
         self._closed = False
 
     def probe(self, settings: RunSettings) -> Manifest:
-        self._send(SetupCheck(settings))
+        self._send(settings)
         answer = self._receive(None)
         if not isinstance(answer, Manifest):
             raise InfrastructureError(answer.error)
@@ -99,12 +95,12 @@ class Worker:
         self._closed = True
         self._kill()
 
-    def _send(self, job: Job | SetupCheck) -> None:
+    def _send(self, request: Job | RunSettings) -> None:
         process = self._process
         if process is None or process.poll() is not None:
             self._kill()
             self._start()
-        self._write(job)
+        self._write(request)
 
     def _write(self, message: object) -> None:
         with contextlib.suppress(OSError, ValueError):  # If it has just died, the listener will say so.

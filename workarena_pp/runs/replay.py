@@ -11,8 +11,8 @@ from workarena_pp.traces.format import Observation, Result, Trace
 def replay(run: Run, results: Sequence[Result], backend: Backend) -> Iterator[tuple[Result, list[str]]]:
     """Each recorded result with its differences: the first on the way, and any in the verdict."""
     recorded = {result.key: result for result in results}
-    as_recorded = {"screenshots": False, "labels": False, "takeover_rate": None, "takeover_from": None}
-    settings = run.manifest.settings.model_copy(update=as_recorded)
+    without_extras = {"screenshots": False, "labels": False, "takeover_rate": None, "takeover_from": None}
+    settings = run.manifest.settings.model_copy(update=without_extras)
     jobs = (Job(each.key, settings, tuple(step.action for step in run.trace(each).steps)) for each in results)
     for again in outcomes(backend, jobs):
         result = recorded[again.result.key]

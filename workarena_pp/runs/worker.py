@@ -17,7 +17,7 @@ from workarena_pp.env.browsers import browser_version
 from workarena_pp.runs import processes
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Acted, Ended, Event, Observed
-from workarena_pp.runs.jobs import Job, SetupCheck
+from workarena_pp.runs.jobs import Job
 from workarena_pp.runs.manifest import new_manifest
 from workarena_pp.runs.pausing import ResumedAgent
 from workarena_pp.runs.spending import UNCOUNTED
@@ -42,9 +42,9 @@ def serve() -> None:
             _leave()
 
     while True:
-        job = inbox.get()
+        request = inbox.get()
         try:
-            send(_probe(job.settings) if isinstance(job, SetupCheck) else _play(job, send, inbox.get))
+            send(_play(request, send, inbox.get) if isinstance(request, Job) else _probe(request))
         except AgentMisconfigured as error:
             send(AgentMisconfigured(without_keys(str(error))))
         except InfrastructureError as error:

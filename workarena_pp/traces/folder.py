@@ -13,6 +13,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
@@ -38,6 +39,7 @@ OPEN = "open"
 SPENT = "spent.jsonl"
 LOCK = ".lock"
 DRAFT = ".manifest.draft"
+_Line = TypeVar("_Line", Result, Usage)
 
 
 class Run:
@@ -73,16 +75,7 @@ class Run:
                     yield Result.model_validate_json(lines.readline())
 
     def _lines(self) -> Iterator[tuple[int, Result]]:
-        file = self.path / RESULTS
-        with contextlib.suppress(FileNotFoundError), file.open("rb") as lines:
-            for number, line in enumerate(lines, 1):
-                if line.endswith(b"\n") and line.strip():
-                    try:
-                        yield lines.tell() - len(line), Result.model_validate_json(line)
-                    except ValidationError as error:
-                        raise ValueError(
-                            f"Line {number} of {file} is damaged. Delete it to run that episode again."
-                        ) from error
+        return _read_lines(self.path / RESULTS, Result, advice="Delete it to run that episode again.")
 
     def trace_file(self, result: Result) -> Path:
         return self.path / TRACES / result.key.name / TRACE
@@ -99,16 +92,9 @@ class Run:
 
     def spent(self) -> Usage:
         """The tokens of every request, also of those that no result counts, as in an episode that was cut short."""
-        total = Usage()
-        with contextlib.suppress(FileNotFoundError), (self.path / SPENT).open("rb") as lines:
-            for number, line in enumerate(lines, 1):
-                try:
-                    total += Usage.model_validate_json(line) if line.endswith(b"\n") else Usage()
-                except ValidationError as error:
-                    raise ValueError(
-                        f"Line {number} of {self.path / SPENT} is damaged. Delete it."
-                    ) from error
-        return total
+        return sum(
+            (usage for _, usage in _read_lines(self.path / SPENT, Usage, advice="Delete it.")), Usage()
+        )
 
     def paused(self, key: EpisodeKey) -> Paused:
         """The steps that an episode took before the cap paused it, if any."""
@@ -144,12 +130,10 @@ class RunWriter(Run):
             except OSError:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
-        _drop_unfinished_line(self.path / RESULTS)
-        _write(self.path / RESULTS, _json(result), append=True)
+        _append(self.path / RESULTS, result)
 
     def add_spent(self, usage: Usage) -> None:
-        _drop_unfinished_line(self.path / SPENT)
-        _write(self.path / SPENT, _json(usage), append=True)
+        _append(self.path / SPENT, usage)
 
     def pause(self, key: EpisodeKey, paused: Paused) -> None:
         """Keeps the steps until the episode is graded, unless an earlier pause of it kept more."""
@@ -193,9 +177,8 @@ def write_run(path: str | Path, manifest: Manifest, afresh: bool = False) -> Ite
 
 def _continuing(run: Run, wanted: Manifest, afresh: bool) -> Manifest:
     earlier = run.manifest
-    is_rerun = afresh and (earlier.settings.agent, earlier.episodes) == (
-        wanted.settings.agent,
-        wanted.episodes,
+    is_rerun = (
+        afresh and earlier.settings.agent == wanted.settings.agent and earlier.episodes == wanted.episodes
     )
     # A run that never got going, as with a misspelt model, has no claim to its folder.
     paused = list((run.path / TRACES).glob(f"*/{PAUSED}"))
@@ -233,6 +216,17 @@ def _refuse_other_settings(path: Path, earlier: Manifest, wanted: Manifest) -> N
         raise ValueError(f"{path} holds a run of the agent's earlier code: {changed} changed since. {advice}")
 
 
+def _read_lines(file: Path, kind: type[_Line], *, advice: str) -> Iterator[tuple[int, _Line]]:
+    """Yields each complete line of a JSONL file, if there is one, with its offset."""
+    with contextlib.suppress(FileNotFoundError), file.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            if line.endswith(b"\n") and line.strip():
+                try:
+                    yield lines.tell() - len(line), kind.model_validate_json(line)
+                except ValidationError as error:
+                    raise ValueError(f"Line {number} of {file} is damaged. {advice}") from error
+
+
 def _json(record: BaseModel) -> bytes:
     # Pydantic's own JSON refuses half of a surrogate pair, which a model's cut-off reply can end in.
     text = json.dumps(
@@ -252,9 +246,11 @@ def _write(file: Path, data: bytes, append: bool = False) -> None:
         os.fsync(stream.fileno())
 
 
-def _drop_unfinished_line(file: Path) -> None:
+def _append(file: Path, record: BaseModel) -> None:
+    """Adds a line, in place of any that a writer left unfinished."""
     with contextlib.suppress(FileNotFoundError), file.open("r+b") as stream:
         stream.seek(max(0, file.stat().st_size - 1))
         if stream.read() not in (b"", b"\n"):
             stream.seek(0)
             stream.truncate(stream.read().rfind(b"\n") + 1)
+    _write(file, _json(record), append=True)
