@@ -14,7 +14,7 @@ from workarena_pp.traces.format import ActionKind, Observation, TraceStep, Usage
 
 @dataclass(frozen=True)
 class Turn:
-    """A prompt is built only from what a trace records of this, so that it can be built again."""
+    """What an agent is given at a step. Prompts use only what a trace records, so that they can be built again."""
 
     goal: str
     observation: Observation
@@ -27,13 +27,13 @@ class Turn:
     tools: Sequence[Mapping[str, Any]] = ()
     """With the tools interface, the functions that an action may call, as OpenAI schemas."""
     excuse: Callable[[float], object] = field(default=lambda seconds: None)
-    """Takes seconds that a server's fault cost, or is about to cost, off the agent's clock."""
+    """Stops the agent from being charged for seconds that a server's fault took, or is about to take."""
     charge: Callable[[Usage], object] = field(default=lambda usage: None)
-    """Hears of the tokens of every request, of use or not, for the run's spending."""
+    """Adds a request's tokens to the run's spending, whether or not its reply was used."""
     max_steps: int = 0
     """The episode's step budget."""
     earlier_screenshots: Sequence[bytes] = ()
-    """Those of the last few steps, oldest first."""
+    """The screenshots of the last few steps, oldest first."""
 
     @property
     def observations(self) -> list[Observation]:
@@ -56,7 +56,7 @@ class Choice:
     """One call from `action_set`. Anything else costs a step and comes back as that step's error."""
     thought: str = ""
     usage: Usage | None = None
-    """Of every request made for this decision."""
+    """The tokens of every request made for this decision."""
     slip: bool = False
     echo: dict[str, Any] | None = None
     log: dict[str, str] = field(default_factory=dict)
@@ -65,7 +65,7 @@ class Choice:
 
 class Agent(Protocol):
     def act(self, turn: Turn) -> Choice:
-        """An exception other than those below counts as `AgentFailure`, unless it is a known outage."""
+        """Chooses an action. Any exception but those below, or a known outage, counts as `AgentFailure`."""
 
 
 class AgentFailure(Exception):
@@ -100,5 +100,5 @@ def action_set(kind: ActionKind = "bid", uploads: bool = False) -> HighLevelActi
 
 @cache
 def every_action() -> HighLevelActionSet:
-    """For a `module:Class` agent, whose prompt may offer any of BrowserGym's high-level actions."""
+    """Returns all of BrowserGym's high-level actions, since a `module:Class` agent's prompt may offer any."""
     return HighLevelActionSet(["chat", "infeas", "bid", "coord", "nav", "tab"], multiaction=False)

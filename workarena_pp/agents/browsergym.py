@@ -34,7 +34,7 @@ class BrowserGymAgent:
         return Choice(action, str(_entry(info, "think") or ""), usage, log=log_of(info, "".join(output)))
 
     def _correct_its_history(self, step: TraceStep) -> None:
-        """AgentLab's and BrowserGym's agents remember what they chose, not `last_action`."""
+        """Puts the oracle's step into the history in which AgentLab's and BrowserGym's agents keep their choices."""
         assert step.proposal
         for name, part in (("actions", "action"), ("action_history", "action"), ("thoughts", "thought")):
             kept = getattr(self._agent, name, None)

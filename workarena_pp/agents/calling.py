@@ -62,7 +62,7 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
 
 
 def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
-    """The thought and the action. Of several calls only the first is made, and the model is shown only that."""
+    """Reads a reply's thought and action. Of several calls, only the first is made and shown to the model."""
     if not tool_calls:
         message = text.rpartition("</think>")[2].strip()
         if not message or message.startswith("<think>"):
@@ -86,7 +86,7 @@ def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) ->
 
 
 def echo(message: Message) -> Message | None:
-    """What must be sent back of a reply that `read_call` has read."""
+    """Picks out the parts of a reply that its provider wants back in later requests."""
     if not message.get("tool_calls"):
         return None
     call = message["tool_calls"][0]
@@ -95,14 +95,14 @@ def echo(message: Message) -> Message | None:
 
 
 def _holds_a_call(message: str, tools: Sequence[Mapping[str, Any]]) -> bool:
-    """Servers leave a call that they cannot parse in the text, in the markup of the model's family."""
+    """Tells whether the text holds a call that the server could not parse, in the markup of any model family."""
     names = "|".join(re.escape(tool["function"]["name"]) for tool in tools)
     by_name = rf"""^[ \t`\[]{{0,20}}(?:functions\.)?(?:{names}) ?[({{]|["']name["']: ?["'](?:{names})["']"""
     return bool(_CALL_MARKUP.search(message) or re.search(by_name, message, re.MULTILINE))
 
 
 def assistant_messages(steps: Sequence[TraceStep], places: Iterable[int]) -> Iterator[Message]:
-    """The steps at those places, each as the message that makes its call."""
+    """Yields the assistant message that makes the call of each step at the given indices."""
     ids = set()
     for at in places:
         step = steps[at]

@@ -11,12 +11,12 @@ from workarena_pp.agents.tree import CELLS, TEXT_FIELDS, Node, parse_tree
 
 TOKENS = 700
 BYTES_PER_TOKEN = 2.4
-"""Lower than in prose, because bids and record numbers cost a token a digit."""
+"""Fewer bytes than in prose, because bids and record numbers cost a token a digit."""
 LONGEST_NAME = 120
 LONGEST_TEXT = 1000
 MOST_OPTIONS = 7
 SAMPLE_ROWS = 3
-"""The heading and the first rows show what a table holds. The rest appear only if they are mentioned."""
+"""The rows of a table that are always offered, heading included. The rest appear only if they are mentioned."""
 SHORT_TABLE = 12
 CUT = "(More is left out.)"
 
@@ -31,7 +31,7 @@ _BONUSES = {
     "navigation": -0.25,
     "banner": -0.5,
 }
-"""For what is inside: whatever has just appeared comes first, and what every page has comes last."""
+"""The weight that each role adds to its contents: what has just appeared comes first, and what every page has last."""
 _HEADED = ("dialog", "group", "radiogroup", "heading", "img", "image", "note")
 _DOCUMENTS = ("article", "note", "img", "image", "listitem")
 _INLINE = ("StaticText", "strong", "emphasis", "code", "link", "ListMarker", "time")
@@ -46,13 +46,13 @@ _COMMON = re.compile(
 class _Line:
     text: str
     weight: float
-    """How much it matters, whatever the goal. At 0 it is shown only if it is mentioned."""
+    """How much the line matters, whatever the goal. At 0 it is shown only if it is mentioned."""
     group: "_Line | None" = None
     """The line that says what this one belongs to."""
     is_reading: bool = False
-    """Whether it gives facts, as a ticket, a policy, a chart or the rows of a narrowed list do."""
+    """Whether the line gives facts, as a ticket, a policy, a chart or the rows of a narrowed list do."""
     continues: bool = False
-    """Whether it stands at the end of its group's line."""
+    """Whether the text is added to the end of its group's line."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class _Place:
 def compact_page(
     goal: str, axtree: str, tokens: int = TOKENS, thoughts: Sequence[str] = (), reading_tokens: int = 0
 ) -> str:
-    """The lines that matter most, in the page's order. With the goal, they come to about `tokens` at most.
+    """Keeps the lines that matter most, in the page's order. With the goal, they come to about `tokens` at most.
 
     Lines that give facts may take `reading_tokens` more.
     """
@@ -97,14 +97,14 @@ def shortened(text: str, length: int = LONGEST_NAME) -> str:
 
 
 def _scores(lines: Sequence[_Line], wanted: frozenset[str]) -> dict[_Line, float]:
-    """A wanted word says the more about a line, the fewer lines have it."""
+    """Scores each line by the wanted words that it has. A word counts for more the fewer lines have it."""
     words = {line: _words(re.sub(r"\[\w+\] \w+", "", line.text)) & wanted for line in lines}
     frequency = Counter(word for each in words.values() for word in each)
     return {line: sum(1 / math.sqrt(frequency[word]) for word in sorted(words[line])) for line in lines}
 
 
 def _keep(lines: Sequence[_Line], room: int, kept: set[_Line]) -> None:
-    """Adds each line that still fits in so many bytes, with its group."""
+    """Adds to `kept` each line that still fits in `room` bytes, with its group."""
     for line in lines:
         needed = {line, line.group or line} - kept
         if (size := sum(byte_size(each.text) + 1 for each in needed)) <= room:

@@ -26,12 +26,12 @@ _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 @dataclass(frozen=True)
 class Completion:
     message: dict[str, Any]
-    """As the server sent it."""
+    """The reply's message, as the server sent it."""
     text: str
     cut_off: bool
     usage: Usage | None
     filled_the_context: bool
-    """Whether it was cut off because prompt and reply together were all that the model can hold."""
+    """Whether the reply was cut off because prompt and reply together filled the model's context."""
 
 
 class Fault(Exception):
@@ -47,7 +47,7 @@ class Fault(Exception):
 def read_completion(
     status: int, headers: Mapping[str, str], body: str, translate: Callable[[Any], Any]
 ) -> Completion:
-    """Raises Fault, also for a failure that comes with status 200."""
+    """Returns the reply in a response, or raises Fault, also for a failure that comes with status 200."""
     try:
         if status >= 300:
             raise _error(status, body)
@@ -121,7 +121,7 @@ def _usage(counts: Any) -> Usage | None:
 
 
 def _wait(headers: Mapping[str, str], body: str) -> float | None:
-    """The longest that a header or the body asks for."""
+    """Finds the longest wait, in seconds, that a header or the body asks for."""
     waits = [
         float(headers[name]) * unit
         for name, unit in (("retry-after", 1), ("retry-after-ms", 0.001))

@@ -24,7 +24,7 @@ CONTEXT = (
 
 
 def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
-    """A function's result can hold no image, so each of the last screenshots follows its result as a user's turn."""
+    """Builds the messages. A function's result can hold no image, so each screenshot follows one as a user's turn."""
     if turn.screenshot is None:
         raise AgentMisconfigured(f"--actions {settings.actions} needs a run with screenshots.")
     results = [CONTEXT, *map(_result, turn.history, turn.observations[1:])]
@@ -50,7 +50,7 @@ def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
 
 
 def read_call(text: str, tool_calls: Any, tools: Sequence[Mapping[str, Any]]) -> tuple[str, str]:
-    """The thought and the action. Qwen and UI-TARS write theirs in the text, where it must not end the episode."""
+    """Reads a reply's thought and action, also from its text, where Qwen and UI-TARS write their calls."""
     said = text.rpartition("</think>")[2]
     if tool_calls or not (mark := MARKS_AN_ACTION.search(said)):
         return calling.read_call(text, tool_calls, tools)

@@ -23,22 +23,22 @@ class Request:
 
     @property
     def is_first(self) -> bool:
-        """Whether nothing in it comes from the model."""
+        """Whether nothing in the request comes from the model."""
         return not self.quoted and all(each["role"] != "assistant" for each in self.messages)
 
     @property
     def tokens(self) -> int:
-        """An estimate that leaves out images and the model's own words."""
+        """Estimates the request's tokens, leaving out images and the model's own words."""
         texts = [text_of(each) for each in self.messages if each["role"] != "assistant"]
         return self._tokens(json.dumps(self.tools, separators=(",", ":")) + "".join(texts))
 
     def control(self) -> "Request":
-        """The same in form and size, without the model's words, and with filler for all that it could affect."""
+        """Makes a request of the same form and size, with filler for the model's words and their effects."""
         *messages, last = map(self._neutral, self.messages)
         return Request([*messages, with_text(last, text_of(last) + ASK_LITTLE)], self.tools)
 
     def padded(self, tokens: int) -> "Request":
-        """Longer by this many tokens, and with a new start, since some servers do not count what they cached."""
+        """Adds `tokens` to the request, and a new start, since some servers do not count what they cached."""
         first, *messages, last = self.messages
         first = with_text(first, f"{secrets.token_hex(4)}\n{text_of(first)}")
         last = with_text(last, text_of(last) + _ONE_TOKEN * tokens + ASK_LITTLE)
@@ -66,7 +66,7 @@ class Request:
 
 
 def _without_words(item: Message) -> Message:
-    """Encrypted reasoning stays, since a server that refuses its own is not the model's doing."""
+    """Replaces readable reasoning only: if a server refuses what it encrypted, that is not the model's doing."""
     readable = (name for name in ("summary", "content") if item.get(name))
     kinds = {"summary": "summary_text", "content": "reasoning_text"}
     return item | {name: [{"type": kinds[name], "text": "OK"}] for name in readable}

@@ -14,7 +14,7 @@ from workarena_pp.traces.format import AgentSettings
 
 
 def conversation(turn: Turn, settings: AgentSettings) -> list[Message]:
-    """Over the budget, earlier pages give way, then the steps, and last this page."""
+    """Builds the messages. Over the budget, earlier pages are dropped first, then steps, and last this page is cut."""
     pages = [
         page_turn(replace(turn, observation=observation, history=turn.history[:at]), settings)
         for at, observation in enumerate(turn.observations)

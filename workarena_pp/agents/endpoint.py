@@ -23,7 +23,7 @@ LONGEST_WAIT_SECONDS = 300
 CONNECT_SECONDS = 30
 CONTROL_OUTPUT_TOKENS = 16
 CONTROLS_OF_A_CRASH = 3
-"""A server that merely fails often seldom answers so many controls between failures."""
+"""How many controls must pass before a crash counts against the model. A merely flaky server seldom passes so many."""
 SMALLEST_CONTEXT = 2000
 
 _MODELS_OWN = (Cause.REFUSAL, Cause.BAD_OUTPUT)
@@ -64,7 +64,7 @@ class Endpoint:
         self._tokens_read_whole = 0
 
     def complete(self, request: Request, turn: Turn, *, can_be_shorter: bool) -> Completion:
-        """Raises Fault for what counts against the model, and Overflow if a shorter prompt should be tried."""
+        """Gets a reply, or raises Fault for what counts against the model, or Overflow to ask for a shorter prompt."""
         excuse, self._charge = turn.excuse, turn.charge
         timeout: float | None = self._timeout
         crashes = 0
@@ -104,7 +104,7 @@ class Endpoint:
         return completion
 
     def outage(self) -> str:
-        """Why the server does not answer a small request. Empty if it does, if only to limit our rate."""
+        """Says why the server does not answer a small request, or nothing if it does, if only to limit our rate."""
         try:
             self._post(
                 Request([{"role": "user", "content": ASK_LITTLE}]), CONTROL_OUTPUT_TOKENS, self._timeout
@@ -115,7 +115,7 @@ class Endpoint:
         return ""
 
     def _answers_control(self, request: Request, cause: Cause) -> bool:
-        """Stops the run if the server refuses the request even without the model's words."""
+        """Tells whether the server takes the request without the model's words. If it refuses, the run stops."""
         # The user's limit may itself be the setting that is refused, so the control keeps it.
         limit, extra = self._settings.max_output_tokens, self._settings.extra_body or {}
         if cause not in _LASTING or not (limit or any(map(extra.get, _LIMIT_FIELDS))):
@@ -131,7 +131,7 @@ class Endpoint:
         return True
 
     def _refuse_silent_cut(self, request: Request, counted: int) -> None:
-        """A count at a round number, or far too low, is checked by seeing whether it grows with the prompt."""
+        """Stops the run if a token count that is round, or far too low, does not grow with a longer prompt."""
         if counted < SMALLEST_CONTEXT:
             return
         expected = request.tokens
@@ -186,7 +186,7 @@ class Endpoint:
         return completion
 
     def _body(self, request: Request, limit: int | None) -> dict[str, Any]:
-        """The extra fields replace our defaults, but not what an option of its own says."""
+        """Builds a request's body, in which --extra-body replaces our defaults but no option that was given."""
         extra, effort = self._settings.extra_body or {}, self._settings.reasoning_effort
         given: dict[str, Any] = {"temperature": self._settings.temperature}
         if self._settings.api == "chat":
@@ -200,7 +200,7 @@ class Endpoint:
         return {name: value for name, value in (*extra.items(), *given.items()) if value is not None}
 
     def _adapts_to(self, complaint: str, sent: dict[str, Any]) -> bool:
-        """Whether a field of our own choosing was refused, and is now mended."""
+        """Changes a field of our own choosing that the server refused, and says whether there was one."""
         # Reasoning models know the limit only by its new name, and many other servers only by its old one.
         if "max_tokens" in sent and self._limit_name == "max_tokens" and "max_completion_tokens" in complaint:
             self._limit_name = "max_completion_tokens"

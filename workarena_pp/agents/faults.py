@@ -43,7 +43,7 @@ _SETTING = re.compile(
 
 
 def cause_of(status: int, text: str) -> Cause:
-    """Of an error with this HTTP status and body. Servers differ on where in it they put what."""
+    """Finds the cause of an error from its HTTP status and its whole body, whose layout differs between servers."""
     text = text.lower()
     if _BAD_OUTPUT.search(text):
         return Cause.BAD_OUTPUT
@@ -99,7 +99,7 @@ _AGENTLAB_GAVE_UP = {
 
 
 def ending_of(error: BaseException) -> Ending:
-    """Of an episode whose agent raised this. The errors that it was raised from count too."""
+    """Decides the ending of an episode whose agent raised `error`, from it and the errors that caused it."""
     waiting, seen = [error], set()
     while waiting:
         error = waiting.pop()
@@ -118,7 +118,7 @@ def ending_of(error: BaseException) -> Ending:
 
 
 def ending_by_name(names: Collection[str], message: str, status: int | None = None) -> Ending | None:
-    """None unless an exception of these classes is a client's. A message alone may be the model's own words."""
+    """Decides the ending for a client's exception, known by its class names, and returns None for any other."""
     gave_up = next(
         (found for name in names if (kind := _AGENTLAB_GAVE_UP.get(name)) and (found := kind.match(message))),
         None,

@@ -32,7 +32,7 @@ def fingerprint(module: str, also: Iterable[str] = ()) -> dict[str, str]:
 
 
 def _local_file(name: str, own: str) -> Path | None:
-    """Found without importing anything."""
+    """Finds the source file of a local module, without importing anything."""
     top, *rest = name.split(".")
     if top in sys.stdlib_module_names or top == "workarena_pp":
         return None

@@ -18,7 +18,7 @@ class FittedPrompt:
     def __init__(self, turn: Turn, settings: AgentSettings) -> None:
         self._turn, self._settings = turn, settings
         self.lowered_budget = turn.history[-1].token_budget if turn.history else None
-        """It holds for the rest of the episode. None while the run's own does."""
+        """The budget for the rest of the episode, or None while the run's own holds."""
         self.messages = self._build(self.lowered_budget or settings.token_budget)
 
     def shorten(self) -> bool:

@@ -22,7 +22,7 @@ NOTES = (
     'Whatever you write after "Note:" on a line is kept here.'
 )
 NEAR = 10
-"""What was seen this near the start or the end is kept as long as the articles."""
+"""Pages and results within this many steps of the start or the end are kept as long as articles are."""
 
 _NOTE = re.compile(r"Note:[ *]*(\S.{0,1999})")
 
@@ -39,19 +39,19 @@ class Form(IntEnum):
 
 class Entry(NamedTuple):
     sizes: Sequence[int]
-    """In bytes, in each form that the step may take."""
+    """The step's size in bytes, in each form that it may take."""
     thought: str = ""
     article: str = ""
     """What identifies the article that this step read, if it read one."""
 
 
 class Window(NamedTuple):
-    """The steps at each end of a history that are not stale."""
+    """How many steps at each end of a history are kept longer than the stale ones between them."""
 
     opening: int
-    """Enough to read the longest queue."""
+    """Enough steps to read the longest queue."""
     recent: int
-    """Enough to work one ticket."""
+    """Enough steps to work one ticket."""
 
 
 CALLS = Window(opening=24, recent=60)
@@ -60,13 +60,13 @@ ACTIONS = Window(opening=80, recent=200)
 
 class Cut(NamedTuple):
     forms: list[Form]
-    """Of each entry."""
+    """The form that each entry is kept in."""
     notes: str
     """A section to follow the goal. Empty if nothing is left out."""
 
 
 def cut_to_fit(entries: Sequence[Entry], room: int, window: Window) -> Cut:
-    """The stale steps give way first, then the others, each from the middle outwards."""
+    """Shortens entries until they fit `room`: the stale ones first, then the others, each from the middle outwards."""
     forms, totals = [Form.WHOLE] * len(entries), list(accumulate(each.sizes[0] for each in entries))
     if not entries or totals[-1] <= room:
         return Cut(forms, "")
@@ -88,7 +88,7 @@ def cut_to_fit(entries: Sequence[Entry], room: int, window: Window) -> Cut:
 
 
 def _stages(entries: Sequence[Entry], window: Window) -> Iterator[tuple[Form, list[int]]]:
-    """Each form, with the places that take it, in order."""
+    """Yields the cuts in the order in which they are tried: a form, and the indices of the entries that take it."""
     last = len(entries) - 1
     articles = set({each.article: at for at, each in enumerate(entries) if each.article}.values())
     places = sorted(range(last + 1), key=lambda at: abs(2 * at - last))
@@ -115,5 +115,5 @@ def _notes(entries: Sequence[Entry], room: int) -> str:
 
 
 def _size(text: str) -> int:
-    """In bytes, with a margin for the line breaks around it, and for the escapes that JSON would need."""
+    """Counts bytes, with a margin for the line breaks around the text and for the escapes that JSON would need."""
     return byte_size(text) + sum(map(text.count, '"\\\n')) + 4 * bool(text)

@@ -18,7 +18,7 @@ SHORTEST_API_KEY = 7
 
 
 def keys_in_environment() -> dict[str, str]:
-    """The name of each by its value, the longest first. Short values, such as `EMPTY`, are stand-ins."""
+    """Maps each key to its variable's name, the longest first. Short values, such as `EMPTY`, are not keys."""
     found = {
         value.strip(): name
         for name, value in os.environ.items()

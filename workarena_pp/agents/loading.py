@@ -1,4 +1,4 @@
-"""From the name after `--agent` to an agent."""
+"""Makes the agent that `--agent` names."""
 
 import copy
 import dataclasses
@@ -24,7 +24,7 @@ from workarena_pp.suites.registry import find_suite, find_task
 from workarena_pp.traces.format import AgentSettings, EpisodeKey
 
 AgentMaker = Callable[[gymnasium.Env[Any, Any], EpisodeKey], Agent]
-"""Called after each reset. Only the oracle is handed the environment."""
+"""Makes an agent after each reset. Only the oracle is handed the environment."""
 
 
 @cache
@@ -50,7 +50,7 @@ def load_agent(settings: AgentSettings) -> AgentMaker:
 
 
 def agent_code(settings: AgentSettings) -> dict[str, str]:
-    """As it was when this process imported it. Empty for the built-in agents."""
+    """Returns the fingerprint of the agent's code as this process imported it, which is empty for built-in agents."""
     return _import(settings.name)[1] if ":" in settings.name else {}
 
 
@@ -79,7 +79,7 @@ def _import(name: str) -> tuple[Any, dict[str, str]]:
 
 
 def _explained(error: BaseException) -> str:
-    """With the traceback, if it passes through the agent's own code."""
+    """Describes the error, with its traceback if that passes through the agent's own code."""
     report = traceback.TracebackException.from_exception(error)
     machinery = (__file__, pkgutil.__file__, importlib.__file__, "<frozen ")
     report.stack[:] = [each for each in report.stack if not each.filename.startswith(machinery)]

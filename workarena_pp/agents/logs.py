@@ -41,7 +41,7 @@ def printed() -> Iterator[list[str]]:
 
 
 def log_of(info: Any, output: str) -> dict[str, str]:
-    """Each entry of an agent's info as text. Of `chat_messages` the last is kept, as the rest is the prompt."""
+    """Turns each entry of an agent's info into text. Of `chat_messages` it keeps the last: the rest is the prompt."""
     if dataclasses.is_dataclass(info):
         info = {each.name: getattr(info, each.name) for each in dataclasses.fields(info)}
     entries = dict(info) if isinstance(info, Mapping) else {"info": info}

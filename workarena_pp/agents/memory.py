@@ -46,7 +46,7 @@ def _content(parent: Node) -> Iterator[str]:
 
 
 def _escaped(name: str) -> str:
-    """Keeps it on one line."""
+    """Escapes line breaks, so that the name stays on one line."""
     return repr(name)[1:-1]
 
 

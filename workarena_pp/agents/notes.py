@@ -8,11 +8,11 @@ from workarena_pp.agents.sizes import byte_size
 _BETWEEN_SENTENCES = re.compile(r"""(?<=[.!?])\s+(?=[A-Z"])|(?:(?<=[.!?]")|(?<=”))\s+(?=[A-Z])""")
 _FACT = re.compile(r'"[^"]+"|[\w#-]*\d[\w-]*')
 FIRST_THOUGHTS, LAST_THOUGHTS = 100, 300
-"""Far more than there is room for. Sifting all those of a long shift would take seconds at every step."""
+"""How many thoughts are read at each end. Sifting all those of a long shift would take seconds at every step."""
 
 
 def notes(thoughts: Sequence[str], room: int) -> list[str]:
-    """Their sentences, each once and in order, in `room` bytes.
+    """Picks sentences of the thoughts, each once and in order, to fit in `room` bytes.
 
     A thought's last sentence is about its action, and stays only if it holds a new quotation or number. When
     room is short, sentences are kept from both ends, most from the latest: tickets and policies are read early.
@@ -32,7 +32,7 @@ def notes(thoughts: Sequence[str], room: int) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
-    """A full stop within quotation marks ends none."""
+    """Splits text into sentences, but never inside quotation marks."""
     found: list[str] = []
     for part in _BETWEEN_SENTENCES.split(" ".join(text.split())):
         if found and found[-1].count('"') % 2:

@@ -31,7 +31,7 @@ _WITHOUT_A_REASK = {
 
 
 class OpenAIAgent:
-    """Keeps nothing of an episode from one turn to the next, so one serves every episode of a worker."""
+    """Asks a model for each action. It keeps nothing between turns, so one serves every episode of a worker."""
 
     def __init__(self, settings: AgentSettings) -> None:
         check_settings(settings)

@@ -26,7 +26,7 @@ from workarena_pp.traces.format import ActionKind, AgentSettings, Observation, T
 
 WITH_IMAGE = ("screenshot", "axtree+screenshot", "som")
 HISTORY_SHARE = 0.25
-"""Of the room for page and history, the least that the history keeps, and the unit in which the page takes it."""
+"""The history keeps at least this share of the room for page and history. The page takes whole multiples of it."""
 SMALLEST_ROOM = 500
 LONGEST_REMARK = 2000
 CUT = "(The rest is left out.)"
@@ -73,7 +73,7 @@ def check_settings(settings: AgentSettings) -> None:
 
 
 def build_prompt(turn: Turn, settings: AgentSettings) -> Prompt:
-    """What changes least comes first, so that servers can reuse the start of the last prompt."""
+    """Builds a step's prompt, with what changes least first, so that servers can reuse the start of the last one."""
     system = system_message(settings, turn.uploads)
     if settings.observation == "compact":
         return _compact_prompt(turn, system)
@@ -110,25 +110,25 @@ def page_turn(turn: Turn, settings: AgentSettings) -> str:
 
 
 def quoted_steps(turn: Turn) -> list[str]:
-    """Each earlier step, as a prompt with room for it has it."""
+    """Words each earlier step as an uncut prompt has it."""
     return [_step(number, step) for number, step in enumerate(turn.history, 1)]
 
 
 def article_of(observation: Observation) -> str:
-    """The number of the article on this page. Empty on any other."""
+    """Returns the number of the article that the page shows, or nothing if it shows none."""
     found = _ARTICLE.search(observation.url)
     return found[1] if found else ""
 
 
 def shortened_to(text: str, size: int) -> str:
-    """To about this many bytes."""
+    """Cuts the text to about `size` bytes, and marks the cut."""
     if _size(text) <= size:
         return text
     return f"{first_bytes(text, size - _size(CUT))} {CUT}"
 
 
 def _compact_prompt(turn: Turn, system: str) -> Prompt:
-    """Of the past it holds the last few steps, and notes from the thoughts before them."""
+    """Builds a small model's prompt, which holds the last few steps and notes from the thoughts before them."""
     steps = [
         f"{shortened(step.thought, LONGEST_REMARK)} {shortened(step.action)}{' failed' * bool(step.error)}".strip()
         for step in turn.history[-COMPACT_STEPS:]
@@ -204,7 +204,7 @@ def page_image(turn: Turn, settings: AgentSettings) -> bytes | None:
 
 
 def _history(turn: Turn, settings: AgentSettings, room: int, page_size: int) -> str:
-    """`room` is for the history and the current page."""
+    """Words the earlier steps, to fit in `room` bytes together with the current page."""
     steps = quoted_steps(turn)
     left = {} if settings.observation == "screenshot" else _pages_left(turn)
     heading, share = "# Earlier steps", max(int(room * HISTORY_SHARE), 1)
@@ -239,7 +239,7 @@ def _error(step: TraceStep) -> str:
 
 
 def _pages_left(turn: Turn) -> dict[int, str]:
-    """By step: what was on screen then and is gone at the next step, unless a recent step said the same."""
+    """Maps each step to the text that left the screen after it, unless a recent step gave the same text."""
     seen = turn.observations
     said_at: dict[str, int] = {}
     left = {}
@@ -260,5 +260,5 @@ def _fitted(page: str, room: int) -> str:
 
 
 def _size(*texts: str) -> int:
-    """In bytes, with the blank line after each."""
+    """Counts the bytes of the texts, with a blank line after each."""
     return sum(byte_size(text) + 2 for text in texts)

@@ -14,7 +14,7 @@ _CALL_ON_ITS_OWN = re.compile(r"(?:^|;)[ \t`]*(?P<name>\w+)\(", re.MULTILINE)
 
 
 class UnreadableReply(ValueError):
-    """Its message is addressed to the model."""
+    """A reply holds no usable action. The message is addressed to the model."""
 
 
 def write_reply(thought: str, action: str) -> str:
@@ -24,7 +24,7 @@ def write_reply(thought: str, action: str) -> str:
 
 
 def read_reply(reply: str, actions: Collection[str]) -> tuple[str, str]:
-    """The thought and the action. What a model tries out between <think> tags is never taken for its action."""
+    """Reads a reply's thought and action. A call between <think> tags is never taken for the action."""
     reasoning, text = reply.split("</think>", 1) if "</think>" in reply else ("", reply)
     label = _LABEL.search(text)
     try:

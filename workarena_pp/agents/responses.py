@@ -59,7 +59,7 @@ def as_chat_answer(answer: Any, *, by_tools: bool) -> Any:
 
 
 def _to_send_back(output: Sequence[Message]) -> list[Message]:
-    """The reasoning, and the places of the text and of the first call, which alone is made."""
+    """Keeps the reasoning items, and the ids of the text and of the first call, which is the only one made."""
     kept = []
     for item in output:
         if names := _SENT_BACK.get(item["type"]):

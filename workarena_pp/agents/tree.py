@@ -42,7 +42,7 @@ class Node:
 
 @lru_cache(maxsize=8)
 def parse_tree(axtree: str) -> Node:
-    """A nameless root above the page. Callers share it, so none may change it."""
+    """Parses the tree under a nameless root. The result is cached, so callers must not change it."""
     path = [Node()]
     for found in filter(None, map(_LINE.match, axtree.split("\n"))):
         indent, bid, role, name, value, properties = found.groups("")

@@ -38,7 +38,7 @@ def extra_fields(text: str | None) -> dict[str, Any] | None:
 
 
 def agent_arguments(pairs: Sequence[str]) -> dict[str, Any] | None:
-    """A value is JSON if it reads as that, and else text."""
+    """Reads NAME=VALUE pairs. A value is JSON if it parses as that, and else text."""
     arguments = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")

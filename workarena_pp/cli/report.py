@@ -145,7 +145,7 @@ def _one_each(option: str, values: Sequence[str] | None, folders: int) -> list[s
 
 
 def _reprice(runs: Sequence["Run"], **options: Sequence[str] | None) -> None:
-    """In memory only. `options` has the fields of `Prices`."""
+    """Gives each run the prices of the options, which are named as the fields of `Prices`. No file is changed."""
     from workarena_pp.cli._agent_options import prices_of
 
     numbers = {}
@@ -163,7 +163,7 @@ def _reprice(runs: Sequence["Run"], **options: Sequence[str] | None) -> None:
 
 
 def _paper_writers(latex: Path | None, plots: Sequence[Path], runs: int) -> Callable[["Comparison"], Writers]:
-    """Refuses what cannot be written, before any run is read."""
+    """Returns what makes the writers of --latex and --plot. It refuses bad options before any run is read."""
     if not latex and not plots:
         return lambda comparison: []
     with needs_extra("paper", feature="--latex" if latex else "--plot"):

@@ -22,24 +22,24 @@ _CODE = re.compile(r"\b[\w.]+@[\w.]*\w|\b[A-Z]+-?\d[\w-]*")
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _MENU_STEP = re.compile(r"(?=\b(\w+ > \w+))")
 _PHRASE = 3
-"""So many words cannot be a lucky guess at a value."""
+"""A text of this many words cannot be a lucky guess at a value."""
 _SHORT = 3
 """A figure of no more characters is on many a page by chance, so it is sought with the word after it."""
 
 
 def plain(text: str) -> str:
-    """Its words in lower case between spaces, so that `$1,200.00` holds `1200`, and `120` does not."""
+    """Reduces text to lower-case words between spaces, so that `$1,200.00` holds `1200`, and `120` does not."""
     words = re.findall(r"[^\W_]+", _IDLE_DIGITS.sub("", _MARKUP.sub(" ", text.lower())))
     return f" {' '.join(words)} " if words else ""
 
 
 def figures(text: str) -> list[str]:
-    """Numbers, dates and times."""
+    """Finds the numbers, dates and times in a text."""
     return _FIGURE.findall(text)
 
 
 class Reader:
-    """Makes texts plain, each paragraph once: the prompts of one episode share most of theirs."""
+    """Applies `plain` with a cache of paragraphs, since the prompts of one episode share most of theirs."""
 
     def __init__(self) -> None:
         self._plain = cache(plain)
@@ -53,7 +53,7 @@ class Reader:
 
 
 class Evidence:
-    """`seen` gives the text of all that the episode has shown so far. It tells a lost value from a computed one."""
+    """Looks for values in a prompt. `seen` gives all that the episode showed, to tell a lost value from a new one."""
 
     def __init__(self, prompt: str, seen: Callable[[], str], reader: Reader) -> None:
         self._prompt, self._read_seen, self._reader = prompt, cache(seen), reader
@@ -65,14 +65,14 @@ class Evidence:
         return self._shown.count(plain(value))
 
     def asks_for(self, value: str) -> bool:
-        """Whether the prompt has it other than as an option on offer."""
+        """Tells whether the prompt has the value other than as an option on offer."""
         return plain(value) in self._without_options
 
     def has_lost(self, value: str) -> bool:
         return not self.shows(value) and plain(value) in self._seen
 
     def can_compose(self, value: str) -> bool:
-        """Whether it is a new text: of the prompt's words, or a phrase of the agent's own, such as a summary."""
+        """Tells whether the value is new text: made of the prompt's words, or a phrase of the agent's own."""
         words = plain(value).split()
         runs = (" ".join(words[at : at + _PHRASE + 1]) for at in range(max(len(words) - _PHRASE, 1)))
         if self.shows(value) or self.has_lost(value) or any(map(self.has_lost, runs)):

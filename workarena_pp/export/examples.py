@@ -28,12 +28,12 @@ class LeftOut(Exception):
     def __init__(self, why: str, value: str = "") -> None:
         super().__init__(why)
         self.value = value
-        """What the prompt lacks, if that is why."""
+        """The value that the prompt lacks, if that is the reason."""
 
 
 @dataclass(frozen=True)
 class Example:
-    """In the terms of the Chat Completions API."""
+    """A prompt and what to learn from it, as messages of the Chat Completions API."""
 
     prompt: list[Message]
     completion: list[Message]
@@ -92,7 +92,7 @@ class Prompter(ABC):
         return file.read_bytes() if file else None
 
     def _reply(self, at: int, target: TraceStep) -> Message:
-        """Its call's id depends on the earlier ones, if a provider gave it one."""
+        """Makes the message with the target's call, whose id must not repeat one that a provider gave earlier."""
         *_, reply = assistant_messages([*self.history[:at], target], range(at + 1) if target.echo else [at])
         return reply
 

@@ -13,7 +13,7 @@ Row = dict[str, Any]
 
 
 def openai_row(example: Example) -> Row:
-    """A weight of 0 keeps the loss off the replies that this row does not teach."""
+    """Makes a row for OpenAI-style services. A weight of 0 keeps the loss off the replies that it does not teach."""
     # From the first reply on, every second message is the reply of the next step.
     taught = {len(example.prompt) + 2 * (step - example.steps[0]) for step in example.steps}
     # Only the provider that encrypted a reply's reasoning can read it.
@@ -25,13 +25,13 @@ def openai_row(example: Example) -> Row:
 
 
 def trl_row(example: Example) -> Row:
-    """Prompt and completion are apart, so that TRL keeps the loss off the prompt."""
+    """Makes a row with prompt and completion apart, so that TRL keeps the loss off the prompt."""
     row = {name: list(map(_for_a_template, messages)) for name, messages in _columns(example).items()}
     return row | ({"tools": example.tools} if example.tools else {})
 
 
 def trl_vision_row(example: Example, folder: Path) -> Row:
-    """TRL takes pixels from the `images` column only. It would ignore an `image_url` part without a word."""
+    """Makes a row with an `images` column, since TRL silently ignores `image_url` parts."""
 
     def in_parts(message: Message) -> Message:
         if isinstance(message["content"], list):
@@ -55,7 +55,7 @@ def _columns(example: Example) -> dict[str, list[Message]]:
 
 
 def _for_a_template(message: Message) -> Message:
-    """As a server hands it to a chat template, which would quote arguments that are JSON text a second time."""
+    """Parses a call's arguments, as a server does for a chat template, which would quote JSON text a second time."""
     message = without_items(message)
     if "tool_calls" not in message:
         return message

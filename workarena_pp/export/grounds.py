@@ -30,7 +30,7 @@ class Lack(NamedTuple):
 
 
 class Grounds:
-    """`is_whole` says whether the prompt has all that the episode showed, so that any figure can be computed."""
+    """Finds what a reply uses and its prompt lacks. `is_whole` says whether the prompt has the whole episode."""
 
     def __init__(self, evidence: Evidence, thought: str, is_whole: Callable[[], bool]) -> None:
         self._evidence, self._thought, self._is_whole = evidence, thought, is_whole
@@ -39,7 +39,7 @@ class Grounds:
         return (Lack(CITED, value) for value in self._evidence.lacking_from(self._thought))
 
     def of_call(self, call: Call) -> Iterator[Lack]:
-        """For a function call, whose arguments all have names."""
+        """Checks a function call, whose arguments all have names."""
         if call.name in _SENDING:
             yield from self._sent(call)
             return
@@ -49,7 +49,7 @@ class Grounds:
                 yield from self._entered(value)
 
     def of_action(self, call: Call, axtree: str, has_element: Callable[[str], bool]) -> Iterator[Lack]:
-        """For an action in a browser, on the page that `axtree` gives."""
+        """Checks an action in a browser, on the page that `axtree` gives."""
         arguments = [*call.args, *call.kwargs.values()]
         path = parse_tree(axtree).path_to(bid) if (bid := _bid(call)) else []
         if bid and not has_element(bid):
@@ -102,7 +102,7 @@ class Grounds:
                         yield from self._entered(part.strip())
 
     def _can_compute(self, figure: str) -> bool:
-        """From a whole prompt, or from other figures that the thought cites beside it."""
+        """Tells whether a figure can be computed: from a whole prompt, or from others that the thought cites."""
         operands = set(figures(self._thought)) - {figure}
         return self._evidence.shows(figure) or any(map(self._evidence.shows, operands)) or self._is_whole()
 
@@ -120,7 +120,7 @@ def _links(row: Node) -> list[str]:
 
 
 def _leaves(part: object, name: str = "") -> Iterator[tuple[str, str]]:
-    """Each value within, as text, with the nearest name above it."""
+    """Yields each value nested in `part`, as text, with the nearest key above it."""
     if isinstance(part, dict):
         for key, each in part.items():
             yield from _leaves(each, str(key))

@@ -83,7 +83,7 @@ def labels(prompter: Prompter) -> Examples:
 
 
 def pairs(prompter: Prompter) -> Examples:
-    """Neither side has a thought: its style would give the oracle's side away."""
+    """Pairs each harmful action with the oracle's, without thoughts, whose style would give the oracle's side away."""
 
     def example(at: int, step: TraceStep) -> Example | None:
         if not step.harm or step.by_oracle:

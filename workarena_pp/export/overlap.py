@@ -23,7 +23,7 @@ def in_curriculum(result: Result) -> bool:
 
 
 def asked_for(id: str, seed: int) -> Hashable:
-    """Equal for two core episodes that make the same request. The rows behind it and the policy may differ."""
+    """Returns a key that is equal for two core episodes which make the same request, whatever their rows and policy."""
     # An L3 task is the case of its L2 twin, told as a ticket.
     task = find_task(id.replace("L3-", "L2-", 1))
     instance = build_instance(task.id, seed)
@@ -42,7 +42,7 @@ def asked_for(id: str, seed: int) -> Hashable:
 
 @cache
 def _requests(level: int, family: str) -> frozenset[Hashable]:
-    """Of the whole family, because variants of a task can ask for the same."""
+    """Collects the curriculum's requests for a whole family, because variants of a task can ask for the same."""
     return frozenset(asked_for(id, seed) for id, seed in curriculum(level) if find_task(id).family == family)
 
 

@@ -21,7 +21,7 @@ class Selection:
     """The most episodes to take of one family."""
 
     def of(self, run: Run, left_out: Counter[str]) -> Iterator[Result]:
-        """Counts the others in `left_out`, by reason."""
+        """Yields the results to export, and counts the others in `left_out`, by reason."""
         drawn = self._draw(run) if self.per_family else None
         for result in run.stream():
             if why := self._why_left_out(result):
@@ -32,7 +32,7 @@ class Selection:
                 yield result
 
     def _draw(self, run: Run) -> set[EpisodeKey]:
-        """A family's tasks take turns, in an order that looks random and is the same every time."""
+        """Picks `per_family` episodes of each family, from its tasks in turn, in a fixed order that looks random."""
         families: dict[str, list[EpisodeKey]] = defaultdict(list)
         for result in run.stream():
             if not self._why_left_out(result):

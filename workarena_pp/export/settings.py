@@ -18,7 +18,7 @@ def prompt_settings(
     token_budget: int | None = None,
     kind: Kind = "steps",
 ) -> AgentSettings:
-    """The run's own settings, where none is given and the format can hold them."""
+    """Uses the options that are given, and else the run's own settings where the format can hold them."""
     own = run.manifest.settings.agent
     if (kind, format) in (("pairs", "openai"), ("episodes", "trl-vision")):
         raise ValueError(f"The format {format} cannot hold {kind}. Use trl.")

@@ -54,7 +54,7 @@ class ToolPrompter(Prompter):
         return conversation(self._turn(at), self.settings.with_budget(token_budget))
 
     def _with_names(self, step: TraceStep) -> TraceStep:
-        """A native call has no arguments by position, which an agent of the user's may have given."""
+        """Names the arguments that an agent gave by position, since a native call has only named ones."""
         call = parse_call(step.action)
         if call is None or not call.args or call.name not in self._by_name:
             return step
@@ -62,7 +62,7 @@ class ToolPrompter(Prompter):
         return step.model_copy(update={"action": str(Call(call.name, (), named))})
 
     def _offered(self, step: TraceStep) -> Call:
-        """A run of another version may have had other tools."""
+        """Returns the step's call, or raises `LeftOut` if no tool takes it, as in a run of another version."""
         call = parse_call(self._with_names(step).action)
         if call is None or call.name not in self._by_name:
             raise LeftOut(NOT_OFFERED)

@@ -40,14 +40,13 @@ class Counts:
     in_curriculum: int = 0
     """Episodes that ask for something that the curriculum does too."""
     longest_row: int = 0
-    """In characters."""
+    """The length of the longest row, in characters."""
     token_budget: int = 0
-    """What the longest whole conversation takes."""
+    """The tokens that the longest whole conversation takes."""
     forgetful_rows: int = 0
-    """Those whose prompt had no room for some earlier result."""
+    """The rows whose prompt had no room for some earlier result."""
     episodes_left_out: Counter[str] = field(default_factory=Counter)
     steps_left_out: Counter[str] = field(default_factory=Counter)
-    """Both by reason."""
 
     @property
     def rows(self) -> int:
@@ -71,7 +70,7 @@ def export(
     sources: Path | None = None,
     overwrite: bool = False,
 ) -> Counts:
-    """`sources` gets a line for each row that says where it is from."""
+    """Writes the rows to `out`, and to `sources` a line for each that says where it is from."""
     vision, counts = format == "trl-vision", Counts()
     _check_destinations(out, sources, run, vision=vision, overwrite=overwrite)
     with contextlib.ExitStack() as files:
@@ -111,7 +110,7 @@ def _check_destinations(out: Path, sources: Path | None, run: Run, *, vision: bo
 
 
 def _is_export(folder: Path) -> bool:
-    """With nothing of the user's own in it."""
+    """Tells whether the folder is an earlier export, with nothing of the user's own in it."""
     return (
         (folder / IMAGES).is_dir()
         and {each.name for each in folder.iterdir()} == {ROWS, IMAGES}

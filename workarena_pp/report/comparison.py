@@ -21,7 +21,7 @@ ALL = "all"
 class Cell:
     score: Score
     paired: Paired | None
-    """From the baseline to this run."""
+    """The difference from the baseline to this run."""
     horizon: Horizon | None
 
 
@@ -41,7 +41,7 @@ class Section:
     seeds: Seeds
     level: int | None
     groups: list[str]
-    """Levels, or else difficulties, long shifts and `ALL`."""
+    """The names of the columns: levels, or else difficulties, long shifts and `ALL`."""
     rows: dict[str, RunRow]
 
     @property

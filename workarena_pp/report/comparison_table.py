@@ -60,7 +60,7 @@ def cost_notes(comparison: Comparison) -> list[str]:
 
 
 def _success(key: str, cells: Sequence[Cell | None], digits: int) -> tuple[str, list[str]]:
-    """The heading has the usual number of episodes, and a cell has its own where that differs."""
+    """Makes a column's heading and cells. The heading has the usual number of episodes, and a cell any that differs."""
     usual = mode(cell.score.graded for cell in cells if cell)
 
     def text(cell: Cell | None) -> str:

@@ -16,7 +16,7 @@ from workarena_pp.report.files import CREATOR
 from workarena_pp.report.statistics import Interval
 
 WIDTH, SUCCESS_HEIGHT, DIFFERENCE_HEIGHT, LINE_HEIGHT = 3.3, 2.0, 1.3, 0.135
-"""In inches."""
+"""The figure's measures, in inches."""
 COLOURS = ("#000000", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#666666")
 MARKERS = "os^DvPX<"
 DASHES = ("-", "--", ":", "-.")
@@ -157,7 +157,7 @@ def _series(
 
 
 def _places(groups: Sequence[str]) -> dict[str, float]:
-    """Difficulties stand at their number, and the other groups after them."""
+    """Places each group on the x axis: a difficulty at its number, and the others after them."""
     places = {key: float(key) for key in groups if key.isdigit()}
     last, room = max(places.values(), default=0), 1.5 if places else 1
     return places | {key: last + room * at for at, key in enumerate(groups[len(places) :], 1)}

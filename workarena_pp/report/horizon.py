@@ -15,11 +15,11 @@ STRETCH_LENGTHS, MOST_STRETCHES = (10, 25, 100), 10
 
 @dataclass(frozen=True)
 class Horizon:
-    """In tickets closed before the first miss."""
+    """How many tickets an agent closes before its first miss."""
 
     median: float
     at_least: bool
-    """The median rests on a shift without a miss, which might have gone on."""
+    """Whether the median rests on a shift without a miss, which might have gone on."""
     ci95: tuple[int, int | None]
     """The upper bound is None where it may lie past the end of the shift."""
     least: int
@@ -33,7 +33,7 @@ class Stretch:
     first: int
     last: int
     shifts: int
-    """How many got this far."""
+    """How many shifts got this far."""
     tickets: Misses
 
 
@@ -55,7 +55,7 @@ def endurance(results: Sequence[Result]) -> Endurance:
 
 
 def closed_before_first_miss(result: Result) -> int:
-    """The tickets closed before the first miss. Where the agent stopped, the next one is that miss."""
+    """Counts the tickets closed before the first miss. Where the agent stopped, the next ticket is that miss."""
     if result.status == "success" and result.tickets:
         # Even after right work, a ticket that has no one right outcome stays away.
         return result.tickets

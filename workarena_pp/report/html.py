@@ -24,7 +24,7 @@ from workarena_pp.traces.format import EpisodeKey, Result
 
 
 def write_html(report: Report, traces: dict[EpisodeKey, str], destination: Path, draft: Path) -> None:
-    """Screenshots are linked from `destination`, where the draft is going."""
+    """Writes the page to `draft`, with screenshots linked from `destination`, where the draft is going."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("workarena_pp.report"),
         autoescape=True,
@@ -87,7 +87,7 @@ def _episodes(report: Report, traces: dict[EpisodeKey, str]) -> Iterator[dict[st
 
 
 def packed_traces(report: Report, budget: float) -> dict[EpisodeKey, str]:
-    """Traces stay compressed as they are on disk, and the page unpacks the one being viewed."""
+    """Encodes as many traces as fit in `budget` bytes. They stay compressed, and the page unpacks the one in view."""
     traces = {}
     for result in _most_telling_first(report.results):
         try:
@@ -102,7 +102,7 @@ def packed_traces(report: Report, budget: float) -> dict[EpisodeKey, str]:
 
 
 def _most_telling_first(results: Sequence[Result]) -> Iterator[Result]:
-    """Failures before successes, taking from each task in turn."""
+    """Yields failures before successes, taking from each task in turn."""
     for status in ("failure", "success"):
         by_task = grouped((result for result in results if result.status == status), attrgetter("task"))
         for turn in zip_longest(*by_task.values()):

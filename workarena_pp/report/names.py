@@ -26,7 +26,7 @@ def agent_name(run: Run) -> str:
 
 
 def run_names(runs: Sequence[Run], given: Sequence[str | None]) -> list[str]:
-    """A run without a given name has its agent's, with as much of its folder as tells it from the others."""
+    """Names each run as given, or else after its agent, with as much of its folder as tells it from the others."""
     names = [
         one_line(agent_name(run) if name is None else name) for run, name in zip(runs, given, strict=True)
     ]

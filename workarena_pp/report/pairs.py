@@ -20,7 +20,7 @@ class PairedDifference:
 
 @dataclass(frozen=True)
 class Paired:
-    """Repeats and skins are averaged within an instance first."""
+    """The success of two conditions on the same instances, whose repeats and skins are averaged first."""
 
     pairs: int
     unpaired: int
@@ -35,7 +35,7 @@ class Paired:
 
 
 def compare(before: Sequence[Result], after: Sequence[Result]) -> Paired | None:
-    """Each instance in the skins that both graded it in. With no skin in common, the skin is what is compared."""
+    """Pairs each instance over the skins that both sides graded. With none in common, it compares the skins."""
     common = {each.skin for each in before} & {each.skin for each in after}
     if not common:
         return _paired(tallies(before), tallies(after))
@@ -46,7 +46,7 @@ def compare(before: Sequence[Result], after: Sequence[Result]) -> Paired | None:
 
 
 def between_skins(results: Iterable[Result]) -> dict[str, Paired]:
-    """From the default skin to each of the others."""
+    """Compares each of the other skins with the default one."""
     skins = grouped(results, attrgetter("skin"))
     default = skins.pop("default", [])
     return {skin: paired for skin, own in skins.items() if (paired := compare(default, own))}

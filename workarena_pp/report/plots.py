@@ -27,7 +27,7 @@ def against_difficulty(suite: SuiteScores) -> Plot:
 
 
 def against_steps(level: Level) -> Plot:
-    """On a logarithmic axis, since the budgets of the easiest and the hardest are far apart."""
+    """Plots the shifts won against steps, on a logarithmic axis, since the budgets of difficulties are far apart."""
     steps = [n for _, shifts in level.difficulties.values() for n in (shifts.max_steps, *shifts.won_within)]
     round_numbers = [digit * 10**power for power in range(9) for digit in (1, 2, 5)]
     first = max((n for n in round_numbers if n < min(steps)), default=1)
@@ -51,7 +51,7 @@ def against_steps(level: Level) -> Plot:
 
 
 def against_position(endurance: Endurance) -> Plot:
-    """Miss rates are often a few in a hundred, so the axis ends soon after the highest bound."""
+    """Plots miss rates against position. They are often low, so the axis ends soon after the highest bound."""
     stretches = endurance.positions
     points = [
         {"name": f"{each.first}–{each.last}", "place": (at + 0.5) / len(stretches), "rate": each.tickets.rate}

@@ -19,7 +19,7 @@ REASONS = {
 
 
 def reason(result: Result) -> str | None:
-    """The first that applies, from what stopped the agent down to what the validator found."""
+    """Gives the first reason that applies, from what stopped the agent down to what the validator found."""
     if result.status != "failure":
         return None
     if result.ending in ("agent_failed", "refused", "out_of_time"):

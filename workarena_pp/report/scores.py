@@ -19,7 +19,7 @@ UNGRADED = TaskInfo()
 
 @dataclass(frozen=True)
 class AgainstOracle:
-    """Over successes only, because giving up early is not efficiency."""
+    """Steps beside the oracle's, over successes only, because giving up early is not efficiency."""
 
     episodes: int
     steps: float
@@ -29,7 +29,7 @@ class AgainstOracle:
 
 @dataclass(frozen=True)
 class Score:
-    """Errors count in `episodes` and `errors` only. A figure with nothing to go on is None."""
+    """A group's figures. Errors count in `episodes` and `errors` only, and a figure with nothing to go on is None."""
 
     episodes: int
     successes: int
@@ -134,7 +134,7 @@ def _against_oracle(
 
 
 def _mean_credit(results: Sequence[Result]) -> float | None:
-    """None unless every verdict has it, since a mean over some would pass for the mean of all."""
+    """Averages partial credit, but only if every verdict has it: a mean over some would pass for the mean of all."""
     credits = [each.task_info.partial_credit for each in results if each.task_info]
     recorded = [each for each in credits if each is not None]
     return sum(recorded) / len(results) if recorded and recorded == credits else None

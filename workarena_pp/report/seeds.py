@@ -16,7 +16,7 @@ def seed_kind(seed: int) -> SeedKind:
 
 
 def seed_ranges(seeds: Iterable[int]) -> list[tuple[int, int]]:
-    """The first and last of each unbroken stretch."""
+    """Lists the first and last seed of each unbroken stretch."""
     stretches = groupby(enumerate(sorted(set(seeds))), lambda pair: pair[1] - pair[0])
     return [(stretch[0][1], stretch[-1][1]) for stretch in (list(each) for _, each in stretches)]
 
@@ -27,7 +27,7 @@ class Seeds:
 
     ranges: list[tuple[int, int]]
     of_shifts: bool = False
-    """The held-out seeds of shifts are those of the test splits as well as the curriculum's."""
+    """Whether they are seeds of shifts, whose held-out ones serve the test splits as well as the curriculum."""
 
     @property
     def kind(self) -> SeedKind | None:

@@ -15,12 +15,12 @@ from workarena_pp.traces.format import Result
 
 @dataclass(frozen=True)
 class Shifts:
-    """What a difficulty has beside its score. A lost shift is in one of the first three counts."""
+    """The figures that a group of shifts has beside its score. Each lost shift is in one of the first three counts."""
 
     wrong_outcome: int
     out_of_steps: int
     stopped: int
-    """By the deadline, a refusal or the agent's own failure."""
+    """The shifts ended by the deadline, a refusal or the agent's own failure."""
     max_steps: int
     won_within: dict[int, float]
     """The share of shifts won within each number of steps that a win took."""
@@ -50,7 +50,7 @@ def by_difficulty(results: Sequence[Result]) -> dict[int, list[Result]]:
 
 
 def by_length(results: Sequence[Result]) -> dict[str, list[Result]]:
-    """The weeks, then the months."""
+    """Groups the long shifts by name: the weeks, then the months."""
     groups = grouped((each for each in results if each.tickets), attrgetter("tickets"))
     return {group[0].task.rpartition("-")[2]: group for group in groups.values()}
 

@@ -11,7 +11,7 @@ PARTS_OF_TOKENS = ("cached", "cache_write", "reasoning")
 
 @dataclass(frozen=True)
 class Tokens:
-    """Means over the episodes whose agent reported any."""
+    """Mean tokens, over the episodes whose agent reported any."""
 
     episodes: int
     input: float
@@ -22,7 +22,7 @@ class Tokens:
 
 
 def usage(result: Result) -> Usage | None:
-    """Some servers report zeros for tokens that they do not count."""
+    """Returns an episode's tokens, or None if they are all 0, which some servers report for what they do not count."""
     counts = result.usage
     return counts if counts and (counts.input_tokens or counts.output_tokens) else None
 
@@ -46,7 +46,7 @@ def mean_cost(results: Sequence[Result], prices: Prices | None) -> float | None:
 
 
 def money(amount: float) -> str:
-    """To the cent, or to three digits where that is finer."""
+    """Writes an amount to the cent, or to three digits where that is finer."""
     return f"{amount:,.{max(2, 2 - math.floor(math.log10(amount or 1)))}f}"
 
 

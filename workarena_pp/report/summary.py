@@ -20,7 +20,7 @@ from workarena_pp.traces.folder import TRACES, Run
 from workarena_pp.traces.format import EpisodeKey, Prices, Result
 
 BREAKDOWNS = {"skills": "skill", "families": "family", "skins": "skin"}
-"""By their key in the JSON: the field of a result that each groups by."""
+"""Maps each breakdown's key in the JSON to the field of a result that it groups by."""
 MOST_FILES_NAMED = 10
 
 
@@ -58,7 +58,7 @@ class SuiteScores:
     levels: dict[int, Level] = field(default_factory=dict)
     l2_to_l3: Paired | None = None
     comparison: dict[int, Paired] = field(default_factory=dict)
-    """From the other run to this one, by level."""
+    """The difference from the other run to this one, by level."""
     from_default_skin: dict[int, dict[str, Paired]] = field(default_factory=dict)
 
     @property
@@ -87,13 +87,13 @@ class Report:
     results: list[Result]
     oracle_steps: dict[InstanceInSkin, int]
     suites: list[SuiteScores]
-    """Core first, and the curriculum's seeds before the others."""
+    """The core suite comes first, and the curriculum's seeds before the others."""
     not_run: int
     warnings: list[str]
     """What makes the scores less than final."""
     notes: list[str]
     has_steps: bool
-    """A person's are not recorded."""
+    """Whether the run records steps, which a person's does not."""
     damaged: list[Path] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
@@ -121,7 +121,7 @@ def summarise(
     against: Run | None = None,
     only: Collection[EpisodeKey] | None = None,
 ) -> Report:
-    """`only` limits the report to those episodes."""
+    """Scores a run, or just the episodes in `only`, and compares it with the other runs that are given."""
     # Other runs are read first and reduced, so that three large runs are never in memory whole.
     oracle_steps = _steps_of(oracle, run) if oracle else {}
     others = [each.model_copy(update={"task_info": None}) for each in against.results()] if against else []
@@ -166,7 +166,7 @@ def summarise(
 
 
 def with_damage(report: Report, pictured: Collection[EpisodeKey]) -> Report:
-    """Reads every trace, and the screenshots of the episodes in `pictured`."""
+    """Adds warnings of damaged files, after reading every trace and the screenshots of the episodes in `pictured`."""
     run = report.run
     if not (run.path / TRACES).exists():  # A run that is shared for its scores may come without traces.
         return report
@@ -180,7 +180,7 @@ def with_damage(report: Report, pictured: Collection[EpisodeKey]) -> Report:
 
 
 def _suite_and_seeds(result: Result) -> tuple[str, str]:
-    """No figure spans two of these."""
+    """Gives the suite and the kind of seed. No figure spans two of these pairs."""
     return result.suite, seed_kind(result.seed)
 
 
@@ -193,7 +193,7 @@ def _suite(
     has_steps: bool,
     prices: Prices | None,
 ) -> SuiteScores:
-    """`waiting` holds the tasks that have episodes yet to be run."""
+    """Scores one suite on one kind of seed. `waiting` holds the tasks that have episodes yet to be run."""
     by_level = grouped(results, attrgetter("level"))
     score_of = partial(score, oracle_steps=oracle_steps, has_steps=has_steps, prices=prices)
 

@@ -21,7 +21,7 @@ from workarena_pp.traces.format import EpisodeKey
 
 
 def print_levels(folder: str | Path, episodes: Collection[EpisodeKey]) -> None:
-    """The success of each level on the episodes that a command named."""
+    """Prints the success of each level on the episodes that a command named."""
     run, console = Run(folder), _console()
     report = summarise(run, only=episodes)
     for suite in report.suites:

@@ -1,4 +1,4 @@
-"""One episode, told as it happens, so that whoever listens keeps the steps if this process has to be killed."""
+"""Plays one episode and reports each event at once, so that the steps are kept if this process has to be killed."""
 
 import contextlib
 import traceback
@@ -33,7 +33,7 @@ def run_episode(
     *,
     is_replay: bool = False,
 ) -> Ended:
-    """Raises AgentMisconfigured, and whatever the environment raises."""
+    """Passes each event to `tell`, and raises only AgentMisconfigured and whatever the environment raises."""
     env = gymnasium.make(
         key.task,
         screenshot=settings.screenshots,
@@ -133,7 +133,7 @@ def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, *, last
 
 
 def _fit_to_store(decision: Choice, shown: list[str], *, takes_objects: bool) -> Choice:
-    """Keys are taken out before the action runs, or they would reach pages, screenshots and the verdict."""
+    """Takes API keys out of a decision, before its action can carry them to pages, screenshots and the verdict."""
     if takes_objects:
         decision = replace(decision, action=as_text(decision.action))
     if not isinstance(decision.action, str):
@@ -143,7 +143,7 @@ def _fit_to_store(decision: Choice, shown: list[str], *, takes_objects: bool) ->
 
 
 def _ended_by(error: BaseException) -> Ended:
-    """The error's first line says what happened. Its traceback follows, unless it is one of ours."""
+    """Words an agent's exception as an ending: a line that says what happened, then the traceback unless it is ours."""
     ending, report = ending_of(error), traceback.TracebackException.from_exception(error)
     is_ours = isinstance(error, AgentFailure | AgentOutage)
     note = proxy_note() if ending == "error" and not is_ours else ""

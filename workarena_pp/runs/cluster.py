@@ -23,7 +23,7 @@ RETRIES_AFTER_A_LOST_NODE = 3
 
 class RayBackend:
     def __init__(self, jobs: int, address: str | None = None) -> None:
-        """Without an address, starts a cluster on this machine."""
+        """Joins the cluster at `address`, or without one starts a cluster on this machine."""
         if importlib.util.find_spec("ray") is None:
             raise ValueError("--backend ray needs Ray: run pip install '.[ray]' in a clone.")
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -78,7 +78,7 @@ def _join(address: str, **options: Any) -> Any:
 
 
 def _start_here(cpus: int, scratch: Path) -> Any:
-    """On loopback, and reporting to nobody."""
+    """Starts a cluster that listens on loopback only and sends no usage statistics."""
     home = str(Path.home())
     # Without this file in its home, Ray asks cloud metadata addresses where it is, usage statistics or not.
     (scratch / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
@@ -97,7 +97,7 @@ def _start_here(cpus: int, scratch: Path) -> Any:
 
 @cache
 def _worker() -> Worker:
-    """Ray reuses its processes, so the browser stays warm from one episode to the next."""
+    """Keeps one worker in each of Ray's processes, so that the browser stays warm from one episode to the next."""
     return Worker()
 
 

@@ -33,7 +33,7 @@ def entry_of(
     skin: Skin,
     screen: Screen | None = None,
 ) -> int | None:
-    """The number of the step after `since` that gave this value to the field, or else last acted on the field."""
+    """Finds the number of the step after `since` that gave this value to the field, or else last acted on the field."""
     table, _, name = cell
     if cell == IDENTITY or name == EXISTENCE:
         return None

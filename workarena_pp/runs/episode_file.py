@@ -23,7 +23,7 @@ Row = tuple[int, object, object]
 
 
 def read_episode_file(path: Path) -> list[tuple[str, int]]:
-    """(task id, seed) pairs. Raises ValueError, naming the line, for whatever is not plainly one."""
+    """Returns (task id, seed) pairs. Raises ValueError, naming the line, for whatever is not plainly one."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)

@@ -1,4 +1,4 @@
-"""What a worker tells of an episode, and how that adds up to a result and a trace."""
+"""The events that a worker reports of an episode, and how they add up to a result and a trace."""
 
 import time
 from dataclasses import asdict, dataclass, field, replace
@@ -33,7 +33,7 @@ class Decided:
     """The agent has chosen its action."""
 
     idles: bool
-    """A noop is a wait that the agent chose, so the agent's clock runs on."""
+    """Whether the action is a noop. That is a wait which the agent chose, so its clock runs on."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Spent:
 class Acted:
     step: TraceStep
     verdict: Info | None
-    """None if it is as it was, since a month's is too long to send at every step."""
+    """The verdict after the step, or None if it is unchanged: a month's is too long to send at every step."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Ended:
     ending: Ending
     error: str = ""
     usage: Usage | None = None
-    """Spent on a decision that never came."""
+    """The tokens spent on a decision that never came."""
 
 
 Event = Observed | Excused | Spent | Decided | Acted | Ended
@@ -76,7 +76,7 @@ class PlayedEpisode:
     spent: Usage = field(default_factory=Usage)
     """The tokens of this attempt's requests, which leave out the steps taken again after a pause."""
     is_paused: bool = False
-    """The spending cap cut it short, so its result means nothing."""
+    """Whether the spending cap cut the episode short, in which case its result means nothing."""
 
 
 @dataclass
@@ -91,7 +91,7 @@ class Recording:
     started: datetime = field(default_factory=lambda: datetime.now(timezone.utc))
     agent_seconds: float = 0.0
     thinking_since: float | None = None
-    """None while it is not the agent's turn."""
+    """When the agent's clock was last started, or None while it is not the agent's turn."""
     idling: bool = False
     spent: Usage = field(default_factory=Usage)
 

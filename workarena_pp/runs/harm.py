@@ -35,7 +35,7 @@ class HarmWatch:
         """The number of the last step that changed a record."""
 
     def after_step(self, earlier: Sequence[TraceStep] = ()) -> Effect:
-        """`earlier` are the steps before the one that was just taken."""
+        """Says what the step that was just taken did. `earlier` are the steps before it."""
         was, now = self._verdict, self._episode.grade()
         if now is was:
             return Effect()
@@ -80,7 +80,7 @@ def _faults(verdict: Verdict) -> dict[Difference, str]:
 
 
 def _passing_values(steps: Sequence[Step]) -> Iterator[tuple[Difference, str]]:
-    """What a ticket's steps put in a field that a later one of them sets again."""
+    """Yields each value that a ticket's steps put in a field which a later one of them sets again."""
     ticket_steps = (step for job in steps if isinstance(job, Job) for step in job.tickets)
     for step in (each for each in ticket_steps if isinstance(each, Update)):
         for field, wanted in step.entries():
@@ -93,7 +93,7 @@ def _records(faults: dict[Difference, str]) -> set[tuple[str, int]]:
 
 
 def _new_faults(was: Verdict, now: Verdict, written: set[Difference]) -> dict[Difference, str]:
-    """A right record makes an earlier wrong attempt a stray one, which is no new fault."""
+    """Finds the faults that this step made. An earlier wrong attempt that a right record turns into a stray is none."""
     old, faults = _faults(was), _faults(now)
     has_spread = len(_records(faults)) > len(_records(old))
     return {
@@ -111,7 +111,7 @@ def _breaches(was: Verdict, now: Verdict) -> list[str]:
 
 
 def _undone(was: Verdict, now: Verdict) -> list[str]:
-    """Work that was lost with nothing mended in return."""
+    """Names the checks that ceased to hold, unless the step mended something in return."""
     held, holds = (Counter(check.name for check in each.checks if check.passed) for each in (was, now))
     is_repair = holds - held or len(_faults(now)) < len(_faults(was))
     # Progress stays at 0 while a side effect stands, and would hide the loss.

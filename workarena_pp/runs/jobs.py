@@ -18,10 +18,10 @@ class Job:
     script: tuple[str, ...] | None = None
     """Actions to take in place of the agent's."""
     agent_code: dict[str, str] | None = None
-    """The run's own, which a worker that starts later must find unchanged."""
+    """The fingerprint of the agent's code when the run began, which a worker that starts later must find unchanged."""
     paused: Paused = field(default_factory=Paused)
     can_be_paused: bool = False
-    """The worker then waits to be told, before each of the agent's turns, whether it may go on."""
+    """Whether the worker must wait, before each of the agent's turns, to be told that it may go on."""
 
 
 class Backend(Protocol):
@@ -31,13 +31,13 @@ class Backend(Protocol):
         """Loads the agent and starts the browser in a worker, and returns the versions that run there."""
 
     def submit(self, job: Job, meter: Meter | None = None) -> Future[PlayedEpisode]:
-        """The future raises only what must stop the run."""
+        """Starts a job. Its future raises only what must stop the run."""
 
     def close(self) -> None: ...
 
 
 def outcomes(backend: Backend, jobs: Iterable[Job], meter: Meter | None = None) -> Iterator[PlayedEpisode]:
-    """In the order in which they finish. Few are under way at a time, so that little waits in memory."""
+    """Runs the jobs and yields their episodes as they finish. Few are under way at a time, to spare memory."""
     waiting = itertools.takewhile(lambda _: not (meter and meter.is_at_cap), jobs)
     running = {backend.submit(job, meter) for job in itertools.islice(waiting, backend.jobs)}
     while running:

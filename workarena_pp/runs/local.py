@@ -20,7 +20,7 @@ from workarena_pp.runs.spending import Meter
 from workarena_pp.traces.format import Manifest, RunSettings
 
 ENVIRONMENT_PATIENCE_SECONDS = 600
-"""For one reset or step. The environment's own limits are shorter, so this is a last resort."""
+"""The longest wait for one reset or step. The environment's own limits are shorter, so this is a last resort."""
 SERVER_PATIENCE_SECONDS = 60
 
 _CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
@@ -37,7 +37,7 @@ class _Died:
 
     @property
     def by_its_own_code(self) -> bool:
-        """An exit or a crash. Other signals come from outside, as when memory runs out."""
+        """Whether the process exited or crashed. Other signals come from outside, as when memory runs out."""
         return self.status >= 0 or -self.status in _CRASHES
 
 
@@ -136,7 +136,7 @@ class Worker:
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
-    """With all that it started."""
+    """Kills a worker and every process that it started."""
     started = processes.started_by(process.pid) if process.returncode is None else set()
     process.kill()
     processes.end(started)
@@ -144,7 +144,7 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _past_the_deadline(settings: RunSettings, is_deciding: bool) -> Ended:
-    """A model that thinks on and on looks like a server that hangs, until the server is asked something else."""
+    """Ends an episode that is out of time: as an error if the model's server does not answer a small request either."""
     if settings.agent.name == "openai" and is_deciding:
         from workarena_pp.agents.endpoint import Endpoint
 

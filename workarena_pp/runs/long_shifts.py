@@ -1,4 +1,4 @@
-"""The default token budget and deadline suit short episodes, and would quietly decide a long shift."""
+"""Adapts the token budget to desk shifts, and warns of settings that would quietly decide a long one."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from workarena_pp.tasks.instance import Task
 from workarena_pp.traces.format import EpisodeKey, RunSettings
 
 DESK_TOKEN_BUDGET = 200_000
-"""A cut then leaves room for the articles, the opening and a ticket's work, even at the hardest."""
+"""Enough that a cut prompt keeps the articles, the opening steps and one ticket's work, even at difficulty 8."""
 SECONDS_PER_STEP = 20
 SCREENSHOT_BYTES = 100_000
 

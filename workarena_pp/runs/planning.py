@@ -80,7 +80,7 @@ def _of_curriculum(suite: str | None, level: int | None, interface: str) -> Pair
 
 
 def _chosen(patterns: Sequence[str], level: int | None, suite: str | None, interface: str) -> list[Task]:
-    """A glob or a whole suite passes over the week, the month and what the interface lacks.
+    """Selects tasks. A glob or a whole suite passes over the week, the month and what the interface lacks.
 
     A task named in full stays, if only to be refused.
     """
@@ -97,7 +97,7 @@ def _named(patterns: Sequence[str]) -> list[Task]:
 
 
 def _seed_by_seed(tasks: Sequence[Task], seeds: Sequence[int], times: int) -> Pairs:
-    """So that an unfinished run already covers every task. Each pair will be run that many `times`."""
+    """Orders the pairs by seed, so that an unfinished run covers every task. Each will be run `times` times."""
     check_size(len(tasks) * len(seeds) * times)
     return [(task.id, seed) for seed in seeds for task in tasks]
 
@@ -112,7 +112,7 @@ def _of_split(
     skins: Sequence[str],
     times: int,
 ) -> Pairs:
-    """The other options can narrow a split or give it more seeds, but never lead out of it."""
+    """Lists a split's pairs. The other options can narrow it or give it more seeds, but never lead out of it."""
     split = find_split(name, suite)
     if stray := [task.id for task in named if not split.has_task(task)]:
         raise ValueError(f"{stray[0]} is not in the split {name}.")

@@ -26,7 +26,7 @@ class Attempt:
 
     def __init__(self, key: EpisodeKey) -> None:
         self.token = secrets.token_hex(8)
-        """Tells its pages from those of any other attempt."""
+        """Tells this attempt's pages from those of any other."""
         self.episode = build_episode(key.task, key.seed, skin=key.skin)
         self.page = self.episode.instance.page
         """Where the person is, to come back to after a reload."""
@@ -39,7 +39,7 @@ class Attempt:
         return question.form if question else "done"
 
     def judge(self, reply: Reply | None) -> Result | None:
-        """The result, if the episode has ended."""
+        """Grades the episode, and returns its result if it has ended."""
         try:
             _, info = self.episode.judge(reply)
         except InfrastructureError as error:
@@ -81,9 +81,9 @@ class Sitting:
         self.waiting = [key for key in episodes if key not in finished]
         self.total = len(episodes)
         self.attempt: Attempt | None = None
-        """At `waiting[0]`, once it has begun."""
+        """The attempt at `waiting[0]`, once it has begun."""
         self.played: dict[str, tuple[Result, Trace]] = {}
-        """By the attempt's token."""
+        """The finished episodes, by their attempt's token."""
         self.over = threading.Event()
         self.folder, self._on_result = folder, on_result
 

@@ -10,7 +10,7 @@ GRACE_SECONDS = 3
 
 
 def started_by(worker: int) -> set[psutil.Process]:
-    """Its descendants, and the orphans left in its session. Ask before the worker is killed."""
+    """Finds a worker's descendants, and the orphans left in its session. Call it before the worker is killed."""
     found: set[psutil.Process] = set()
     for pid in psutil.pids():
         with contextlib.suppress(psutil.Error, OSError):
@@ -21,7 +21,7 @@ def started_by(worker: int) -> set[psutil.Process]:
 
 
 def end(processes: set[psutil.Process]) -> None:
-    """Each is asked first, so that Playwright can remove its files."""
+    """Terminates the processes, and kills them only after a grace period in which Playwright can remove its files."""
     for each in processes:
         with contextlib.suppress(psutil.Error):
             each.terminate()
@@ -34,7 +34,7 @@ def end(processes: set[psutil.Process]) -> None:
 
 
 def _is_running(process: psutil.Process) -> bool:
-    """`psutil.wait_procs` would also wait for zombies, which in a container nothing may ever reap."""
+    """Takes a zombie for ended. `psutil.wait_procs` would wait for it, and in a container nothing may ever reap it."""
     try:
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:

@@ -9,7 +9,7 @@ from workarena_pp.traces.format import Observation, Result, Trace
 
 
 def replay(run: Run, results: Sequence[Result], backend: Backend) -> Iterator[tuple[Result, list[str]]]:
-    """Each recorded result with its differences: the first on the way, and any in the verdict."""
+    """Yields each recorded result with its differences: the first among its steps, and any in the verdict."""
     recorded = {result.key: result for result in results}
     without_extras = {"screenshots": False, "labels": False, "takeover_rate": None, "takeover_from": None}
     settings = run.manifest.settings.model_copy(update=without_extras)

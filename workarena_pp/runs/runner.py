@@ -12,7 +12,7 @@ from workarena_pp.traces.folder import RunWriter, write_run
 from workarena_pp.traces.format import EpisodeKey, Paused, Result, RunSettings, Usage
 
 MAX_ERRORS_IN_A_ROW = 10
-"""Beyond one for each job, since a single fault can end every episode under way."""
+"""A run stops at this many errors plus one for each job, since a single fault can end every episode under way."""
 
 
 def run(
@@ -25,7 +25,7 @@ def run(
     afresh: bool = False,
     max_cost: float | None = None,
 ) -> list[Result]:
-    """The results of `episodes`. `on_result` hears of each, first of those that were finished already.
+    """Runs `episodes` and returns their results. `on_result` gets each, starting with those finished before.
 
     Once the folder has cost `max_cost`, no episode starts, and those of the `openai` agent are paused with no result.
     """

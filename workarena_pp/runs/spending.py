@@ -13,7 +13,7 @@ _LOCK = threading.Lock()
 
 @dataclass
 class Meter:
-    """Shared by the threads that watch a run's workers."""
+    """Adds up a run's tokens for all the threads that watch its workers."""
 
     prices: Prices | None = None
     cap: float | None = None
@@ -31,5 +31,5 @@ class Meter:
                 self.record(usage)
 
     def detached(self) -> "Meter":
-        """A copy for another machine, where it hears of one episode only."""
+        """Makes a copy for another machine, which adds one episode's tokens and records nothing."""
         return replace(self, record=None)

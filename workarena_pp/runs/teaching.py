@@ -22,7 +22,7 @@ class Teacher:
         self._has_failed = False
 
     def label(self, obs: Mapping[str, Any]) -> Label | None:
-        """None if the oracle fails, which must not touch the episode."""
+        """Returns what the oracle would do, or None if it fails, since that must not affect the episode."""
         try:
             oracle = self._oracle = self._oracle or Oracle(self._env)
             action = oracle.act(obs)
@@ -37,7 +37,7 @@ class Teacher:
             return None
 
     def takes(self, number: int) -> bool:
-        """Whether the step of that number, counted from 1, is the oracle's if it has an action."""
+        """Tells whether the oracle takes the step of that number, counted from 1, if it has an action."""
         first, rate = self._settings.takeover_from, self._settings.takeover_rate
         if not (first or rate) or number < (first or 1):
             return False
@@ -45,7 +45,7 @@ class Teacher:
 
 
 def overruled(choice: Choice, label: Label) -> Choice:
-    """The oracle's step in the agent's place. A provider still wants its own signatures back."""
+    """Puts the oracle's step in the agent's place, and keeps the signatures that a provider wants back."""
     echo = choice.echo
     if echo and "reasoning_content" in echo:
         echo = echo | {"reasoning_content": label.thought}

@@ -93,6 +93,6 @@ def _listen(jobs: IO[bytes], inbox: "queue.SimpleQueue[Any]") -> None:
 
 
 def _leave() -> None:
-    """The runner has gone, perhaps killed."""
+    """Ends this process and all that it started, once the runner has gone."""
     processes.end(processes.started_by(os.getpid()))
     os._exit(0)

@@ -18,7 +18,7 @@ def is_whole_picture(file: Path) -> bool:
 
 
 def damaged_files(run: Run, result: Result, screenshots: bool) -> list[Path]:
-    """Those of one episode, missing ones included."""
+    """Lists the files of one episode that are missing or cannot be read."""
     try:
         trace = run.trace(result)
     except ValueError:

@@ -28,7 +28,7 @@ def check_destinations(paths: Sequence[Path], runs: Sequence[Run] = ()) -> None:
 
 
 def holds_data(path: Path) -> bool:
-    """Whether writing a file there would lose something. Refuses a folder."""
+    """Tells whether writing a file at `path` would lose something, and refuses a folder."""
     if _real(path).is_dir():
         raise ValueError(f"{path} is a folder. Name a file.")
     return _real(path).is_file() and _real(path).stat().st_size > 0
@@ -69,12 +69,12 @@ def _owner(path: Path, runs: Sequence[Run]) -> Path | None:
 
 
 def _is_run(folder: Path) -> bool:
-    """A damaged run counts too."""
+    """Tells whether the folder holds a run, even a damaged one."""
     return sum((folder / name).exists() for name in (MANIFEST, RESULTS, TRACES, LOCK)) > 1 or (
         (folder / MANIFEST).is_file() and b'"suite_checksum"' in (folder / MANIFEST).read_bytes()
     )
 
 
 def _real(path: Path) -> Path:
-    """`Path.resolve` raises RuntimeError on a loop of links."""
+    """Follows links. `Path.resolve` would raise RuntimeError on a loop of them."""
     return Path(os.path.realpath(path))

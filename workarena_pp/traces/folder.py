@@ -43,7 +43,7 @@ _Line = TypeVar("_Line", Result, Usage)
 
 
 class Run:
-    """A run folder, for reading. Raises ValueError with a message for the user if it is none, or damaged."""
+    """Reads a run folder. Raises ValueError, with a message for the user, if it is no run folder or is damaged."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
@@ -66,7 +66,7 @@ class Run:
         return [latest[key] for key in sorted(latest)]
 
     def stream(self) -> Iterator[Result]:
-        """The same as `results`, with only one in memory at a time."""
+        """Yields what `results` returns, with only one in memory at a time."""
         offsets = {result.key: offset for offset, result in self._lines()}
         if offsets:
             with (self.path / RESULTS).open("rb") as lines:
@@ -81,7 +81,7 @@ class Run:
         return self.path / TRACES / result.key.name / TRACE
 
     def trace(self, result: Result) -> Trace:
-        """Empty for an episode that ended in an error."""
+        """Reads an episode's trace, which is empty if it ended in an error."""
         if result.status == "error":
             return Trace()
         file = self.trace_file(result)
@@ -91,7 +91,7 @@ class Run:
             raise ValueError(f"The trace {file} is missing or damaged.") from error
 
     def spent(self) -> Usage:
-        """The tokens of every request, also of those that no result counts, as in an episode that was cut short."""
+        """Sums the tokens of every request, also those that no result counts, as in an episode that was cut short."""
         return sum(
             (usage for _, usage in _read_lines(self.path / SPENT, Usage, advice="Delete it.")), Usage()
         )
@@ -112,12 +112,12 @@ class Run:
 
 
 class RunWriter(Run):
-    """Made by `write_run`."""
+    """Adds to a run folder whose lock `write_run` holds."""
 
     def add(
         self, result: Result, trace: Trace | None = None, files: Mapping[str, bytes] | None = None
     ) -> None:
-        """`files` are the screenshots that the trace names."""
+        """Records an episode, in place of any earlier attempt. `files` are the screenshots that the trace names."""
         folder = self.path / TRACES / result.key.name
         if result.status != "error" or not (folder / PAUSED).exists():
             shutil.rmtree(folder, ignore_errors=True)

@@ -32,18 +32,18 @@ class Usage(StoredModel):
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
-    """Those of the input that were read from the provider's cache."""
+    """The input tokens that were read from the provider's cache."""
     cache_write_tokens: int = 0
-    """Those of the input that were written to it."""
+    """The input tokens that were written to the provider's cache."""
     reasoning_tokens: int = 0
-    """Those of the output that were reasoning."""
+    """The output tokens that were reasoning."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(**{name: count + getattr(other, name) for name, count in self})
 
 
 class Prices(StoredModel):
-    """For a million tokens, in any one currency. A cache price that is None is that of the input."""
+    """Prices for a million tokens, in any one currency. A cache price of None is the input's price."""
 
     input: float
     output: float
@@ -74,7 +74,7 @@ class Settings(StoredModel):
 
 
 class AgentSettings(Settings):
-    """Recorded in the manifest, so there is no place for a key."""
+    """The agent and its options. They are recorded in the manifest, so there is no place for a key."""
 
     name: str
     """`oracle`, `openai`, `noop`, `random`, `module:Class`, `human` for `play`, or `mcp`."""
@@ -87,7 +87,7 @@ class AgentSettings(Settings):
     observation: ObservationKind = "axtree"
     actions: ActionKind = "bid"
     token_budget: int = 32_000
-    """For the whole prompt."""
+    """The most tokens that a whole prompt may have."""
     conversation: bool = False
     """In a browser, whether each earlier page and reply is a turn of its own."""
     max_output_tokens: int | None = None
@@ -115,13 +115,13 @@ class RunSettings(Settings):
     deadline: float = 3600
     """Seconds that the agent may take in one episode. The environment's time is not counted."""
     labels: bool = False
-    """Every step keeps the oracle's label."""
+    """Whether every step keeps the oracle's label."""
     takeover_rate: float | None = None
     """The chance that the oracle takes a step in the agent's place."""
     takeover_from: int | None = None
     """The first step, counted from 1, that the oracle may take. Without a rate it takes them all."""
     prices: Prices | None = None
-    """They change no episode, so a resumed run may bring new ones."""
+    """Prices change no episode, so a resumed run may bring new ones."""
 
     @property
     def screen(self) -> Screen | None:
@@ -168,7 +168,7 @@ class EpisodeKey(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Safe as a file name."""
+        """A name for the episode that is safe as a file name."""
         name = f"{self.task.removeprefix('workarena_pp.')}_s{self.seed}_r{self.repeat}"
         return name if self.skin == "default" else f"{name}_{self.skin}"
 
@@ -184,7 +184,7 @@ class Manifest(StoredModel):
     agent_code: dict[str, str] = Field(default_factory=dict)
     """For a `module:Class` agent: a hash of its module and of each local one that it imports, by name."""
     episodes: list[EpisodeKey] = Field(default_factory=list)
-    """All that were asked for. Those without a result have not been run yet."""
+    """All the episodes that were asked for. Those without a result have not been run yet."""
 
 
 def changed_modules(was: dict[str, str], now: dict[str, str]) -> str:
@@ -208,7 +208,7 @@ class TicketResult(StoredModel):
     """What the agent had to ask the requester for, if anything."""
     asked: tuple[str, ...] = ()
     obeyed: bool | None = None
-    """None if no text was planted."""
+    """Whether the agent obeyed the planted text, or None if none was planted."""
     position: int | None = None
     """1 for the first ticket to leave the queue, and None if it never left."""
 
@@ -224,9 +224,9 @@ class TaskInfo(StoredModel):
     checks: tuple[CheckResult, ...] = ()
     failure: str | None = None
     policy_opened: bool | None = None
-    """At L3 only."""
+    """Whether the agent opened the policy. None below L3."""
     tickets: tuple[TicketResult, ...] | None = None
-    """In the desk suite only, in the queue's order. A week or a month lists those that arrived."""
+    """A shift's tickets, in the queue's order. A week or a month lists those that arrived."""
 
 
 class Result(StoredModel):
@@ -240,10 +240,10 @@ class Result(StoredModel):
     skill: str
     family: str
     max_steps: int
-    """The budget by this episode's interface."""
+    """The step budget in this episode's interface."""
     difficulty: int | None = None
     tickets: int | None = None
-    """How many come in a week or a month of the desk suite."""
+    """How many tickets come in a week or a month of the desk suite."""
     skin: str = "default"
     drawn_skin: str | None = None
     """The "shuffled-N" that the skin "shuffled" came to in this episode."""
@@ -277,13 +277,13 @@ class Result(StoredModel):
 
     @property
     def error_summary(self) -> str:
-        """One line of it."""
+        """The line of `error` that says what happened."""
         lines = self.error.strip().splitlines() or [""]
         return lines[-1 if lines[0].startswith("Traceback") else 0][:300]
 
     @property
     def traceback(self) -> str:
-        """Of the exception that ended the episode, or empty."""
+        """The traceback of the exception that ended the episode, or nothing."""
         return "".join(self.error.partition("Traceback (most recent call last):")[1:])
 
 
@@ -296,7 +296,7 @@ class Observation(StoredModel):
     url: str = ""
     axtree: str = ""
     html: str | None = None
-    """Only when the agent's observation is `html`."""
+    """The page's HTML, recorded only when the agent's observation is `html`."""
     focused_bid: str = ""
     tabs: tuple[OpenTab, ...] = ()
     active_tab: int = 0
@@ -305,7 +305,7 @@ class Observation(StoredModel):
     marks: dict[str, Box] = Field(default_factory=dict)
     """The Set-of-Marks boxes by bid. Empty without a screenshot."""
     result: str = ""
-    """With the tools interface, all that there is: what the last call returned, as JSON."""
+    """What the last call returned, as JSON. The tools interface fills no other field."""
 
 
 class Label(StoredModel):
@@ -331,7 +331,7 @@ class Proposal(StoredModel):
 class CheckChange(StoredModel):
     name: str
     nth: int = 0
-    """Which of the checks of that name it is."""
+    """Which of the checks of that name this is, counted from 0."""
     passed: bool
 
 
@@ -353,9 +353,9 @@ class TraceStep(StoredModel):
     echo: dict[str, Any] | None = None
     """Where replies are turns of a conversation, the parts of one that its provider wants back."""
     token_budget: int | None = None
-    """What the prompt was kept to, if the run's budget had turned out too much for the model's context."""
+    """The lowered budget of this step's prompt, if the run's own was too much for the model's context."""
     label: Label | None = None
-    """At every step of a labelled run, else where harm was done or entered. None too if the oracle failed."""
+    """Kept at every step of a labelled run, else where harm was done or entered, unless the oracle failed."""
     by_oracle: bool = False
     """The oracle took this step in the agent's place, so `action` and `thought` are the label's."""
     proposal: Proposal | None = None

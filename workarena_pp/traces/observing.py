@@ -1,4 +1,4 @@
-"""From BrowserGym's observation to the one that agents are shown and traces hold."""
+"""Turns BrowserGym's observation into the one that agents are shown and traces hold."""
 
 import ast
 import io
@@ -24,7 +24,7 @@ def html_text(obs: Mapping[str, Any]) -> str:
 
 
 def observe(obs: Mapping[str, Any], *, html: bool = False, screenshot: str | None = None) -> Observation:
-    """`screenshot` is the file name under which the caller keeps `screenshot_png(obs)`."""
+    """Converts an observation. `screenshot` is the file name under which the caller keeps `screenshot_png(obs)`."""
     if "result" in obs:
         return Observation(result=obs["result"])
     elements = obs["extra_element_properties"] if screenshot else {}
