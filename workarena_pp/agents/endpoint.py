@@ -15,6 +15,7 @@ from workarena_pp.agents.base import AgentMisconfigured, AgentOutage, Turn
 from workarena_pp.agents.completions import Completion, Fault, read_completion
 from workarena_pp.agents.controls import ASK_LITTLE, Request
 from workarena_pp.agents.faults import Cause, proxy_note
+from workarena_pp.agents.messages import user_message
 from workarena_pp.agents.responses import as_chat_answer, function_tools, input_items
 from workarena_pp.common.surrogates import encodable_json
 from workarena_pp.traces.format import AgentSettings, Usage
@@ -106,9 +107,7 @@ class Endpoint:
     def outage(self) -> str:
         """Says why the server does not answer a small request, or nothing if it does, if only to limit our rate."""
         try:
-            self._post(
-                Request([{"role": "user", "content": ASK_LITTLE}]), CONTROL_OUTPUT_TOKENS, self._timeout
-            )
+            self._post(Request([user_message(ASK_LITTLE)]), CONTROL_OUTPUT_TOKENS, self._timeout)
         except Fault as fault:
             if fault.cause in (Cause.OUTAGE, Cause.CRASH, Cause.TIMEOUT) and fault.status != 429:
                 return f"{self._proxy_note()}{fault}"
@@ -223,9 +222,8 @@ class Endpoint:
             advice = "Check OPENAI_API_KEY."
         elif fault.status in (404, 405):
             advice = "Check --model and --base-url."
-            advice += (
-                "" if is_chat else " If the server speaks only Chat Completions, leave out --api responses."
-            )
+            if not is_chat:
+                advice += " If the server speaks only Chat Completions, leave out --api responses."
         else:
             advice = ""
         message = f"The server refused a request for {self._model}. {fault} {advice}".strip()

@@ -98,10 +98,8 @@ def _stages(entries: Sequence[Entry], window: Window) -> Iterator[tuple[Form, li
     yield Form.WITHOUT_REASONING, list(range(last - NEAR))
     for tier in ([at for at in places if at in stale], [at for at in places if at not in stale]):
         yield Form.WITHOUT_REASONING, sorted(set(tier) - {last})
-        yield (
-            Form.WITHOUT_WHAT_WAS_SEEN,
-            sorted(tier, key=lambda at: at in articles or min(at, last - at) < NEAR),
-        )
+        least_needed_first = sorted(tier, key=lambda at: at in articles or min(at, last - at) < NEAR)
+        yield Form.WITHOUT_WHAT_WAS_SEEN, least_needed_first
         yield Form.WITHOUT_REASONING, [last] if last in tier else []
         yield Form.LEFT_OUT, tier
 

@@ -93,11 +93,8 @@ def _reply_items(message: Message) -> Iterator[Message]:
         if item["type"] == "reasoning":
             yield {"summary": []} | item
         elif item["type"] == "message":
-            part: Message = {
-                "type": "output_text",
-                "text": (at == last_text and text) or "",
-                "annotations": [],
-            }
+            said = (at == last_text and text) or ""
+            part: Message = {"type": "output_text", "text": said, "annotations": []}
             yield item | {"role": "assistant", "status": "completed", "content": [part]}
     for call in message.get("tool_calls", ()):
         own = next((each for each in items if each["type"] == "function_call"), {"type": "function_call"})

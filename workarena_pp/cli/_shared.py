@@ -19,8 +19,7 @@ Tasks = Annotated[
 Level = Annotated[int | None, typer.Option(help="1, 2 or 3.")]
 Suite = Annotated[str | None, typer.Option(help="The suite to draw tasks from.", show_default="core")]
 Seeds = Annotated[
-    str | None,
-    typer.Option(help="Such as 0-9,20.", show_default="the curriculum without --task, else 0"),
+    str | None, typer.Option(help="Such as 0-9,20.", show_default="the curriculum without --task, else 0")
 ]
 EpisodeFile = Annotated[
     Path | None, typer.Option("--episodes", help="A CSV or JSONL file with a task and a seed on each line.")

@@ -66,9 +66,8 @@ def _guess(tasks: list["Task"], jobs: int) -> dict[str, Any]:
     # A week or a month has the procedures of difficulty 8, and more of them.
     by_policy = [task for task in tasks if task.level == 3 and not task.tickets]
     recited = list(_with_progress(recite(by_policy, jobs), len(by_policy)))
-    failures = [each for each in found if each.beats_chance] + [
-        each for each in recited if each.wins_too_often
-    ]
+    failures: list[Any] = [each for each in found if each.beats_chance]
+    failures += [each for each in recited if each.wins_too_often]
     return {
         "guesses": [asdict(each) for each in found],
         "by_heart": [asdict(each) for each in recited],
@@ -103,14 +102,8 @@ def _show_guesses(console: Console, result: dict[str, Any]) -> None:
     table = Table("Family", "Guess", "Trials", "Right", "Chance", "")
     for each in result["guesses"]:
         verdict = "BEATS CHANCE" if each in result["failures"] else ""
-        table.add_row(
-            each["family"],
-            each["name"],
-            str(each["trials"]),
-            f"{each['rate']:.0%}",
-            f"{each['chance']:.0%}",
-            verdict,
-        )
+        rates = f"{each['rate']:.0%}", f"{each['chance']:.0%}"
+        table.add_row(each["family"], each["name"], str(each["trials"]), *rates, verdict)
     if table.rows:
         console.print(table)
     if result["inapplicable"]:

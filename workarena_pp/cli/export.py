@@ -22,12 +22,10 @@ def command(
         ),
     ] = "steps",
     observation: Annotated[
-        ObservationName | None,
-        typer.Option(help="What the model is shown.", show_default=OWN),
+        ObservationName | None, typer.Option(help="What the model is shown.", show_default=OWN)
     ] = None,
     actions: Annotated[
-        ActionName | None,
-        typer.Option(help="How it points at things.", show_default=OWN),
+        ActionName | None, typer.Option(help="How it points at things.", show_default=OWN)
     ] = None,
     token_budget: Annotated[
         int | None, typer.Option(min=1, help="Tokens for the whole prompt.", show_default=OWN)

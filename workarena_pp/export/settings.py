@@ -24,11 +24,8 @@ def prompt_settings(
         raise ValueError(f"The format {format} cannot hold {kind}. Use trl.")
     token_budget = token_budget or (NO_LIMIT if kind == "episodes" else own.token_budget)
     if run.manifest.settings.interface == "tools":
-        about_pages = {
-            "--format trl-vision": format == "trl-vision",
-            "--observation": observation,
-            "--actions": actions,
-        }
+        is_vision = format == "trl-vision"
+        about_pages = {"--format trl-vision": is_vision, "--observation": observation, "--actions": actions}
         if given := [option for option, value in about_pages.items() if value]:
             raise ValueError(f"{given[0]} is about pages, and {run.path} is a run by tools, which has none.")
         return own.with_budget(token_budget)
@@ -47,14 +44,8 @@ def prompt_settings(
     actions = actions or ("coord" if observation == "screenshot" else own.actions)
     if (own.actions, actions) == ("coord", "bid"):
         raise ValueError(f"{run.path} acted by coordinates, which cannot be turned into bids.")
-    settings = own.model_copy(
-        update={
-            "observation": observation,
-            "actions": actions,
-            "token_budget": token_budget,
-            "conversation": own.conversation or kind == "episodes",
-        }
-    )
+    chosen = {"observation": observation, "actions": actions, "token_budget": token_budget}
+    settings = own.model_copy(update=chosen | {"conversation": own.conversation or kind == "episodes"})
     check_settings(settings)
     return settings
 

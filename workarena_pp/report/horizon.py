@@ -49,9 +49,8 @@ def endurance(results: Sequence[Result]) -> Endurance:
     graded = without_errors(results)
     size = next((each for each in STRETCH_LENGTHS if length <= each * MOST_STRETCHES), length)
     stretches = [range(first, min(first + size, length + 1)) for first in range(1, length + 1, size)]
-    return Endurance(
-        length, _horizon(graded, length) if graded else None, [_stretch(graded, each) for each in stretches]
-    )
+    horizon = _horizon(graded, length) if graded else None
+    return Endurance(length, horizon, [_stretch(graded, each) for each in stretches])
 
 
 def closed_before_first_miss(result: Result) -> int:

@@ -61,9 +61,7 @@ def against_position(endurance: Endurance) -> Plot:
     ]
     highest = max((each.tickets.ci95[1] for each in stretches if each.tickets.ci95), default=1)
     return {
-        "ticks": [
-            (end, at / len(stretches)) for at, end in enumerate([0, *(each.last for each in stretches)])
-        ],
+        "ticks": [(0, 0.0), *((each.last, at / len(stretches)) for at, each in enumerate(stretches, 1))],
         "points": points,
         "top": next((each for each in CEILINGS if each >= highest), 1),
     }

@@ -36,12 +36,10 @@ def tables(
             (f"L{number} {skin}", paired) for number in changes for skin, paired in changes[number].items()
         ]
         yield _paired("From the default skin", "Default", "This skin", rows)
+    skins = {skin for level in suite.levels.values() for skin in level.breakdowns["skins"]}
     for plural in breakdowns:
-        if plural == "skins" and all(
-            level.breakdowns[plural].keys() == {"default"} for level in suite.levels.values()
-        ):
-            continue
-        yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
+        if plural != "skins" or skins != {"default"}:
+            yield _scores(f"By {BREAKDOWNS[plural]}", BREAKDOWNS[plural].capitalize(), groups(suite, plural))
 
 
 def level_table(suite: SuiteScores) -> ReportTable:

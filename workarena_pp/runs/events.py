@@ -119,6 +119,7 @@ class Recording:
     def end(self, event: Ended) -> PlayedEpisode:
         self.stop_agent_clock()
         task = find_task(self.key.task)
+        budget = task.budget(self.settings.interface, self.settings.agent.actions)
         task_info = TaskInfo.model_validate(self.verdict) if self.verdict else None
         success = event.ending == "finished" and task_info is not None and task_info.success
         usages = [each for each in (*(step.usage for step in self.steps), event.usage) if each is not None]
@@ -126,9 +127,7 @@ class Recording:
             task=task.id,
             seed=self.key.seed,
             repeat=self.key.repeat,
-            **asdict(
-                replace(task, max_steps=task.budget(self.settings.interface, self.settings.agent.actions))
-            ),
+            **asdict(replace(task, max_steps=budget)),
             skin=self.key.skin,
             drawn_skin=drawn_name(SHUFFLED, task.id, self.key.seed) if self.key.skin == SHUFFLED else None,
             interface=self.settings.interface,

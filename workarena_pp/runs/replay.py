@@ -52,10 +52,6 @@ def _in_the_verdict(was: Result, now: Result) -> Iterator[str]:
         yield f"the reward was {was.reward:g}, and is now {now.reward:g}"
     if was.task_info and now.task_info:
         recorded = was.task_info.model_fields_set
-        changed = [
-            name
-            for name, value in was.task_info
-            if name in recorded and value != getattr(now.task_info, name)
-        ]
-        if changed:
+        fields = dict(now.task_info)
+        if changed := [name for name, value in was.task_info if name in recorded and value != fields[name]]:
             yield f"the verdict differs in {', '.join(changed)}"

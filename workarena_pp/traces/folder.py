@@ -77,8 +77,11 @@ class Run:
     def _lines(self) -> Iterator[tuple[int, Result]]:
         return _read_lines(self.path / RESULTS, Result, advice="Delete it to run that episode again.")
 
+    def _folder(self, key: EpisodeKey) -> Path:
+        return self.path / TRACES / key.name
+
     def trace_file(self, result: Result) -> Path:
-        return self.path / TRACES / result.key.name / TRACE
+        return self._folder(result.key) / TRACE
 
     def trace(self, result: Result) -> Trace:
         """Reads an episode's trace, which is empty if it ended in an error."""
@@ -99,16 +102,14 @@ class Run:
     def paused(self, key: EpisodeKey) -> Paused:
         """The steps that an episode took before the cap paused it, if any."""
         try:
-            return Paused.model_validate_json(
-                gzip.decompress((self.path / TRACES / key.name / PAUSED).read_bytes())
-            )
+            return Paused.model_validate_json(gzip.decompress((self._folder(key) / PAUSED).read_bytes()))
         except (OSError, EOFError, ValueError, zlib.error):  # There is none, or it is damaged.
             return Paused()
 
     def screenshot(self, result: Result, observation: Observation) -> Path | None:
         if observation.screenshot is None:
             return None
-        return self.path / TRACES / result.key.name / Path(observation.screenshot).name
+        return self._folder(result.key) / Path(observation.screenshot).name
 
 
 class RunWriter(Run):
@@ -118,7 +119,7 @@ class RunWriter(Run):
         self, result: Result, trace: Trace | None = None, files: Mapping[str, bytes] | None = None
     ) -> None:
         """Records an episode, in place of any earlier attempt. `files` are the screenshots that the trace names."""
-        folder = self.path / TRACES / result.key.name
+        folder = self._folder(result.key)
         if result.status != "error" or not (folder / PAUSED).exists():
             shutil.rmtree(folder, ignore_errors=True)
         if result.status != "error":
@@ -138,7 +139,7 @@ class RunWriter(Run):
     def pause(self, key: EpisodeKey, paused: Paused) -> None:
         """Keeps the steps until the episode is graded, unless an earlier pause of it kept more."""
         if len(paused.steps) > len(self.paused(key).steps):
-            folder = self.path / TRACES / key.name
+            folder = self._folder(key)
             folder.mkdir(parents=True, exist_ok=True)
             # By way of a draft, or a full disk would lose the steps of the last pause too.
             draft = folder / f"{PAUSED}.draft"
