@@ -42,10 +42,9 @@ lint: setup
 
 by-heart: setup
 	$(BIN)/python docs/by_heart.py > docs/by-heart.csv
-	$(MAKE) docs
 
 docs: setup
-	$(BIN)/python docs/catalog.py > docs/tasks.md
+	$(BIN)/python docs/catalog.py
 
 lock: setup
 	$(BIN)/$(FREEZE) > constraints.txt

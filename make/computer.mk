@@ -1,4 +1,4 @@
-# The measurements behind docs/computer-use.md. Narrow one with SKINS=modern, or widen it with SEEDS=0-4.
+# The measurements behind docs/results.md. Narrow one with SKINS=modern, or widen it with SEEDS=0-4.
 .PHONY: sweep-computer sweep-computer-takeover
 
 COMPUTER_EPISODES = $$($(BIN)/python -c '$(ONE_OF_EACH_FAMILY)') --task 'L3-desk-[123]' $(addprefix --skin ,$(SKINS)) \

@@ -1,4 +1,4 @@
-# The measurements behind docs/skins.md. Narrow one with SEEDS=0.
+# The measurements behind docs/results.md. Narrow one with SEEDS=0.
 .PHONY: sweep-shuffled sweep-layouts bench-bids
 
 ONE_OF_EACH_FAMILY := import workarena_pp as w; \

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from workarena_pp.tasks.desk.shift import Shift
 
 COMPUTER_USE_FACTOR = 2
-"""Computer use has this many times the budget by bids. docs/computer-use.md has the oracle's counts behind it."""
+"""Computer use has this many times the budget by bids. docs/results.md has the oracle's counts behind it."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,4 @@
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
 
 import gymnasium as gym
 import pytest
@@ -12,8 +9,6 @@ from workarena_pp.episodes.episode import build_episode
 from workarena_pp.suites.core import CORE
 from workarena_pp.suites.registry import find_task
 from workarena_pp.suites.selection import select_tasks
-
-DOCS = Path(__file__).parents[1] / "docs"
 
 
 def test_the_core_suite_has_the_originals_counts():
@@ -93,8 +88,3 @@ def test_seeds_are_lists_of_ranges():
 def test_bad_seeds_are_refused(text, cause):
     with pytest.raises(ValueError, match=cause):
         parse_seeds(text)
-
-
-def test_the_task_catalog_is_current():
-    written = subprocess.check_output([sys.executable, "-X", "utf8", DOCS / "catalog.py"], encoding="utf-8")
-    assert written == (DOCS / "tasks.md").read_text(encoding="utf-8"), "Run `make docs`."

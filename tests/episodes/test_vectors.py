@@ -34,7 +34,7 @@ def test_async_mode_gives_what_sync_mode_gives_and_leaves_no_file(tmp_path, monk
 
 
 def test_the_manuals_example_prints_what_it_says(capsys):
-    manual = (Path(__file__).parents[2] / "docs/runs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/environment.md").read_text(encoding="utf-8")
     (example,) = (
         each for each in re.findall(r"```python\n(.*?)```", manual, re.DOTALL) if "make_vec" in each
     )

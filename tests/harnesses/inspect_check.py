@@ -25,7 +25,7 @@ from workarena_pp.inspect_ai import benchmark
 
 DESK = "workarena_pp.L2-desk-1"
 (BUDGET,) = (task.max_calls for task in list_tasks(2) if task.id == DESK)
-PAGE = Path(__file__).parents[2] / "docs/inspect.md"
+PAGE = Path(__file__).parents[2] / "docs/adapters.md"
 
 
 def reply(*calls, text="", stop_reason="stop"):
@@ -332,7 +332,7 @@ def test_the_manuals_commands_and_code():
         arguments = dict(after.split("=") for flag, after in pairwise(words) if flag == "-T")
         assert name == "workarena_pp/benchmark"
         assert benchmark(**yaml.safe_load("\n".join(map(": ".join, arguments.items()))) or {}).dataset
-    (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    (code,) = re.findall(r"```python\n(from inspect_ai.*?)```", page, re.DOTALL)
     names = {"MODEL": mock(lambda *_: reply(text="done"))}
     exec(code, names)
     assert {score_of(each).value for each in names["log"].samples} == {"I"}

@@ -72,7 +72,7 @@ def test_players_at_once_fill_one_run_that_replays(tmp_path):
 
 
 def test_the_recorded_shifts_replay_as_they_were_played():
-    """docs/desk.md reports on them. Once the generator changes, they must be played again."""
+    """docs/results.md reports on them. Once the generator changes, they must be played again."""
     done = CliRunner().invoke(cli.build(), ["replay", str(SCRIPT.with_name("blind-play"))])
     assert done.exit_code == 0, done.output
     assert "28 the same, 0 different" in done.output

@@ -27,7 +27,7 @@ from workarena_pp.env.contexts import MOST_SPARES
 DESK = "L3-desk-1"
 FORM = "L1-create-problem"
 LIMIT = 6
-MANUAL = (Path(__file__).parents[2] / "docs/servers.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/adapters.md").read_text(encoding="utf-8")
 # A shell's background job hands down an ignored SIGINT. And nothing but loopback may be reached.
 WATCHED = """
 import signal, sys
@@ -185,7 +185,7 @@ def test_what_one_session_copies_no_other_can_paste(server):
 
 def test_the_manuals_example_runs_on_loopback(server, capsys):
     assert server.url.startswith("http://127.0.0.1:")
-    (example,) = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
+    (example,) = re.findall(r"```python\n(from openenv.*?)```", MANUAL, re.DOTALL)
     exec(example.replace("http://127.0.0.1:8000", server.url), {})
     assert capsys.readouterr().out.startswith("True 0.0 [{'name'")
 

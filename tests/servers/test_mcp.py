@@ -24,7 +24,7 @@ from workarena_pp.traces.folder import Run
 from workarena_pp.traces.format import TaskInfo
 
 DESK = "L3-desk-1"
-MANUAL = (Path(__file__).parents[2] / "docs/servers.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/adapters.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture

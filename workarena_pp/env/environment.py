@@ -44,7 +44,7 @@ Transition = tuple[Observation, float, bool, bool, Info]
 CUT_SHORT = "The episode was cut short"
 OTHER_PAGE = (
     "The restored page differs from the snapshot's, though rows, session and steps are the same. "
-    "docs/snapshots.md says what can cause that."
+    "docs/environment.md says what can cause that."
 )
 
 

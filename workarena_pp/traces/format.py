@@ -1,4 +1,4 @@
-"""What a run folder holds. docs/traces.md describes it for readers.
+"""What a run folder holds. docs/runs.md describes it for readers.
 
 Old runs must always open: give every new field a default, and never change the meaning of an old one.
 """
