@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.manual.pages import blocks
 from workarena_pp import SUITE_VERSION, curriculum
 
 SOLVED = [
@@ -211,3 +212,14 @@ def test_the_environment_takes_agentlabs_settings(raw, tmp_path):
         assert (reward, terminated, truncated, obs["last_action_error"]) == (0, False, True, "")
         assert obs["page"].title() if raw else obs["screenshot"].shape == (600, 1000, 3)
     assert "browsergym.workarena" not in sys.modules
+
+
+def test_the_manuals_example(scripts, oracle_script, monkeypatch):
+    from workarena_pp import agentlab
+
+    (code,) = (each for each in blocks("docs/adapters.md", "python") if "from agentlab" in each)
+    scripts.update([oracle_script(*SOLVED[-1])])
+    one_episode, names = agentlab.benchmark(episodes=SOLVED[-1:]), {}
+    monkeypatch.setattr(agentlab, "benchmark", lambda level: one_episode)
+    exec(code.replace("n_jobs=4", "parallel_backend='sequential'"), names)
+    assert names["summary"]["avg_reward"].item() == 1

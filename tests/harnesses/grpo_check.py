@@ -16,8 +16,10 @@ from datasets import Dataset
 from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from tokenizers.pre_tokenizers import ByteLevel
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+from typer.testing import CliRunner
 
-from workarena_pp import list_tasks
+from tests.manual.pages import blocks
+from workarena_pp import cli, list_tasks
 from workarena_pp.common.seeds import CURRICULUM_SEEDS
 from workarena_pp.trl import environment_class
 
@@ -166,11 +168,34 @@ def test_the_example_trains_on_no_held_out_seed(example):
 
 
 def test_the_manuals_example(model, monkeypatch, tmp_path):
-    page = (ROOT / "docs/fine-tuning.md").read_text(encoding="utf-8")
-    (code,) = (each for each in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "GRPOTrainer" in each)
+    (code,) = (each for each in blocks("docs/fine-tuning.md", "python") if "GRPOTrainer" in each)
     small = {"max_steps": 1, "per_device_train_batch_size": 1, "max_completion_length": 4, **ON_CPU}
     config, names = trl.GRPOConfig, {}
     monkeypatch.setattr(trl, "GRPOConfig", lambda *given, **named: config(*given, **named | small))
     monkeypatch.chdir(tmp_path)
     exec(code.replace("Qwen/Qwen3-4B-Instruct-2507", model), names)
     assert logged(names["trainer"], "rewards/DeskEnvironment/mean") == [0]
+
+
+def test_the_manuals_supervised_examples(model, monkeypatch, tmp_path):
+    training, moving = (each for each in blocks("docs/fine-tuning.md", "python") if "load_dataset" in each)
+    config, trainer, trainers, names = trl.SFTConfig, trl.SFTTrainer, [], {}
+    small = {"max_steps": 1, "per_device_train_batch_size": 1, "use_cpu": True}
+    monkeypatch.setattr(trl, "SFTConfig", lambda *given, **named: config(*given, **named | small))
+    monkeypatch.setattr(
+        trl, "SFTTrainer", lambda *given, **named: trainers.append(trainer(*given, **named)) or trainers[0]
+    )
+    monkeypatch.chdir(tmp_path)
+    for command in (
+        "run --agent oracle --task L2-offboard --interface tools --out run",
+        "export run --format trl --out train.jsonl",
+    ):
+        assert CliRunner().invoke(cli.build(), command.split()).exit_code == 0
+    exec(training.replace("HuggingFaceTB/SmolLM2-135M-Instruct", model), names)
+    assert len(trainers[0].train_dataset) == len(Path("train.jsonl").read_text("utf-8").splitlines())
+    assert logged(trainers[0], "train_loss")[0] > 0
+
+    Path("moved").mkdir()
+    Path("moved/train.jsonl").write_text('{"images": ["/elsewhere/images/0.png"]}')
+    exec(moving, names)
+    assert names["rows"][0]["images"] == [str(tmp_path.resolve() / "moved/images/0.png")]

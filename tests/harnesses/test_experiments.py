@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from browsergym.experiments import get_exp_result
 
+from tests.manual.pages import blocks
 from workarena_pp import SUITE_VERSION, InfrastructureError, curriculum, list_tasks
 from workarena_pp.experiments import benchmark
 
@@ -179,3 +180,15 @@ def test_of_an_agents_exceptions_only_an_outage_has_no_score(tmp_path, raised, i
     summary = get_exp_result(folder).summary_info
     assert raised in summary["err_msg"]
     assert summary["cum_reward"] == 0 if is_scored else math.isnan(summary["cum_reward"])
+
+
+@pytest.mark.slow
+def test_the_manuals_example(tmp_path):
+    (code,) = (each for each in blocks("docs/adapters.md", "python") if "ExpArgs" in each)
+    bench = benchmark(episodes=[(OPEN_MODULE, 0)])
+    handed = pickle.dumps((None, bench.high_level_action_set_args))
+    agent = WORKER.partition("experiment = ")[0] + "my_agent_args = SolverArgs()\n"
+    program = agent + code.replace(".env_args_list:", ".env_args_list[:1]:")
+    assert float(python(program, "", "send_msg_to_user('done')", input=handed, cwd=tmp_path).split()[-1]) == 0
+    (folder,) = (tmp_path / "results").iterdir()
+    assert get_exp_result(folder).summary_info["err_msg"] is None
