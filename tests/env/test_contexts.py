@@ -16,6 +16,9 @@ from workarena_pp.traces.observing import axtree_text
 
 STATE = "() => [history.length, window.name, document.querySelector(':hover')?.tagName, document.hasFocus()]"
 
+LOW = {"width": 1280, "height": 300}
+"""The form and the menu can both be scrolled in this viewport."""
+
 
 def comes_back(session):
     """Resets until the session's context serves it again, if it ever does."""
@@ -36,6 +39,7 @@ def session(start, monkeypatch):
 
 def test_a_used_context_comes_back_like_a_new_one(session, start):
     old_context, old_page = session.env.unwrapped.context, session.page
+    old_mouse = old_page.mouse
     old_cookies = {each["value"] for each in old_context.cookies()}
     session.do("fill", "textbox", "Short description", "left behind")
     session.do("press", "textbox", "Short description", "ctrl+a")
@@ -43,7 +47,9 @@ def test_a_used_context_comes_back_like_a_new_one(session, start):
     session.do("click", "link", "Incidents")
     session.do("hover", "button", "Incidents")
     session.env.unwrapped.context.new_page().goto("http://portal.test/nav/home")
+    old_url = old_page.url
     assert comes_back(session)
+    assert old_page.url == old_url != session.page.url
 
     # Options of the caller's own get a context that has never been used.
     new = start(screenshot=True, pw_context_kwargs={"offline": False})
@@ -57,11 +63,37 @@ def test_a_used_context_comes_back_like_a_new_one(session, start):
     assert session.screen.get("textbox", "Short description").value == ""
 
     assert old_page.is_closed()
+    old_page.close()
     old_context.close()
-    for reach in (lambda: old_context.pages, lambda: old_page.context, lambda: old_context.new_page()):
+    for reach in (
+        lambda: old_context.pages,
+        lambda: old_page.context,
+        lambda: old_context.new_page(),
+        lambda: old_mouse.move(1, 1),
+    ):
         with pytest.raises(playwright.sync_api.Error, match="closed with its episode"):
             reach()
     assert session.step("noop(0)") == ""
+
+
+def test_a_used_tab_has_the_pointer_focus_and_history_of_a_new_one(start, monkeypatch):
+    monkeypatch.setattr(contexts, "MOST_EPISODES", 10**9)
+    used, new = start(viewport=LOW), start(viewport=LOW, pw_context_kwargs={"offline": False})
+    tab = unwrap(used.page)
+    used.do("click", "button", "Incidents")
+    used.do("click", "link", "Create new")
+    used.step("go_back()")
+    used.do("click", "textbox", "Short description")
+    used.step("scroll(0, 100)")
+    used.do("hover", "button", "Incidents")  # Here the wheel would turn the menu, and not the form.
+    assert comes_back(used)
+    assert unwrap(used.page) is tab
+
+    for action in ("noop(0)", "scroll(0, 100)", "go_forward()", "go_back()", "go_back()", "go_forward()"):
+        assert used.step(action) == new.step(action) == ""
+        for key in ("url", "focused_element_bid", "extra_element_properties"):
+            assert used.obs[key] == new.obs[key], (action, key)
+        assert axtree_text(used.obs) == axtree_text(new.obs)
 
 
 def test_a_tab_that_opens_after_its_episode_reaches_no_other(session):
@@ -88,12 +120,14 @@ def test_episodes_that_run_together_each_paste_what_they_copied(start):
     "meddle",
     [
         lambda page: page.context.on("request", print),
+        lambda page: page.mouse.down(),
+        lambda page: page.close(),
         pytest.param(lambda page: page.context.route("**/x", lambda route: None), marks=pytest.mark.slow),
         pytest.param(
             lambda page: page.locator("body").evaluate("localStorage.a = 1"), marks=pytest.mark.slow
         ),
     ],
-    ids=["listener", "route", "script"],
+    ids=["listener", "held button", "first tab closed", "route", "script"],
 )
 def test_a_context_that_the_caller_has_changed_is_closed(session, meddle):
     context = unwrap(session.env.unwrapped.context)
@@ -108,9 +142,10 @@ def test_a_worn_context_is_closed(session, monkeypatch):
     assert not comes_back(session)
 
 
-def test_the_portal_keeps_nothing_in_the_browser_that_outlives_a_tab():
+def test_the_portal_keeps_nothing_in_the_browser_that_outlives_a_page():
     lasting = re.compile(
-        "localStorage|indexedDB|cookie|caches|serviceWorker|navigator.storage", re.IGNORECASE
+        "localStorage|sessionStorage|indexedDB|cookie|caches|serviceWorker|navigator.storage|window.name *=[^=]",
+        re.IGNORECASE,
     )
     sources = [*STATIC.rglob("*.js"), *TEMPLATES.rglob("*.html")]
     assert sources

@@ -52,7 +52,7 @@ def test_a_crash_is_an_infrastructure_error_and_reset_recovers(start, kind):
 
 def test_a_spare_context_that_never_opens_is_replaced(monkeypatch):
     warm = warm_browser()
-    pool, hangs = contexts.Contexts(warm.browser, warm.switchboard), [True]
+    pool, hangs = contexts.Contexts(warm.browser, warm.router), [True]
 
     async def hang_once(options, really_open=pool._open):
         if hangs and hangs.pop():

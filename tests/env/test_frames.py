@@ -3,6 +3,7 @@
 import pytest
 
 from workarena_pp.env import upstream
+from workarena_pp.env.devtools import ProtocolError
 from workarena_pp.env.frames import Frames
 from workarena_pp.traces.observing import axtree_text
 
@@ -16,6 +17,7 @@ CHANGES = [
     "document.head.appendChild(document.createElement('style')).textContent = 'header { display: none !important }'",
     "frames.content.document.querySelector('textarea').focus()",
 ]
+COME_AND_GO = "document.body.appendChild(document.createElement('iframe')).remove()"
 
 
 @pytest.mark.parametrize("dom", [False, pytest.param(True, marks=pytest.mark.slow)])
@@ -58,3 +60,20 @@ def test_a_change_shows_in_a_frame_whose_page_took_over_the_empty_documents_wind
         session.step("noop(0)")
         assert text in axtree_text(session.obs)
         session.step("noop(0)")
+
+
+def test_an_observation_that_starts_again_leaves_no_marks(start, monkeypatch):
+    session, frames_of = start(), Frames.of
+    expected = axtree_text(session.obs)
+
+    async def lose_a_frame(devtools):
+        monkeypatch.setattr(Frames, "of", frames_of)
+        await devtools.send("Runtime.evaluate", {"expression": COME_AND_GO})
+        raise ProtocolError("Frame with the given id was not found.")
+
+    monkeypatch.setattr(Frames, "of", lose_a_frame)
+    session.page.evaluate(COME_AND_GO)
+    session.step("noop(0)")
+    assert Frames.of == frames_of
+    assert axtree_text(session.obs) == expected
+    assert "browsergym_id_" not in session.page.content() + session.content.content()

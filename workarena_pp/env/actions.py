@@ -37,7 +37,7 @@ def code_for(action: Any, mapping: Callable[[Any], Any] | None) -> str:
 
 
 def _plainly_written(action: str, strict: bool) -> str:
-    """Its calls, each on one line.
+    """Rewrites an action as its calls, each on one line.
 
     BrowserGym's own search starts anew at every character. That is slow, and finds calls inside words and strings.
     """

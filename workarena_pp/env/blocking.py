@@ -48,16 +48,20 @@ def blocking(value: Any, overrides: Overrides) -> Any:
         return {key: blocking(item, overrides) for key, item in value.items()}
     if type(value).__module__ in ASYNC_MODULES:
         # Kept on the object, so that one page is always the same wrapper and the two are freed together.
-        if "_blocking" not in vars(value):
+        if "_blocking" not in vars(value) or _is_over(value._blocking._overrides):
             value._blocking = Blocking(value, overrides)
         return value._blocking
     return value
 
 
 def lend(value: Any, loan: Loan) -> Any:
-    """`blocking`, for an object that an earlier loan may have wrapped."""
+    """Wraps `value` as `blocking` does, but replaces any wrapper that it already has."""
     vars(value).pop("_blocking", None)
     return blocking(value, loan)
+
+
+def _is_over(overrides: Overrides) -> bool:
+    return isinstance(overrides, Loan) and overrides.is_over
 
 
 def unwrap(value: Any) -> Any:
@@ -70,7 +74,7 @@ def unwrap(value: Any) -> Any:
 
 
 class Blocking:
-    """Stands in for the sync twin of an async Playwright object, `isinstance` included."""
+    """Makes an async Playwright object act as one of the sync API, even to `isinstance`."""
 
     def __init__(self, target: Any, overrides: Overrides) -> None:
         self._target = target
@@ -109,7 +113,7 @@ class Blocking:
         return blocking(value, self._overrides)
 
     def _check_loan(self) -> None:
-        if isinstance(self._overrides, Loan) and self._overrides.is_over:
+        if _is_over(self._overrides):
             raise playwright.sync_api.Error(
                 f"This {type(self._target).__name__} was closed with its episode."
             )

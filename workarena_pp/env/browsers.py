@@ -14,7 +14,7 @@ from playwright.async_api import Error as PlaywrightError
 
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.contexts import Contexts
-from workarena_pp.env.devtools import Switchboard
+from workarena_pp.env.devtools import SessionRouter
 from workarena_pp.env.discovery import INSTALL_COMMAND, find_browser
 from workarena_pp.env.driver import PATIENCE_SECONDS, Driver, driver
 
@@ -44,12 +44,12 @@ _UNWATCHED = (
 @dataclass(frozen=True)
 class WarmBrowser:
     browser: Browser
-    switchboard: Switchboard
+    router: SessionRouter
     contexts: Contexts
 
     async def responds(self) -> bool:
         try:
-            await asyncio.wait_for(self.switchboard.carrier.send("Browser.getVersion"), PATIENCE_SECONDS)
+            await asyncio.wait_for(self.router.carrier.send("Browser.getVersion"), PATIENCE_SECONDS)
         except Exception:
             return False
         return True
@@ -71,7 +71,7 @@ class _Pool:
 
     async def _discard(self, key: str) -> None:
         warm = self._browsers.pop(key)
-        warm.switchboard.disconnect()
+        warm.router.disconnect()
         with contextlib.suppress(Exception):
             await warm.browser.close()
 
@@ -80,7 +80,7 @@ _pools: weakref.WeakKeyDictionary[Driver, _Pool] = weakref.WeakKeyDictionary()
 
 
 def window_size_argument(viewport: Mapping[str, int] = DEFAULT_VIEWPORT) -> str:
-    """BrowserGym's `extract_screenshot` makes the headless shell drop the viewport for its window's size."""
+    """Sizes the window as the viewport, since BrowserGym's screenshot shrinks the page to the window's size."""
     return f"--window-size={viewport['width']},{viewport['height']}"
 
 
@@ -126,11 +126,11 @@ async def _launch(options: dict[str, Any]) -> WarmBrowser:
         await driver().stop_playwright()
     try:
         browser = await (await driver().playwright()).chromium.launch(**options)
-        switchboard = Switchboard(await browser.new_browser_cdp_session())
+        router = SessionRouter(await browser.new_browser_cdp_session())
     except PlaywrightError as error:
         raise InfrastructureError(
             f"The browser {options.get('executable_path') or options['channel']} did not start. "
             f"`{INSTALL_COMMAND}` checks the set-up.\n{error}"
         ) from error
-    browser.on("disconnected", lambda _: switchboard.disconnect())
-    return WarmBrowser(browser, switchboard, Contexts(browser, switchboard))
+    browser.on("disconnected", lambda _: router.disconnect())
+    return WarmBrowser(browser, router, Contexts(browser, router))

@@ -36,7 +36,7 @@ def confined_actions(task: object) -> Overrides:
     }
 
 
-def task_files(task: object, names: object) -> list[Path]:
+def _task_files(task: object, names: object) -> list[Path]:
     """The files that the agent means by `names`, each a plain name within the task's `files_dir`."""
     folder: Path | None = getattr(task, "files_dir", None)
     if folder is None:
@@ -63,10 +63,10 @@ async def _goto(frame: Page | Frame, url: object, **options: Any) -> Any:
 
 
 async def _upload(task: object, method: str, target: object, files: object, **options: Any) -> None:
-    await getattr(target, method)(task_files(task, files), **options)
+    await getattr(target, method)(_task_files(task, files), **options)
 
 
 async def _upload_by_selector(
     task: object, frame: Page | Frame, selector: str, files: object, **options: Any
 ) -> None:
-    await frame.set_input_files(selector, task_files(task, files), **options)
+    await frame.set_input_files(selector, _task_files(task, files), **options)

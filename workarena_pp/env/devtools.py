@@ -29,8 +29,8 @@ class TabClosedError(ProtocolError):
     pass
 
 
-class Switchboard:
-    """Carries the sessions of all of a browser's tabs."""
+class SessionRouter:
+    """Passes the messages of each tab's `Session` through one DevTools session of the browser, the carrier."""
 
     def __init__(self, carrier: CDPSession) -> None:
         self.carrier = carrier
@@ -57,6 +57,8 @@ class Switchboard:
 
 
 class Session:
+    """The DevTools commands and events of one tab."""
+
     def __init__(self, carrier: CDPSession, session_id: str, on_event: Callable[[str, Json], None]) -> None:
         self._carrier = carrier
         self._session_id = session_id

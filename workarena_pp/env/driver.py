@@ -57,19 +57,12 @@ class Driver:
         self._playwright: Playwright | None = None
         self._starting = asyncio.Lock()
 
-    @property
-    def on_own_thread(self) -> bool:
-        return threading.current_thread() is self._thread
-
-    def submit(self, work: Coroutine[Any, Any, T]) -> concurrent.futures.Future[T]:
-        return asyncio.run_coroutine_threadsafe(work, self.loop)
-
     def run(self, work: Coroutine[Any, Any, T], *, may_wait_forever: bool = False) -> T:
         """Run `work` on the driver's loop and wait for its result."""
-        if self.on_own_thread:
+        if threading.current_thread() is self._thread:
             work.close()
             raise RuntimeError("A Playwright predicate cannot itself wait for the browser.")
-        future = self.submit(work)
+        future = asyncio.run_coroutine_threadsafe(work, self.loop)
         # Twice the patience, so that a Playwright call that ran out of it gets to say which it was.
         limit = None if may_wait_forever else 2 * PATIENCE_SECONDS
         try:

@@ -16,20 +16,17 @@ import numpy as np
 from browsergym.core.env import BrowserEnv
 from browsergym.core.observation import extract_screenshot
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Page
 
 from workarena_pp.common.calls import action_text
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.common.surrogates import encodable
 from workarena_pp.env import actions, upstream
-from workarena_pp.env.blocking import Loan, blocking, lend
+from workarena_pp.env.blocking import blocking
 from workarena_pp.env.browsers import WarmBrowser, warm_browser
 from workarena_pp.env.chat import ChatWindow, WindowlessChat
-from workarena_pp.env.confinement import confined_actions
-from workarena_pp.env.contexts import leave_nothing_behind
 from workarena_pp.env.devtools import Json, ProtocolError
 from workarena_pp.env.driver import driver
-from workarena_pp.env.inputs import Allowance, checked_inputs
+from workarena_pp.env.lent_context import LentContext
 from workarena_pp.env.observation import PageView, Wanted, empty_screenshot, glance, view_at_rest
 from workarena_pp.env.spaces import ActionText
 from workarena_pp.env.tabs import TOO_MANY_TABS
@@ -59,7 +56,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
     view_name = "browser"
-    """A snapshot's pages come back only in an environment of the same name, and in the same skin."""
+    """The key of the pages in a snapshot. They are restored only under the same key and in the same skin."""
 
     # All None between episodes.
     task: Any
@@ -100,7 +97,6 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         self.observation_space = Observations(self.observation_space.spaces)  # type: ignore[attr-defined]
         self._cannot_step: str | None = "No episode has started"
         self._frames_to_wait = 0
-        self._allowance = Allowance()
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -160,12 +156,11 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         task, chat, context = self.task, self.chat, self.context
         self.episode = self.task = self.chat = self.context = self.page = self.browser = None
         self.page_history = {}
-        if context is not None and is_sound and self._hand_context_back():
-            context = None
-        for window in (context, chat):
-            if window is not None:
-                with contextlib.suppress(Exception):  # After a crash there is nothing left to close.
-                    window.close()
+        if context is not None:
+            self._lent.give_back(may_reuse=is_sound and self._keeps_spares)
+        if chat is not None:
+            with contextlib.suppress(Exception):  # After a crash there is nothing left to close.
+                chat.close()
         if task is not None:
             task.teardown()
 
@@ -173,7 +168,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         self.last_action, self.last_action_error = action_text(action), ""
         info, send_message, report_infeasible = self.pre_step()
         try:
-            with self._allowance.step():
+            with self._lent.allowance.step():
                 self._carry_out(
                     action,
                     send_message_to_user=send_message,
@@ -209,7 +204,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
         }
 
     def _restore(self, episode: Episode, saved: View) -> None:
-        """Copies of the episode serve the pages meanwhile, so that its own rows and session stay the snapshot's."""
+        """Reopens a snapshot's pages on copies of the episode, so that its own rows and session do not change."""
         trail = self._trail = Trail(**saved["trail"]) if saved else self._trail
         to_repeat, trail.actions, messages = trail.actions, [], list(self.chat.messages)
         with contextlib.ExitStack() as copies:
@@ -253,34 +248,14 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
 
     @property
     def _keeps_spares(self) -> bool:
-        """An unused context must leave no trace: no window, video or file of the caller's choosing."""
+        """Whether a context may wait unused, which must not open a window or write a video or other file."""
         return self.headless and not self.record_video_dir and not self.pw_context_kwargs
 
-    def _hand_context_back(self) -> bool:
-        """Offers the context for another episode, and says whether it was taken."""
-        if self._keeps_spares and leave_nothing_behind(self._overrides.used):
-            self._overrides.is_over = driver().run(self._take_back())
-        return self._overrides.is_over
-
     def _enter_fresh_context(self, warm: WarmBrowser) -> None:
-        fresh = driver().run(warm.contexts.open(self._context_options()))
-        self._tabs = fresh.tabs
-        self._take_back = functools.partial(warm.contexts.take_back, fresh)
-        overrides = {
-            **checked_inputs(self._allowance, self._tabs.check_count),
-            **confined_actions(self.task),
-            "BrowserContext.new_page": lambda _: self._tabs.open(),
-            "Page.go_back": lambda page, **_: self._go_through_history(page, -1),
-            "Page.go_forward": lambda page, **_: self._go_through_history(page, +1),
-        }
-        self._overrides = Loan(overrides)
+        self._lent = LentContext(warm.contexts, self._context_options(), self.task)
+        self._tabs, self.context, self.page = self._lent.tabs, self._lent.context, self._lent.first_page
         self.browser = blocking(warm.browser, {})
-        self.context = lend(fresh.context, self._overrides)
-        self.page = lend(fresh.page, self._overrides)
         self.context.set_default_timeout(self._setting("timeout"))
-
-    async def _go_through_history(self, page: Page, offset: int) -> None:
-        await (await self._tabs.of(page)).go_through_history(offset)
 
     def _start_chat(self, goal: str) -> None:
         if self.headless and not self.record_video_dir and not self.wait_for_user_message:
@@ -304,7 +279,7 @@ class PortalEnv(EpisodeAdapter, upstream.HookedBrowserEnv):
             raise
 
     def settle(self) -> None:
-        pages = blocking(driver().run(self._tabs.settle(self._frames_to_wait)), self._overrides)
+        pages = self._lent.settle(self._frames_to_wait)
         self._frames_to_wait = 0
         if self._tabs.take_refusal():
             self.last_action_error = f"PastLimit: {TOO_MANY_TABS}"

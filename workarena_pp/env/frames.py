@@ -11,9 +11,9 @@ from workarena_pp.env.devtools import Json, Session
 @dataclass(frozen=True)
 class _KeptTree:
     document: Json
-    """From `markFrames` in scripts/observe.js."""
+    """The document's name, edition and root, from `markFrames` in scripts/observe.js."""
     pickled: bytes
-    """Each observation gets nodes of its own."""
+    """The tree is pickled so that each observation gets nodes of its own."""
 
 
 class Frames:
@@ -24,7 +24,7 @@ class Frames:
         self.tree = tree
         """The reply to Page.getFrameTree."""
         self.names = {each["id"]: each.get("name", "") for each in _frames_in(tree["frameTree"])}
-        """By id, the top frame first."""
+        """The name of each frame by its id, with the top frame first."""
         self.inside: dict[int, str] = {}
         """The id of each inner frame, by the backend node id of its element."""
         self._kept: dict[str, _KeptTree] = {}

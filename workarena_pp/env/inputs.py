@@ -22,7 +22,7 @@ MOST_CHARACTERS = 20_000
 MOST_LINE_BREAKS = 300
 MOST_PIXELS = 10**9
 TYPED_BY_KEY = 100
-"""The rest of a longer text goes in a line at a time, since the page is laid out again after every key."""
+"""The characters typed key by key. The rest go in a line at a time, since each key lays the page out again."""
 PER_STEP = {
     "wait {:,} ms": 10_000,
     "enter {:,} characters": MOST_CHARACTERS,
@@ -67,7 +67,7 @@ class Allowance:
 
 
 def checked_inputs(allowance: Allowance, check_tabs: Callable[[], None]) -> Overrides:
-    """The patient actions, and the keyboard's and mouse's own, each behind its check."""
+    """The overrides that check each action of an element, the keyboard or the mouse before it is performed."""
 
     async def wait(page: Page, timeout: Any) -> None:
         if isinstance(timeout, int | float):

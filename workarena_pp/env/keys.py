@@ -70,7 +70,7 @@ def read_modifier(name: object) -> str:
 
 
 def _key(name: str) -> str:
-    """Empty if there is no such key."""
+    """Playwright's name for a key, or an empty string if there is no such key."""
     if len(name) == 1:
         return name if name.isprintable() else _BY_CHARACTER.get(name, "")
     return _BY_NAME.get(re.sub("[-_ ]", "", name.lower()), "")

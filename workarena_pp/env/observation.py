@@ -39,7 +39,7 @@ class PageView:
     axtree: Json
     screenshot: NDArray[np.uint8]
     description: Json | None
-    """For a snapshot."""
+    """What a snapshot needs to reopen the page, or None if scripts/describe.js cannot describe it."""
 
 
 def empty_screenshot() -> NDArray[np.uint8]:
@@ -47,7 +47,7 @@ def empty_screenshot() -> NDArray[np.uint8]:
 
 
 async def view_at_rest(tab: Tab, wanted: Wanted, now: Callable[[], Json]) -> PageView | None:
-    """None if the tab has a frame of another origin, which only BrowserGym's slower way can enter."""
+    """Observes the tab, or returns None if it has a frame of another origin, which only BrowserGym can enter."""
     while True:
         navigations = tab.navigations
         try:
@@ -68,8 +68,7 @@ async def _view(tab: Tab, wanted: Wanted, now: Json) -> PageView | None:
 
 
 async def _trees(tab: Tab, wanted: Wanted, now: Json) -> PageView | None:
-    frames = await tab.frames()
-    marked = await tab.call("mark", wanted.tags_to_mark, wanted.dom, frames.known_editions)
+    frames, marked = await tab.mark(wanted.tags_to_mark, with_dom=wanted.dom)
     if marked is None:
         return None
     results: list[Any] = await asyncio.gather(
@@ -114,7 +113,7 @@ def _merged(frames: Frames, trees: Mapping[str, Json]) -> Json:
 
 async def glance(tab: Tab, tags_to_mark: str) -> None:
     """Leaves the page as an observation would, without fetching one."""
-    frames, _ = await asyncio.gather(tab.frames(), tab.call("mark", tags_to_mark))
+    frames, _ = await tab.mark(tags_to_mark, with_dom=True)
     # Chromium keeps the accessibility tree, and one that it has updated can differ from a new one.
     for frame_id in frames.names:
         await tab.session.send("Accessibility.getFullAXTree", {"frameId": frame_id, "depth": 1})

@@ -12,7 +12,7 @@ from playwright.async_api import TimeoutError as PlaywrightTimeoutError
 from workarena_pp.common.calls import PastLimit
 from workarena_pp.common.errors import InfrastructureError
 from workarena_pp.env.blocking import unwrap
-from workarena_pp.env.devtools import Json, ProtocolError, Session, Switchboard, TabClosedError
+from workarena_pp.env.devtools import Json, ProtocolError, Session, SessionRouter, TabClosedError
 from workarena_pp.env.driver import PATIENCE_SECONDS, T, driver
 from workarena_pp.env.frames import Frames
 from workarena_pp.env.page_tools import TOOLS, init_script, tool_call
@@ -26,6 +26,8 @@ _POPUP_SECONDS = 10.0
 
 
 class Tab:
+    """A page with a DevTools session of its own, which follows its loading, its frames and its popups."""
+
     session: Session
 
     def __init__(self, page: Page) -> None:
@@ -36,16 +38,23 @@ class Tab:
         self._loaded = asyncio.Event()
         self._frames: Frames | None = None
 
-    async def attach(self, switchboard: Switchboard) -> None:
+    async def attach(self, router: SessionRouter) -> None:
         probe = await self.page.context.new_cdp_session(self.page)
         target = await probe.send("Target.getTargetInfo")
-        self.session = await switchboard.attach(target["targetInfo"]["targetId"], self._on_event)
+        self.session = await router.attach(target["targetInfo"]["targetId"], self._on_event)
         await asyncio.gather(self.session.send("Page.enable"), probe.detach())
 
-    async def frames(self) -> Frames:
-        """Asked for again only after a frame has come or gone."""
-        if self._frames:
-            return self._frames
+    async def mark(self, tags_to_mark: str, *, with_dom: bool) -> tuple[Frames, Json | None]:
+        """Marks the elements with bids, and returns the frames and the reply of `mark` in scripts/observe.js."""
+        if frames := self._frames:
+            return frames, await self.call("mark", tags_to_mark, with_dom, frames.known_editions)
+        frames, marked = await asyncio.gather(
+            self._fetch_frames(), self.call("mark", tags_to_mark, with_dom, [])
+        )
+        return frames, marked
+
+    async def _fetch_frames(self) -> Frames:
+        """Asks for the frames, and keeps them until one comes or goes."""
         navigations = self.navigations
         frames = await Frames.of(self.session)
         self._frames = frames if navigations == self.navigations else None
@@ -59,6 +68,7 @@ class Tab:
         return reply
 
     async def call_at_rest(self, tool: str, *arguments: object) -> Any:
+        """Call a page tool once the tab is idle, with no extra round trip if it already is."""
         while self._loading_frames or (reply := await self.call("ifIdle", tool, *arguments)) == "busy":
             await self.settle()
         return reply
@@ -100,7 +110,7 @@ class Tab:
             await self.settle(frames=1)
 
     async def _pause(self) -> None:
-        """Until no frame is loading, or for a moment if none is."""
+        """Waits until no frame is loading, or for a moment if none is."""
         if not self._loading_frames:
             return await asyncio.sleep(_POLL_SECONDS)
         self._loaded.clear()
@@ -136,22 +146,22 @@ class Tab:
 
 
 class Tabs:
-    def __init__(self, context: BrowserContext, switchboard: Switchboard) -> None:
+    """All the tabs of one browser context."""
+
+    def __init__(self, context: BrowserContext, router: SessionRouter) -> None:
         self._context = context
-        self._switchboard = switchboard
+        self._router = router
         self._tabs: dict[Page, Tab] = {}
         self._pages_opened = 0
         self._refused = False
         context.on("page", self._count_page)
-
-    def stop_counting(self) -> None:
-        self._context.remove_listener("page", self._count_page)
 
     async def open(self) -> Page:
         self.check_count(more=1)
         return await self._context.new_page()
 
     def check_count(self, more: int = 0) -> None:
+        """Raises `PastLimit` if the open tabs, those on their way and `more` others would be too many."""
         coming = sum(tab.popups_requested for tab in self._tabs.values()) - self._pages_opened
         if len(self._context.pages) + max(0, coming) + more > MOST_TABS:
             raise PastLimit(TOO_MANY_TABS)
@@ -164,7 +174,7 @@ class Tabs:
     async def of(self, page: Page) -> Tab:
         if page not in self._tabs:
             tab = Tab(page)
-            await tab.attach(self._switchboard)
+            await tab.attach(self._router)
             self._tabs[page] = tab
         return self._tabs[page]
 

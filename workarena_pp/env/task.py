@@ -84,7 +84,7 @@ class PortalTask(AbstractBrowserTask):
         return self.episode.instance.goal, self.episode.first_info
 
     def connect(self, page: Page, portal: Portal) -> None:
-        """From now on, this portal answers the page's browser."""
+        """Makes this portal answer the requests of the page's context from now on."""
         shared_server().remove(self._token)
         self._token = shared_server().add(portal)
         page.context.add_cookies(

@@ -18,13 +18,13 @@ from workarena_pp.episodes.snapshots import State, session_of
 
 
 def moment_of(episode: Episode) -> Json:
-    """Enough to find the present rows and session again, given all of the episode's writes."""
+    """Notes the number of writes so far and the session, from which `episode_at` rebuilds this state."""
     with episode.portal.lock:
         return {"writes": episode.portal.store.writes, "session": session_of(episode)}
 
 
 def episode_at(moment: Json, episode: Episode) -> Episode:
-    """A copy of `episode` as it was then."""
+    """Makes a copy of `episode` as it was at `moment`."""
     earlier = Episode(episode.instance, skin=episode.portal.skin.name)
     writes = episode.portal.store.history(until=moment["writes"])
     replace(State.of(episode), writes=writes, session=deepcopy(moment["session"])).restore(earlier)
@@ -32,7 +32,7 @@ def episode_at(moment: Json, episode: Episode) -> Episode:
 
 
 def digest(axtree: Json) -> int:
-    """Of the bids, texts and states in an accessibility tree, to tell whether a page has come back."""
+    """Hashes the bids, texts and states in an accessibility tree, to tell whether a page was restored exactly."""
     nodes = [
         ascii(
             [
@@ -51,14 +51,14 @@ def digest(axtree: Json) -> int:
 class Trail:
     moment: Json
     documents: list[Json] = field(default_factory=list)
-    """One for each tab, from scripts/describe.js. None at all stands for the task's first page."""
+    """Each tab's description, from scripts/describe.js. An empty list stands for the task's first page."""
     order_of_use: list[int] = field(default_factory=list)
     actions: list[Any] = field(default_factory=list)
 
     def shorten(self, now: Json, tabs: Tabs, pages_by_use: list[Any], view: PageView | None = None) -> None:
-        """Starts anew from here, if every tab can be described. `view` is of the tab used last."""
+        """Replaces the actions by the tabs as they are now, if all can be described. `view` is of the last used."""
         pages = pages_by_use[-1].context.pages
-        with contextlib.suppress(ProtocolError):  # A page that is being replaced cannot.
+        with contextlib.suppress(ProtocolError):  # A page that is being replaced cannot be described.
             documents: list[Any] = [
                 view.description
                 if view and page is pages_by_use[-1]

@@ -64,7 +64,7 @@ def user_message_handler(chat: Chat) -> Any:
 
 
 def marking_scripts() -> list[str]:
-    """Those that mark and unmark a frame. scripts/observe.js replaces some names that the first uses."""
+    """BrowserGym's scripts that mark and unmark a frame. scripts/observe.js replaces some names in the first."""
     folder = files("browsergym.core") / "javascript"
     return [(folder / f"frame_{verb}_elements.js").read_text("utf-8") for verb in ("mark", "unmark")]
 
@@ -98,7 +98,7 @@ def as_global_playwright(started: object) -> contextlib.AbstractContextManager[o
 
 @contextlib.contextmanager
 def without_stack_traces(session: CDPSession) -> Iterator[None]:
-    """Playwright reads the source of the whole stack at each call, unless told that it already has."""
+    """Keeps Playwright from reading the source of the whole stack, which it otherwise does at each call."""
     known_stack = session._impl_obj._connection._api_zone
     token = known_stack.set({"frames": [], "apiName": "", "title": None})
     try:
@@ -166,7 +166,7 @@ ASSUMPTIONS: dict[str, Callable[[], object]] = {
 
 
 def broken_assumptions() -> str:
-    """What to tell the user, or nothing if all hold."""
+    """A message that names the assumptions that no longer hold, or an empty string if all do."""
     broken = []
     for assumption, holds in ASSUMPTIONS.items():
         with contextlib.suppress(AttributeError, OSError):

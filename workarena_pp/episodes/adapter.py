@@ -57,6 +57,8 @@ class EpisodeAdapter(gym.Env[Observation, Any]):
                 raise ValueError(f"The snapshot is of seed {saved_seed}, not {seed}. Leave the seed out.")
         gym.Env.reset(self, seed=seed)
         seed = saved_seed if state else choose_seed(seed, self.np_random)
+        if not state:
+            self.close()  # Nothing can be refused any more, and a browser tidies up while the instance is drawn.
         if self._instance is None or self._instance.seed != seed:
             self._instance = build_instance(self.task_id, seed)
         episode = Episode(self._instance, skin=self.skin, reward=self.reward)

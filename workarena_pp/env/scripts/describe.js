@@ -43,7 +43,7 @@ const isPlain = (elements) =>
 // Chromium leaves a checkbox's label out of the accessibility tree once it has been hidden and shown again.
 const hidesLabels = (element, name) => name === "hidden" && element?.querySelector("label");
 
-// Null unless this document and those in it are plain. `now` stands for the portal's rows and session.
+// Describes the document, or returns null unless it and its frames are plain. `now` stands for the portal's rows and session.
 tools.describe = (now) => {
   const elements = everything();
   // If it changed before it was first marked, a fresh copy would get other bids.
@@ -74,7 +74,7 @@ tools.describe = (now) => {
   };
 };
 
-// In one call, which costs more than either.
+// Both are done in one call, since a call costs more than either's work.
 tools.unmarkAndDescribe = (now) => (tools.unmark(), tools.describe(now));
 
 // In another viewport or browser some of it may not fit. The environment compares the outcome, and warns.

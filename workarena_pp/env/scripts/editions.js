@@ -19,7 +19,8 @@ for (const type of ["focusin", "focusout", "input", "mouseover", "resize", "scro
   addEventListener(type, noteChange, { capture: true, passive: true });
 }
 
-// Differs after any change to this document or one around it. Null for the main content, which most steps change.
+// An edition is a text that differs after any change to this document or one around it.
+// The main content, which most steps change, has none.
 tools.edition = () => {
   const outer = frameElement ? parent[TOOLS].edition() : "";
   if (outer === null || location.origin !== ORIGIN || document.querySelector("main")) return null;

@@ -52,6 +52,7 @@ let isMarked = false;
 // Marking hands out bids before it first waits, so child frames can start at once and share one rendering.
 // Gives each document's frame name, edition and root. One of a `known` edition needs marks only for the DOM snapshot.
 tools.markFrames = async (frameBid, tagsToMark, withDom, known) => {
+  if (isMarked) unmarkFrame(); // An observation that was given up has left its marks.
   const edition = tools.edition();
   measures = withDom;
   isMarked = withDom || !known.includes(edition);
@@ -66,6 +67,7 @@ tools.markFrames = async (frameBid, tagsToMark, withDom, known) => {
 // The marks must not stay. What Chromium makes of a label depends on whether it was marked when it came into view.
 tools.unmark = () => {
   if (isMarked) unmarkFrame();
+  isMarked = false;
   watch();
   for (const frame of frameElements()) toolsOf(frame)?.unmark();
 };
@@ -77,7 +79,7 @@ tools.focusedBid = () => {
   return toolsOf(element)?.focusedBid() ?? element.getAttribute(BID) ?? "";
 };
 
-tools.mark = async (tagsToMark, withDom = true, known = []) => {
+tools.mark = async (tagsToMark, withDom, known) => {
   if (!tools.reachesAllFrames()) return null;
   const documents = await tools.markFrames("", tagsToMark, withDom, known);
   return { focusedBid: tools.focusedBid() ?? "", title: document.title, documents };
