@@ -38,7 +38,7 @@ test-trl: .venv-train/.installed
 # The example on a CPU, with a model that is too small to win.
 check-grpo: .venv-train/.installed
 	rm -rf runs/check-grpo
-	$(TRAIN_ENV) $(TRAIN)/python tests/harnesses/small_model.py runs/check-grpo/model
+	$(TRAIN_ENV) $(TRAIN)/python examples/fine_tune/tool_template.py HuggingFaceTB/SmolLM2-135M-Instruct runs/check-grpo/model
 	$(TRAIN_ENV) $(TRAIN)/python examples/grpo/train.py --model runs/check-grpo/model --output_dir runs/check-grpo/tuned \
 		--level 3 --max_steps 3 --num_generations 2 --gradient_accumulation_steps 2 --max_completion_length 64 \
 		--use_cpu --bf16 false --activation_checkpointing false $(ARGS)

@@ -36,7 +36,6 @@ DISTRIBUTIONS = {
     "browsergym-utils": "browsergym-core",
     "bs4": "beautifulsoup4",
     "httpx": "httpx2",  # The tests take either.
-    "llama_cpp": "llama-cpp-python",
     "markdown_it": "markdown-it-py",
     "yaml": "pyyaml",
 }

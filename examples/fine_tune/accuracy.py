@@ -1,4 +1,4 @@
-"""Next-action accuracy: on a page that the oracle reached, does the model choose the oracle's action?"""
+"""Next-action accuracy: at a step that the oracle reached, does the model choose the oracle's action?"""
 
 import ast
 import json
@@ -9,60 +9,62 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 import openai
+from traces import Row, as_lines, read
 
-Row = dict[str, Any]
 EPISODE = ("task", "seed", "repeat", "skin")
 
 
-def draw_steps(export: Path, per_episode: int) -> list[Row]:
-    """The same draw every time."""
-    by_source = groupby(_read(export), lambda row: [row["source"][name] for name in EPISODE])
+def draw_steps(steps: list[Row], per_episode: int) -> list[Row]:
+    """Draws steps of each episode, the same ones at every call."""
+    by_source = groupby(steps, lambda row: [row["source"][name] for name in EPISODE])
     episodes = [[{**row, "episode": number} for row in rows] for number, (_, rows) in enumerate(by_source, 1)]
     dice = random.Random(0)
     return [row for rows in episodes for row in dice.sample(rows, min(per_episode, len(rows)))]
 
 
-def ask(steps: list[Row], url: str, model: str, max_tokens: int, jobs: int, out: Path) -> None:
+def ask(steps: list[Row], out: Path, *, url: str, model: str, max_tokens: int, jobs: int) -> None:
     """Adds to `out` the replies that it lacks. The model writes its own thought."""
     client = openai.OpenAI(base_url=url, api_key="none")
 
     def answered(step: Row) -> Row:
-        completion = client.chat.completions.create(
-            model=model, messages=step["prompt"], max_tokens=max_tokens, temperature=0
-        )
-        reply, wanted = completion.choices[0].message.content, step["completion"][0]["content"]
+        *prompt, wanted = ({key: each[key] for key in each if key != "weight"} for each in step["messages"])
+        request = {"messages": prompt, "tools": step.get("tools", openai.NOT_GIVEN), "max_tokens": max_tokens}
+        try:
+            reply = (
+                client.chat.completions.create(model=model, temperature=0, **request)
+                .choices[0]
+                .message.to_dict()
+            )
+        except openai.APIStatusError as error:  # Such as a call that the server cannot parse.
+            reply = {"error": error.message}
         return {"episode": step["episode"], "reply": reply, "wanted": wanted}
 
-    done = _read(out) if out.exists() else []
+    done = read(out) if out.exists() else []
     pool = ThreadPoolExecutor(jobs)
     try:
         with out.open("w", encoding="utf-8", buffering=1) as file:
-            file.writelines(json.dumps(row) + "\n" for row in done)
-            file.writelines(json.dumps(row) + "\n" for row in pool.map(answered, steps[len(done) :]))
+            file.write(as_lines(done))
+            file.writelines(as_lines([row]) for row in pool.map(answered, steps[len(done) :]))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def by_episode(replies: Path) -> list[float]:
-    """The share of right actions in each."""
+    """The share of right actions in each episode."""
     episodes = defaultdict(list)
-    for row in _read(replies):
+    for row in read(replies):
         episodes[row["episode"]].append(_action(row["reply"]) == _action(row["wanted"]))
     return [fmean(each) for each in episodes.values()]
 
 
-def _action(reply: str) -> str | None:
-    """Whatever its quotes and spaces."""
-    call = re.search(r"\w+\(.*\)", reply.rpartition("Action:")[2])
+def _action(message: Row) -> object:
+    """A message's call in a form that ignores quotes and spaces, or None if it has none."""
     try:
+        if calls := message.get("tool_calls"):
+            return calls[0]["function"]["name"], json.loads(calls[0]["function"]["arguments"])
+        call = re.search(r"\w+\(.*\)", (message.get("content") or "").rpartition("Action:")[2])
         return ast.dump(ast.parse(call[0])) if call else None
     except (SyntaxError, ValueError):
         return None
-
-
-def _read(file: Path) -> list[Row]:
-    with file.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.endswith("\n")]

@@ -1,26 +1,25 @@
-"""Does a model learn from oracle traces, and does that survive another skin?
+"""What does a model learn from oracle traces, and does that hold on interfaces and workflows that it never saw?
 
-Generates traces, fine-tunes, serves, evaluates and compares. The same command resumes.
+Records traces, fine-tunes, serves, evaluates and compares. The same command resumes.
 """
 
 import argparse
 import json
-import os
-import subprocess
-import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import accuracy
+import design
 import serve
 import table
-import to_gguf
+import tool_template
 import train
+from traces import Traces, run
 
 import workarena_pp
 
 TASKS = ("L1-open-module", "L1-impersonate", "L1-sort-incident-list", "L1-order-slate-mini-tablet")
-TESTS = ("test-seeds", "test-skin")
+SHARED_OPTIONS = ("model", "epochs", "learning_rate", "scored_steps", "server")
+FREE_OPTIONS = ("out", "study", "jobs")
 LOOP_LIMIT = 1
 """At temperature 0, a model that repeats itself on an unchanged page is not going to stop."""
 
@@ -32,98 +31,108 @@ def read_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a chat model's name or folder")
     add("--out", type=Path, default=Path("runs/fine-tune"), help="where everything is kept")
-    add("--task", nargs="+", default=list(TASKS), help="ids or globs, for training and testing alike")
-    add("--seeds", default="0-49", help="to train on")
-    add("--mistakes", type=float, default=0.0, help="the oracle's chance of a slip in the training traces")
-    add("--observation", choices=("compact", "axtree"), default="compact", help="what the model is shown")
+    add("--study", nargs="+", choices=design.STUDIES, default=list(design.STUDIES), help="which to run")
     add("--epochs", type=float, default=1.0, help="passes over the training rows")
     add("--learning-rate", type=float, default=5e-4, help="of the LoRA weights")
-    add("--test-seeds", default="1000000-1000014", help="to test on")
     add("--scored-steps", type=int, default=1, help="steps of each test episode for next-action accuracy")
-    add("--max-output-tokens", type=int, default=64, help="for one reply")
     add("--server", choices=serve.SERVERS, default="transformers", help="llama.cpp is faster on a CPU")
     add("--jobs", type=int, default=2, help="episodes at a time")
+
+    add = parser.add_argument_group("The browser study").add_argument
+    add("--task", nargs="+", default=list(TASKS), help="ids or globs, for training and testing alike")
+    add("--seeds", default="0-49", help="to train on")
+    add("--rows", type=int, default=800, help="the most that each model trains on")
+    add("--mistakes", type=float, default=0.0, help="the oracle's chance of a slip in the training traces")
+    add("--observation", choices=("compact", "axtree"), default="compact", help="what the model is shown")
+    add("--test-seeds", default="1000000-1000014", help="to test on")
+    add("--max-output-tokens", type=int, default=64, help="for one reply")
+
+    add = parser.add_argument_group("The desk study").add_argument
+    add("--desk-shifts", type=int, default=40, help="to train on, each as one conversation")
+    add("--desk-test-seeds", type=int, default=10, help="for each difficulty and test")
+    add("--desk-token-budget", type=int, default=15_000, help="as the agent counts, which fills SmolLM2")
+    add("--desk-output-tokens", type=int, default=512, help="for one reply")
     return parser.parse_args()
 
 
-def workarena(*arguments: object) -> None:
-    # The model's server is our own, so it is not sent the user's key.
-    command = [sys.executable, "-m", "workarena_pp", *map(str, arguments)]
-    if status := subprocess.call(command, env=os.environ | {"OPENAI_API_KEY": ""}):
-        raise SystemExit(status)
+def fix_plan(study: design.Study, options: argparse.Namespace, out: Path) -> None:
+    """Records the study's options, and refuses others once it has exported any traces."""
+    plan = {
+        name: value
+        for name, value in vars(options).items()
+        if name in SHARED_OPTIONS or (name not in FREE_OPTIONS and name.startswith("desk_") == study.by_tools)
+    }
+    plan["suite_version"] = workarena_pp.SUITE_VERSION
+    file = out / "plan.json"
+    if any(out.glob("oracle/*.jsonl")):
+        earlier = json.loads(file.read_text(encoding="utf-8"))
+        if changed := [name for name in plan if plan[name] != earlier.get(name)]:
+            raise SystemExit(f"{out} was begun with another {', '.join(changed)}. Choose another --out.")
+    else:
+        out.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(plan, indent=2), encoding="utf-8")
 
 
-class Study:
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options, self.out = options, options.out
-
-    def fix_plan(self) -> None:
-        """What is tested, and how, is settled before any training."""
-        plan = {name: value for name, value in vars(self.options).items() if name not in ("out", "jobs")}
-        plan["suite_version"] = workarena_pp.SUITE_VERSION
-        file = self.out / "plan.json"
-        if file.exists() and (self.out / "train.jsonl").exists():
-            if changed := [name for name, was in json.loads(file.read_text()).items() if plan[name] != was]:
-                raise SystemExit(
-                    f"{self.out} was begun with another {', '.join(changed)}. Choose another --out."
-                )
-        else:
-            self.out.mkdir(parents=True, exist_ok=True)
-            file.write_text(json.dumps(plan, indent=2))
-
-    def run(self, folder: str, split: str, *arguments: object) -> None:
-        options = self.options
-        seeds = options.seeds if split == "train" else options.test_seeds
-        workarena(
-            *("run", "--split", split, "--no-screenshots"),
-            *("--out", self.out / folder, "--jobs", options.jobs),
-            *(part for task in options.task for part in ("--task", task)),
-            *("--seeds", seeds),
-            *arguments,
-        )
-
-    def rows(self, split: str, *arguments: object) -> Path:
-        file, folder = self.out / f"{split}.jsonl", f"oracle-{split}"
-        if not file.exists():
-            self.run(folder, split, "--agent", "oracle", *arguments)
-            workarena(
-                *("export", self.out / folder, "--format", "trl", "--out", file),
-                *("--observation", self.options.observation),
-                *(() if split == "train" else ("--include-curriculum", "--include-held-out")),
+def train_and_test(study: design.Study, options: argparse.Namespace, out: Path) -> None:
+    traces = Traces(study, out, options.jobs)
+    rows = traces.training_rows()
+    tests = {
+        name: {test: study.tests[test](traces.skins_of(name)) for test in model.tests}
+        for name, model in study.models.items()
+    }
+    steps = {
+        test: traces.test_steps(test, episodes) for each in tests.values() for test, episodes in each.items()
+    }
+    base = tool_template.with_tools(options.model, out / "base") if study.by_tools else options.model
+    tuned = {name: out / name / "model" for name in rows}
+    for name, folder in tuned.items():
+        if not folder.exists():
+            train.fine_tune(
+                base,
+                rows[name],
+                folder,
+                epochs=options.epochs,
+                learning_rate=options.learning_rate,
+                conversations=study.by_tools,
             )
-        return file
-
-    def evaluate(self, name: str, weights: str) -> None:
-        options = self.options
-        with serve.serving(weights, options.server, options.jobs, self.out / f"{name}-server") as url:
-            for split in TESTS:
-                self.run(
-                    *(name, split, "--agent", "openai", "--model", weights, "--base-url", url),
-                    *("--observation", options.observation, "--temperature", 0, "--loop-limit", LOOP_LIMIT),
-                    *("--max-output-tokens", options.max_output_tokens),
+    for name in study.models:
+        weights = str(tuned.get(name, base))
+        with serve.serving(weights, options.server, options.jobs, out / name) as url:
+            for test, episodes in tests[name].items():
+                run(
+                    episodes,
+                    out / name / test,
+                    *("--agent", "openai", "--model", weights, "--base-url", url, "--jobs", options.jobs),
+                    *(
+                        "--temperature",
+                        0,
+                        "--loop-limit",
+                        LOOP_LIMIT,
+                        "--max-output-tokens",
+                        study.reply_tokens,
+                    ),
+                    *study.prompt_options,
                 )
-                steps = accuracy.draw_steps(self.rows(split), options.scored_steps)
-                replies = self.out / f"{name}-{split}-replies.jsonl"
-                accuracy.ask(steps, url, weights, options.max_output_tokens, options.jobs, replies)
+                accuracy.ask(
+                    accuracy.draw_steps(steps[test], options.scored_steps),
+                    out / name / f"{test}-replies.jsonl",
+                    url=url,
+                    model=weights,
+                    max_tokens=study.reply_tokens,
+                    jobs=options.jobs,
+                )
 
 
 def main() -> None:
     options = read_options()
-    if options.server == "llama.cpp":
-        to_gguf.check(options.model)
-        if not find_spec("llama_cpp"):
-            raise SystemExit("--server llama.cpp needs one more package: pip install llama-cpp-python")
-    study, tuned = Study(options), options.out / "model"
-    study.fix_plan()
-    for split in TESTS:
-        study.rows(split)
-    rows = study.rows("train", "--skin", "default", "--mistakes", options.mistakes)
-    if not tuned.exists():
-        train.fine_tune(options.model, rows, tuned, options.epochs, options.learning_rate)
-    study.evaluate("after", str(tuned))
-    study.evaluate("before", options.model)
-    (options.out / "results.md").write_text(results := table.compare(options.out), encoding="utf-8")
-    print(results)
+    serve.check(options.model, options.server)
+    studies = {options.out / name: design.STUDIES[name](options) for name in options.study}
+    for out, study in studies.items():
+        fix_plan(study, options, out)
+    for out, study in studies.items():
+        train_and_test(study, options, out)
+        (out / "results.md").write_text(results := table.compare(study, out), encoding="utf-8")
+        print(results)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """A local model behind an OpenAI-style API on loopback."""
 
 import contextlib
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,14 +12,25 @@ from pathlib import Path
 
 import to_gguf
 import torch
+from transformers import AutoConfig
 
 SERVERS = ("transformers", "llama.cpp")
 START_SECONDS = 900
 
 
+def check(model: str, server: str) -> None:
+    """Stops now, and not after the training, if the server cannot serve the model."""
+    if server == "llama.cpp":
+        to_gguf.check(model)
+        if not shutil.which("llama-server"):
+            raise SystemExit("--server llama.cpp needs llama-server on the PATH.")
+
+
 @contextlib.contextmanager
-def serving(weights: str, server: str, jobs: int, files: Path) -> Iterator[str]:
-    """Yields the base URL. `files` is the stem for its log, its port and its converted weights."""
+def serving(weights: str, server: str, jobs: int, folder: Path) -> Iterator[str]:
+    """Yields the base URL. `folder` gets the server's log, its port and its converted weights."""
+    folder.mkdir(exist_ok=True)
+    files = folder / "server"
     # A run resumes only with the URL that it began with.
     kept, log = files.with_suffix(".port"), files.with_suffix(".log")
     with socket.create_server(("127.0.0.1", int(kept.read_text()) if kept.exists() else 0)) as free:
@@ -39,7 +51,9 @@ def _command(weights: str, server: str, jobs: int, files: Path) -> list[str]:
         return [str(Path(sys.executable).with_name("transformers")), "serve", weights, "--dtype", dtype]
     if not (file := files.with_suffix(".gguf")).exists():
         to_gguf.convert(weights, file)
-    return [sys.executable, str(Path(__file__).with_name("llama_server.py")), str(file), "--jobs", str(jobs)]
+    context = AutoConfig.from_pretrained(weights).max_position_embeddings
+    slots = ("--parallel", str(jobs), "--ctx-size", str(jobs * context))
+    return ["llama-server", "--model", str(file), *slots, "--offline", "--no-webui"]
 
 
 def _wait_for(process: subprocess.Popen[bytes], url: str, log: Path) -> None:

@@ -1,6 +1,6 @@
 """Writes a SmolLM2 model as an 8-bit GGUF file, for llama.cpp.
 
-llama-cpp-python comes without the general converter, and this family needs little of it.
+Builds of llama.cpp come without its general converter, and this family needs little of it.
 """
 
 import tempfile

@@ -11,7 +11,9 @@ from transformers.trainer_utils import get_last_checkpoint
 from trl import SFTConfig, SFTTrainer
 
 
-def fine_tune(model: str, rows: Path, out: Path, epochs: float, learning_rate: float) -> None:
+def fine_tune(
+    model: str, rows: Path, out: Path, *, epochs: float, learning_rate: float, conversations: bool
+) -> None:
     """`out` appears only once it holds the finished model, with the LoRA weights merged in."""
     checkpoints = out.with_name("checkpoints")
     on_gpu = torch.cuda.is_available()
@@ -19,9 +21,10 @@ def fine_tune(model: str, rows: Path, out: Path, epochs: float, learning_rate: f
     settings = SFTConfig(
         str(checkpoints),
         max_length=None,
+        assistant_only_loss=conversations,
         num_train_epochs=epochs,
         learning_rate=learning_rate,
-        warmup_steps=10,
+        warmup_steps=3 if conversations else 10,
         # With so few rows, the number of updates matters more than their noise.
         per_device_train_batch_size=1,
         use_cpu=not on_gpu,
