@@ -16,7 +16,7 @@ from workarena_pp.portal.files.importer import SheetRow, rows_of
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.tables import TABLES
 from workarena_pp.portal.tables.organization import USER
-from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadAttachment, attached
+from workarena_pp.steps.files import CorrectRow, ImportSheet, MailExport, ReadMailedFile, attached
 from workarena_pp.steps.values import texts
 
 IMPORTER = "Files > Import users"
@@ -31,7 +31,7 @@ class Uploader(Protocol):
     def files_dir(self) -> Path | None: ...
 
 
-def read_attachment(step: ReadAttachment, driver: PageDriver) -> Moves:
+def read_attachment(step: ReadMailedFile, driver: PageDriver) -> Moves:
     message, name = step.message, attached(step.message).name
     if driver.page.path != f"mail/attachment/{message.id}":
         yield from open_message(driver, message)
@@ -52,7 +52,7 @@ def mail_export(step: MailExport, driver: PageDriver) -> Moves:
 def import_sheet(step: ImportSheet, driver: PageDriver) -> Moves:
     name = _saved_as(driver, attached(step.message))
     if not name:
-        yield from read_attachment(ReadAttachment(step.message), driver)
+        yield from read_attachment(ReadMailedFile(step.message), driver)
         yield from driver.press("Save to Files", "Uploads come from Files, so I save the sheet there.")
     yield from _noting_the_name(driver, name, driver.be_at(IMPORTER))
     if driver.value_of("Dates like 04/05/2025") not in ("", "Reject the row"):

@@ -56,7 +56,7 @@ def looks_for(task: object, portal: Portal, *, has_tabs: bool, written: Mapping[
             return [looks.at_activity(task.record)]
         case desk.ReadAttachment():
             return [looks.at_attachment(task.record, task.name)]
-        case files.ReadAttachment():
+        case files.ReadMailedFile():
             return [looks.at_attachment(task.message, files.attached(task.message).name).first(1)]
         case desk.ReadHandbook():
             return [looks.at_article(task.number)]

@@ -12,7 +12,7 @@ from workarena_pp.portal.query import where
 from workarena_pp.portal.schema import Record
 from workarena_pp.portal.store import Change
 from workarena_pp.steps import Delete, Impersonate, Step, Update
-from workarena_pp.steps.files import ImportSheet, ReadAttachment, attached
+from workarena_pp.steps.files import ImportSheet, ReadMailedFile, attached
 from workarena_pp.steps.grading import Standing
 from workarena_pp.steps.intents import UpdateRecord
 from workarena_pp.steps.live import AskNoMore, KeepChange
@@ -103,7 +103,7 @@ class Remainder:
         made = step.paired(self._outcome).created
         was_imported = self._store.count("import", where(file=attached(step.message).name))
         # What has been made may come from an earlier version of the sheet, of the same name.
-        read = ReadAttachment(step.message, why=step.why)
+        read = ReadMailedFile(step.message, why=step.why)
         if (made or was_imported) and not was_shown(read, self._repairer.portal):
             yield read
         for hire in made:

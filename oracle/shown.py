@@ -48,7 +48,7 @@ def _promised(task: object) -> Iterator[tuple[Sequence[str], bool]]:
         case desk.ReadAttachment():
             is_sheet = task.name.endswith(".csv")
             yield _cells(task.text.encode()) if is_sheet else [task.text], False
-        case files.ReadAttachment():
+        case files.ReadMailedFile():
             yield _cells(files.attached(task.message).content), False
         case ReadArticle():
             yield task.passages, False

@@ -40,7 +40,7 @@ do.register(desk_steps.ReadHandbook, desk.read_handbook)
 do.register(desk_steps.PostTransfer, ledger.post_transfer)
 do.register(PostEntry, ledger.post_entry)
 do.register(ReadRegister, ledger.read_register)
-do.register(file_steps.ReadAttachment, files.read_attachment)
+do.register(file_steps.ReadMailedFile, files.read_attachment)
 do.register(file_steps.MailExport, files.mail_export)
 do.register(file_steps.ImportSheet, files.import_sheet)
 

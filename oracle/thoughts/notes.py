@@ -324,7 +324,7 @@ def _attachment(step: desk.ReadAttachment, moment: Moment, voice: Voice) -> str:
 
 
 @note.register
-def _mailed_file(step: files.ReadAttachment, moment: Moment, voice: Voice) -> str:
+def _mailed_file(step: files.ReadMailedFile, moment: Moment, voice: Voice) -> str:
     file = files.attached(step.message)
     # The importer says what is wrong with a sheet, so its rows need no noting.
     return (

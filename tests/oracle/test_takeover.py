@@ -21,7 +21,7 @@ from workarena_pp.portal.files.importer import import_users
 from workarena_pp.portal.query import Condition, Query
 from workarena_pp.steps import Create, Delete, Finish, Update
 from workarena_pp.steps.desk import ReadHandbook
-from workarena_pp.steps.files import MailExport, ReadAttachment, attached
+from workarena_pp.steps.files import MailExport, ReadMailedFile, attached
 from workarena_pp.steps.jobs import Job
 from workarena_pp.steps.ordering import InOrder
 from workarena_pp.steps.step import perform
@@ -223,7 +223,7 @@ def test_the_latest_sheet_is_read_although_an_earlier_one_was_imported():
     import_users(episode.portal, attached(draft))
     steps = planned(episode)
     before = takewhile(lambda step: not isinstance(step, Create), steps)
-    assert [step.message for step in before if isinstance(step, ReadAttachment)] == [final]
+    assert [step.message for step in before if isinstance(step, ReadMailedFile)] == [final]
 
 
 @pytest.mark.parametrize("is_sent_first", [True, False])

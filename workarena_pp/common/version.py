@@ -10,6 +10,7 @@ SUITE_VERSION = 2
 
 _SUITE_SOURCES = (
     "answers",
+    "common/calls.py",
     "common/dice.py",
     "common/spreadsheets.py",
     "episodes",
@@ -18,6 +19,7 @@ _SUITE_SOURCES = (
     "steps",
     "suites",
     "tasks",
+    "tools",
 )
 _SOURCE_SUFFIXES = (".py", ".md", ".html", ".css", ".js", ".csv")
 

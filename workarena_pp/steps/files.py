@@ -36,7 +36,7 @@ def attached(message: Record) -> File:
 
 
 @dataclass(frozen=True, eq=False)
-class ReadAttachment(Read):
+class ReadMailedFile(Read):
     message: Record
 
     def wording(self, style: int = 0) -> str:
@@ -165,7 +165,7 @@ class ImportSheet(Step):
         return (difference for hire in self.hires for difference in hire.accounts_for(paired))
 
     def intents(self) -> list[Intent]:
-        return [Act(ReadAttachment(self.message), [[self.message.name]]), Act(self, ())]
+        return [Act(ReadMailedFile(self.message), [[self.message.name]]), Act(self, ())]
 
     def mistakes(self, store: Store, *, has_rules: bool) -> NamedSteps:
         for hire in self.hires:

@@ -13,7 +13,7 @@ from workarena_pp.portal.files.attachments import attaching
 from workarena_pp.portal.files.cabinet import File
 from workarena_pp.portal.ledger.postings import dollars, transfer
 from workarena_pp.portal.schema import Record
-from workarena_pp.steps.files import SKILL, ReadAttachment
+from workarena_pp.steps.files import SKILL, ReadMailedFile
 from workarena_pp.steps.ledger import PostEntry, ReadRegister
 from workarena_pp.steps.office import Search
 from workarena_pp.steps.step import Step
@@ -84,7 +84,7 @@ def build(world: World, rules: Rules) -> Scenario[Rules]:
                 [statement],
                 why=f"First I need the {month} statement, which is in my inbox.",
             ),
-            ReadAttachment(
+            ReadMailedFile(
                 statement, why=f"{statement.name} has the {month} statement of the {name} account."
             ),
             ReadRegister(bank, [booked[line] for line in stated if line in booked]),
