@@ -1,5 +1,5 @@
 # The measurements behind the manual's figures. Pass options as ARGS="…".
-.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots bench-checkouts \
+.PHONY: bench bench-memory bench-overload bench-rows bench-import bench-tools bench-snapshots \
 	bench-desk bench-month bench-curriculum bench-thoughts benchmark-reports benchmark-prompts parity sweep-without-dom
 
 bench: setup
@@ -22,9 +22,6 @@ bench-tools: setup
 
 bench-snapshots: setup
 	$(BIN)/python benchmarks/snapshots.py $(ARGS)
-
-bench-checkouts: setup
-	$(BIN)/python benchmarks/checkouts.py $(ARGS)
 
 bench-desk: setup
 	$(BIN)/python benchmarks/desk.py $(ARGS)

@@ -1,7 +1,7 @@
 # The measurements behind docs/results.md. Narrow one with SKINS=modern, or widen it with SEEDS=0-4.
 .PHONY: sweep-computer sweep-computer-takeover
 
-COMPUTER_EPISODES = $$($(BIN)/python -c '$(ONE_OF_EACH_FAMILY)') --task 'L3-desk-[123]' $(addprefix --skin ,$(SKINS)) \
+COMPUTER_EPISODES = $$($(BIN)/python -c '$(ONE_OF_EACH_FAMILY)') $(addprefix --task L3-desk-,1 2 3) $(addprefix --skin ,$(SKINS)) \
 	--seeds $(SEEDS) --no-screenshots --jobs $(JOBS)
 
 # The oracle on a task of each family and kind, on the grid and by bids. Then a replay, and the counts behind the budget.
