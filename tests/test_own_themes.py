@@ -207,7 +207,10 @@ def reporting(part):
         ({"person": "the buyer"}, r"use \{person\}"),
         ({"runbook": lambda d: [desk.Report(Three())]}, "must return what `compose` gives"),
         ({"runbook": lambda d: d.compose(core=[Three()])}, "Three"),
-        ({"runbook": lambda d: d.compose(core=[d.update(DEVICE, colour="Red")])}, "colour"),
+        (
+            {"runbook": lambda d: d.compose(core=[d.update(DEVICE, colour="Red")])},
+            r"colour.*test_own_themes.py, line \d+\)$",
+        ),
         (reporting(lambda: DEVICE), "'the device' is a hardware record, not a money"),
         (reporting(Mute), "Mute .* words|Mute .*'words'"),
         (reporting(Comparable), r"Comparable must be a @dataclass\(frozen=True, eq=False\)"),

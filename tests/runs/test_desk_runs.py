@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
@@ -20,6 +21,27 @@ def command(*words):
     return done.stdout
 
 
+def test_an_agent_may_give_a_function_call_as_a_dict():
+    calls = [
+        {"name": "knowledge_get", "arguments": '{"number": "HB-100"}'},
+        {"name": "knowledge_get", "arguments": "send_msg_to_user('done')"},
+        {"name": "send_msg_to_user", "arguments": {"text": "done"}},
+    ]
+    key = EpisodeKey("workarena_pp.L3-desk-1", 0)
+    settings = RunSettings(agent=AgentSettings(name="mine:Agent"), interface="tools", screenshots=False)
+    recording, agent = (
+        Recording(key, settings),
+        SimpleNamespace(act=lambda turn: Choice(calls[len(turn.history)])),
+    )
+    read, unreadable, last = recording.end(
+        run_episode(key, settings, lambda *_: agent, recording.add)
+    ).trace.steps
+    assert (read.action, read.error) == ("knowledge_get(number='HB-100')", "")
+    assert "Working the desk" in unreadable.observation.result
+    assert unreadable.error
+    assert last.action == "send_msg_to_user(text='done')"
+
+
 @pytest.mark.slow
 def test_a_shift_is_recorded_replayed_reported_and_exported(tmp_path):
     for agent, rate in (("noop", 1), ("oracle", 0)):
@@ -29,6 +51,7 @@ def test_a_shift_is_recorded_replayed_reported_and_exported(tmp_path):
         assert (result.difficulty, result.max_steps) == (4, find_task("L3-desk-4").max_calls)
         figures = json.loads(command("report", run, "--json"))["levels"]["3"]["difficulties"]["4"]
         assert (figures["tickets"]["all_shifts"]["rate"], figures["wrong_outcome"]) == (rate, rate)
+        assert ("add --html" in command("report", run)) == (agent == "noop")
     assert "1 the same" in command("replay", run)
     export = ("export", run, "--format", "trl", "--out", tmp_path / "rows", "--overwrite", "--token-budget")
     assert "Raise --token-budget" in command(*export, 16_000)

@@ -82,13 +82,17 @@ def _with_progress(results: Iterable[Any], total: int) -> Iterable[Any]:
 
 
 def _show_probes(console: Console, result: dict[str, Any]) -> None:
-    table = Table("Probe", "Passed", "Failed", "Inapplicable", title=f"{result['episodes']:,} episodes")
-    for probe, counts in result["probes"].items():
+    table = Table("Probe", "Passed", "Failed", "Inapplicable", title=f"Episodes: {result['episodes']:,}")
+    applied = {
+        probe: counts for probe, counts in result["probes"].items() if counts["passed"] or counts["failed"]
+    }
+    for probe, counts in applied.items():
         table.add_row(probe, *(f"{count:,}" for count in counts.values()))
     console.print(table)
-    for each in result["inapplicable"]:
-        tasks = each["tasks"][0] if len(each["tasks"]) == 1 else f"{len(each['tasks'])} tasks"
-        console.print(f"Inapplicable to {tasks}: {each['probe']}, because {each['reason']}.", soft_wrap=True)
+    if unused := len(result["probes"]) - len(applied):
+        console.print(
+            f"Probes that applied to no episode: {unused}. --json says why each did not.", soft_wrap=True
+        )
     for each in result["failures"][:MOST_FAILURES_SHOWN]:
         console.print(
             f"FAILED {each['task']} seed {each['seed']}, {each['probe']}: {each['detail']}", soft_wrap=True

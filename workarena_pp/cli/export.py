@@ -96,6 +96,10 @@ def command(
             f"Train with {config}, which keeps every row. TRL's default of 1,024 tokens drops or "
             f"cuts longer ones, and the longest here has {counts.longest_row:,} characters."
         )
+        if run.manifest.settings.interface == "tools":
+            print(
+                "The model's chat template must support tools. One that does not drops the calls in silence."
+            )
     budget = f" --token-budget {counts.token_budget or settings.token_budget}"
     options = f"--observation {settings.observation}"
     if run.manifest.settings.interface == "tools":

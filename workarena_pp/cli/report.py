@@ -133,6 +133,10 @@ def command(
         print(json.dumps(figures(), indent=2))
     else:
         show()
+        if not paths and len(runs) == 1 and any(each.status == "failure" for each in report.results):
+            print(
+                "To see each failure's checks and steps, add --html FILE. --episodes-csv FILE has the checks alone."
+            )
 
 
 def _one_each(option: str, values: Sequence[str] | None, folders: int) -> list[str | None]:

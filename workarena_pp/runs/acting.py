@@ -14,11 +14,13 @@ from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, action_options
 from workarena_pp.agents.sizes import without_middle
+from workarena_pp.common.calls import action_text
 from workarena_pp.env.computer.envelopes import as_text
 from workarena_pp.episodes.episode import Info
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed, Spent
 from workarena_pp.runs.harm import HarmWatch
 from workarena_pp.runs.teaching import Teacher, overruled
+from workarena_pp.tools.environment import read_action
 from workarena_pp.traces.format import EpisodeKey, Proposal, RunSettings, TraceStep, Usage
 from workarena_pp.traces.observing import observe, screenshot_png, target_box
 
@@ -76,7 +78,7 @@ def run_episode(
                     max_steps=max_steps,
                     earlier_screenshots=earlier_screenshots,
                 )
-                decision = _fit_to_store(agent.act(turn), shown, takes_objects=bool(settings.screen))
+                decision = _fit_to_store(agent.act(turn), shown, settings)
             except AgentMisconfigured:
                 raise
             except BaseException as error:  # Ctrl-C never reaches a worker, so even that is the agent's own.
@@ -132,14 +134,24 @@ def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, *, last
     return Observed(obs["goal"], observation, screenshot_png(obs) if name else None, awaits_agent=not last)
 
 
-def _fit_to_store(decision: Choice, shown: list[str], *, takes_objects: bool) -> Choice:
+def _fit_to_store(decision: Choice, shown: list[str], settings: RunSettings) -> Choice:
     """Takes API keys out of a decision, before its action can carry them to pages, screenshots and the verdict."""
-    if takes_objects:
+    if settings.screen:
         decision = replace(decision, action=as_text(decision.action))
+    elif settings.interface == "tools" and isinstance(decision.action, Mapping):
+        decision = replace(decision, action=_call_as_text(decision.action))
     if not isinstance(decision.action, str):
         raise AgentFailure(f"An action is a string, not {type(decision.action).__name__}.", decision.usage)
     action, thought, echo = without_keys([decision.action, decision.thought, decision.echo], shown)
     return replace(decision, action=action, thought=thought, echo=echo)
+
+
+def _call_as_text(call: object) -> str:
+    """Writes a function call as a trace keeps it. One that cannot be read still costs only a step."""
+    try:
+        return str(read_action(call))
+    except (ValueError, RecursionError):
+        return action_text(call)
 
 
 def _ended_by(error: BaseException) -> Ended:

@@ -1,5 +1,7 @@
 """The checks that tell a user what is wrong with a theme of their own."""
 
+import sys
+import traceback
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -34,12 +36,23 @@ _CLASSES = {TEXT: str, FLAG: bool, DAY: date, COUNT: int, MONEY: Decimal}
 
 @contextmanager
 def _naming(theme: Theme) -> Iterator[None]:
-    """Turns any error inside into a ValueError that names the theme."""
+    """Turns any error inside into a ValueError that names the theme, and the last line that ran of the user's code."""
     try:
         yield
     except Exception as error:
         cause = error if isinstance(error, TypeError | ValueError) else repr(error)
-        raise ValueError(f"The theme {theme.name!r} cannot be used. {cause}") from error
+        raise ValueError(f"The theme {theme.name!r} cannot be used. {cause}{_users_line(error)}") from error
+
+
+def _users_line(error: Exception) -> str:
+    lines = [
+        f" ({frame.f_code.co_filename}, line {number})"
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0]
+        not in ("workarena_pp", *sys.stdlib_module_names)
+        and frame.f_code.co_filename != "<string>"  # A dataclass's generated methods.
+    ]
+    return "".join(lines[-1:])
 
 
 def check_theme(theme: Theme) -> None:
