@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 import workarena_pp
 
 UNTUNED = "untuned"
-UNRELATED_TASKS = ("L1-create-problem", "L1-knowledge-search", "L1-report-value", "L1-dashboard-value")
+UNRELATED_TASKS = ("L1-create-problem", "L1-create-user", "L1-report-value", "L1-dashboard-value")
 """These tasks teach the form of a reply, and use no menu, list or catalog."""
 DESK_TRAINING_TASK, DESK_TEST_TASKS = "L2-desk-1", ("L2-desk-1", "L2-desk-2")
 

@@ -40,16 +40,16 @@ def read_options() -> argparse.Namespace:
 
     add = parser.add_argument_group("The browser study").add_argument
     add("--task", nargs="+", default=list(TASKS), help="ids or globs, for training and testing alike")
-    add("--seeds", default="0-49", help="to train on")
-    add("--rows", type=int, default=800, help="the most that each model trains on")
+    add("--seeds", default="0-39", help="to train on")
+    add("--rows", type=int, default=600, help="the most that each model trains on")
     add("--mistakes", type=float, default=0.0, help="the oracle's chance of a slip in the training traces")
     add("--observation", choices=("compact", "axtree"), default="compact", help="what the model is shown")
-    add("--test-seeds", default="1000000-1000014", help="to test on")
+    add("--test-seeds", default="1000000-1000011", help="to test on")
     add("--max-output-tokens", type=int, default=64, help="for one reply")
 
     add = parser.add_argument_group("The desk study").add_argument
-    add("--desk-shifts", type=int, default=40, help="to train on, each as one conversation")
-    add("--desk-test-seeds", type=int, default=10, help="for each difficulty and test")
+    add("--desk-shifts", type=int, default=20, help="to train on, each as one conversation")
+    add("--desk-test-seeds", type=int, default=5, help="for each difficulty and test")
     add("--desk-token-budget", type=int, default=15_000, help="as the agent counts, which fills SmolLM2")
     add("--desk-output-tokens", type=int, default=512, help="for one reply")
     return parser.parse_args()

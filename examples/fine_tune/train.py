@@ -29,7 +29,7 @@ def fine_tune(
         per_device_train_batch_size=1,
         use_cpu=not on_gpu,
         bf16=in_bf16,
-        gradient_checkpointing=on_gpu,
+        activation_checkpointing=on_gpu,
         model_init_kwargs={"dtype": torch.bfloat16 if in_bf16 else torch.float32},
         logging_steps=10,
         save_steps=10,
