@@ -25,7 +25,8 @@ NEEDS_A_PLUGIN = re.compile("acme|retirement")
 WAITS_FOR_OTHERS = re.compile(r"^(play|mcp|serve) |--open|--backend ray")
 # tests/report/test_comparison.py runs the commands of this page, on runs that it makes up.
 NEEDS_RUNS = "docs/reports.md"
-OTHER_PROGRAMS_OPTIONS = {"--help", "--max-old-space-size"}
+RECIPE_OPTIONS = re.findall(r'"(--[\w-]+)"', (ROOT / "examples/fine_tune/recipe.py").read_text("utf-8"))
+OTHER_PROGRAMS_OPTIONS = {"--help", "--max-old-space-size", *RECIPE_OPTIONS}
 DONE = "Action: send_msg_to_user('done')"
 
 
