@@ -103,14 +103,8 @@ def train_and_test(study: design.Study, options: argparse.Namespace, out: Path) 
                     episodes,
                     out / name / test,
                     *("--agent", "openai", "--model", weights, "--base-url", url, "--jobs", options.jobs),
-                    *(
-                        "--temperature",
-                        0,
-                        "--loop-limit",
-                        LOOP_LIMIT,
-                        "--max-output-tokens",
-                        study.reply_tokens,
-                    ),
+                    *("--temperature", 0, "--loop-limit", LOOP_LIMIT),
+                    *("--max-output-tokens", study.reply_tokens),
                     *study.prompt_options,
                 )
                 accuracy.ask(
