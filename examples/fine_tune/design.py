@@ -7,7 +7,6 @@ from fnmatch import fnmatch
 
 import workarena_pp
 
-UNTUNED = "untuned"
 UNRELATED_TASKS = ("L1-create-problem", "L1-create-user", "L1-report-value", "L1-dashboard-value")
 """These tasks teach the form of a reply, and use no menu, list or catalog."""
 DESK_TRAINING_TASK, DESK_TEST_TASKS = "L2-desk-1", ("L2-desk-1", "L2-desk-2")
@@ -52,7 +51,7 @@ def browser_study(options: argparse.Namespace) -> Study:
 
     return Study(
         models={
-            UNTUNED: Model(("default", "held-out")),
+            "untuned": Model(("default", "held-out")),
             "format": Model(("default", "held-out"), traces(UNRELATED_TASKS, "default")),
             "one-skin": Model(("default", "held-out"), traces(tasks, "default")),
             "shuffled": Model(("trained-on", "default", "held-out"), traces(tasks, "shuffled")),
@@ -76,7 +75,7 @@ def desk_study(options: argparse.Namespace) -> Study:
     tests = ("training-shapes", "held-out-shapes")
     return Study(
         models={
-            UNTUNED: Model(tests),
+            "untuned": Model(tests),
             "tuned": Model(tests, shifts("train", (DESK_TRAINING_TASK,), options.desk_shifts)),
         },
         tests={

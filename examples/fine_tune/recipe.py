@@ -80,9 +80,8 @@ def train_and_test(study: design.Study, options: argparse.Namespace, out: Path) 
         name: {test: study.tests[test](traces.skins_of(name)) for test in model.tests}
         for name, model in study.models.items()
     }
-    steps = {
-        test: traces.test_steps(test, episodes) for each in tests.values() for test, episodes in each.items()
-    }
+    distinct = {test: episodes for each in tests.values() for test, episodes in each.items()}
+    steps = {test: traces.test_steps(test, episodes) for test, episodes in distinct.items()}
     base = tool_template.with_tools(options.model, out / "base") if study.by_tools else options.model
     tuned = {name: out / name / "model" for name in rows}
     for name, folder in tuned.items():
