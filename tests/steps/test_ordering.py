@@ -3,6 +3,7 @@
 import pytest
 
 from workarena_pp import authoring as wa
+from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.steps import Finish
 from workarena_pp.steps.grading import Grader
 from workarena_pp.steps.mistakes import edit
@@ -60,3 +61,11 @@ def test_each_alternative_has_its_own_order():
 def test_only_writes_can_be_ordered():
     with pytest.raises(ValueError, match="not Impersonate"):
         wa.InOrder([wa.Impersonate(WORLD.agent), CREATE])
+
+
+def test_what_the_portal_writes_in_between_does_not_upset_the_order():
+    world = wa.World(0, wa.Dice("ordering"), DESK_SITE)
+    edits = [wa.Update(each, {"users_affected": 4321}) for each in world.pick("incident", 4, state="New")]
+    # A live portal logs each save in the record's activity stream.
+    grader = Grader(world.portal.copy(world.portal.skin), [wa.InOrder(edits)])
+    assert [grader.rehearse(steps).success for steps in (edits, edits[::-1])] == [True, False]

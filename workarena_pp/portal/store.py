@@ -296,8 +296,9 @@ class Store:
 
     @contextmanager
     def as_of(self, writes: int) -> Iterator[None]:
-        """Puts the rows back, for the block, to how the first `writes` writes left them."""
-        rows = self._at_start | {(each.table, each.id): each.after for each in self._journal[:writes]}
+        """Puts the rows back, for the block, to how they stood once `history` had that many writes."""
+        ends = [0, *(count for count, each in enumerate(self._journal, 1) if each.is_own)]
+        rows = self._at_start | {(each.table, each.id): each.after for each in self._journal[: ends[writes]]}
         with self.rehearsal():
             for (table, id), row in rows.items():
                 self._write(table, id, row)
