@@ -65,7 +65,7 @@ class EpisodeAdapter(gym.Env[Observation, Any]):
         if state:
             state.restore(episode)
             episode.portal.looks = Looks(*view.get("looks", ()))
-        self.close()
+            self.close()
         self.episode = episode
         return episode, view
 
