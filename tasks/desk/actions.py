@@ -3,10 +3,10 @@
 The modern skin costs most: each module takes two clicks, and no list or form is shorter than in the others.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from workarena_pp.portal.addresses import LINKED_NUMBER
 from workarena_pp.portal.desk_site import DESK_SITE
 from workarena_pp.portal.files.cabinet import ROWS_TO_A_PAGE
 from workarena_pp.portal.query import OPERATORS, VALUELESS, Condition, Query
@@ -23,7 +23,6 @@ from workarena_pp.steps.values import texts
 MODULE = SEARCH = 2
 FOLLOW_UP = SEARCH + 4
 """The actions to find a new record again, set two fields, one perhaps by a suggestion, and save."""
-NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
 OWN_PAGES = ("email", "journal_entry", "ledger_account", "plot", "report")
 """The tables whose records are not shown as forms."""
 
@@ -134,7 +133,7 @@ class _Walk:
             fields = self.record.table.fields
             shown = [(self.record, {each.name for each in fields if each.tab in ("", self.tab)})]
         return any(
-            text == target if record.table[name].target else target in NUMBER.findall(text)
+            text == target if record.table[name].target else target in LINKED_NUMBER.findall(text)
             for record, names in shown
             for name in names
             if isinstance(text := record.cells[name], str) and target in text

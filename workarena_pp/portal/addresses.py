@@ -5,6 +5,9 @@ import re
 from workarena_pp.portal.query import Query
 from workarena_pp.portal.schema import Record
 
+LINKED_NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
+"""Matches the number of a record or an article, or an asset tag, which the desk's pages turn into a link."""
+
 
 def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")

@@ -1,16 +1,13 @@
 """References and numbers as links. Only the desk suite's pages have them."""
 
-import re
 from collections.abc import Iterator
 
 from markupsafe import Markup, escape
 
-from workarena_pp.portal.addresses import record_path
+from workarena_pp.portal.addresses import LINKED_NUMBER, record_path
 from workarena_pp.portal.schema import Field, Kind, Record
 from workarena_pp.portal.views.common import current
 
-NUMBER = re.compile(r"\b[A-Z]{2,3}-?[0-9]{3,7}\b")
-"""Matches the number of a record or an article, or an asset tag."""
 Piece = tuple[str, str | None]
 """Some text, and the page that it leads to."""
 
@@ -44,7 +41,7 @@ def _pieces_of(record: Record, field: Field) -> Iterator[Piece]:
 
 def _pieces(text: str) -> Iterator[Piece]:
     end = 0
-    for number in NUMBER.finditer(text) if current().site.has_desk else ():
+    for number in LINKED_NUMBER.finditer(text) if current().site.has_desk else ():
         yield text[end : number.start()], None
         yield number[0], _page_of(number[0])
         end = number.end()
