@@ -211,6 +211,7 @@ def reporting(part):
             {"runbook": lambda d: d.compose(core=[d.update(DEVICE, colour="Red")])},
             r"colour.*test_own_themes.py, line \d+\)$",
         ),
+        ({"runbook": lambda d: gymnasium.spaces.Box(1, 0)}, r"test_own_themes.py, line \d+\)$"),
         (reporting(lambda: DEVICE), "'the device' is a hardware record, not a money"),
         (reporting(Mute), "Mute .* words|Mute .*'words'"),
         (reporting(Comparable), r"Comparable must be a @dataclass\(frozen=True, eq=False\)"),

@@ -45,14 +45,16 @@ def _naming(theme: Theme) -> Iterator[None]:
 
 
 def _users_line(error: Exception) -> str:
+    skipped = {"workarena_pp", *sys.stdlib_module_names}
     lines = [
         f" ({frame.f_code.co_filename}, line {number})"
         for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0]
-        not in ("workarena_pp", *sys.stdlib_module_names)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in skipped
         and frame.f_code.co_filename != "<string>"  # A dataclass's generated methods.
     ]
-    return "".join(lines[-1:])
+    # An installed file is a library that the theme called, unless the theme is installed too.
+    lines = [each for each in lines if "site-packages" not in each] or lines
+    return lines[-1] if lines else ""
 
 
 def check_theme(theme: Theme) -> None:
@@ -145,7 +147,7 @@ class _TypedWork(Work):
 
 @cache
 def try_tickets(theme: Theme) -> None:
-    """Refuses a theme none of whose tickets can be worked, where a shift would only draw again in silence."""
+    """Works some trial tickets, and raises ValueError if the theme is faulty or none can be worked through."""
     checked, reasons = replace(theme, stage=partial(_checked_facts, theme)), Counter[str]()
     with _naming(theme):
         for trial in range(TRIALS):
