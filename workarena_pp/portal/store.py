@@ -296,7 +296,7 @@ class Store:
 
     @contextmanager
     def as_of(self, writes: int) -> Iterator[None]:
-        """Puts the rows back, for the block, to how they stood once `history` had that many writes."""
+        """Inside the block, the rows are as they stood just after that many of the user's own writes."""
         ends = [0, *(count for count, each in enumerate(self._journal, 1) if each.is_own)]
         rows = self._at_start | {(each.table, each.id): each.after for each in self._journal[: ends[writes]]}
         with self.rehearsal():

@@ -135,7 +135,7 @@ def _observed(obs: Mapping[str, Any], index: int, settings: RunSettings, *, last
 
 
 def _fit_to_store(decision: Choice, shown: list[str], settings: RunSettings) -> Choice:
-    """Takes API keys out of a decision, before its action can carry them to pages, screenshots and the verdict."""
+    """Turns the action into text, and takes API keys out before they can reach a page or the trace."""
     if settings.screen:
         decision = replace(decision, action=as_text(decision.action))
     elif settings.interface == "tools" and isinstance(decision.action, Mapping):
