@@ -1,6 +1,11 @@
 import json
+from collections import OrderedDict, namedtuple
+from datetime import date
+from enum import Enum
 from types import SimpleNamespace
 
+import gymnasium
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -21,25 +26,55 @@ def command(*words):
     return done.stdout
 
 
+def steps_of(actions):
+    key = EpisodeKey("workarena_pp.L3-desk-1", 0)
+    settings = RunSettings(agent=AgentSettings(name="mine:Agent"), interface="tools", screenshots=False)
+    recording = Recording(key, settings)
+    agent = SimpleNamespace(act=lambda turn: Choice(actions[len(turn.history)]))
+    return recording.end(run_episode(key, settings, lambda *_: agent, recording.add)).trace.steps
+
+
 def test_an_agent_may_give_a_function_call_as_a_dict():
     calls = [
         {"name": "knowledge_get", "arguments": '{"number": "HB-100"}'},
         {"name": "knowledge_get", "arguments": "send_msg_to_user('done')"},
         {"name": "send_msg_to_user", "arguments": {"text": "done"}},
     ]
-    key = EpisodeKey("workarena_pp.L3-desk-1", 0)
-    settings = RunSettings(agent=AgentSettings(name="mine:Agent"), interface="tools", screenshots=False)
-    recording, agent = (
-        Recording(key, settings),
-        SimpleNamespace(act=lambda turn: Choice(calls[len(turn.history)])),
-    )
-    read, unreadable, last = recording.end(
-        run_episode(key, settings, lambda *_: agent, recording.add)
-    ).trace.steps
+    read, unreadable, last = steps_of(calls)
     assert (read.action, read.error) == ("knowledge_get(number='HB-100')", "")
     assert "Working the desk" in unreadable.observation.result
     assert unreadable.error
     assert last.action == "send_msg_to_user(text='done')"
+
+
+def test_a_run_takes_and_refuses_the_objects_that_the_environment_does():
+    def article(number):
+        return {"name": "knowledge_get", "arguments": {"number": number}}
+
+    words = Enum("Words", {"TOOL": "knowledge_get", "NUMBER": "HB-100"}, type=str)
+    listing = {"table": "incident", "page": np.int64(2), "sort": [OrderedDict(field="number")]}
+    taken = [
+        article(np.str_("HB-100")),
+        article(words.NUMBER) | {"name": words.TOOL},
+        article(b"HB-100"),
+        {"name": "list_show", "arguments": listing},
+    ]
+    refused = [
+        article(date(2025, 3, 13)),
+        [article("HB-100")],
+        12,
+        {"name": "send_msg_to_user('done') #"},
+        {"name": "knowledge_get", "arguments": {"number ": "HB-100"}},
+        namedtuple("send_msg_to_user", "text")("done"),
+    ]
+    actions = [*taken, *refused, "send_msg_to_user('done')"]
+    expected = [False] * len(taken) + [True] * len(refused) + [False]
+    steps = steps_of(actions)
+    assert [bool(step.error) for step in steps] == expected
+    with gymnasium.make("workarena_pp.L3-desk-1", interface="tools") as env:
+        for each in (actions, [step.action for step in steps]):
+            env.reset(seed=0)
+            assert [bool(env.step(action)[0]["last_action_error"]) for action in each] == expected
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """Plays one episode and reports each event at once, so that the steps are kept if this process has to be killed."""
 
 import contextlib
+import json
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -14,7 +15,7 @@ from workarena_pp.agents.faults import ending_of, proxy_note
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.loading import AgentMaker, action_options
 from workarena_pp.agents.sizes import without_middle
-from workarena_pp.common.calls import action_text
+from workarena_pp.common.calls import Call, action_text, parse_call
 from workarena_pp.env.computer.envelopes import as_text
 from workarena_pp.episodes.episode import Info
 from workarena_pp.runs.events import Acted, Decided, Ended, Event, Excused, Observed, Spent
@@ -138,7 +139,7 @@ def _fit_to_store(decision: Choice, shown: list[str], settings: RunSettings) -> 
     """Turns the action into text, and takes API keys out before they can reach a page or the trace."""
     if settings.screen:
         decision = replace(decision, action=as_text(decision.action))
-    elif settings.interface == "tools" and isinstance(decision.action, Mapping):
+    elif settings.interface == "tools" and not isinstance(decision.action, str):
         decision = replace(decision, action=_call_as_text(decision.action))
     if not isinstance(decision.action, str):
         raise AgentFailure(f"An action is a string, not {type(decision.action).__name__}.", decision.usage)
@@ -146,12 +147,24 @@ def _fit_to_store(decision: Choice, shown: list[str], settings: RunSettings) -> 
     return replace(decision, action=action, thought=thought, echo=echo)
 
 
-def _call_as_text(call: object) -> str:
+def _call_as_text(action: object) -> str:
     """Writes a function call as a trace keeps it. One that cannot be read still costs only a step."""
-    try:
-        return str(read_action(call))
-    except (ValueError, RecursionError):
-        return action_text(call)
+    with contextlib.suppress(TypeError, ValueError, RecursionError):
+        call = read_action(action)
+        # The repr of an enum's member or of NumPy's string is no literal.
+        name, arguments = json.loads(json.dumps([call.name, call.kwargs], default=_plain))
+        if all(each.isidentifier() for each in (name, *arguments)):
+            return str(Call(name, (), arguments))
+    text = action_text(action)
+    return f"# {text}" if parse_call(text) else text  # A dataclass's repr can pass for a call.
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, bytes):
+        return value.decode()
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return dict(value) if isinstance(value, Mapping) else list(value)
 
 
 def _ended_by(error: BaseException) -> Ended:
