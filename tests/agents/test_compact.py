@@ -1,7 +1,11 @@
+import pytest
+
 from workarena_pp.agents.base import Turn
 from workarena_pp.agents.compact import BYTES_PER_TOKEN, CUT, TOKENS, compact_page
 from workarena_pp.agents.notes import notes
 from workarena_pp.agents.prompt import build_prompt
+from workarena_pp.portal.tables import TABLES
+from workarena_pp.portal.wording import WORDINGS
 from workarena_pp.traces.format import AgentSettings, Observation, TraceStep
 
 ROWS = "".join(
@@ -78,3 +82,15 @@ def test_a_menu_of_links_is_kept_beside_a_long_form():
     fields = "".join(f"\n\t[f{n}] textbox 'Field {n}'" for n in range(200))
     page = compact_page("", f"RootWebArea ''{fields}\n\t[1] navigation 'Applications'\n\t\t[2] link 'Users'")
     assert "[2] link Users" in page
+
+
+@pytest.mark.parametrize("wording", WORDINGS)
+@pytest.mark.parametrize("label", ["Channel", "Caller", "Assignment group", "Priority", "Vendor"])
+def test_a_long_list_shows_the_wanted_option_however_a_skin_words_it(wording, label):
+    options = sorted(wording(each.label) for each in TABLES["incident"].fields)
+    page = "RootWebArea ''\n\t[1] combobox 'Field'" + "".join(
+        f"\n\t\t[2] option {each!r}" for each in options
+    )
+    *listed, rest = compact_page(f"Sort the list by {label}.", page).partition(" of ")[2].split("|")
+    assert wording(label) in listed
+    assert rest == "…"

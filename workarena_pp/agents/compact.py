@@ -176,11 +176,23 @@ def _control(node: Node, place: _Place) -> Iterator[_Line]:
     line = place.line(" ".join(parts), weight + place.bonus, is_reading=is_reading)
     yield line
     if options:
-        # Of a long list, those whose every word is wanted come first.
-        best = sorted(options, key=lambda each: not frozenset() < _words(each) <= place.wanted)[:MOST_OPTIONS]
+        best = sorted(options, key=lambda each: _fit(each, place.wanted), reverse=True)[:MOST_OPTIONS]
         listed = [each for each in options if each in best]
         text = f"of {'|'.join(listed)}{'|…' * (len(listed) < len(options))}"
         yield _Line(text, 1 + place.bonus, line, continues=True)
+
+
+def _fit(option: str, wanted: frozenset[str]) -> float:
+    """Scores an option by its wanted words. One that is only alike counts half, since a skin may reword a label."""
+    words = _words(option)
+    alike = [word for word in words if any(_is_alike(word, each) for each in wanted if each[0] == word[0])]
+    return (len(words & wanted) + len(alike)) / max(len(words), 1)
+
+
+def _is_alike(word: str, wanted: str) -> bool:
+    """Tells whether the two begin alike, or the word is short for the wanted one, as "grp" is for "group"."""
+    letters = iter(wanted)
+    return word[:4] == wanted[:4] or (word.isalpha() and all(letter in letters for letter in word))
 
 
 def _row(row: Node) -> str:
