@@ -6,6 +6,7 @@ import json
 import socket
 from pathlib import Path
 
+import gymnasium
 import pytest
 from typer.testing import CliRunner
 
@@ -51,6 +52,17 @@ def test_the_loop_limit_ends_only_a_repeat_on_the_same_page(server):
     assert agent.act(Turn(TURN.goal, TURN.observation, [elsewhere, here, elsewhere])).action == "click('a1')"
     with pytest.raises(AgentFailure, match="same page, 3 times"):
         agent.act(Turn(TURN.goal, TURN.observation, [here, elsewhere, here]))
+
+
+def test_the_loop_limit_sees_through_the_count_of_calls_at_the_desk(server):
+    server.script = [reply(GOOD)]
+    agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, loop_limit=1))
+    with gymnasium.make("workarena_pp.L2-desk-1", interface="tools") as env:
+        env.reset(seed=0)
+        first, again = (Observation(result=env.step("no_such_tool()")[0]["result"]) for _ in range(2))
+    assert first != again
+    with pytest.raises(AgentFailure, match="same page, 2 times"):
+        agent.act(Turn(TURN.goal, again, [TraceStep(observation=first, action="click('a1')")]))
 
 
 def test_a_reply_becomes_a_decision(server):

@@ -1,6 +1,7 @@
 """An agent for any server that speaks OpenAI's Chat Completions or Responses API."""
 
 import math
+import re
 import sys
 from dataclasses import replace
 
@@ -24,6 +25,8 @@ RETRIES = 6
 TIMEOUT_SECONDS = 300
 ADVICE = f"Reply in this form:\n{FORM}"
 
+_CALL_COUNT = re.compile(r'"calls_made": \d+}$')
+"""Ends each result at the desk, and so differs where nothing else does."""
 _WITHOUT_A_REASK = {
     Cause.TOO_LONG: "What the model wrote made the prompt too long.",
     Cause.CRASH: "The server fails on this turn, though it answers the same request without the model's words.",
@@ -121,7 +124,12 @@ class OpenAIAgent:
     def _stop_loop(self, turn: Turn, action: str, usage: Usage | None) -> None:
         def page(seen: Observation) -> object:
             # Scrolling changes nothing but where things are.
-            return seen.url, seen.axtree, seen.result, self._is_computer_use and seen.marks
+            return (
+                seen.url,
+                seen.axtree,
+                _CALL_COUNT.sub("", seen.result),
+                self._is_computer_use and seen.marks,
+            )
 
         if not self._settings.loop_limit:
             return
