@@ -21,7 +21,12 @@ def draw_steps(steps: list[Row], per_episode: int) -> list[Row]:
     by_source = groupby(steps, lambda row: [row["source"][name] for name in EPISODE])
     episodes = [[{**row, "episode": number} for row in rows] for number, (_, rows) in enumerate(by_source, 1)]
     dice = random.Random(0)
-    return [row for rows in episodes for row in dice.sample(rows, min(per_episode, len(rows)))]
+    # In their order, so that the server can reuse each prompt for the next.
+    return [
+        rows[at]
+        for rows in episodes
+        for at in sorted(dice.sample(range(len(rows)), min(per_episode, len(rows))))
+    ]
 
 
 def ask(steps: list[Row], out: Path, *, url: str, model: str, max_tokens: int, jobs: int) -> None:

@@ -18,7 +18,7 @@ from traces import Traces, run
 import workarena_pp
 
 TASKS = ("L1-open-module", "L1-impersonate", "L1-sort-incident-list", "L1-order-slate-mini-tablet")
-SHARED_OPTIONS = ("model", "epochs", "learning_rate", "scored_steps", "server")
+SHARED_OPTIONS = ("model", "epochs", "learning_rate", "server")
 FREE_OPTIONS = ("out", "study", "jobs")
 LOOP_LIMIT = 1
 """At temperature 0, a model that repeats itself on an unchanged page is not going to stop."""
@@ -34,7 +34,6 @@ def read_options() -> argparse.Namespace:
     add("--study", nargs="+", choices=design.STUDIES, default=list(design.STUDIES), help="which to run")
     add("--epochs", type=float, default=1.0, help="passes over the training rows")
     add("--learning-rate", type=float, default=5e-4, help="of the LoRA weights")
-    add("--scored-steps", type=int, default=1, help="steps of each test episode for next-action accuracy")
     add("--server", choices=serve.SERVERS, default="transformers", help="llama.cpp is faster on a CPU")
     add("--jobs", type=int, default=2, help="episodes at a time")
 
@@ -45,11 +44,14 @@ def read_options() -> argparse.Namespace:
     add("--mistakes", type=float, default=0.0, help="the oracle's chance of a slip in the training traces")
     add("--observation", choices=("compact", "axtree"), default="compact", help="what the model is shown")
     add("--test-seeds", default="1000000-1000011", help="to test on")
+    add("--scored-steps", type=int, default=1, help="of each test episode, for next-action accuracy")
     add("--max-output-tokens", type=int, default=64, help="for one reply")
 
     add = parser.add_argument_group("The desk study").add_argument
     add("--desk-shifts", type=int, default=20, help="to train on, each as one conversation")
-    add("--desk-test-seeds", type=int, default=5, help="for each difficulty and test")
+    add("--desk-test-seeds", type=int, default=10, help="for each test at difficulty 1")
+    add("--desk-harder-seeds", type=int, default=5, help="for the test at difficulty 2")
+    add("--desk-scored-steps", type=int, default=3, help="of each test episode, for next-action accuracy")
     add("--desk-token-budget", type=int, default=15_000, help="as the agent counts, which fills SmolLM2")
     add("--desk-output-tokens", type=int, default=512, help="for one reply")
     return parser.parse_args()
@@ -76,12 +78,8 @@ def fix_plan(study: design.Study, options: argparse.Namespace, out: Path) -> Non
 def train_and_test(study: design.Study, options: argparse.Namespace, out: Path) -> None:
     traces = Traces(study, out, options.jobs)
     rows = traces.training_rows()
-    tests = {
-        name: {test: study.tests[test](traces.skins_of(name)) for test in model.tests}
-        for name, model in study.models.items()
-    }
-    distinct = {test: episodes for each in tests.values() for test, episodes in each.items()}
-    steps = {test: traces.test_steps(test, episodes) for test, episodes in distinct.items()}
+    tests = {test: episodes(traces.sources_of) for test, episodes in study.tests.items()}
+    steps = {test: traces.test_steps(test, episodes) for test, episodes in tests.items()}
     base = tool_template.with_tools(options.model, out / "base") if study.by_tools else options.model
     tuned = {name: out / name / "model" for name in rows}
     for name, folder in tuned.items():
@@ -94,12 +92,12 @@ def train_and_test(study: design.Study, options: argparse.Namespace, out: Path) 
                 learning_rate=options.learning_rate,
                 conversations=study.by_tools,
             )
-    for name in study.models:
+    for name, model in study.models.items():
         weights = str(tuned.get(name, base))
         with serve.serving(weights, options.server, options.jobs, out / name) as url:
-            for test, episodes in tests[name].items():
+            for test in model.tests:
                 run(
-                    episodes,
+                    tests[test],
                     out / name / test,
                     *("--agent", "openai", "--model", weights, "--base-url", url, "--jobs", options.jobs),
                     *("--temperature", 0, "--loop-limit", LOOP_LIMIT),
@@ -107,7 +105,7 @@ def train_and_test(study: design.Study, options: argparse.Namespace, out: Path) 
                     *study.prompt_options,
                 )
                 accuracy.ask(
-                    accuracy.draw_steps(steps[test], options.scored_steps),
+                    accuracy.draw_steps(steps[test], study.scored_steps),
                     out / name / f"{test}-replies.jsonl",
                     url=url,
                     model=weights,

@@ -35,7 +35,7 @@ def compare(study: Study, out: Path) -> str:
     for name, model in study.models.items():
         if model.traces:
             sources = [row["source"] for row in read(out / name / "train.jsonl")]
-            seen, unseen = model.tests[0], model.tests[-1]
+            seen, unseen, *_ = model.tests
             episodes = {(each["task"], each["seed"]) for each in sources}
             kept = f"{unseen} / {seen} = {_ratio(wins[name, unseen], wins[name, seen])}"
             training.append(
@@ -51,10 +51,13 @@ def compare(study: Study, out: Path) -> str:
 
 def _wins(run: Path) -> Wins:
     """A later line for the same episode replaces an earlier one, which was an error."""
-    return {
-        (each["task"].removeprefix("workarena_pp."), each["seed"]): each["status"] == "success"
+    statuses = {
+        (each["task"].removeprefix("workarena_pp."), each["seed"]): each["status"]
         for each in read(run / "results.jsonl")
     }
+    if "error" in statuses.values():
+        raise SystemExit(f"{run} has episodes that ended in an error. The same command runs them again.")
+    return {episode: status == "success" for episode, status in statuses.items()}
 
 
 def _table(headings: list[str], rows: Iterable[Sequence[object]]) -> str:
@@ -62,7 +65,7 @@ def _table(headings: list[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _count(wins: list[bool]) -> str:
-    return f"{sum(wins)} of {len(wins)}, {_rate(wins)}"
+    return f"{sum(wins)} of {len(wins)}, {_rate(wins)}" if wins else ""
 
 
 def _rate(shares: Sequence[float]) -> str:

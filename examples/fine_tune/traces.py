@@ -32,10 +32,8 @@ class Traces:
             self._rows_of(name).write_text(as_lines(rows[:count]), encoding="utf-8")
         return {name: self._rows_of(name) for name in exports}
 
-    def skins_of(self, model: str) -> list[str]:
-        """The skins in a model's training rows."""
-        rows = read(self._rows_of(model)) if self._study.models[model].traces else []
-        return list(dict.fromkeys(row["source"]["skin"] for row in rows))
+    def sources_of(self, model: str) -> list[Row]:
+        return [row["source"] for row in read(self._rows_of(model))]
 
     def test_steps(self, test: str, episodes: Episodes) -> list[Row]:
         """The oracle's steps in a test's episodes, each as a request with its `source`."""
