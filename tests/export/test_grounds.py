@@ -41,12 +41,13 @@ RESTING_ON_THE_POLICY = [
 ]
 
 
-def verdict(action, thought="", *, first=POLICY, note="", page=FORM, observation="compact"):
+def verdict(action, thought="", *, first=POLICY, note="", page=FORM, observation="compact", skin="default"):
     """Why the last step is left out, five steps after the first page."""
     before = [TraceStep(observation=first, thought=f"{note} I go on.", action="noop()")]
     before += [TraceStep(observation=page, action="noop()")] * 4
     trace = Trace(goal="Order.", steps=[*before, TraceStep(observation=page, thought=thought, action=action)])
-    *_, last = steps(PagePrompter(None, None, trace, AgentSettings(name="oracle", observation=observation)))
+    settings = AgentSettings(name="oracle", observation=observation)
+    *_, last = steps(PagePrompter(None, SimpleNamespace(shown_skin=skin), trace, settings))
     return str(last) if isinstance(last, LeftOut) else None
 
 
@@ -65,6 +66,16 @@ def test_being_listed_now_or_earlier_is_no_reason_for_a_choice(action, observati
         verdict(action, "It is Express, with 256 GB and a Case.", first=earlier, observation=observation)
         == CHOICE
     )
+
+
+@pytest.mark.parametrize(("skin", "label"), [("legacy", "Asgmt grp"), ("shuffled-5", "Assigned group")])
+def test_a_field_that_is_asked_for_may_be_chosen_in_the_skins_words(skin, label):
+    choice, note = f"select_option('a2', {label!r})", 'I sort by "Assignment group".'
+    page = Observation(url="list", axtree=f"[a2] combobox 'Sort by'\n\t[a3] option {label!r}")
+    assert verdict(choice, page=page, note=note, skin=skin) is None
+    assert verdict(choice, page=page, skin=skin) == CHOICE
+    assert verdict(choice, page=FORM, note=note, skin=skin) == CHOICE
+    assert verdict(choice, page=page, note=note) == CHOICE
 
 
 def test_the_portals_own_words_need_no_source_but_an_element_must_be_there():
@@ -109,5 +120,5 @@ def test_by_tools_a_listed_choice_is_no_reason_either(result, why):
         for seen, action in (("{}", "catalog_get(item='Tablet')"), (result, order))
     ]
     trace, settings = Trace(goal="Order a Tablet.", steps=taken), AgentSettings(name="oracle")
-    _, last = steps(ToolPrompter(None, SimpleNamespace(suite="core"), trace, settings))
+    _, last = steps(ToolPrompter(None, SimpleNamespace(suite="core", shown_skin="default"), trace, settings))
     assert (str(last) if isinstance(last, LeftOut) else None) == why

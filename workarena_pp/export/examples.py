@@ -111,6 +111,6 @@ class Prompter(ABC):
             pages = (step.observation for step in self.history[: at + 1])
             return "\n\n".join(page.result or self._content(page.axtree) for page in pages)
 
-        grounds = Grounds(Evidence(shown, seen, self._reader), thought, is_whole)
+        grounds = Grounds(Evidence(shown, seen, self._reader), thought, is_whole, self.result.shown_skin)
         if lack := next(chain(of_action(grounds), grounds.of_thought()), None):
             raise LeftOut(*lack)

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from workarena_pp.agents.tree import Node, parse_tree
 from workarena_pp.common.calls import Call
 from workarena_pp.export.evidence import Evidence, figures
+from workarena_pp.portal.shuffling import skin_named
+from workarena_pp.portal.tables import TABLES
 
 ELEMENT = "the prompt lacks the element"
 CHOICE = "the prompt lacks what decides the choice"
@@ -32,8 +35,8 @@ class Lack(NamedTuple):
 class Grounds:
     """Finds what a reply uses and its prompt lacks. `is_whole` says whether the prompt has the whole episode."""
 
-    def __init__(self, evidence: Evidence, thought: str, is_whole: Callable[[], bool]) -> None:
-        self._evidence, self._thought, self._is_whole = evidence, thought, is_whole
+    def __init__(self, evidence: Evidence, thought: str, is_whole: Callable[[], bool], skin: str) -> None:
+        self._evidence, self._thought, self._is_whole, self._skin = evidence, thought, is_whole, skin
 
     def of_thought(self) -> Iterator[Lack]:
         return (Lack(CITED, value) for value in self._evidence.lacking_from(self._thought))
@@ -83,7 +86,11 @@ class Grounds:
                 yield from self._chosen(node.name.split(" (+$")[0])
 
     def _chosen(self, value: str) -> Iterator[Lack]:
-        if value.lower() not in _SWITCHES and not self._evidence.asks_for(value):
+        if value.lower() in _SWITCHES or self._evidence.asks_for(value):
+            return
+        # A goal names a field by its usual label, which the skin may word otherwise.
+        usual = _usual_labels(self._skin).get(value)
+        if not (usual and self._evidence.asks_for(usual) and self._evidence.shows(value)):
             yield Lack(CHOICE, value)
 
     def _entered(self, value: str) -> Iterator[Lack]:
@@ -105,6 +112,13 @@ class Grounds:
         """Tells whether a figure can be computed: from a whole prompt, or from others that the thought cites."""
         operands = set(figures(self._thought)) - {figure}
         return self._evidence.shows(figure) or any(map(self._evidence.shows, operands)) or self._is_whole()
+
+
+@lru_cache(maxsize=1)
+def _usual_labels(skin: str) -> dict[str, str]:
+    """The label of each field, by the skin's words for it."""
+    worded = skin_named(skin).label
+    return {worded(field.label): field.label for table in TABLES.values() for field in table.fields}
 
 
 def _bid(call: Call) -> str:
