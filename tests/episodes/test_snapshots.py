@@ -10,7 +10,7 @@ from pathlib import Path
 import gymnasium as gym
 import pytest
 
-from workarena_pp import list_tasks
+from workarena_pp import SUITE_VERSION, list_tasks
 from workarena_pp.oracle import Oracle
 from workarena_pp.suites.registry import build_instance, offers
 
@@ -102,7 +102,7 @@ def test_a_snapshot_of_the_first_format_still_restores():
         (json.dumps, "this str is none"),
         (lambda snapshot: None, "this NoneType is none"),
         (lambda snapshot: snapshot | {"format": 2}, "has format 2, and this release reads 1"),
-        (lambda snapshot: snapshot | {"suite_version": 1}, "of suite version 1, not 2"),
+        (lambda snapshot: snapshot | {"suite_version": 1}, f"of suite version 1, not {SUITE_VERSION}"),
         (
             lambda snapshot: snapshot | {"task": "workarena_pp.L2-onboard"},
             "of task workarena_pp.L2-onboard, not",

@@ -4,7 +4,7 @@ Their goals and articles are those of suite version 2. `pin` wrote instances.jso
 `wording` wrote goals.json at version 2. Neither is written again: a change that moves one of these episodes
 makes users' traces and scores describe something else. The exception is the office routines, whose policies
 could be ignored: their entries, and every office task's articles, are those of their rewrite as runbooks.
-The desk suite began with version 2, and both of its entries are of that version.
+The desk suite's entries are of version 2, and are written again only by a version that changes its parts.
 """
 
 import hashlib

@@ -1,5 +1,7 @@
 """What every shuffled skin must keep to, without a browser. tests/pages/test_shuffled.py looks at them."""
 
+import hashlib
+import json
 import re
 from collections import Counter
 from itertools import combinations, permutations, product
@@ -60,6 +62,11 @@ def test_a_number_names_the_same_skin_in_every_release():
     assert layout(episode.portal.skin) == ("tree", "select", "lookup_window", "stacked", "panel")
     headings = [each.text for each in page(episode, "/ui/list/incident")("th")]
     assert headings[1:4] == ["Record number", "Main category", "Current state"]
+    drawn = [
+        vars(skin) | {"wording": skin.label("Assignment group"), "order": None}
+        for skin in (*TRAINING, *HELD_OUT)
+    ]
+    assert hashlib.sha256(json.dumps(drawn).encode()).hexdigest()[:12] == "4dd2ea92b89e"
 
 
 def test_skins_that_share_their_templates_keep_their_own_words():
