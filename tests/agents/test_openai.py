@@ -51,7 +51,17 @@ def test_the_loop_limit_ends_only_a_repeat_on_the_same_page(server):
     )
     assert agent.act(Turn(TURN.goal, TURN.observation, [elsewhere, here, elsewhere])).action == "click('a1')"
     with pytest.raises(AgentFailure, match="same page, 3 times"):
-        agent.act(Turn(TURN.goal, TURN.observation, [here, elsewhere, here]))
+        agent.act(Turn(TURN.goal, TURN.observation, [elsewhere, here, elsewhere, here]))
+
+
+def test_the_loop_limit_ends_a_round_of_steps_only_if_none_of_them_is_new(server):
+    server.script = [reply(GOOD)]
+    agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, loop_limit=1))
+    here = TraceStep(observation=TURN.observation, action="click('a1')")
+    first, second = (TraceStep(observation=Observation(), action=f"fill('a2', '{n}')") for n in (1, 2))
+    assert agent.act(Turn(TURN.goal, TURN.observation, [here, first, here, second])).action == "click('a1')"
+    with pytest.raises(AgentFailure, match="same page, 2 times"):
+        agent.act(Turn(TURN.goal, TURN.observation, [here, first, here, first]))
 
 
 def test_the_loop_limit_sees_through_the_count_of_calls_at_the_desk(server):

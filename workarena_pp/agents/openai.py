@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Hashable
 from dataclasses import replace
 
 from workarena_pp.agents import calling, computer
@@ -122,21 +123,23 @@ class OpenAIAgent:
         return Choice(action, thought, usage, echo={ITEMS: items} if items else None)
 
     def _stop_loop(self, turn: Turn, action: str, usage: Usage | None) -> None:
-        def page(seen: Observation) -> object:
-            # Scrolling changes nothing but where things are.
-            return (
-                seen.url,
-                seen.axtree,
-                _CALL_COUNT.sub("", seen.result),
-                self._is_computer_use and seen.marks,
-            )
-
+        """Fails once the action is over its limit on this page, counted since the last step that was new."""
         if not self._settings.loop_limit:
             return
-        now = page(turn.observation), action
-        before = sum((page(each.observation), each.action) == now for each in turn.history)
-        if before >= self._settings.loop_limit:
-            raise AgentFailure(f"It is in a loop: {action} on the same page, {before + 1} times.", usage)
+        now = self._page(turn.observation), action
+        known: set[Hashable] = set()
+        times = 0
+        for step in [*((self._page(each.observation), each.action) for each in turn.history), now]:
+            # Sound work repeats steps too, as when each of three new records gets the same caller.
+            times = (times if step in known else 0) + (step == now)
+            known.add(step)
+        if times > self._settings.loop_limit:
+            raise AgentFailure(f"It is in a loop: {action} on the same page, {times} times.", usage)
+
+    def _page(self, seen: Observation) -> Hashable:
+        # Scrolling changes nothing but where things are.
+        places = self._is_computer_use and frozenset(seen.marks.items())
+        return seen.url, seen.axtree, _CALL_COUNT.sub("", seen.result), places
 
 
 def _sum(usage: Usage | None, more: Usage | None) -> Usage | None:

@@ -122,7 +122,9 @@ def command(
     ] = None,
     loop_limit: Annotated[
         int | None,
-        typer.Option(min=1, help="Times it may take one action on one page.", rich_help_panel=OPENAI),
+        typer.Option(
+            min=1, help="Times it may take one action on one page with no new step.", rich_help_panel=OPENAI
+        ),
     ] = None,
     input_price: Annotated[float | None, typer.Option(help="Of prompts.", rich_help_panel=COST)] = None,
     output_price: Annotated[
