@@ -64,6 +64,17 @@ def test_the_loop_limit_ends_a_round_of_steps_only_if_none_of_them_is_new(server
         agent.act(Turn(TURN.goal, TURN.observation, [here, first, here, first]))
 
 
+def test_the_loop_limit_lets_a_model_that_sees_the_screen_scroll_on(server):
+    server.script = [reply("Action: scroll_at(9, 9, 0, 500)")]
+    settings = {"observation": "screenshot", "actions": "coord", "loop_limit": 1}
+    agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, **settings))
+    top, lower = (Observation(marks={"a1": (0, y, 50, 20)}) for y in (600, 100))
+    history = [TraceStep(observation=top, action="scroll_at(9, 9, 0, 500)")]
+    assert agent.act(Turn(TURN.goal, lower, history, b"PNG")).action == "scroll_at(9, 9, 0, 500)"
+    with pytest.raises(AgentFailure, match="same page, 2 times"):
+        agent.act(Turn(TURN.goal, top, history, b"PNG"))
+
+
 def test_the_loop_limit_sees_through_the_count_of_calls_at_the_desk(server):
     server.script = [reply(GOOD)]
     agent = OpenAIAgent(AgentSettings(name="openai", model="m", base_url=server.url, loop_limit=1))

@@ -15,7 +15,7 @@ from workarena_pp.agents.faults import Cause
 from workarena_pp.agents.fitting import FittedPrompt
 from workarena_pp.agents.keys import without_keys
 from workarena_pp.agents.messages import ITEMS, Message
-from workarena_pp.agents.prompt import check_settings, quoted_steps
+from workarena_pp.agents.prompt import WITH_IMAGE, check_settings, quoted_steps
 from workarena_pp.agents.replies import FORM, UnreadableReply, read_reply
 from workarena_pp.common.screens import COMPUTER_USE, Screen
 from workarena_pp.env.computer.tool import computer_tools
@@ -137,8 +137,8 @@ class OpenAIAgent:
             raise AgentFailure(f"It is in a loop: {action} on the same page, {times} times.", usage)
 
     def _page(self, seen: Observation) -> Hashable:
-        # Scrolling changes nothing but where things are.
-        places = self._is_computer_use and frozenset(seen.marks.items())
+        # Scrolling changes nothing but where things are, which only a picture shows.
+        places = self._settings.observation in WITH_IMAGE and frozenset(seen.marks.items())
         return seen.url, seen.axtree, _CALL_COUNT.sub("", seen.result), places
 
 
