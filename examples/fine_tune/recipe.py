@@ -48,7 +48,7 @@ def read_options() -> argparse.Namespace:
     add("--max-output-tokens", type=int, default=64, help="for one reply")
 
     add = parser.add_argument_group("The desk study").add_argument
-    add("--desk-shifts", type=int, default=20, help="to train on, each as one conversation")
+    add("--desk-shifts", type=int, default=20, help="to train on, as conversations")
     add("--desk-test-seeds", type=int, default=10, help="for each test at difficulty 1")
     add("--desk-harder-seeds", type=int, default=5, help="for the test at difficulty 2")
     add("--desk-scored-steps", type=int, default=3, help="of each test episode, for next-action accuracy")
