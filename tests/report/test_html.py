@@ -70,6 +70,7 @@ def test_a_tools_result_is_laid_out_under_the_call_that_returned_it(make_run, re
     page.goto((tmp_path / "report.html").as_uri())
     page.click("#rows button")
     page.get_by_text("(last result)", exact=True).click()
+    page.get_by_text("Last result", exact=True).wait_for()  # A link's `hashchange` comes after the click.
     assert page.text_content("#address") == f"Result of {MARKUP}"
     assert page.text_content("#tree").startswith('{\n  "body": "<b>First</b>\nC:\\\\new long')
     assert page.locator("#tree").evaluate("tree => tree.scrollWidth <= tree.clientWidth")
