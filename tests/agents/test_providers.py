@@ -293,6 +293,26 @@ def test_a_count_that_is_round_by_chance_is_no_cut(play, server):
     assert (result.ending, len(server.received), result.usage.input_tokens) == ("finished", 2, 4096)
 
 
+def without_schemas(context):
+    """A server whose chat template only names the tools."""
+
+    def answer(request):
+        tokens = min(1800 + size(request["messages"]) // 3, context)
+        return says(tool_calls=[call()], tokens=(tokens, 1, 0))
+
+    return answer
+
+
+def test_a_template_that_shortens_the_tools_is_probed_once(play, server):
+    result = play(without_schemas(context=1_000_000))
+    assert (result.ending, len(server.received)) == ("out_of_steps", result.steps + 1)
+
+
+def test_such_a_server_is_still_caught_when_it_cuts_later(play):
+    with pytest.raises(AgentMisconfigured, match=r"cuts prompts.*12,288 tokens"):
+        play(without_schemas(context=12_288))
+
+
 def test_thinking_that_is_only_in_the_total_is_counted_as_output(play):
     usage = play(says("done", tokens=(20, 400, 1020))).usage
     assert usage == Usage(input_tokens=20, output_tokens=1000, reasoning_tokens=600)

@@ -63,6 +63,7 @@ class Endpoint:
         self._include: list[str] | None = ["reasoning.encrypted_content"]
         self._charge: Callable[[Usage], object] = lambda usage: None
         self._tokens_read_whole = 0
+        self._overestimate = 0
 
     def complete(self, request: Request, turn: Turn, *, can_be_shorter: bool) -> Completion:
         """Gets a reply, or raises Fault for what counts against the model, or Overflow to ask for a shorter prompt."""
@@ -134,8 +135,8 @@ class Endpoint:
         if counted < SMALLEST_CONTEXT:
             return
         expected = request.tokens
-        is_odd = (counted + 8) % 1024 <= 16 or expected > 2 * counted
-        if not is_odd or expected <= max(counted, self._tokens_read_whole):
+        is_round, is_low = (counted + 8) % 1024 <= 16, expected - self._overestimate > 2 * counted
+        if not (is_round or is_low) or expected <= max(counted, self._tokens_read_whole):
             return
         padding = max(expected - counted, 100)
         try:
@@ -148,6 +149,8 @@ class Endpoint:
                 f"Give {self._model} a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower --token-budget."
             )
         self._tokens_read_whole = expected
+        if usage and is_low:  # A chat template that shortens the tools does so in every request.
+            self._overestimate = expected - counted
 
     def _post(self, request: Request, limit: int | None, timeout: float | None) -> Completion:
         # All goes in `extra_body`: the client would take long to check a history against its types.
