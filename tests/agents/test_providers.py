@@ -11,6 +11,7 @@ import pytest
 
 from workarena_pp.agents import endpoint, openai
 from workarena_pp.agents.base import AgentMisconfigured
+from workarena_pp.agents.controls import ASK_LITTLE
 from workarena_pp.agents.openai import OpenAIAgent
 from workarena_pp.runs.acting import run_episode
 from workarena_pp.runs.events import Excused, Recording
@@ -293,6 +294,10 @@ def test_a_count_that_is_round_by_chance_is_no_cut(play, server):
     assert (result.ending, len(server.received), result.usage.input_tokens) == ("finished", 2, 4096)
 
 
+def is_probe(request):
+    return request["messages"][-1]["content"].endswith(ASK_LITTLE)
+
+
 def without_schemas(context):
     """A server whose chat template only names the tools."""
 
@@ -311,6 +316,21 @@ def test_a_template_that_shortens_the_tools_is_probed_once(play, server):
 def test_such_a_server_is_still_caught_when_it_cuts_later(play):
     with pytest.raises(AgentMisconfigured, match=r"cuts prompts.*12,288 tokens"):
         play(without_schemas(context=12_288))
+
+
+def test_a_server_that_refuses_the_probe_as_too_long_is_not_probed_again(play, server):
+    refusal, answer = fails(400, "context_length_exceeded"), without_schemas(context=1_000_000)
+    result = play(lambda request: refusal if is_probe(request) else answer(request))
+    assert (result.ending, len(server.received)) == ("out_of_steps", result.steps + 1)
+
+
+def test_a_count_without_the_cached_tokens_does_not_hide_a_later_cut(play, server):
+    def answer(request):
+        tokens = 2500 if len(server.received) == 1 else min(size(request) // 3, 13_000)
+        return says(tool_calls=[call()], tokens=(tokens, 1, 0))
+
+    with pytest.raises(AgentMisconfigured, match=r"cuts prompts.*13,000 tokens"):
+        play(answer)
 
 
 def test_thinking_that_is_only_in_the_total_is_counted_as_output(play):

@@ -1,6 +1,7 @@
 """A model's server: its faults are waited out, and told apart from the model's and from wrong settings."""
 
 import itertools
+import math
 import os
 import random
 import re
@@ -62,7 +63,7 @@ class Endpoint:
         self._limit_name = "max_tokens"
         self._include: list[str] | None = ["reasoning.encrypted_content"]
         self._charge: Callable[[Usage], object] = lambda usage: None
-        self._tokens_read_whole = 0
+        self._tokens_never_cut: float = 0
         self._overestimate = 0
 
     def complete(self, request: Request, turn: Turn, *, can_be_shorter: bool) -> Completion:
@@ -79,8 +80,7 @@ class Endpoint:
                 fault, cause = raised, raised.cause
             if cause in _MODELS_OWN:
                 raise fault
-            # An account's limit is not the model's, and must not quietly lower its score.
-            if cause is Cause.TOO_LONG and can_be_shorter and not _PER_MINUTE.search(str(fault)):
+            if can_be_shorter and _is_over_context(fault):
                 excuse(time.monotonic() - started)
                 raise Overflow
             if cause in (Cause.SETTING, Cause.TOO_LONG) and request.is_first:
@@ -136,21 +136,26 @@ class Endpoint:
             return
         expected = request.tokens
         is_round, is_low = (counted + 8) % 1024 <= 16, expected - self._overestimate > 2 * counted
-        if not (is_round or is_low) or expected <= max(counted, self._tokens_read_whole):
+        if not (is_round or is_low) or expected <= max(counted, self._tokens_never_cut):
             return
         padding = max(expected - counted, 100)
         try:
             usage = self._post(request.padded(padding), CONTROL_OUTPUT_TOKENS, self._timeout).usage
-        except Fault:
+        except Fault as fault:
+            if _is_over_context(fault):  # A server that refuses a long prompt does not cut it.
+                self._tokens_never_cut = math.inf
             return
         if usage and usage.input_tokens < counted + 0.9 * padding:
             raise AgentMisconfigured(
-                f"The server cuts prompts without saying so: it read {counted:,} tokens of about {expected:,}. "
+                "The server cuts prompts without saying so: "
+                f"it read {usage.input_tokens:,} tokens of about {counted + padding:,}. "
                 f"Give {self._model} a longer context (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower --token-budget."
             )
-        self._tokens_read_whole = expected
-        if usage and is_low:  # A chat template that shortens the tools does so in every request.
-            self._overestimate = expected - counted
+        self._tokens_never_cut = expected
+        # A chat template that shortens the tools does so in every request. Only the probe's count shows
+        # by how much, since `counted` may leave out what was cached.
+        if usage and expected > 2 * (uncached := usage.input_tokens - padding):
+            self._overestimate = expected - uncached
 
     def _post(self, request: Request, limit: int | None, timeout: float | None) -> Completion:
         # All goes in `extra_body`: the client would take long to check a history against its types.
@@ -234,6 +239,11 @@ class Endpoint:
 
     def _proxy_note(self) -> str:
         return proxy_note(str(self._client.base_url))
+
+
+def _is_over_context(fault: Fault) -> bool:
+    """An account's limit is not the model's, and must not quietly lower its score."""
+    return fault.cause is Cause.TOO_LONG and not _PER_MINUTE.search(str(fault))
 
 
 def _pause(fault: Fault, attempt: int) -> float | None:
