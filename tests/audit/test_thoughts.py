@@ -66,6 +66,11 @@ def failures(name, seed=1):
         }
 
 
+@pytest.mark.parametrize("level", [2, 3])
+def test_a_follow_up_date_is_worked_out_in_the_thought_that_sets_it(level):
+    assert failures(f"L{level}-mobilize-if-traffic-fell", seed=4) == {}
+
+
 def test_a_linked_page_that_is_noted_before_it_is_opened_fails_the_audit(monkeypatch):
     with_ticket = workflow.with_ticket
 

@@ -1,6 +1,6 @@
 """The 21 routines that span applications."""
 
-from workarena_pp.tasks.l2.office.runbooks.acting import AddProspect, Forward, Write
+from workarena_pp.tasks.l2.office.runbooks.acting import AddProspect, Forward, SetFollowUp, Write
 from workarena_pp.tasks.l2.office.runbooks.draft import Block, OfficeDraft
 from workarena_pp.tasks.l2.office.runbooks.finding import (
     COMING_MEETINGS,
@@ -43,7 +43,7 @@ def _delete_leads(d: OfficeDraft) -> Block:
 def _mobilize(d: OfficeDraft) -> Block:
     soon = d.in_days(range(2, 8))
     then = [
-        d.each(Proposals(d.deputy), "that customer", lambda each: d.update(each, follow_up_date=soon)),
+        d.each(Proposals(d.deputy), "that customer", lambda each: SetFollowUp(each, soon)),
         d.meet(d.contact, "Winning visitors back"),
         d.task(d.contact, "Refresh the home page"),
         Write(d.contact, "Traffic has dropped", "I have set up a meeting and a task for you."),

@@ -66,7 +66,7 @@ def worked_out(table: str, values: Mapping[str, Any]) -> str:
     return f"{listed(figures)}." if figures else ""
 
 
-def change(work: Work, ref: Ref, values: Mapping[str, Any]) -> None:
+def change(work: Work, ref: Ref, values: Mapping[str, Any], why: str = "") -> None:
     """Edits the record where the values differ from what it holds, and deals with any rule that this sets off."""
     record = work.reader.record(ref)
     now = {name: work.edits.get((ref, name), work.reader.cell(ref, name)) for name in values}
@@ -79,7 +79,7 @@ def change(work: Work, ref: Ref, values: Mapping[str, Any]) -> None:
     if new:
         kept = {name: values[name] for name in values if record.table[name].depends_on in new}
         kind = CloseOtherTicket if ref.table == "desk_ticket" else steps.Update
-        step = kind(record, _plain(new | kept) | orphans, why=worked_out(ref.table, new))
+        step = kind(record, _plain(new | kept) | orphans, why=why or worked_out(ref.table, new))
         work.reader.write(ref.table, step)
         for rule in work.book.save_rules:
             rule.after_update(work, ref, new)

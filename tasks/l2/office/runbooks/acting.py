@@ -1,7 +1,7 @@
 """Parts that write dictated mail, bookings, tasks and customers, and that answer."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 from workarena_pp.answers import Codes, Number
 from workarena_pp.portal.background.office_rows import address_of
@@ -20,6 +20,7 @@ from workarena_pp.tasks.l2.office.runbooks.work import COLLEAGUE, in_office
 from workarena_pp.tasks.l2.office.staging import add_message, fill_day, first, search, some_days
 from workarena_pp.tasks.l2.office.terms import FREE, TOMORROW, VERBATIM
 from workarena_pp.tasks.runbooks.part import Action, Value
+from workarena_pp.tasks.runbooks.parts.acting import change
 from workarena_pp.tasks.runbooks.scene import Scene
 from workarena_pp.tasks.runbooks.work import Work
 
@@ -122,6 +123,24 @@ class AddTask(Action):
 
 
 @dataclass(frozen=True, eq=False)
+class SetFollowUp(Action):
+    customer: Value
+    day: Value
+
+    @property
+    def words(self) -> str:
+        return f"on {self.customer.words}, set Follow-up date to {self.day.words}"
+
+    def run(self, work: Work) -> None:
+        customer, day = work.value(self.customer), work.value(self.day)
+        change(work, customer, {"follow_up_date": day}, _why_follow_up(self.day, day))
+
+
+def _why_follow_up(asked: Value, day: date) -> str:
+    return f"The follow-up is {asked.words}, which is {day}."
+
+
+@dataclass(frozen=True, eq=False)
 class AddProspect(Action):
     owner: Value
     follow_up: Value
@@ -156,7 +175,7 @@ class AddProspect(Action):
         assert isinstance(said, tuple)
         name, email, product = said
         lead = new_customer(name, email, work.value(self.owner).name, "Lead", product)
-        why = f"The follow-up is {self.follow_up.words}, which is {day}."
+        why = _why_follow_up(self.follow_up, day)
         work.reader.write("customer", Create("customer", {**lead.values, "follow_up_date": day}, why=why))
 
 
