@@ -324,6 +324,12 @@ def test_a_server_that_refuses_the_probe_as_too_long_is_not_probed_again(play, s
     assert (result.ending, len(server.received)) == ("out_of_steps", result.steps + 1)
 
 
+def test_a_proxy_that_refuses_a_probe_does_not_hide_a_later_cut(play):
+    answer = without_schemas(context=12_288)
+    with pytest.raises(AgentMisconfigured, match=r"cuts prompts.*12,288 tokens"):
+        play(answer, fails(413, "Request Entity Too Large"), answer)
+
+
 def test_a_count_without_the_cached_tokens_does_not_hide_a_later_cut(play, server):
     def answer(request):
         tokens = 2500 if len(server.received) == 1 else min(size(request) // 3, 13_000)

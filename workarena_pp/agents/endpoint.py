@@ -142,7 +142,8 @@ class Endpoint:
         try:
             usage = self._post(request.padded(padding), CONTROL_OUTPUT_TOKENS, self._timeout).usage
         except Fault as fault:
-            if _is_over_context(fault):  # A server that refuses a long prompt does not cut it.
+            # A server that refuses a long prompt does not cut it, but a 413 may come from a proxy before it.
+            if _is_over_context(fault) and fault.status != 413:
                 self._tokens_never_cut = math.inf
             return
         if usage and usage.input_tokens < counted + 0.9 * padding:
