@@ -14,6 +14,8 @@ import openai
 from traces import Row, as_lines, read
 
 EPISODE = ("task", "seed", "repeat", "skin")
+UNPARSED_CALL = (400, 500)
+"""The statuses with which transformers and llama.cpp answer a call that they cannot parse."""
 
 
 def draw_steps(steps: list[Row], per_episode: int) -> list[Row]:
@@ -42,8 +44,10 @@ def ask(steps: list[Row], out: Path, *, url: str, model: str, max_tokens: int, j
                 .choices[0]
                 .message.to_dict()
             )
-        except openai.APIStatusError as error:  # Such as a call that the server cannot parse.
-            reply = {"error": error.message}
+        except openai.APIStatusError as error:
+            if error.status_code not in UNPARSED_CALL:
+                raise
+            reply = {"error": error.response.text}
         return {"episode": step["episode"], "reply": reply, "wanted": wanted}
 
     done = read(out) if out.exists() else []

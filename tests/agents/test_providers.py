@@ -127,6 +127,11 @@ BAD_OUTPUT = {
     ),
     "a parser's crash": fails(500, "The model produced output that does not match the expected format"),
     "another parser's crash": fails(500, "error parsing tool call: raw='{'"),
+    "a call that transformers cannot parse": (400, {"detail": "json parser could not parse region as JSON."}),
+    "one in which it finds no name": (
+        400,
+        {"detail": "transform placeholder '{name}' is missing key 'name'."},
+    ),
     "a malformed call as the reason": says(
         "", "error", choice={"native_finish_reason": "MALFORMED_FUNCTION_CALL"}
     ),
@@ -256,6 +261,18 @@ def test_an_overflow_leads_to_a_shorter_prompt_for_the_rest_of_the_episode(play,
     assert 1 <= len(server.received) - result.steps <= 2
     assert play.steps[0].token_budget is None
     assert play.steps[-1].token_budget < 32_000
+
+
+@pytest.mark.parametrize(
+    "detail",
+    [
+        "The prompt has 9000 tokens, but the model takes at most 8192, prompt and answer (`--max-model-len`).",
+        "The prompt has 9000 tokens, but the KV cache holds at most 8192 tokens for a single request.",
+    ],
+)
+def test_an_overflow_is_known_in_the_words_of_transformers(play, detail):
+    assert play(*[SEARCH] * 5, (400, {"detail": detail}), DONE).ending == "finished"
+    assert play.steps[-1].token_budget
 
 
 def test_an_accounts_limit_never_shortens_the_prompt(play):
