@@ -243,7 +243,7 @@ class Endpoint:
 
 
 def _is_over_context(fault: Fault) -> bool:
-    """An account's limit is not the model's, and must not quietly lower its score."""
+    """Tells the model's context from an account's limit, which must not quietly lower the model's score."""
     return fault.cause is Cause.TOO_LONG and not _PER_MINUTE.search(str(fault))
 
 
