@@ -14,8 +14,8 @@ import openai
 from traces import Row, as_lines, read
 
 EPISODE = ("task", "seed", "repeat", "skin")
-UNPARSED_CALL = (400, 500)
-"""The statuses with which transformers and llama.cpp answer a call that they cannot parse."""
+UNPARSED_CALL = re.compile(r"(could not|failed to) parse|is missing key|model produced output", re.IGNORECASE)
+"""What transformers and llama.cpp say of a call that they cannot parse. No other error is the model's."""
 
 
 def draw_steps(steps: list[Row], per_episode: int) -> list[Row]:
@@ -45,8 +45,8 @@ def ask(steps: list[Row], out: Path, *, url: str, model: str, max_tokens: int, j
                 .message.to_dict()
             )
         except openai.APIStatusError as error:
-            if error.status_code not in UNPARSED_CALL:
-                raise
+            if not UNPARSED_CALL.search(error.response.text):
+                raise SystemExit(f"The model's server refused a request: {error.response.text}") from None
             reply = {"error": error.response.text}
         return {"episode": step["episode"], "reply": reply, "wanted": wanted}
 

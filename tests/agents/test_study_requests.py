@@ -3,7 +3,6 @@
 import importlib
 from pathlib import Path
 
-import openai
 import pytest
 
 STEP = {"episode": 1, "messages": [{"role": "user", "content": "Go."}, {"content": "Action: click('1')"}]}
@@ -28,6 +27,6 @@ def test_a_call_that_the_server_cannot_parse_is_wrong_and_its_reason_is_kept(ask
 
 
 def test_a_request_that_the_model_never_got_is_not_scored(ask, tmp_path):
-    with pytest.raises(openai.NotFoundError):
-        ask(404, "No such model.")
+    with pytest.raises(SystemExit, match="Server is pinned"):
+        ask(400, "Server is pinned to 'a'; requested 'm'.")
     assert not (tmp_path / "replies.jsonl").read_text()

@@ -28,7 +28,8 @@ class Cause(Enum):
 _BAD_OUTPUT = re.compile(
     r"tool_use_failed|failed_generation|output_parse_failed|malformed_function_call|unexpected_tool_call"
     r"|model (produced|generated) (output|invalid)|(parse|parsing) tool call|output limit was reached"
-    r"|could not parse (region|after dialect)|python-call-list: |transform placeholder"
+    r"|could not parse (region|after dialect)|python-call-list: "
+    r"|transform placeholder \S+ (is missing key|cannot index)"
 )
 _REFUSAL = re.compile(
     r"content[_ ](filter|policy|management policy|exists risk)|invalid_prompt|(cyber|bio|misalignment)_policy"
@@ -36,7 +37,7 @@ _REFUSAL = re.compile(
 )
 _TOO_LONG = re.compile(
     r"context[_ -](length|size|window|limit)|maximum context|(prompt|input) is too long|request too large"
-    r"|input token count|model token limit|maximum model length|max[_-]model[_-]len|kv cache holds at most"
+    r"|input token count|model token limit|maximum model length|max_model_len|(model takes|kv cache holds) at most"
 )
 _SETTING = re.compile(
     r"insufficient_quota|api key not valid|api key expired|credit balance|(use|supported in) /?v1/responses"
